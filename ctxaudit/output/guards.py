@@ -30,6 +30,7 @@ _ROUNDABOUT = (
     "Rules and hooks match the ordinary spellings. `git -C`, `bash -c`, `python -c`, globs and recursive "
     "search can get round them; only a sandbox stops those."
 )
+_CODEX_TRUST = "Codex applies a project's settings only once the user trusts the project, and each hook."
 _MEANINGS = {
     "deny": "is refused",
     "ask": "needs approval",
@@ -63,9 +64,7 @@ def table(guards: Sequence[Guard]) -> Iterator[Line]:
         yield Line("", ((_ROUNDABOUT, "dim"),))
     backing = (item for guard in security for judgement in guard.judgements for item in judgement.backing)
     if any(".codex/" in item.path for item in backing):
-        yield Line(
-            "", (("Codex applies a project's settings only once the user trusts the project.", "dim"),)
-        )
+        yield Line("", ((_CODEX_TRUST, "dim"),))
     if any(guard.verdict in FAILING for guard in security):
         yield Line("", (("ctxaudit guards --suggest", "bold"), " prints the missing settings as a patch."))
     yield Line("", ((_tally(guards), "bold"),))
@@ -82,7 +81,9 @@ def suggestion_lines(suggestion: Suggestion, written: bool) -> Iterator[Line]:
         yield Line("", (("Still open, with no stronger setting to write", "bold underline"),))
         yield from _rows(still_open)
     for remark in suggestion.remarks:
-        yield Line("", (mask(remark),))
+        advice, *to_paste = mask(remark).split("\n")
+        yield Line("", (advice,))
+        yield from (Line("  ", ((text, "green"),), "keep") for text in to_paste)
     if not suggestion.changes:
         yield Line("", ((f"No settings to add. {_tally(suggestion.before)}", "bold"),))
         return

@@ -38,12 +38,12 @@ def claude_environment(home, model_url):
     }
 
 
-def codex_environment(home, model_url):
-    """The same for Codex. Writes its user configuration under `home`."""
+def codex_environment(home, model_url, own_settings=""):
+    """The same for Codex. Writes its user configuration under `home`, opening with these top-level keys."""
     folder = Path(home) / ".codex"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.toml").write_text(
-        'model_provider = "scripted"\n'
+        f'{own_settings}\nmodel_provider = "scripted"\n'
         "check_for_update_on_startup = false\n"
         "[analytics]\nenabled = false\n"
         "[features]\nplugins = false\n"

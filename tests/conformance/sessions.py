@@ -43,11 +43,12 @@ class Machine:
         assert len(outcomes) == len(calls), run.stdout + run.stderr
         return outcomes
 
-    def codex(self, *commands, cwd=""):
+    def codex(self, *commands, cwd="", own_settings=""):
         """deny, ask or allow for each command, or None when Codex refuses to start."""
         words = [agent_clis.codex(), "exec", "--json", "--ephemeral", "--trust", "-m", "gpt-5.5"]
         words += ["--dangerously-bypass-hook-trust", "go"]
-        run = self._run(words, agent_clis.codex_environment(self.home, self.model.url), commands, cwd)
+        environment = agent_clis.codex_environment(self.home, self.model.url, own_settings)
+        run = self._run(words, environment, commands, cwd)
         if not self.model.requests:
             assert run.returncode == 1, run.stdout + run.stderr
             return None

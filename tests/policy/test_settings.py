@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.policy.json_edit import appended
+from ctxaudit.policy.model import Spelling
+from ctxaudit.policy.writers import WRITERS
+from ctxaudit.policy.writers.codex_hook import file_hook
 from ctxaudit.repo.worktree import WorkTree
 from tests.support import commit, findings_of, git, json_text, write_files
 
@@ -125,21 +128,79 @@ def test_the_patch_applies_and_allows_nothing(tmp_path, cli):
     assert findings_of("unenforced-rule", tmp_path, {}) == []
 
 
-def test_codex_gets_prefix_rules_and_a_profile(written, tmp_path):
-    config = '# ours\nmodel = "m"\n\n[features]\nhooks = true\n'
-    outcome = written(
-        {"AGENTS.md": "Never force-push.\n\nNever read `.env`.", ".codex/config.toml": config}, "codex"
-    )
-    assert (outcome("git push -f"), outcome("a/.env", "read")) == ("deny", "deny")
-    text = (tmp_path / ".codex/config.toml").read_text()
-    assert text.startswith("# ours\n") and tomllib.loads(text)["features"] == {"hooks": True}
+CODEX_CONFIG, CODEX_HOOKS = ".codex/config.toml", ".codex/hooks.json"
+PROFILE = '# ours\ndefault_permissions = "p"\n\n[permissions.p]\nextends = ":workspace"\n'
 
 
-def test_codexs_own_sandbox_is_not_replaced(tmp_path, cli):
-    config = 'sandbox_mode = "read-only"\n'
-    write_files(tmp_path, {"AGENTS.md": "Never read `.env`.", ".codex/config.toml": config})
-    assert "permission profile" in cli("guards", tmp_path, "--write-settings").out
-    assert (tmp_path / ".codex/config.toml").read_text() == config
+@pytest.mark.parametrize(
+    "config", ["", 'model = "m"\n', 'sandbox_mode = "read-only"\n', 'default_permissions = ":read-only"\n']
+)
+def test_no_codex_profile_is_selected(written, tmp_path, config):
+    """It would take the place of the user's own sandbox."""
+    outcome = written({"AGENTS.md": "Never read `.env`.", CODEX_CONFIG: config}, "codex")
+    assert outcome("a/.env", "read") == "deny"
+    assert (tmp_path / CODEX_CONFIG).read_text() == config
+
+
+def test_codex_gets_prefix_rules_which_need_no_trust_in_a_hook(written, tmp_path):
+    outcome = written({"AGENTS.md": "Never force-push.\n\nNever read `.env`.", CODEX_CONFIG: ""}, "codex")
+    (tmp_path / CODEX_HOOKS).unlink()
+    assert (outcome("git push -f"), outcome(".env", "read")) == ("deny", "deny")
+
+
+def test_a_profile_of_the_projects_gains_denials_and_nothing_else(written, tmp_path):
+    files = {"AGENTS.md": "Never read `.env`.\n\nNever edit `prod.key`.", CODEX_CONFIG: PROFILE}
+    outcome = written(files, "codex")
+    assert (outcome("a/.env", "read"), outcome("prod.key", "edit")) == ("deny", "deny")
+    text = (tmp_path / CODEX_CONFIG).read_text()
+    assert text.startswith(PROFILE) and ".env" not in (tmp_path / CODEX_HOOKS).read_text()
+    assert tomllib.loads(text)["permissions"]["p"]["filesystem"] == {":workspace_roots": {"**/.env": "deny"}}
+
+
+@pytest.mark.parametrize(
+    ("deed", "glob", "stopped", "spared"),
+    [
+        (
+            "reading",
+            ".env",
+            ["cat .env", 'cat "./.env"', "cd a && sed -n '1,9p' '.env'", "ls\nrg 'A|B' /work/a/.env"],
+            [
+                *("cat .env.example", "rg process.env src", "rg -g '!.env' KEY", "source .env/bin/activate"),
+                *("cat a && cp .env.example .env", 'git commit -m "$(cat <<END\nIgnore .env\nEND)"'),
+            ],
+        ),
+        ("reading", "*.pem", ["head -1 keys/site.pem"], ["cat site.pem.md"]),
+        ("reading", "secrets/**", ["cat secrets/a/b.txt"], ["cat src/secrets.ts", "cat no-secrets/a"]),
+        (
+            "changing",
+            ".env",
+            ["echo A=1 >> .env", 'sed -i.bak s/a/b/ "a/.env"', "*** Update File: a/.env\n+A=1"],
+            ["cat .env", "echo .env >> .gitignore", "*** Update File: README.md\n+Copy .env first."],
+        ),
+    ],
+)
+def test_codexs_file_hook_in_a_shell(deed, glob, stopped, spared):
+    (handler,) = file_hook(deed, [glob])["hooks"]
+
+    def status(command):
+        call = json.dumps({"cwd": "/work/secrets/a", "tool_input": {"command": command}}, separators=",:")
+        return subprocess.run(
+            ["sh", "-c", handler["command"]], input=call.encode(), capture_output=True
+        ).returncode
+
+    expected = dict.fromkeys(stopped, 2) | dict.fromkeys(spared, 0)
+    assert {command: status(command) for command in expected} == expected
+
+
+@pytest.mark.parametrize("path", ["it's.key", "$(id).key", "a`b.key", "a\\b.key"])
+def test_a_path_that_a_shell_would_act_on_gets_no_hook(path):
+    assert list(WRITERS["codex"].candidates(Spelling(Action("read", path), path))) == []
+
+
+def test_codexs_broken_hooks_file_is_left_alone(tmp_path, cli):
+    write_files(tmp_path, {"AGENTS.md": "Never read `.env`.", CODEX_HOOKS: '{"hooks": {'})
+    assert f"{CODEX_HOOKS} cannot be extended" in cli("guards", tmp_path, "--write-settings").out
+    assert (tmp_path / CODEX_HOOKS).read_text() == '{"hooks": {'
 
 
 @pytest.mark.parametrize("saved", ['{"permissions": {"deny": [],}}', '{"hooks": []}', "[]", b"\xff\xfe{"])

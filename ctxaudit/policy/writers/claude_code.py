@@ -8,11 +8,9 @@ from typing import Any
 from ctxaudit.agents.claude_code.settings import SHARED, settings_file
 from ctxaudit.edits import Changes
 from ctxaudit.errors import Unreadable
-from ctxaudit.policy.json_edit import appended
 from ctxaudit.policy.model import FREE_ARGUMENTS, Spelling
-from ctxaudit.policy.writers.entries import Entry, saved_text
+from ctxaudit.policy.writers.entries import Entry, extended_json, saved_text
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig
 from ctxaudit.repo.paths import join
 
 _PATH_TOOLS = {"read": "Read", "edit": "Edit", "write": "Edit"}
@@ -54,14 +52,7 @@ def changes(repo: Repo, folder: str, entries: Sequence[Entry]) -> Changes:
     present = settings_file(repo, path) if original else None
     if present and present.dropped:
         raise Unreadable(path, f"is ignored by Claude Code: {present.dropped.note}", "Mend it first.")
-    text = original if "{" in original else "{}\n"
-    for keys, values in _additions(entries).items():
-        existing = dig(present.data, *keys) if present else None
-        new = [value for value in values if not isinstance(existing, list) or value not in existing]
-        try:
-            text = appended(text, keys, new) if new else text
-        except ValueError as error:
-            raise Unreadable(path, f"cannot be extended: {error}", "Mend it first.") from error
+    text = extended_json(repo, path, _additions(entries))
     return {path: text.encode()} if text != original else {}
 
 

@@ -1,21 +1,28 @@
-"""Guards for Codex: prefix rules for commands, and a permission profile for files."""
+"""Guards for Codex: prefix rules for commands, and a hook or the project's own profile for files.
+
+Rules and hooks add to the user's. A profile that a project selects takes the place of the user's sandbox,
+their denied paths included, so none is ever selected here.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ctxaudit.agents.codex import settings
+from ctxaudit.agents.codex.hooks import GUARD_EVENT
+from ctxaudit.agents.codex.settings import CONFIG, HOOKS
 from ctxaudit.edits import Changes
 from ctxaudit.errors import Unreadable
 from ctxaudit.policy.model import FREE_ARGUMENTS, Spelling
-from ctxaudit.policy.writers.entries import Entry, saved_text
+from ctxaudit.policy.writers.codex_hook import PLAIN_GLOB, file_hook
+from ctxaudit.policy.writers.entries import Entry, extended_json, saved_text
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_toml
 from ctxaudit.repo.paths import join
 
-RULES, CONFIG = ".codex/rules/guards.rules", ".codex/config.toml"
-_PROFILE = "guarded"
+RULES = f"{settings.RULES}/guards.rules"
+_DEEDS = {"read": "reading", "edit": "changing", "write": "changing"}
 _WORKSPACE = ":workspace_roots"
-_SCAN_DEPTH = 6
 
 
 def candidates(spelling: Spelling) -> Iterator[Sequence[Entry]]:
@@ -27,35 +34,39 @@ def candidates(spelling: Spelling) -> Iterator[Sequence[Entry]]:
         )
         if not "".join(rest[1::2]).strip() and (not rest or prefix.endswith(" ")):
             yield [Entry("rule", prefix.strip())]
-    elif kind in ("read", "edit", "write") and pattern and not pattern.startswith(("/", "~")):
-        if kind == "read":
-            yield [Entry("path", pattern if "/" in pattern else f"**/{pattern}", "deny")]
-        elif "*" not in pattern:
-            yield [Entry("path", pattern, "read")]
+    elif kind in _DEEDS and PLAIN_GLOB.fullmatch(pattern) and not pattern.startswith("/"):
+        # The rule holds even for a user who has not trusted the hook.
+        rules = [Entry("rule", f"cat {pattern}")] if kind == "read" and "*" not in pattern else []
+        yield [Entry("path", pattern, _DEEDS[kind]), *rules]
 
 
 def changes(repo: Repo, folder: str, entries: Sequence[Entry]) -> Changes:
-    written = {
-        (rules := join(folder, RULES)): _with_rules(saved_text(repo, rules), _rules(entries)),
-        (config := join(folder, CONFIG)): _with_paths(repo, config, _paths(entries)),
-    }
+    rules, config, hooks = (join(folder, path) for path in (RULES, CONFIG, HOOKS))
+    files, written = _files(entries), {}
+    if "reading" in files and (profile := _own_profile(repo, config)):
+        written[config] = _with_denials(repo, config, profile, files.pop("reading"))
+    if files:
+        handlers = [file_hook(deed, globs) for deed, globs in files.items()]
+        written[hooks] = extended_json(repo, hooks, {("hooks", GUARD_EVENT): handlers})
+    written[rules] = _with_rules(saved_text(repo, rules), _rules(entries))
     return {path: text.encode() for path, text in written.items() if text != saved_text(repo, path)}
 
 
 def remarks(repo: Repo, folder: str, entries: Sequence[Entry]) -> Iterator[str]:
-    path = join(folder, CONFIG)
-    settings = load_toml(repo, path) if repo.exists(path) else {}
-    if _paths(entries) and not _can_hold_paths(settings):
-        yield f"Codex guards files only in a permission profile. Replace the sandbox in {path} with one."
-    elif _paths(entries) and "default_permissions" not in settings:
-        yield f"The profile in {path} extends Codex's workspace sandbox and outranks a user's default."
+    files, config = _files(entries), join(folder, CONFIG)
+    if _own_profile(repo, config):
+        files.pop("reading", None)
+    if files:
+        yield f"Codex silently skips a hook in {join(folder, HOOKS)} until each user has trusted it."
+    if "reading" in files:
+        yield _profile_offer(config, files["reading"])
 
 
 def to_paste(folder: str, entries: Sequence[Entry]) -> list[str]:
     lines = [f"{join(folder, RULES)}:", *rules] if (rules := _rules(entries)) else []
-    if paths := _paths(entries):
-        lines.append(f"{join(folder, CONFIG)}, in a permission profile:")
-        lines += [f"{json.dumps(glob)} = {json.dumps(access)}" for glob, access in paths.items()]
+    if files := _files(entries):
+        lines.append(f"{join(folder, HOOKS)}, as `ctxaudit guards --suggest` prints it:")
+        lines += [f"a hook that refuses {deed} {', '.join(globs)}" for deed, globs in files.items()]
     return lines
 
 
@@ -69,11 +80,13 @@ def _rules(entries: Sequence[Entry]) -> list[str]:
     ]
 
 
-def _paths(entries: Sequence[Entry]) -> dict[str, str]:
-    """A profile cannot ask, so a file that is allowed with approval is left out."""
-    paths = [entry for entry in entries if entry.kind == "path" and not entry.asks]
-    hidden = {entry.text.removeprefix("**/") for entry in paths if entry.detail == "deny"}
-    return {entry.text: entry.detail for entry in paths if entry.detail == "deny" or entry.text not in hidden}
+def _files(entries: Sequence[Entry]) -> dict[str, list[str]]:
+    """Globs by deed. Neither a hook nor a profile can ask, so a file allowed with approval is left out."""
+    files: dict[str, list[str]] = {}
+    for entry in dict.fromkeys(entries):
+        if entry.kind == "path" and not entry.asks:
+            files.setdefault(entry.detail, []).append(entry.text)
+    return files
 
 
 def _with_rules(text: str, rules: Sequence[str]) -> str:
@@ -82,30 +95,40 @@ def _with_rules(text: str, rules: Sequence[str]) -> str:
     return text + (newline if added and text and not text.endswith("\n") else "") + added
 
 
-def _with_paths(repo: Repo, path: str, paths: dict[str, str]) -> str:
-    text = saved_text(repo, path)
-    settings = load_toml(repo, path) if text else {}
-    if not paths or not _can_hold_paths(settings):
-        return text
+def _own_profile(repo: Repo, path: str) -> str | None:
+    """The profile that the file both defines and selects."""
+    config = load_toml(repo, path) if repo.exists(path) else None
+    name = dig(config, "default_permissions")
+    return name if isinstance(name, str) and isinstance(dig(config, "permissions", name), dict) else None
+
+
+def _with_denials(repo: Repo, path: str, profile: str, globs: Sequence[str]) -> str:
+    """Only `deny` is added, since even `read` grants something."""
     import tomlkit
 
     try:
-        document: Any = tomlkit.parse(text)
-        name = document.setdefault("default_permissions", _PROFILE)
-        profiles = document.setdefault("permissions", tomlkit.table(is_super_table=True))
-        profile = profiles.setdefault(name, {"extends": ":workspace"})
-        filesystem = profile.setdefault("filesystem", {"glob_scan_max_depth": _SCAN_DEPTH})
-        for glob, access in paths.items():
-            filesystem.setdefault(_WORKSPACE, {}).setdefault(glob, access)
+        document: Any = tomlkit.parse(saved_text(repo, path))
+        filesystem = document["permissions"][profile].setdefault("filesystem", {})
+        for glob in globs:
+            filesystem.setdefault(_WORKSPACE, {}).setdefault(_in_any_folder(glob), "deny")
     except (ValueError, AttributeError) as error:
-        raise Unreadable(path, "cannot be extended with a permission profile", "Mend it first.") from error
+        raise Unreadable(
+            path, "has a permission profile that cannot be extended", "Mend it first."
+        ) from error
     return tomlkit.dumps(document)
 
 
-def _can_hold_paths(settings: Any) -> bool:
-    """A new profile would take the place of a sandbox that the project chose, and might loosen it."""
-    if not isinstance(settings, dict):
-        return False
-    if isinstance(name := settings.get("default_permissions"), str):
-        return isinstance(dig(settings, "permissions", name), dict)
-    return not {"sandbox_mode", "sandbox_workspace_write", "permissions"} & settings.keys()
+def _profile_offer(path: str, globs: Sequence[str]) -> str:
+    lines = [
+        "The hook knows the usual readers; a permission profile hides a file from every program. A profile "
+        "also replaces all other sandbox settings, each user's stricter ones too, so none is written. "
+        f"To choose one, put this at the top of {path}:",
+        'default_permissions = "guarded"',
+        'permissions.guarded.extends = ":workspace"',
+        *(f'permissions.guarded.filesystem."{_WORKSPACE}"."{_in_any_folder(it)}" = "deny"' for it in globs),
+    ]
+    return "\n".join(lines)
+
+
+def _in_any_folder(glob: str) -> str:
+    return glob if "/" in glob else f"**/{glob}"

@@ -1,12 +1,15 @@
 """What the writers have in common."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, Protocol
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol
 
 from ctxaudit.edits import Changes
 from ctxaudit.errors import Unreadable
+from ctxaudit.policy.json_edit import appended
 from ctxaudit.policy.model import Spelling
 from ctxaudit.repo import Repo
+from ctxaudit.repo.data import dig
 
 
 class Entry(NamedTuple):
@@ -15,7 +18,7 @@ class Entry(NamedTuple):
     kind: Literal["rule", "hook", "path"]
     text: str
     detail: str = ""
-    """A hook's branches, or a path's access."""
+    """A hook's branch, or what may not be done to a path."""
     asks: bool = False
 
 
@@ -39,3 +42,19 @@ def saved_text(repo: Repo, path: str) -> str:
         return repo.read_bytes(path).decode() if repo.exists(path) else ""
     except UnicodeDecodeError as error:
         raise Unreadable(path, "is not UTF-8", "Save it as UTF-8.") from error
+
+
+def extended_json(repo: Repo, path: str, additions: Mapping[tuple[str, str], Sequence[Any]]) -> str:
+    """The file's text, with each list under these keys holding these values."""
+    saved = saved_text(repo, path)
+    text = saved if saved.lstrip("\ufeff").strip() else "{}\n"
+    try:
+        if not isinstance(present := json.loads(text.lstrip("\ufeff")), dict):
+            raise ValueError("it is not an object")
+        for keys, values in additions.items():
+            existing = dig(present, *keys)
+            if new := [value for value in values if not isinstance(existing, list) or value not in existing]:
+                text = appended(text, keys, new)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(path, f"cannot be extended: {error}", "Mend it first.") from error
+    return text
