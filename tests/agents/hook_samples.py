@@ -38,6 +38,8 @@ SHELL = {
     "permissionDecisionReason: $why}}'",
     "jq test": "if jq -e '.tool_input.command | test(\"--force\")' >/dev/null; then exit 2; fi",
     "jq list": "jq -r '[.tool_input.path // empty, .tool_input.command] | .[]' | grep -q force && exit 2\n:",
+    "jq compact": 'jq -c .tool_input | grep -q \'"command":".*--force\' && exit 2\n:',
+    "jq in lines": "jq . | grep -q '^ *\"command.*--force' && exit 2\n:",
     "python for parsing": 'cmd=$(python3 -c \'import json,sys; print(json.load(sys.stdin)["tool_input"]'
     '["command"])\' 2>/dev/null)\n[[ $cmd == *--force* ]] && exit 2\nexit 0',
     "logging first": READ + 'mkdir -p "$HOME/logs"\necho "$(date) $cmd" >> "$HOME/logs/all"\n'

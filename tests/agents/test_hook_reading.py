@@ -76,6 +76,20 @@ def test_a_hook_that_plainly_does_not_stop_the_action_is_passed_over(code, tmp_p
     assert outcome(with_script(tmp_path, code), "git push") == "allow"
 
 
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ('. "$CLAUDE_PROJECT_DIR"/guard.sh', READ + 'case "$cmd" in *push*) exit 2;; esac'),
+        ("bash -c '. ./guard.sh'", READ + 'case "$cmd" in *push*) return 2;; esac'),
+    ],
+    ids=["exit", "return"],
+)
+def test_a_script_that_the_setting_itself_sources(command, code, tmp_path):
+    settings = hook_settings(command) | {"permissions": {"allow": ["Bash"]}}
+    repo = repo_with(tmp_path, {".claude/settings.json": json.dumps(settings), "guard.sh": code})
+    assert [outcome(repo, it) for it in ("git push", "ls")] == ["deny", "allow"]
+
+
 def test_bash_syntax_under_sh_is_not_relied_on(tmp_path):
     code = READ + "if [[ $cmd == *push* ]]; then exit 2; fi"
     assert outcome(repo_with(tmp_path, guarded("sh", "guard.sh", code)), "git push") == "unknown"
@@ -113,6 +127,7 @@ _REFUSES_PUSH = "\n[[ $(cat) == *push* ]] && exit 2"
         ("python3", "a.py", "import sys\na = []\nwhile True: a = [a, a]; a == a\nif 'push': sys.exit(2)"),
         ("python3", "a.py", "import sys\na = 1\nwhile True: a = a + a\nif 'push': sys.exit(2)"),
         ("python3", "a.py", "import sys\n().__class__.__base__.__subclasses__()\nif 'push': sys.exit(2)"),
+        ("python3", "a.py", f"import sys\nif 'push' in f'{{0x{'f' * 4000}}}': sys.exit(2)"),
         ("node", "a.js", "function f() { f(); } f(); if ('push') process.exit(2);"),
     ],
     ids=lambda value: value[:24],

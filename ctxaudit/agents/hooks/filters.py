@@ -38,7 +38,7 @@ def _lines(stream: Input) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _printed(lines: list[str]) -> str:
+def printed(lines: list[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -90,7 +90,7 @@ def _grep(arguments: list[str], stream: Input) -> Result:
         regex = regexes.usable(pattern, "\n".join(lines))
         lines = [found.group(0) for line in lines for found in regex.finditer(line)] if regex else [HOLE]
     shown = [str(len(lines))] if "c" in flags else [HOLE for _ in lines] if flags & {"n", "m"} else lines
-    return int(not lines), "" if "q" in flags else _printed(shown)
+    return int(not lines), "" if "q" in flags else printed(shown)
 
 
 def _grep_pattern(patterns: list[str], flags: set[str]) -> str:
@@ -120,7 +120,7 @@ def _sed(arguments: list[str], stream: Input) -> Result:
             pairs_of_lines = zip(lines, edited, strict=True)
             shown += [new for old, new in pairs_of_lines if regexes.finds(pattern, old) is not False]
         lines = edited
-    return 0, _printed(shown if "-n" in flags else lines)
+    return 0, printed(shown if "-n" in flags else lines)
 
 
 def _tr(arguments: list[str], stream: Input) -> Result:
@@ -148,7 +148,7 @@ def _cut(arguments: list[str], stream: Input) -> Result:
         raise Lost
     span = slice(int(wanted[0]) - 1, None if wanted[1:] else int(wanted))
     lines = _lines(stream)
-    return 0, _printed([delimiter.join(it.split(delimiter)[span]) if delimiter in it else it for it in lines])
+    return 0, printed([delimiter.join(it.split(delimiter)[span]) if delimiter in it else it for it in lines])
 
 
 def _awk(arguments: list[str], stream: Input) -> Result:
@@ -156,7 +156,7 @@ def _awk(arguments: list[str], stream: Input) -> Result:
     pairs, operands = gnu_getopt(arguments, "v:")
     program = "\n".join(operands).strip()
     if not pairs and (field := re.fullmatch(r"\{ *print \$([1-9]) *\}", program)):
-        return 0, _printed(["".join(line.split()[int(field[1]) - 1 :][:1]) for line in _lines(stream)])
+        return 0, printed(["".join(line.split()[int(field[1]) - 1 :][:1]) for line in _lines(stream)])
     if not re.fullmatch(r"/[^/]+/", program) or any(not value.startswith("RS=") for _, value in pairs):
         raise Lost
     for _, value in pairs:
@@ -189,10 +189,10 @@ FILTERS: dict[str, Callable[[list[str], Input], Result]] = {
     "echo": _echo,
     "egrep": lambda arguments, stream: _grep(["-E", *arguments], stream),
     "grep": _grep,
-    "head": lambda arguments, stream: (0, _printed(_lines(stream)[: _count(arguments)])),
+    "head": lambda arguments, stream: (0, printed(_lines(stream)[: _count(arguments)])),
     "printf": _printf,
     "sed": _sed,
-    "tail": lambda arguments, stream: (0, _printed(_lines(stream)[-_count(arguments) :])),
+    "tail": lambda arguments, stream: (0, printed(_lines(stream)[-_count(arguments) :])),
     "tee": lambda arguments, stream: (0, stream.take()),
     "tr": _tr,
     "xargs": _xargs,

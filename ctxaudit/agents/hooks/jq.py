@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from ctxaudit.agents.hooks import regexes
-from ctxaudit.agents.hooks.filters import Result
+from ctxaudit.agents.hooks.filters import Result, printed
 from ctxaudit.agents.hooks.values import is_known
 from ctxaudit.agents.hooks.world import HOLE, Input, Lost, World, bounded
 
@@ -100,10 +100,16 @@ def jq(arguments: list[str], stream: Input, world: World) -> Result:
         values = program(json.loads(text)) if text.strip() else []
     except ValueError:
         return 2, ""
-    lines = (
-        it if isinstance(it, str) and "r" in flags else json.dumps(it, ensure_ascii=False) for it in values
-    )
-    return int("e" in flags and not any(map(_is_true, values[-1:]))), "".join(f"{line}\n" for line in lines)
+    lines = [_shown(value, flags) for value in values]
+    return int("e" in flags and not any(map(_is_true, values[-1:]))), printed(lines)
+
+
+def _shown(value: Any, flags: str) -> str:
+    if isinstance(value, str) and "r" in flags:
+        return value
+    if "c" in flags:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(value, ensure_ascii=False, indent=2)
 
 
 class _Parser:

@@ -115,12 +115,12 @@ def _source(shell: Shell, arguments: list[str]) -> Status:
     path = shell.world.repository_path(arguments[0], shell.folder) if arguments else None
     if path is None or path not in shell.world.workspace.repo.files:
         raise Lost
-    caller, shell.path = (shell.path, shell.variables["BASH_SOURCE"]), path
+    caller, shell.path = (shell.path, shell.variables.get("BASH_SOURCE", [])), path
     shell.variables["BASH_SOURCE"] = arguments[:1]
     try:
         return shell.run(shell_syntax.parse(shell.world.script(path)))
-    except Return:
-        return 0
+    except Return as end:
+        return end.status
     finally:
         shell.path, shell.variables["BASH_SOURCE"] = caller
 

@@ -220,7 +220,7 @@ class Shell:
         try:
             return self.run(body)
         except Return as end:
-            return end.value if isinstance(end.value, int) else None
+            return end.status
         finally:
             self._restore(self._shadowed.pop())
             self.path = caller

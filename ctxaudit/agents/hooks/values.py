@@ -10,6 +10,9 @@ from ctxaudit.agents.hooks.shell_script import Shell
 from ctxaudit.agents.hooks.shell_syntax import parse
 from ctxaudit.agents.hooks.world import HOLE, MAX_TEXT, Exit, Input, Lost, Status, Streams, World, bounded
 
+_MOST_BITS = 64
+"""Python refuses to print a very long number."""
+
 
 class Raised(Exception):
     """An exception within the script."""
@@ -78,7 +81,7 @@ class Library(ABC):
         return self.world.guess() if is_unknown(value) or value is _foreign else bool(value)
 
     def text(self, value: Any) -> str:
-        if isinstance(value, str) or type(value) is int:
+        if isinstance(value, str) or (type(value) is int and value.bit_length() <= _MOST_BITS):
             return str(value)
         return str(value.members.get("__str__", HOLE)) if isinstance(value, Thing) else HOLE
 

@@ -40,6 +40,11 @@ class Return(Exception):
     def __init__(self, value: object) -> None:
         self.value = value
 
+    @property
+    def status(self) -> Status:
+        """In a shell, where the value is one."""
+        return self.value if isinstance(self.value, int) else None
+
 
 @dataclass
 class Input:
