@@ -97,7 +97,8 @@ def ages(repo: Repo, path: str) -> dict[str | None, Age]:
     found = {}
     for section in committed.sections:
         own = [days[index] for index in range(section.line - 1, section.own_end_line) if lines[index].strip()]
-        found[arms.get(section)] = Age(min(own), max(own))
+        if own:
+            found[arms.get(section)] = Age(min(own), max(own))
     return found
 
 

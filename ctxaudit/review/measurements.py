@@ -11,6 +11,7 @@ from ctxaudit.experiment.spec import Experiment
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_toml
 
+SCRIPTED_CAVEAT = "Scripted, no model. "
 _AGENT_PINS = (
     ("Claude Code's model", ".claude/settings.json", "model"),
     ("Claude Code's effort", ".claude/settings.json", "effortLevel"),
@@ -33,7 +34,7 @@ def measurements(runs: Sequence[Run]) -> dict[tuple[str, str], Measurement]:
     found = {}
     for run in sorted(runs, key=lambda run: not run.manifest.pins.scripted):
         pins = run.manifest.pins
-        caveat = "Scripted, no model. " * pins.scripted
+        caveat = SCRIPTED_CAVEAT * pins.scripted
         for comparison in run.comparisons:
             if (piece := comparison.arm.piece) and (comparison.cost or comparison.pass_rate):
                 found[piece.path, comparison.arm.name] = Measurement(

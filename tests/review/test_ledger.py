@@ -11,7 +11,7 @@ from ctxaudit.experiment.results import load_runs
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.review.ledger import LEDGER_FILE, updated_ledger
 from ctxaudit.review.ledger.tasks_page import updated_tasks_page
-from ctxaudit.review.measurements import Measurement
+from ctxaudit.review.measurements import SCRIPTED_CAVEAT, Measurement
 from ctxaudit.review.pieces import pieces_of
 from tests.review.runs import store_run
 from tests.support import json_text, repo_with, write_files
@@ -131,6 +131,13 @@ def test_a_verdict_follows_its_piece(update, edit, label, suspicions):
     assert (entry.verdict, entry.suspicions) == ("keep", suspicions)
 
 
+@pytest.mark.parametrize("title", ["MONEY", "Mo ney"])
+def test_a_verdict_follows_a_heading_that_is_only_respelt(update, title):
+    notes = NOTES.replace("Money", title)
+    ledger, _ = update(fill(update()[0], "#Money", verdict="keep"), notes)
+    assert update(ledger, notes)[1][f"CLAUDE.md#{title}"].verdict == "keep"
+
+
 def test_a_removed_piece_keeps_its_row_only_if_someone_wrote_in_it(update):
     assert "#Money" not in update(update()[0], EDITS["removed"])[0]
     assert (
@@ -176,6 +183,12 @@ def test_a_measurement_fills_the_lift_and_stays_on_a_machine_without_the_run(upd
     entry = entries["CLAUDE.md#Money"]
     assert (entry.lift, entry.suspicions, entry.removable) == ("Without it: cheaper", (), True)
     assert update(ledger, pins={})[0] == ledger
+
+
+def test_a_rehearsal_does_not_displace_what_a_colleague_measured_with_a_model(update):
+    ledger, _ = update(measured=measurement(update, "CLAUDE.md#Money"))
+    rehearsal = measurement(update, "CLAUDE.md#Money", started="2026-12-20", lift=f"{SCRIPTED_CAVEAT}Dearer")
+    assert update(ledger, measured=rehearsal)[0] == ledger
 
 
 def test_a_measurement_of_other_text_proves_nothing(update):

@@ -86,6 +86,11 @@ def test_history_counts_imports_and_dates_sections(cli, tmp_path):
     assert (shallow["history"]["largest_rises"], shallow["pieces"][0]["since"]) == ([], None)
 
 
+def test_a_section_of_nothing_but_a_no_break_space(cli, tmp_path):
+    commit(tmp_path, {"CLAUDE.md": "\u00a0\n\n## Money\n\nKeep cents.\n"})
+    assert record(cli, tmp_path)["pieces"][-1]["since"]
+
+
 def test_layers_name_what_is_there_and_the_weakest(cli, tmp_path):
     notes = "Set up with `npm ci`.\n\nDone when `npm test` passes. Keep PROGRESS.md up to date.\n"
     files = {

@@ -9,6 +9,7 @@ from ctxaudit.errors import CtxauditError
 COLUMNS = PIECE, BET, LIFT, COST, RETEST, VERDICT = (
     *("Piece", "Limit it bets on", "Measured lift", "Cost", "Re-test when", "Verdict"),
 )
+CODE_SPAN = re.compile(r"`([^`]+)`")
 _HEAD = f"| {' | '.join(COLUMNS)} |\n|{'---|' * len(COLUMNS)}"
 
 
@@ -25,7 +26,9 @@ class Row:
         return self.cells[index].strip() if index < len(self.cells) else ""
 
     def __setitem__(self, column: str, text: str) -> None:
-        if essence(self[column]) != essence(text):
+        old = self[column]
+        # A formatter leaves code alone, and a piece is found again by the exact label in it.
+        if essence(old) != essence(text) or CODE_SPAN.findall(old) != CODE_SPAN.findall(text):
             self.cells += [" "] * (len(self.columns) - len(self.cells))
             self.cells[self.columns.index(essence(column))] = f" {text} "
             self.is_changed = True

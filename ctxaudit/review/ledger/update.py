@@ -11,8 +11,19 @@ from ctxaudit.output.markup import cell, prose
 from ctxaudit.review.ledger.dates import due_date
 from ctxaudit.review.ledger.memory import Basis, Memory, closing_comment, split_memories
 from ctxaudit.review.ledger.pairing import pair_labels
-from ctxaudit.review.ledger.table import BET, COST, LIFT, PIECE, RETEST, VERDICT, Row, Sheet, essence
-from ctxaudit.review.measurements import Measurement
+from ctxaudit.review.ledger.table import (
+    BET,
+    CODE_SPAN,
+    COST,
+    LIFT,
+    PIECE,
+    RETEST,
+    VERDICT,
+    Row,
+    Sheet,
+    essence,
+)
+from ctxaudit.review.measurements import SCRIPTED_CAVEAT, Measurement
 from ctxaudit.review.pieces import HOOK_COST, Piece
 
 LEDGER_FILE = "harness/scaffold-ledger.md"
@@ -25,7 +36,6 @@ date; the other cells, and any rows or columns that you add, are yours. Write re
 To clear a suspect piece, re-test it, or change its verdict or its date.
 """
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
-_LABEL = re.compile(r"`([^`]+)`")
 _STATUS = re.compile(r" ?\((?:suspect: [^)]*|removed)\)")
 _OWN_COST = re.compile(
     r"[\d,]+ tokens? (at every start|on demand)( \([\d,]+ with subsections\)|, [\d,]+ on use)?"
@@ -66,6 +76,8 @@ def updated_ledger(
         memory = memories.get(pairs.get(piece.label, "")) if row else None
         row = row or sheet.add()
         measurement = measured.get((piece.path, piece.arm or ""))
+        if measurement and measurement.lift.startswith(SCRIPTED_CAVEAT) and _rests_on_a_model(row, memory):
+            measurement = None
         kept[piece.label] = _refresh(row, piece, memory, measurement, pins)
         entries.append(entry := _entry(row, piece, kept[piece.label], measurement, today))
         _name(row, piece.label, f"suspect: {', '.join(entry.suspicions)}" if entry.suspicions else "")
@@ -93,7 +105,7 @@ def _by_label(rows: Sequence[Row]) -> dict[str, Row]:
     """Of the twin rows that a merge leaves, the first that someone wrote in counts."""
     found: dict[str, Row] = {}
     for row in sorted(rows, key=lambda row: not row.has_text_beyond(PIECE, LIFT, COST)):
-        if label := _LABEL.search(row[PIECE]):
+        if label := CODE_SPAN.search(row[PIECE]):
             found.setdefault(label[1], row)
     return found
 
@@ -131,6 +143,11 @@ def _refresh(
         lift=_hash(lift) if is_own_lift and lift != UNMEASURED else "",
         measured=started,
     )
+
+
+def _rests_on_a_model(row: Row, memory: Memory | None) -> bool:
+    """The run itself may be on a colleague's machine."""
+    return bool(memory and memory.lift and not row[LIFT].startswith(SCRIPTED_CAVEAT))
 
 
 def _is_own_lift(row: Row, memory: Memory) -> bool:
@@ -172,7 +189,7 @@ def _drift(memory: Memory) -> Iterator[str]:
 
 def _name(row: Row, label: str, status: str) -> None:
     """Set the label and the status, and keep whatever a person wrote around them."""
-    text = _LABEL.sub(lambda _: f"`{label}`", row[PIECE] or "`new`", count=1)
+    text = CODE_SPAN.sub(lambda _: f"`{label}`", row[PIECE] or "`new`", count=1)
     before, _, after = text.partition(f"`{label}`")
     suffix = f" ({cell(prose(status))})" if status else ""
     row[PIECE] = f"{before}`{label}`{_STATUS.sub('', after)}{suffix}"
@@ -180,7 +197,7 @@ def _name(row: Row, label: str, status: str) -> None:
 
 def _holds_something(row: Row, memory: Memory) -> bool:
     """Whether a person or an experiment put anything in the row."""
-    remark = _STATUS.sub("", _LABEL.sub("", row[PIECE], count=1)).strip()
+    remark = _STATUS.sub("", CODE_SPAN.sub("", row[PIECE], count=1)).strip()
     own_cells = _is_own_lift(row, memory) and _is_own_cost(row)
     return bool(remark or memory.measured or not own_cells or row.has_text_beyond(PIECE, LIFT, COST))
 
