@@ -11,12 +11,12 @@ import sys
 from pathlib import Path
 
 from ctxaudit.agents.loading import agents_in_use, load
+from ctxaudit.cli.options import start_folder
 from ctxaudit.config import AGENT_NAMES, load_config
 from ctxaudit.errors import CtxauditError
 from ctxaudit.output import context as output
-from ctxaudit.repo import Repo
 from ctxaudit.repo.opening import open_repository
-from ctxaudit.repo.paths import join, parent
+from ctxaudit.repo.paths import parent
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     repo, inside = open_repository(arguments.path)
-    cwd = _start_folder(repo, inside if repo.is_dir(inside) else parent(inside), arguments.cwd)
+    cwd = start_folder(repo, inside if repo.is_dir(inside) else parent(inside), arguments.cwd)
     config = load_config(repo)
     contexts = [
         load(repo, agent, cwd) for agent in dict.fromkeys(arguments.agent or agents_in_use(repo, config))
@@ -57,13 +57,3 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         output.show(views)
     return 0
-
-
-def _start_folder(repo: Repo, base: str, wanted: str) -> str:
-    given = Path(wanted)
-    if given.is_absolute() and given.resolve().is_relative_to(repo.root):
-        base, given = "", given.resolve().relative_to(repo.root)
-    folder = repo.resolve(join(base, given.as_posix()))
-    if folder is None or not repo.is_dir(folder):
-        raise CtxauditError(f"--cwd {wanted} is not a folder in the repository")
-    return folder

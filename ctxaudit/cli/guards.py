@@ -16,8 +16,8 @@ from typing import Any, get_args
 from ctxaudit import edits
 from ctxaudit.agents.enforcement import Action, ActionKind
 from ctxaudit.agents.enforcers import enforcer
+from ctxaudit.cli.options import start_folder
 from ctxaudit.config import AGENT_NAMES, load_config
-from ctxaudit.errors import CtxauditError
 from ctxaudit.facts import Facts
 from ctxaudit.output import guards as output
 from ctxaudit.output import json, layout
@@ -26,7 +26,6 @@ from ctxaudit.policy.guards import guards
 from ctxaudit.policy.suggestion import Suggestion, suggest
 from ctxaudit.repo import Repo
 from ctxaudit.repo.opening import open_repository
-from ctxaudit.repo.paths import escapes, join
 
 _ACTIONS = {
     "run": ("CMD", "running this command"),
@@ -55,9 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     repo, inside = open_repository(arguments.path)
     # A path to a context file selects that file, and leaves the agent at the root.
     only_file = repo.resolve(inside) if repo.is_file(inside) else None
-    cwd = join("" if only_file else inside, arguments.cwd)
-    if escapes(cwd) or not repo.is_dir(cwd):
-        raise CtxauditError(f"{arguments.cwd} is not a folder of the repository")
+    cwd = start_folder(repo, "" if only_file else inside, arguments.cwd)
     if kind := next((kind for kind in get_args(ActionKind) if getattr(arguments, kind) is not None), None):
         agent = arguments.agent or "claude-code"
         decision = enforcer(repo, agent, cwd).decide(Action(kind, getattr(arguments, kind), arguments.branch))

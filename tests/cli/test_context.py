@@ -82,6 +82,13 @@ def test_start_folder(cli, root):
         assert (result.code, "not a folder" in result.err) == (2, True)
 
 
+def test_guards_takes_the_same_start_folders(cli, root):
+    write_files(root, {"pkg/.claude/settings.json": '{"permissions": {"deny": ["Bash"]}}'})
+    write_files(root, {"link": {"symlink": "pkg"}})
+    for folder in ("pkg", root / "pkg", "link"):
+        assert cli("guards", root, "--cwd", folder, "--run", "ls").out.startswith("deny"), folder
+
+
 def test_no_agent(cli, tmp_path):
     assert cli("context", tmp_path).out.startswith("No agent")
 
