@@ -15,6 +15,7 @@ from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.agents.loading import context_type
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
+from ctxaudit.phrases import listed
 from ctxaudit.policy import wording
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.policy.verdicts import FAILING, Judgement
@@ -75,7 +76,7 @@ def _message(guard: Guard, failing: Sequence[Judgement]) -> str:
     agents_by_gap: dict[str, list[str]] = {}
     for judgement in failing:
         agents_by_gap.setdefault(wording.gap(judgement), []).append(context_type(judgement.agent).title)
-    gaps = "; ".join(f"in {wording.listed(agents)}, {gap}" for gap, agents in agents_by_gap.items())
+    gaps = "; ".join(f"in {listed(agents)}, {gap}" for gap, agents in agents_by_gap.items())
     opening = {"partial": "Only partly enforced", "contradicted": "Contradicted"}.get(
         guard.verdict, "Not enforced"
     )

@@ -21,7 +21,7 @@ from ctxaudit.config import AGENT_NAMES, load_config
 from ctxaudit.facts import Facts
 from ctxaudit.output import guards as output
 from ctxaudit.output import json, layout
-from ctxaudit.output.terminal import visible
+from ctxaudit.output.terminal import visible_patch
 from ctxaudit.policy.guards import guards
 from ctxaudit.policy.suggestion import Suggestion, suggest
 from ctxaudit.repo import Repo
@@ -88,11 +88,10 @@ def _suggest(arguments: argparse.Namespace, repo: Repo, suggestion: Suggestion) 
         record = {"patch": patch.decode(), "written": is_written, "remarks": suggestion.remarks}
         _print(arguments, {**record, **output.table_record(suggestion.after)}, lines)
     elif sys.stdout.isatty():
-        print(visible(patch.decode().replace("\r\n", "\n")))
+        print(visible_patch(patch))
         layout.show(lines)
     elif patch:
-        # `git apply` passes over the comments, and needs the patch byte for byte.
-        comments = "".join(f"# {line}".rstrip() + "\n" for line in layout.plain(lines).splitlines())
-        sys.stdout.buffer.write(comments.encode() + patch)
+        # `git apply` needs the patch byte for byte.
+        sys.stdout.buffer.write(layout.as_comments(lines).encode() + patch)
     else:
         sys.stderr.write(layout.plain(lines))

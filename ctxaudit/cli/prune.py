@@ -19,7 +19,7 @@ from ctxaudit.auditor import audit
 from ctxaudit.config import load_config
 from ctxaudit.errors import CtxauditError
 from ctxaudit.output import json
-from ctxaudit.output.terminal import visible
+from ctxaudit.output.terminal import visible, visible_patch
 from ctxaudit.prune import Pruning, prune
 from ctxaudit.prune.summary import record, summary
 from ctxaudit.repo import Repo
@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.write(summary(pruning))
         print(f"Wrote {visible(', '.join(pruning.changes))}.", file=sys.stderr)
     elif sys.stdout.isatty():
-        sys.stdout.write(summary(pruning) + "\n" + visible(patch.decode().replace("\r\n", "\n")))
+        sys.stdout.write(summary(pruning) + "\n" + visible_patch(patch))
     else:
         sys.stdout.buffer.write(summary(pruning).encode() + b"\n" + patch)
     return 0

@@ -12,7 +12,7 @@ from ctxaudit.experiment.plan import Plan
 from ctxaudit.experiment.records import Manifest
 from ctxaudit.experiment.spec import BASELINE
 from ctxaudit.experiment.statistics import power
-from ctxaudit.output.terminal import count
+from ctxaudit.phrases import count, shortened
 
 _USUAL_COST_EFFECT = 0.2
 _HOPELESS_LOG_RATIO = 3
@@ -57,8 +57,7 @@ def _task_lines(job: Job, complaints: Mapping[str, str]) -> Iterator[str]:
 
 
 def _brief(text: str) -> str:
-    line = text.strip().partition("\n")[0]
-    return line if len(line) <= _QUOTED_CHARACTERS else f"{line[:_QUOTED_CHARACTERS]}…"
+    return shortened(text.strip().partition("\n")[0], _QUOTED_CHARACTERS)
 
 
 def _context_text(job: Job) -> str:

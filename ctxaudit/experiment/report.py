@@ -13,7 +13,7 @@ from ctxaudit.experiment.schema import FORMAT
 from ctxaudit.experiment.spec import REPEAT
 from ctxaudit.output import markup
 from ctxaudit.output.layout import Line
-from ctxaudit.output.terminal import count
+from ctxaudit.phrases import count
 
 _NOT_POOLED = "The runs are shown apart and never pooled."
 _ERRORS_SHOWN = 3

@@ -4,7 +4,7 @@ from ctxaudit.experiment.comparison import Change, Comparison
 from ctxaudit.experiment.records import Manifest, Pins
 from ctxaudit.experiment.statistics.estimates import Interval
 from ctxaudit.experiment.statistics.power import Design
-from ctxaudit.output.terminal import count
+from ctxaudit.phrases import count
 
 SCRIPTED = "A script plays the model. These numbers are the script's, and say nothing about any model."
 

@@ -14,7 +14,8 @@ from ctxaudit.documents.secrets import mask
 from ctxaudit.output import layout
 from ctxaudit.output.json import dump
 from ctxaudit.output.layout import Line
-from ctxaudit.output.terminal import console, count, visible
+from ctxaudit.output.terminal import console, visible
+from ctxaudit.phrases import count
 from ctxaudit.repo.paths import basename
 
 _MAX_SECTIONS, _MAX_LISTED = 12, 8

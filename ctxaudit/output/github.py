@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from ctxaudit.output.terminal import count, visible
+from ctxaudit.output.terminal import visible
 from ctxaudit.output.wording import NO_CONTEXT_FILES, explained
+from ctxaudit.phrases import count
 from ctxaudit.report import Report
 
 ANNOTATIONS_PER_LEVEL = 10

@@ -9,8 +9,8 @@ from ctxaudit.agents.enforcement import Decision
 from ctxaudit.documents.secrets import mask
 from ctxaudit.findings import Evidence
 from ctxaudit.output.layout import Line, Piece
-from ctxaudit.output.terminal import count
 from ctxaudit.output.wording import place
+from ctxaudit.phrases import count, listed, shortened
 from ctxaudit.policy import wording
 from ctxaudit.policy.guards import Guard
 from ctxaudit.policy.suggestion import Suggestion
@@ -87,7 +87,7 @@ def suggestion_lines(suggestion: Suggestion, written: bool) -> Iterator[Line]:
     if not suggestion.changes:
         yield Line("", ((f"No settings to add. {_tally(suggestion.before)}", "bold"),))
         return
-    done = f"{'Wrote' if written else 'The patch changes'} {wording.listed(sorted(suggestion.changes))}."
+    done = f"{'Wrote' if written else 'The patch changes'} {listed(sorted(suggestion.changes))}."
     yield Line(
         "", ((f"{done} {_tally(suggestion.after)[:-1]}, from {_counts(suggestion.before)[0]}.", "bold"),)
     )
@@ -112,8 +112,7 @@ def _rows(guards: Sequence[Guard]) -> Iterator[Line]:
     for path, in_file in groupby(zip(guards, rows, strict=True), key=lambda pair: pair[0].rule.path):
         yield Line("", ((path, "bold cyan"),))
         for guard, row in in_file:
-            text = mask(guard.rule.text)
-            shown = text if len(text) <= _RULE_WIDTH else f"{text[:_RULE_WIDTH]}…"
+            shown = shortened(mask(guard.rule.text), _RULE_WIDTH)
             yield Line((f"{guard.rule.line:>5}  ", "dim"), (shown,))
             for verdict, agents, detail in row:
                 yield Line((f"{'':7}{verdict:14}{agents:{width}}  ", _STYLES[verdict]), detail)

@@ -26,6 +26,11 @@ def plain(lines: Iterable[Line]) -> str:
     )
 
 
+def as_comments(lines: Iterable[Line]) -> str:
+    """For the top of a patch, where `git apply` passes over them."""
+    return "".join(f"# {plain([line])}".rstrip() + "\n" for line in lines)
+
+
 def show(lines: Iterable[Line]) -> None:
     if sys.stdout.isatty():
         draw(console(), lines)

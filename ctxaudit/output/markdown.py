@@ -6,10 +6,10 @@ from urllib.parse import quote
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.output import wording
 from ctxaudit.output.markup import cell, code, fenced, prose
-from ctxaudit.output.terminal import count
+from ctxaudit.phrases import count, shortened
 from ctxaudit.report import Comparison, Report
 
-_MOST_CHARACTERS_OF_ONE_TEXT = 1000
+_LONGEST_TEXT = 1000
 _MOST_LISTED = 20
 _ROOM_FOR_THE_CUT_NOTE = 200
 
@@ -38,7 +38,10 @@ def _size(paragraph: str) -> int:
 def _totals(report: Report) -> Iterator[str]:
     yield "### ctxaudit"
     if rows := wording.start_costs(report):
-        body = (f"| {agents} | {tokens:,} | {cell(prose(_short(what)))} |" for agents, tokens, what in rows)
+        body = (
+            f"| {agents} | {tokens:,} | {cell(prose(shortened(what, _LONGEST_TEXT)))} |"
+            for agents, tokens, what in rows
+        )
         yield "\n".join(["| Agent | Tokens at every start (estimated) | From |", "|---|--:|---|", *body])
     files = count(len(report.files), "context file")
     if report.findings:
@@ -53,7 +56,7 @@ def _changes(report: Report, comparison: Comparison, blob_url: str) -> Iterator[
     if comparison.waivers:
         yield "**This change alters what is checked.** New settings apply only once it is merged."
         yield _list(
-            [f"{_place(item, blob_url)} {prose(_short(item.note, 300))}" for item in comparison.waivers]
+            [f"{_place(item, blob_url)} {prose(shortened(item.note, 300))}" for item in comparison.waivers]
         )
     yield f"**New or worse: {wording.tally(report.findings)}**" if report.findings else "No new findings."
 
@@ -63,7 +66,7 @@ def _closing(comparison: Comparison) -> Iterator[str]:
         yield f"**Fixed: {len(comparison.fixed):,}**"
         yield _list(
             [
-                f"`{f.rule}` {code(_short(f.path, 200))}: {prose(_short(f.message, 150))}"
+                f"`{f.rule}` {code(shortened(f.path, 200))}: {prose(shortened(f.message, 150))}"
                 for f in comparison.fixed
             ]
         )
@@ -80,22 +83,19 @@ def _finding(report: Report, finding: Finding, blob_url: str) -> str:
     stake = f" (about {count(finding.tokens, 'token')} at stake)" if finding.tokens else ""
     heading = f"**{wording.level(report, finding)}** `{finding.rule}` {_place(finding, blob_url)}"
     advice, _, to_paste = finding.fix.partition("\n")
-    lines = [f"- {heading}: {prose(_short(finding.message))}{stake}"]
-    lines += [f"  - Evidence: {_place(e, blob_url)} {prose(_short(e.note))}" for e in finding.evidence[:5]]
-    lines.append(f"  - Fix: {prose(_short(advice))}")
+    lines = [f"- {heading}: {prose(shortened(finding.message, _LONGEST_TEXT))}{stake}"]
+    for item in finding.evidence[:5]:
+        lines.append(f"  - Evidence: {_place(item, blob_url)} {prose(shortened(item.note, _LONGEST_TEXT))}")
+    lines.append(f"  - Fix: {prose(shortened(advice, _LONGEST_TEXT))}")
     if to_paste:
-        lines.append(fenced(_short(to_paste, 4000), indent="    "))
+        lines.append(fenced(shortened(to_paste, 4000), indent="    "))
     return "\n".join(lines)
 
 
 def _place(item: Finding | Evidence, blob_url: str) -> str:
-    label = code(_short(wording.place(item), 200))
+    label = code(shortened(wording.place(item), 200))
     if not blob_url or len(item.path) > 200:
         return label
     # Without `plain`, GitHub shows Markdown rendered, where lines have no anchors.
     anchor = f"?plain=1#L{item.line}" if item.line else ""
     return f"[{label}]({blob_url}/{quote(item.path, errors='surrogateescape')}{anchor})"
-
-
-def _short(text: str, limit: int = _MOST_CHARACTERS_OF_ONE_TEXT) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}…"

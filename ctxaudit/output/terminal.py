@@ -22,8 +22,9 @@ def visible(text: str) -> str:
     return _UNSAFE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def visible_patch(patch: bytes) -> str:
+    """To read, not to apply."""
+    return visible(patch.decode().replace("\r\n", "\n"))
 
 
 def console() -> Console:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ctxaudit.findings import Finding
 from ctxaudit.output import wording
 from ctxaudit.output.layout import Line
-from ctxaudit.output.terminal import count
+from ctxaudit.phrases import count, shortened
 from ctxaudit.report import Comparison, Report
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
@@ -98,8 +98,8 @@ def _excerpt(report: Report, finding: Finding) -> Iterator[Line]:
     ):
         return
     for number, text in source[:_EXCERPT_LINES]:
-        shortened = text if len(text) <= _EXCERPT_WIDTH else f"{text[:_EXCERPT_WIDTH]}…"
-        yield Line((f"  {number:>7} | ", "dim"), (shortened,), "crop" if source[1:] else "wrap")
+        shown = shortened(text, _EXCERPT_WIDTH)
+        yield Line((f"  {number:>7} | ", "dim"), (shown,), "crop" if source[1:] else "wrap")
     if source[_EXCERPT_LINES:]:
         yield Line((f"  {'':7} | ", "dim"), ((f"... to line {finding.end_line}", "dim"),))
 

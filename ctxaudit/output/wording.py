@@ -1,10 +1,10 @@
 """Phrases that several formats share."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from ctxaudit.findings import SEVERITIES, Evidence, Finding
-from ctxaudit.output.terminal import count
+from ctxaudit.phrases import count, listed
 from ctxaudit.report import Report
 
 NO_CONTEXT_FILES = (
@@ -20,10 +20,6 @@ def tally(findings: Iterable[Finding]) -> str:
     """Such as "1 error, 2 notes"."""
     counts = Counter(finding.severity for finding in findings)
     return ", ".join(count(counts[severity], severity) for severity in SEVERITIES if counts[severity])
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
 def level(report: Report, finding: Finding) -> str:

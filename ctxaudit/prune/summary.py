@@ -6,13 +6,13 @@ from typing import Any
 
 from ctxaudit.findings import Finding
 from ctxaudit.output.json import finding_record
-from ctxaudit.output.terminal import count, visible
+from ctxaudit.output.layout import Line, as_comments
+from ctxaudit.phrases import count
 from ctxaudit.prune.model import Cut, Pruning
 
 
 def summary(pruning: Pruning) -> str:
-    """Every line is a comment, which `git apply` passes over at the top of a patch."""
-    return "".join(f"# {visible(line).replace(chr(10), ' ')}".rstrip() + "\n" for line in _lines(pruning))
+    return as_comments(Line("", (text,)) for text in _lines(pruning))
 
 
 def record(pruning: Pruning) -> dict[str, Any]:

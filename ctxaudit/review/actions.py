@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ctxaudit.experiment.pieces import retest_command
 from ctxaudit.findings import Finding
-from ctxaudit.output.terminal import count
 from ctxaudit.output.wording import place
+from ctxaudit.phrases import count
 from ctxaudit.prune import Pruning
 from ctxaudit.review.layers import Layer
 from ctxaudit.review.ledger import Entry

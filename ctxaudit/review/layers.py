@@ -7,7 +7,7 @@ from ctxaudit.agents.inventory import Role
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
-from ctxaudit.output.terminal import count
+from ctxaudit.phrases import count
 from ctxaudit.prose.command_cues import asks_for_a_check
 from ctxaudit.prose.workflow import definition_of_done
 from ctxaudit.repo import Repo

@@ -16,7 +16,8 @@ from ctxaudit.documents.tokens import estimate
 from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.experiment.results import short_hash
 from ctxaudit.facts import Facts
-from ctxaudit.output.terminal import count, visible
+from ctxaudit.output.terminal import visible
+from ctxaudit.phrases import count
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.prose.wordlists import words_in
 from ctxaudit.repo import Repo

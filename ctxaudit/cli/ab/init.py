@@ -16,7 +16,7 @@ from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import EXPERIMENT_FILE, Limits, Task
 from ctxaudit.experiment.starter import starter_text
 from ctxaudit.experiment.workspaces import Workshop
-from ctxaudit.output.terminal import count
+from ctxaudit.phrases import count
 from ctxaudit.repo.opening import open_repository
 
 
