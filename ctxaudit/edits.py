@@ -74,7 +74,7 @@ def _file_patch(repo: Repo, path: str, content: bytes) -> Iterator[str]:
     old = repo.read_bytes(path) if repo.exists(path) else None
     if old == content:
         return
-    before, after = _quoted(f"a/{path}"), _quoted(f"b/{path}")
+    before, after = git_quoted(f"a/{path}"), git_quoted(f"b/{path}")
     yield f"diff --git {before} {after}\n"
     if old is None:
         yield f"new file mode {'100755' if content.startswith(b'#!') else '100644'}\n"
@@ -89,7 +89,7 @@ def _lines(content: bytes) -> list[str]:
     return [line.decode("utf-8", "surrogateescape") for line in BytesIO(content)]
 
 
-def _quoted(name: str) -> str:
+def git_quoted(name: str) -> str:
     """Git's quoting for names with spaces, quotes or bytes beyond printable ASCII."""
     raw = name.encode("utf-8", "surrogateescape")
     escaped = "".join(

@@ -85,10 +85,10 @@ class Bench:
                 self._model_for(slot) as upstreams,
                 Relay(self._client, upstreams, meter, task.network) as relay,
             ):
-                job = Assignment(
+                assignment = Assignment(
                     self._experiment, task, arm.record.effort, self.sandbox, workspace.cell, relay
                 )
-                worked = self._driver.work(job)
+                worked = self._driver.work(assignment)
             return self._graded(slot, workspace, meter, worked)
 
     def _graded(self, slot: Slot, workspace: Workspace, meter: Meter, worked: Worked) -> Attempt:

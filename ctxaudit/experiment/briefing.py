@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from math import expm1, log1p
 
 from ctxaudit.experiment import wording
-from ctxaudit.experiment.comparison import corrected_alpha
+from ctxaudit.experiment.comparison import design_of
 from ctxaudit.experiment.drivers import DRIVERS
 from ctxaudit.experiment.job import Job
 from ctxaudit.experiment.models import has_price
@@ -79,7 +79,7 @@ def _cost_text(job: Job, plan: Plan) -> str:
 
 
 def _power_lines(manifest: Manifest) -> Iterator[str]:
-    design = power.Design(len(manifest.tasks), manifest.repeats, corrected_alpha(manifest.arms))
+    design = design_of(manifest)
     cost, passes = power.detectable_log_cost(design), power.detectable_pass_change(design)
     on_cost = f"{expm1(cost):.0%} or more" if cost and cost < _HOPELESS_LOG_RATIO else "no change"
     on_passes = f"{passes * 100:.0f} points or more" if passes else "no change"

@@ -15,12 +15,12 @@ from distributed.comm.addressing import get_address_host
 from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment.bench import Bench
 from ctxaudit.experiment.job import Attempt, Job, Slot
+from ctxaudit.experiment.levers import differing_pins
 from ctxaudit.experiment.objects import Store
 from ctxaudit.experiment.pools import OnSpend, Pool
 from ctxaudit.experiment.records import Pins
 from ctxaudit.experiment.results import short_hash
-from ctxaudit.experiment.sandbox.base import scratch_folder
-from ctxaudit.experiment.wording import differing_pins
+from ctxaudit.experiment.sandbox.scratch import scratch_folder
 
 _CONNECT_SECONDS = 30
 

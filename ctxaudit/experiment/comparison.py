@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
 from statistics import fmean, geometric_mean, variance
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxaudit.experiment.records import Arm, Manifest, Trial
 from ctxaudit.experiment.spec import REPEAT
@@ -77,9 +77,10 @@ class Comparison:
         return bool(piece and not piece.guard and self.pass_rate and self.pass_rate.low > -SAFE_LOSS)
 
 
-def corrected_alpha(arms: Sequence[Arm]) -> float:
-    """The bar for the strongest of a run's tests: two for each arm that differs from the baseline."""
-    return ALPHA / max(1, 2 * sum(arm.name != REPEAT for arm in arms[1:]))
+def design_of(manifest: Manifest) -> power.Design:
+    """With the bar for the strongest of its tests: two for each arm that differs from the baseline."""
+    tests = 2 * sum(arm.name != REPEAT for arm in manifest.arms[1:])
+    return power.Design(len(manifest.tasks), manifest.repeats, ALPHA / max(1, tests))
 
 
 def summarise(arm: Arm, trials: Sequence[Trial]) -> Summary:
@@ -115,7 +116,7 @@ def summarise(arm: Arm, trials: Sequence[Trial]) -> Summary:
 def compare_arms(manifest: Manifest, trials: Sequence[Trial]) -> list[Comparison]:
     """Each arm but the baseline, in order. The repeat of the baseline is among them."""
     baseline, *others = manifest.arms
-    design = power.Design(len(manifest.tasks), manifest.repeats, corrected_alpha(manifest.arms))
+    design = design_of(manifest)
     theirs = _graded(baseline, trials)
     found = [_compare(arm, _graded(arm, trials), theirs, design) for arm in others]
     floor = next((comparison for comparison in found if comparison.arm.name == REPEAT), None)
@@ -167,37 +168,41 @@ def _compare(arm: Arm, ours: ByTask, theirs: ByTask, design: power.Design) -> Co
     )
 
 
-Samples = tuple[list[float], list[float], bool]
-"""The arm's values, the baseline's, and whether they pair up by task."""
+class _Samples(NamedTuple):
+    """The arm's values and the baseline's."""
+
+    ours: list[float]
+    theirs: list[float]
+    paired_by_task: bool
 
 
 def _measured(
     pairs: Sequence[tuple[Sequence[Trial], Sequence[Trial]]], measure: Callable[[Trial], float | None]
-) -> Samples | None:
+) -> _Samples | None:
     if any(measure(trial) is None for pair in pairs for group in pair for trial in group):
         return None
     # An agent that hung before its first call used nothing, and nothing has no logarithm.
     values = [[[value for trial in group if (value := measure(trial))] for group in pair] for pair in pairs]
     if len(pairs) == 1:
-        samples = values[0][0], values[0][1], False
+        samples = _Samples(values[0][0], values[0][1], False)
     else:
         means = [(geometric_mean(one), geometric_mean(other)) for one, other in values if one and other]
-        samples = [one for one, _ in means], [other for _, other in means], True
-    return samples if min(len(samples[0]), len(samples[1])) >= 2 else None
+        samples = _Samples([one for one, _ in means], [other for _, other in means], True)
+    return samples if min(len(samples.ours), len(samples.theirs)) >= 2 else None
 
 
-def _ratio(samples: Samples | None) -> Estimate | None:
+def _ratio(samples: _Samples | None) -> Estimate | None:
     if samples is None:
         return None
-    ours, theirs, paired = samples
-    return (estimates.paired_ratio if paired else estimates.welch_ratio)(ours, theirs)
+    estimate = estimates.paired_ratio if samples.paired_by_task else estimates.welch_ratio
+    return estimate(samples.ours, samples.theirs)
 
 
-def _cost_change(samples: Samples | None, design: power.Design) -> Change | None:
+def _cost_change(samples: _Samples | None, design: power.Design) -> Change | None:
     if samples is None or (ratio := _ratio(samples)) is None:
         return None
-    ours, theirs = ([log(value) for value in side] for side in samples[:2])
-    if samples[2]:
+    ours, theirs = ([log(value) for value in side] for side in (samples.ours, samples.theirs))
+    if samples.paired_by_task:
         spread = variance(one - other for one, other in zip(ours, theirs, strict=True))
     else:
         spread = variance(ours) + variance(theirs)

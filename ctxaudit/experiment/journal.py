@@ -1,4 +1,4 @@
-"""The folder of a run under way: finding it again, and writing to it so that a kill loses little."""
+"""Writing to the folder of a run under way, so that a kill loses little."""
 
 import fcntl
 import json
@@ -6,51 +6,15 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
 from ctxaudit.edits import write_atomically
 from ctxaudit.errors import CtxauditError
-from ctxaudit.experiment.job import Attempt, Job, Slot
-from ctxaudit.experiment.records import Manifest, Pins, Trial
-from ctxaudit.experiment.results import MANIFEST, RESULT, SPENDING, read, runs_in, short_hash, spending
-from ctxaudit.experiment.schema import FormatError, Model
-
-
-def new_manifest(job: Job, pins: Pins) -> Manifest:
-    manifest = Manifest(
-        started=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-        identity="",
-        pins=pins,
-        seed=job.experiment.seed,
-        tasks=tuple(task.record for task in job.tasks.values()),
-        arms=tuple(arm.record for arm in job.arms.values()),
-        repeats=job.experiment.repeats,
-    )
-    described = manifest.model_dump(
-        exclude={"format", "started", "identity", "repeats"}, exclude_defaults=True
-    )
-    script = [rule.model_dump() for rule in job.experiment.script]
-    return manifest.model_copy(
-        update={"identity": short_hash(json.dumps([described, script], sort_keys=True))}
-    )
-
-
-def earlier_runs(home: Path) -> list[tuple[Path, Manifest]]:
-    """The latest first."""
-    found = []
-    for folder in reversed(runs_in(home)):
-        with suppress(FormatError):
-            found.append((folder, read(Manifest, folder / MANIFEST)))
-    return found
-
-
-def new_folder(home: Path, manifest: Manifest) -> Path:
-    folder = home / f"{re.sub('[-:Z]', '', manifest.started).replace('T', '-')}-{manifest.identity[:6]}"
-    while folder.exists():
-        folder = folder.with_name(f"{folder.name}+")
-    return folder
+from ctxaudit.experiment.job import Attempt, Slot
+from ctxaudit.experiment.records import Manifest, Trial
+from ctxaudit.experiment.results import MANIFEST, RESULT, SPENDING, spending
+from ctxaudit.experiment.schema import Model
 
 
 class Journal:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from ctxaudit.edits import git_quoted
 from ctxaudit.repo.git import SUBMODULE_MODE, GitError, decode
 from ctxaudit.repo.revision import Revision
 
@@ -84,7 +85,7 @@ class Store:
         return self.text("hash-object", "-w", "--stdin", stdin=content)
 
     def blobs(self, paths: Iterable[Path]) -> list[str]:
-        names = b"".join(_quoted(path) + b"\n" for path in paths)
+        names = "".join(f"{git_quoted(decode(os.fsencode(path)))}\n" for path in paths).encode()
         return self.text("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=names).split()
 
     def tree(self, files: Files) -> str:
@@ -163,9 +164,3 @@ def _git(folder: Path, words: tuple[str, ...], variables: Mapping[str, str], std
 def _index_lines(files: Files) -> bytes:
     lines = "".join(f"{entry.mode} {entry.id}\t{path}\0" for path, entry in files.items())
     return lines.encode("utf-8", "surrogateescape")
-
-
-def _quoted(path: Path) -> bytes:
-    return (
-        b'"' + os.fsencode(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n") + b'"'
-    )

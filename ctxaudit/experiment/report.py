@@ -7,6 +7,7 @@ from typing import Any
 
 from ctxaudit.experiment import wording
 from ctxaudit.experiment.comparison import SAFE_LOSS, Change, Comparison, Summary
+from ctxaudit.experiment.levers import differing_levers
 from ctxaudit.experiment.records import Manifest
 from ctxaudit.experiment.results import Run
 from ctxaudit.experiment.schema import FORMAT
@@ -48,7 +49,7 @@ def markdown(runs: Sequence[Run]) -> str:
 
 def record(runs: Sequence[Run]) -> dict[str, Any]:
     levers = {"differing_levers": _between(*runs)[1]} if len(runs) == 2 else {}
-    return {"format": FORMAT, "runs": [_run_record(run) for run in runs], **levers}
+    return {"format": FORMAT, "runs": [run_record(run) for run in runs], **levers}
 
 
 def _run_lines(run: Run) -> Iterator[Line]:
@@ -191,13 +192,13 @@ def _notes(run: Run) -> Iterator[str]:
 
 
 def _between(first: Run, second: Run) -> tuple[str, list[str]]:
-    levers = wording.differing_levers(first.manifest, second.manifest)
+    levers = differing_levers(first.manifest, second.manifest)
     if len(levers) > 1:
         return f"{len(levers)} levers differ, so no change can be put down to one. {_NOT_POOLED}", levers
     return f"{'One lever differs' if levers else 'No lever differs'}. {_NOT_POOLED}", levers
 
 
-def _run_record(run: Run) -> dict[str, Any]:
+def run_record(run: Run) -> dict[str, Any]:
     return {
         "folder": str(run.folder),
         "scripted": run.manifest.pins.scripted,

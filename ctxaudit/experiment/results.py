@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from ctxaudit.experiment.comparison import Comparison, Summary, compare_arms, summarise
+from ctxaudit.experiment.harness import SHARED_RUNS
 from ctxaudit.experiment.records import Manifest, Trial
 from ctxaudit.experiment.schema import FormatError, Model
 from ctxaudit.experiment.spec import REPEAT
 
-SHARED_RUNS = "harness/runs"
-"""Where a team that wants its results in the repository puts them, with `--results`."""
 MANIFEST, RESULT, SPENDING = "run.json", "result.json", "spending.txt"
 
 Record = TypeVar("Record", bound=Model)
@@ -77,6 +76,12 @@ def run_folders(root: Path) -> list[Path]:
 
 def runs_in(home: Path) -> list[Path]:
     return [path.parent for path in _plain_files(home, f"*/{MANIFEST}")]
+
+
+def runs_at(place: Path) -> list[Path]:
+    """The run that this folder is, or those that it holds."""
+    place = place.resolve()
+    return [place] if (place / MANIFEST).is_file() else runs_in(place)
 
 
 def private_runs(root: Path) -> Path:

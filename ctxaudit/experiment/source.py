@@ -9,21 +9,14 @@ from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment import records, spec
 from ctxaudit.experiment.context import context_paths
+from ctxaudit.experiment.harness import HARNESS_FILES
 from ctxaudit.experiment.objects import FILE_MODE, Entry, Files, Store
-from ctxaudit.experiment.results import SHARED_RUNS
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, GitError, decode, git
 from ctxaudit.repo.paths import is_within, join
 from ctxaudit.repo.revision import Revision, commit_named
 
 PATCH_SUFFIXES = (".patch", ".diff")
-# The review's own files name the tasks, their solutions and the sections under test.
-_HARNESS_FILES = (
-    spec.EXPERIMENT_FILE,
-    SHARED_RUNS,
-    "harness/scaffold-ledger.md",
-    "harness/ablation-tasks.md",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +31,7 @@ class Source:
         """No workspace gets the `withheld` paths, or anything beneath them."""
         self.repo = repo
         self.store = Store.clone(repo.root, scratch / "git") if repo.is_git else Store.create(scratch / "git")
-        self._withheld = {*_HARNESS_FILES, *withheld}
+        self._withheld = {*HARNESS_FILES, *withheld}
 
     @cached_property
     def head_files(self) -> Files:

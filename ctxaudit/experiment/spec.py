@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from ctxaudit.config import ConfigError, require_known
+from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.experiment.schema import FORMAT, FormatError, Model
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import MalformedData, parse_yaml
 
-EXPERIMENT_FILE = "harness/experiment.yaml"
 BASELINE, REPEAT = "with", "repeat"
 ARM_KINDS = {
     BASELINE: "",
@@ -77,16 +77,16 @@ class Task(_Part):
 class Limits(_Part):
     """For each trial."""
 
-    turns: int = Field(60, gt=0)
-    seconds: float = Field(900, gt=0)
-    cost: float = Field(2, gt=0)
-    check_seconds: float = Field(600, gt=0)
-    setup_seconds: float = Field(1800, gt=0)
+    turns: int = Field(default=60, gt=0)
+    seconds: float = Field(default=900, gt=0)
+    cost: float = Field(default=2, gt=0)
+    check_seconds: float = Field(default=600, gt=0)
+    setup_seconds: float = Field(default=1800, gt=0)
 
 
 class ScriptRule(_Part):
     when: Text = ""
-    chance: float = Field(1, ge=0, le=1)
+    chance: float = Field(default=1, ge=0, le=1)
     run: tuple[Filled, ...]
 
 
@@ -96,10 +96,10 @@ class Experiment(_Part):
     command: Text = ""
     model: Text = ""
     effort: Text = ""
-    repeats: int = Field(10, gt=0, le=10_000)
+    repeats: int = Field(default=10, gt=0, le=10_000)
     seed: int = 1
-    max_cost: float | None = Field(None, gt=0)
-    limits: Limits = Field(default_factory=lambda: Limits.model_validate({}))
+    max_cost: float | None = Field(default=None, gt=0)
+    limits: Limits = Field(default_factory=Limits)
     arms: tuple[Annotated[Text, AfterValidator(_arm)], ...] = ("without",)
     """Each is compared with the baseline, which always runs."""
     tasks: tuple[Task, ...] = Field(min_length=1)

@@ -17,7 +17,7 @@ from ctxaudit.experiment.context import Snapshot
 from ctxaudit.experiment.objects import ANONYMOUS, Files, Store
 from ctxaudit.experiment.records import Task
 from ctxaudit.experiment.sandbox import Cell, Finished, Sandbox
-from ctxaudit.experiment.sandbox.base import remove
+from ctxaudit.experiment.sandbox.scratch import remove
 from ctxaudit.experiment.source import protects
 from ctxaudit.experiment.spec import Limits
 from ctxaudit.repo.git import GitError, decode

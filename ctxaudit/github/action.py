@@ -69,11 +69,9 @@ def _audit(inputs: Inputs) -> tuple[Report, str]:
 def _experiment(folder: Path) -> str:
     """The report of the run in the folder, or of the latest run under it."""
     from ctxaudit.experiment import report
-    from ctxaudit.experiment.results import MANIFEST, load_run, runs_in
+    from ctxaudit.experiment.results import load_run, runs_at
 
-    place = folder.resolve()
-    runs = [place] if (place / MANIFEST).is_file() else runs_in(place)
-    if not runs:
+    if not (runs := runs_at(folder)):
         raise CtxauditError(f"ab-results: {folder} holds no run of `ctxaudit ab`")
     page = report.markdown([load_run(runs[-1])])
     is_short = len(page.encode()) <= comment.MAX_BYTES // 2

@@ -8,6 +8,7 @@ from itertools import islice
 from ctxaudit.auditor import audit
 from ctxaudit.documents.secrets import mask
 from ctxaudit.errors import CtxauditError
+from ctxaudit.experiment.harness import LEDGER_FILE, TASKS_FILE
 from ctxaudit.experiment.results import Run, load_runs
 from ctxaudit.experiment.spec import load_experiment
 from ctxaudit.findings import Finding
@@ -20,8 +21,8 @@ from ctxaudit.report import Report
 from ctxaudit.review.actions import Action, actions
 from ctxaudit.review.history import Age, History, ages, history
 from ctxaudit.review.layers import Layer, layers, weakest_first
-from ctxaudit.review.ledger import LEDGER_FILE, Entry, updated_ledger
-from ctxaudit.review.ledger.tasks_page import TASKS_FILE, updated_tasks_page
+from ctxaudit.review.ledger import Entry, updated_ledger
+from ctxaudit.review.ledger.tasks_page import updated_tasks_page
 from ctxaudit.review.measurements import current_pins, measurements
 from ctxaudit.review.pieces import pieces_of
 

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.experiment.mining import usual_commands
 from ctxaudit.experiment.schema import FormatError
-from ctxaudit.experiment.spec import EXPERIMENT_FILE, Task, load_experiment, parse_experiment
+from ctxaudit.experiment.spec import Task, load_experiment, parse_experiment
 from ctxaudit.experiment.starter import starter_text
 from ctxaudit.repo.worktree import WorkTree
 from tests.experiment.shop import MODEL, TEST, everything_in

@@ -201,7 +201,7 @@ def test_a_killed_run_resumes_and_repeats_no_finished_trial(ab, model, shop, tmp
 def test_runs_that_start_in_one_second_keep_their_order(ab, monkeypatch):
     milliseconds = count(1)
     clock = SimpleNamespace(now=lambda zone: datetime(2027, 1, 1, 0, 0, 0, 1000 * next(milliseconds), zone))
-    monkeypatch.setattr("ctxaudit.experiment.journal.datetime", clock)
+    monkeypatch.setattr("ctxaudit.experiment.plan.datetime", clock)
     runs = [ab("--turns", turns).runs for turns in (7, 5, 6)][-1]
     assert [run.manifest.pins.limits["turns"] for run in runs] == [7, 5, 6]
     assert len({run.manifest.started for run in runs}) == 3

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from ctxaudit.experiment.harness import SHARED_RUNS
 from ctxaudit.experiment.records import Arm, Piece
-from ctxaudit.experiment.results import SHARED_RUNS, load_run, load_runs
+from ctxaudit.experiment.results import load_run, load_runs
 from ctxaudit.experiment.spec import parse_experiment
 from tests.experiment import made_up
 

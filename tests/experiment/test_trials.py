@@ -123,13 +123,14 @@ def test_a_prompt_starts_from_the_working_tree_with_its_new_tests_and_no_other_n
     commit(
         shop, {"till.py": "def total(price, count):\n    return price + count\n", "tests/test_till.py": ""}
     )
+    write_files(shop, {'tests/a "é"\\\n.txt': "Oddly named.\n"})
     write_files(shop, {"tests/test_new.py": TEST, "private-notes.txt": "mine", "README.md": "Edited.\n"})
-    model.script = in_turn("ls . tests; cat README.md", FIX)
+    model.script = in_turn("ls . tests; cat README.md tests/a*", FIX)
     words = ("--check", CHECK, "--model", MODEL, "--repeats", 1, "--yes", "--no-sandbox", "--format", "json")
     result = cli("ab", "--repo", shop, "--prompt", "Fix the total.", *words)
     assert [arm["passes"] for arm in json.loads(result.out)["runs"][0]["arms"]] == [1, 1]
     seen = model.requests[-1].results[0]
-    assert "test_new.py" in seen and "Edited." in seen and "private-notes" not in seen
+    assert "test_new.py" in seen and "Edited.\nOddly named." in seen and "private-notes" not in seen
     assert "no reference shows that it can pass" in result.err
 
 

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit import CtxauditError, audit
+from ctxaudit.experiment.harness import LEDGER_FILE
 from ctxaudit.experiment.results import load_runs
 from ctxaudit.repo.overlay import Overlay
-from ctxaudit.review.ledger import LEDGER_FILE, updated_ledger
+from ctxaudit.review.ledger import updated_ledger
 from ctxaudit.review.ledger.tasks_page import updated_tasks_page
 from ctxaudit.review.measurements import SCRIPTED_CAVEAT, Measurement
 from ctxaudit.review.pieces import pieces_of

@@ -5,8 +5,9 @@ from typing import Any
 
 from ctxaudit.config import require_known
 from ctxaudit.errors import CtxauditError
+from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.experiment.source import Source
-from ctxaudit.experiment.spec import EXPERIMENT_FILE, Experiment, load_experiment, parse_experiment
+from ctxaudit.experiment.spec import Experiment, load_experiment, parse_experiment
 
 _FIELDS = {
     "arm": "arms",

@@ -8,12 +8,13 @@ from ctxaudit import edits
 from ctxaudit.cli.ab.shared import Screen, access_from, ending_in_good_order
 from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment import mining
+from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.experiment.models import require_pinned
 from ctxaudit.experiment.results import private_runs
 from ctxaudit.experiment.sandbox import open_sandbox
-from ctxaudit.experiment.sandbox.base import scratch_folder
+from ctxaudit.experiment.sandbox.scratch import scratch_folder
 from ctxaudit.experiment.source import Source
-from ctxaudit.experiment.spec import EXPERIMENT_FILE, Limits, Task
+from ctxaudit.experiment.spec import Limits, Task
 from ctxaudit.experiment.starter import starter_text
 from ctxaudit.experiment.workspaces import Workshop
 from ctxaudit.phrases import count
@@ -31,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     with ending_in_good_order(), scratch_folder() as scratch:
         source = Source(repo, scratch)
         sandbox = open_sandbox(access_from(arguments, repo.root, private_runs(repo.root)), scratch)
-        workshop = Workshop(source.store, sandbox, scratch, Limits.model_validate({}))
+        workshop = Workshop(source.store, sandbox, scratch, Limits())
         candidates = islice(mining.candidates(source, commands), arguments.commits)
         tasks = _kept((mining.judge(task, source, workshop) for task in candidates), arguments.tasks, screen)
     edits.write(repo, {EXPERIMENT_FILE: starter_text(tasks, arguments.agent, arguments.model).encode()})

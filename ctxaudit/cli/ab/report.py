@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment import report
-from ctxaudit.experiment.results import MANIFEST, Run, load_run, load_runs, run_folders, runs_in
+from ctxaudit.experiment.results import Run, load_run, load_runs, run_folders, runs_at
 from ctxaudit.output import json, layout
 from ctxaudit.repo.opening import open_repository
 
@@ -35,10 +35,7 @@ def show(runs: Sequence[Run], style: str) -> None:
 
 def _folder(root: Path, name: str) -> Path:
     """The latest run that the name fits: a run's folder, a folder of runs, or part of a run's name."""
-    place = Path(name).resolve()
-    if name and (place / MANIFEST).is_file():
-        return place
-    found = (name and runs_in(place)) or [folder for folder in run_folders(root) if name in folder.name]
+    found = (name and runs_at(Path(name))) or [folder for folder in run_folders(root) if name in folder.name]
     if not found:
         what = f"no run is named '{name}'. `ctxaudit ab report --list` lists them"
         raise CtxauditError(

@@ -23,7 +23,7 @@ from ctxaudit.experiment.plan import Plan, make_plan
 from ctxaudit.experiment.pools import Pool, local_pool
 from ctxaudit.experiment.results import load_run, private_runs
 from ctxaudit.experiment.runner import Runner, Stop
-from ctxaudit.experiment.sandbox.base import scratch_folder
+from ctxaudit.experiment.sandbox.scratch import scratch_folder
 from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.wording import dollars
 from ctxaudit.output.terminal import visible

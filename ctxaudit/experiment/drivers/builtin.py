@@ -30,12 +30,12 @@ _SYSTEM = (
 _CUT_OFF = "Your reply ran out of tokens, so this call was not made. Do it in smaller steps."
 
 
-def work(job: Assignment) -> Worked:
-    messages: list[Any] = [{"role": "user", "content": _project_context(job) + job.task.prompt}]
+def work(assignment: Assignment) -> Worked:
+    messages: list[Any] = [{"role": "user", "content": _project_context(assignment) + assignment.task.prompt}]
     failed: set[tuple[str, str]] = set()
     gave_up, code = False, 0
     while not gave_up:
-        reply = _ask(job, messages)
+        reply = _ask(assignment, messages)
         if isinstance(reply, str):
             messages.append({"role": "error", "content": reply})
             code = 1
@@ -44,7 +44,7 @@ def work(job: Assignment) -> Worked:
         calls = [block for block in reply.content if block.type == "tool_use"]
         if not calls:
             break
-        results = [_result(job, call, reply.stop_reason == "max_tokens") for call in calls]
+        results = [_result(assignment, call, reply.stop_reason == "max_tokens") for call in calls]
         messages.append({"role": "user", "content": results})
         for call, result in zip(calls, results, strict=True):
             attempt = json.dumps([call.name, call.input], sort_keys=True), result["content"]
@@ -55,9 +55,9 @@ def work(job: Assignment) -> Worked:
     return Worked(Finished(code, transcript.encode()), gave_up)
 
 
-def _project_context(job: Assignment) -> str:
+def _project_context(assignment: Assignment) -> str:
     """What Claude Code would load at the start. What it loads later is named, for the model to open."""
-    context = load(WorkTree(job.cell.workspace), _LOADS_LIKE, "")
+    context = load(WorkTree(assignment.cell.workspace), _LOADS_LIKE, "")
     parts = [f"Instructions from {file.name}:\n\n{file.text.strip()}" for file in context.loaded]
     if context.skills:
         skills = "\n".join(f"- {skill.path}: {skill.description}" for skill in context.skills)
@@ -68,33 +68,35 @@ def _project_context(job: Assignment) -> str:
     return "".join(f"<project-context>\n{part}\n</project-context>\n\n" for part in parts)
 
 
-def _result(job: Assignment, call: ToolUseBlock, cut_off: bool) -> dict[str, Any]:
+def _result(assignment: Assignment, call: ToolUseBlock, cut_off: bool) -> dict[str, Any]:
     try:
-        content, is_error = (_CUT_OFF, True) if cut_off else (tools.use(job, call.name, call.input), False)
+        content, is_error = (
+            (_CUT_OFF, True) if cut_off else (tools.use(assignment, call.name, call.input), False)
+        )
     except tools.ToolError as error:
         content, is_error = str(error).strip(), True
     return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": is_error}
 
 
-def _ask(job: Assignment, messages: list[Any]) -> Message | str:
+def _ask(assignment: Assignment, messages: list[Any]) -> Message | str:
     """The reply, or why there is none. The call has a thread of its own, so that it can be abandoned."""
     import anthropic
 
     client = anthropic.Anthropic(
-        api_key=job.relay.token, base_url=job.relay.url, http_client=_http(), max_retries=0
+        api_key=assignment.relay.token, base_url=assignment.relay.url, http_client=_http(), max_retries=0
     )
     answer: Future[Message | str] = Future()
 
     def call() -> None:
         try:
             with client.messages.stream(
-                model=job.experiment.model,
+                model=assignment.experiment.model,
                 max_tokens=_REPLY_TOKENS,
                 system=_SYSTEM,
                 tools=tools.DEFINITIONS,
                 messages=messages,
                 cache_control={"type": "ephemeral"},
-                extra_body={"output_config": {"effort": job.effort}} if job.effort else None,
+                extra_body={"output_config": {"effort": assignment.effort}} if assignment.effort else None,
             ) as stream:
                 answer.set_result(stream.get_final_message())
         except Exception as error:
@@ -102,9 +104,9 @@ def _ask(job: Assignment, messages: list[Any]) -> Message | str:
 
     threading.Thread(target=call, daemon=True).start()
     while not wait([answer], 0.05).done:
-        if job.sandbox.closing.is_set():
+        if assignment.sandbox.closing.is_set():
             raise Stopped
-        if job.relay.meter.must_stop():
+        if assignment.relay.meter.must_stop():
             return "stopped at a limit"
     return answer.result()
 

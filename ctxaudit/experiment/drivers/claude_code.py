@@ -19,15 +19,15 @@ _OTHER_WAYS_OUT = (
 _WEB_TOOLS = "WebFetch,WebSearch"
 
 
-def work(job: Assignment) -> Worked:
-    seen = job.sandbox.inside(job.cell)
+def work(assignment: Assignment) -> Worked:
+    seen = assignment.sandbox.inside(assignment.cell)
     variables = {
         **_QUIET,
         **dict.fromkeys(_OTHER_WAYS_OUT, ""),
         **dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1,localhost"),
-        **({"CLAUDE_CODE_EFFORT_LEVEL": job.effort} if job.effort else {}),
-        "ANTHROPIC_BASE_URL": job.relay.url,
-        "ANTHROPIC_API_KEY": job.relay.token,
+        **({"CLAUDE_CODE_EFFORT_LEVEL": assignment.effort} if assignment.effort else {}),
+        "ANTHROPIC_BASE_URL": assignment.relay.url,
+        "ANTHROPIC_API_KEY": assignment.relay.token,
         "CLAUDE_CONFIG_DIR": str(seen.settings),
         "CLAUDE_CODE_TMPDIR": str(seen.tmp),
     }
@@ -41,24 +41,13 @@ def work(job: Assignment) -> Worked:
             str(folder / pattern) for folder in seen.workspace.parents for pattern in ("*.md", ".claude/**")
         ],
     }
-    words = [
-        "claude",
-        "--print",
-        "--output-format",
-        "stream-json",
-        "--verbose",
-        "--model",
-        job.experiment.model,
-    ]
+    model = assignment.experiment.model
+    words = ["claude", "--print", "--output-format", "stream-json", "--verbose", "--model", model]
     words += ["--setting-sources", "project", "--settings", json.dumps(settings), "--strict-mcp-config"]
     words += ["--no-session-persistence", "--permission-mode", "acceptEdits", "--permission-prompts", "none"]
-    words += [
-        "--allowedTools",
-        "Bash,Skill",
-        *([] if job.task.network else ["--disallowedTools"]),
-        _WEB_TOOLS,
-    ]
-    return job.launch(words, variables)
+    words += ["--allowedTools", "Bash,Skill"]
+    words += [_WEB_TOOLS] if assignment.task.network else ["--disallowedTools", _WEB_TOOLS]
+    return assignment.launch(words, variables)
 
 
 DRIVER = Driver(work, version_of("claude"), ("anthropic",), ("claude-code",), CLAUDE_EFFORTS)

@@ -8,10 +8,10 @@ from ctxaudit.experiment.sandbox import Sandbox
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
 
-def work(job: Assignment) -> Worked:
+def work(assignment: Assignment) -> Worked:
     provider = {
         "name": "relay",
-        "base_url": f"{job.relay.url}/v1",
+        "base_url": f"{assignment.relay.url}/v1",
         "env_key": "RELAY_TOKEN",
         "wire_api": "responses",
         # The relay retries, and knows not to count the wait.
@@ -26,25 +26,25 @@ def work(job: Assignment) -> Worked:
         "analytics": {"enabled": False},
         "features": {"plugins": False},
     }
-    (job.cell.settings / "config.toml").write_text(tomlkit.dumps(config))
+    (assignment.cell.settings / "config.toml").write_text(tomlkit.dumps(config))
     # It can choose these, unless the command line does.
     overrides = {
         "approval_policy": "never",
         "developer_instructions": "",
-        **({} if job.task.network else {"web_search": "disabled"}),
-        **({"model_reasoning_effort": job.effort} if job.effort else {}),
+        **({} if assignment.task.network else {"web_search": "disabled"}),
+        **({"model_reasoning_effort": assignment.effort} if assignment.effort else {}),
     }
-    own_sandbox = "workspace-write" if job.sandbox.name == Sandbox.name else "danger-full-access"
-    words = ["codex", "exec", "--json", "--ephemeral", "--trust", "--model", job.experiment.model]
+    own_sandbox = "workspace-write" if assignment.sandbox.name == Sandbox.name else "danger-full-access"
+    words = ["codex", "exec", "--json", "--ephemeral", "--trust", "--model", assignment.experiment.model]
     words += [
         "--sandbox",
         own_sandbox,
         *(f'--config={key}="{value}"' for key, value in overrides.items()),
         "-",
     ]
-    home = job.sandbox.inside(job.cell).settings
-    return job.launch(
-        words, {"CODEX_HOME": str(home), "RELAY_TOKEN": job.relay.token, "NO_PROXY": "127.0.0.1"}
+    home = assignment.sandbox.inside(assignment.cell).settings
+    return assignment.launch(
+        words, {"CODEX_HOME": str(home), "RELAY_TOKEN": assignment.relay.token, "NO_PROXY": "127.0.0.1"}
     )
 
 

@@ -14,16 +14,20 @@ from ctxaudit.experiment.spec import Experiment
 _PLACEHOLDER = re.compile(r"\{(prompt|model|effort)\}")
 
 
-def work(job: Assignment) -> Worked:
-    values = {"prompt": job.task.prompt, "model": job.experiment.model, "effort": job.effort}
-    # Split first and never given to a shell, so a prompt stays one word whatever it holds.
-    words = [_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in _words(job.experiment)]
-    variables = {
-        "ANTHROPIC_BASE_URL": job.relay.url,
-        "OPENAI_BASE_URL": f"{job.relay.url}/v1",
-        **dict.fromkeys(("ANTHROPIC_API_KEY", "OPENAI_API_KEY"), job.relay.token),
+def work(assignment: Assignment) -> Worked:
+    values = {
+        "prompt": assignment.task.prompt,
+        "model": assignment.experiment.model,
+        "effort": assignment.effort,
     }
-    return job.launch(words, variables)
+    # Split first and never given to a shell, so a prompt stays one word whatever it holds.
+    words = [_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in _words(assignment.experiment)]
+    variables = {
+        "ANTHROPIC_BASE_URL": assignment.relay.url,
+        "OPENAI_BASE_URL": f"{assignment.relay.url}/v1",
+        **dict.fromkeys(("ANTHROPIC_API_KEY", "OPENAI_API_KEY"), assignment.relay.token),
+    }
+    return assignment.launch(words, variables)
 
 
 def version(experiment: Experiment, _sandbox: Sandbox, _cell: Cell) -> str:

@@ -43,7 +43,7 @@ DEFINITIONS: list[Any] = [
 ]
 
 
-def use(job: Assignment, name: str, arguments: Mapping[str, object]) -> str:
+def use(assignment: Assignment, name: str, arguments: Mapping[str, object]) -> str:
     """Raises ToolError."""
     definition = next((tool for tool in DEFINITIONS if tool["name"] == name), None)
     if definition is None:
@@ -51,11 +51,11 @@ def use(job: Assignment, name: str, arguments: Mapping[str, object]) -> str:
     fields = definition["input_schema"]["required"]
     if missing := [field for field in fields if not isinstance(arguments.get(field), str)]:
         raise ToolError(f"Call {name} again with a string for: {', '.join(missing)}.")
-    return _TOOLS[name](job, *(arguments[field] for field in fields))
+    return _TOOLS[name](assignment, *(arguments[field] for field in fields))
 
 
-def _shell(job: Assignment, command: str) -> str:
-    finished = _run(job, command)
+def _shell(assignment: Assignment, command: str) -> str:
+    finished = _run(assignment, command)
     output = _bounded(finished.text)
     if finished.code is None:
         raise ToolError(f"{output}\nStopped after {COMMAND_SECONDS} seconds. Run a smaller part of it.")
@@ -64,10 +64,10 @@ def _shell(job: Assignment, command: str) -> str:
     return output or "(no output)"
 
 
-def _edit(job: Assignment, path: str, old: str, new: str) -> str:
+def _edit(assignment: Assignment, path: str, old: str, new: str) -> str:
     content = new.encode(errors="replace")
     if old:
-        read = _run(job, f'head -c {_EDITABLE_BYTES} -- "$1"', path)
+        read = _run(assignment, f'head -c {_EDITABLE_BYTES} -- "$1"', path)
         if read.code != 0:
             raise ToolError(
                 f"{read.tail(1)}\nCheck the path with ls, or leave `old` empty to create the file."
@@ -84,7 +84,7 @@ def _edit(job: Assignment, path: str, old: str, new: str) -> str:
         if times > 1:
             raise ToolError(f"`old` occurs {times} times in {path}. Add lines around it to make it unique.")
         content = read.output.replace(passage, content)
-    written = _run(job, 'mkdir -p -- "$(dirname -- "$1")" && cat > "$1"', path, stdin=content)
+    written = _run(assignment, 'mkdir -p -- "$(dirname -- "$1")" && cat > "$1"', path, stdin=content)
     if written.code != 0:
         raise ToolError(f"{written.tail(1)}\nOnly files inside the project can be written.")
     return f"Wrote {path}."
@@ -93,14 +93,14 @@ def _edit(job: Assignment, path: str, old: str, new: str) -> str:
 _TOOLS: dict[str, Callable[..., str]] = {"shell": _shell, "edit": _edit}
 
 
-def _run(job: Assignment, script: str, *arguments: str, stdin: bytes = b"") -> Finished:
+def _run(assignment: Assignment, script: str, *arguments: str, stdin: bytes = b"") -> Finished:
     overdue = after(COMMAND_SECONDS)
-    return job.sandbox.run(
-        job.cell,
+    return assignment.sandbox.run(
+        assignment.cell,
         ["bash", "-c", script, "bash", *arguments],
-        lambda: overdue() or job.relay.meter.must_stop(),
+        lambda: overdue() or assignment.relay.meter.must_stop(),
         stdin=stdin,
-        network=job.task.network,
+        network=assignment.task.network,
     )
 
 

@@ -5,7 +5,6 @@ import shlex
 import socket
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -174,19 +173,3 @@ class Sandbox:
         """What the setup installs is found as it would be in the user's own shell."""
         seen = self.inside(cell)
         return f"{seen.workspace}/.venv/bin:{seen.home}/.local/bin:{self._toolchains.variables['PATH']}"
-
-
-def remove(folder: Path) -> None:
-    """Programs leave read-only folders behind. Neither command follows a link."""
-    if subprocess.run(["rm", "-rf", folder], capture_output=True).returncode:
-        subprocess.run(["chmod", "-R", "u+rwx", folder], capture_output=True)
-        subprocess.run(["rm", "-rf", folder], capture_output=True)
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="ctxaudit-ab-")).resolve()
-    try:
-        yield folder
-    finally:
-        remove(folder)

@@ -4,8 +4,9 @@ import socket
 from pathlib import Path
 
 from ctxaudit.errors import CtxauditError
-from ctxaudit.experiment.sandbox.base import PYTHON, Sandbox, remove
+from ctxaudit.experiment.sandbox.base import PYTHON, Sandbox
 from ctxaudit.experiment.sandbox.process import after
+from ctxaudit.experiment.sandbox.scratch import remove
 
 _PROBE = """
 import socket, sys

@@ -10,7 +10,6 @@ from ctxaudit.experiment.spec import Experiment
 from ctxaudit.output.markup import code, table
 from ctxaudit.review.measurements import latest_run
 
-TASKS_FILE = "harness/ablation-tasks.md"
 _OPENING = "# Ablation tasks\n\n`ctxaudit review --write` keeps the marked parts. The rest is yours.\n"
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from ctxaudit.errors import CtxauditError
+from ctxaudit.experiment.harness import LEDGER_FILE
 from ctxaudit.experiment.results import short_hash
 from ctxaudit.output.markup import cell, prose
 from ctxaudit.review.ledger.dates import due_date
@@ -26,7 +27,6 @@ from ctxaudit.review.ledger.table import (
 from ctxaudit.review.measurements import SCRIPTED_CAVEAT, Measurement
 from ctxaudit.review.pieces import HOOK_COST, Piece
 
-LEDGER_FILE = "harness/scaffold-ledger.md"
 UNMEASURED = "unmeasured"
 _OPENING = """\
 # Scaffold ledger

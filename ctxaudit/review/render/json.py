@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from ctxaudit.documents.secrets import mask
-from ctxaudit.experiment import report
 from ctxaudit.experiment.pieces import retest_command
+from ctxaudit.experiment.report import run_record
 from ctxaudit.output.json import finding_record
 from ctxaudit.review.assemble import Review
 from ctxaudit.review.history import Age, Point
@@ -32,7 +32,7 @@ def review_record(review: Review) -> dict[str, Any]:
                 {**_point(point), "added": added} for point, added in review.history.largest_rises()
             ],
         },
-        "runs": [report.record([run])["runs"][0] for run in review.runs],
+        "runs": [run_record(run) for run in review.runs],
         "problems": review.problems,
     }
 
