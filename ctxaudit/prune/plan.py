@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.auditor import audit
 from ctxaudit.checks import CHECK_NAMES
 from ctxaudit.documents import Document
@@ -118,7 +119,7 @@ class _Work:
         )
 
     def totals(self) -> list[FileTotal]:
-        always = {file.path for file, _ in self._report.facts.documents("instructions", "import", "rule")}
+        always = {file.path for file, _ in self._report.facts.documents(*STANDING_ROLES)}
         paths = [path for path in self._report.files if path in always or path in self._drafts]
         return [
             FileTotal(p, estimate(self._repo.read_text(p)), estimate(self._document(p).text)) for p in paths

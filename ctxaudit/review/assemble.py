@@ -76,6 +76,11 @@ class Review:
         return [entry for entry in self.entries if entry.suspicions]
 
     @property
+    def start_tokens(self) -> int:
+        """Of the agent that loads the most."""
+        return max((tokens for _, tokens, _ in self.start_costs), default=0)
+
+    @property
     def unenforced_rules(self) -> int:
         return sum(finding.rule == "unenforced-rule" for finding in self.findings)
 

@@ -59,7 +59,7 @@ def _standing(target: Path, today: date, write: bool) -> Standing:
         files=len(found.files),
         removable_tokens=found.removable_tokens,
         unenforced_rules=found.unenforced_rules,
-        start_tokens=max((tokens for _, tokens, _ in found.start_costs), default=0),
+        start_tokens=found.start_tokens,
         errors=sum(finding.severity == "error" for finding in found.findings),
         due=len(found.due),
         first_action=found.actions[0].title if found.actions else "",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ctxaudit.agents.inventory import Role
+from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
@@ -14,7 +14,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename
 from ctxaudit.report import Report
-from ctxaudit.review.pieces import declared, is_stop_hook
+from ctxaudit.review.hooks import committed_hooks, is_stop_hook
 from ctxaudit.toolchain.tasks.given import given_subjects
 from ctxaudit.toolchain.tasks.real import real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS
@@ -61,8 +61,7 @@ class Layer:
 
 def layers(report: Report) -> list[Layer]:
     facts = report.facts
-    roles: tuple[Role, ...] = ("instructions", "import", "rule")
-    standing = [parsed for role in roles for file, parsed in facts.documents(role) if not file.scope]
+    standing = [parsed for role in STANDING_ROLES for file, parsed in facts.documents(role) if not file.scope]
     return [
         Layer("Task spec", list(_task_spec(facts.repo, standing))),
         Layer("Context", list(_context(report, standing))),
@@ -140,7 +139,7 @@ def _verification(repo: Repo, standing: Sequence[Document]) -> Iterator[Item]:
     )
     fix = "Name one command that must pass before work counts as done."
     yield _item("a check that the agent is told to run", next(told, None), "the instructions name none", fix)
-    hook = next(filter(is_stop_hook, declared(repo)), None)
+    hook = next(filter(is_stop_hook, committed_hooks(repo)), None)
     fix = "Run the check from a stop hook, so that it does not rest on the agent's memory."
     yield _item(
         "a stop hook",

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 from zlib import crc32
 
-from ctxaudit.agents.hooks.registration import Hook, declared_hooks
+from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.documents import Document, Section
 from ctxaudit.documents.secrets import mask
@@ -21,17 +21,15 @@ from ctxaudit.phrases import count
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.prose.wordlists import words_in
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import load_json
-from ctxaudit.repo.paths import parent
 from ctxaudit.report import Report
+from ctxaudit.review.hooks import committed_hooks
 
 HOOK_COST = "its run time, on each event"
-_HOOK_FILES = (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".cursor/hooks.json")
 _SKETCH_SIZE = 12
 _LABEL_LENGTH = 140
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Piece:
     kind: Literal["section", "skill", "hook"]
     label: str
@@ -55,39 +53,23 @@ class Piece:
 def pieces_of(report: Report) -> list[Piece]:
     facts = report.facts
     at_start = {file.path for context in report.contexts for file in context.loaded}
-    found = [
-        *(
-            piece
-            for file, parsed in facts.documents("instructions", "import", "rule")
-            for piece in _sections(
-                facts.repo, parsed, "at every start" if file.path in at_start else "on demand"
-            )
-        ),
-        *_skills(report),
-        *_hooks(facts),
-    ]
+    sections = (
+        piece
+        for file, parsed in facts.documents(*STANDING_ROLES)
+        for piece in _sections(facts.repo, parsed, "at every start" if file.path in at_start else "on demand")
+    )
+    return list(_fit_to_show([*sections, *_skills(report), *_hooks(facts)]))
+
+
+def _fit_to_show(pieces: Iterable[Piece]) -> Iterator[Piece]:
     seen: Counter[str] = Counter()
-    for index, piece in enumerate(found):
-        label = " ".join(re.sub(r"[|\\]", " ", visible(mask(piece.label)).replace("`", "")).split())[
-            :_LABEL_LENGTH
-        ].strip()
+    for piece in pieces:
+        words = re.sub(r"[|\\]", " ", visible(mask(piece.label)).replace("`", "")).split()
+        label = " ".join(words)[:_LABEL_LENGTH].strip()
         seen[label] += 1
         # An arm is printed whole, in a command, so one that holds a credential is not given.
         arm = piece.arm if piece.arm and mask(piece.arm) == piece.arm else None
-        found[index] = replace(piece, label=label + f" ({seen[label]})" * (seen[label] > 1), arm=arm)
-    return found
-
-
-def declared(repo: Repo) -> Iterator[Hook]:
-    """The hooks in every agent's committed settings."""
-    copilot = sorted(path for path in repo.with_suffix(".json") if parent(path) == ".github/hooks")
-    for path in (*_HOOK_FILES, *copilot):
-        if path in repo.files:
-            yield from declared_hooks(repo, path, load_json(repo, path))
-
-
-def is_stop_hook(hook: Hook) -> bool:
-    return hook.event.lower() in ("stop", "agentstop", "afteragent")
+        yield replace(piece, label=label + f" ({seen[label]})" * (seen[label] > 1), arm=arm)
 
 
 def _sections(repo: Repo, parsed: Document, when: str) -> Iterator[Piece]:
@@ -98,18 +80,20 @@ def _sections(repo: Repo, parsed: Document, when: str) -> Iterator[Piece]:
             continue
         own, whole = (parsed.tokens(section.line, end) for end in (section.own_end_line, section.end_line))
         beneath = f" ({whole:,} with subsections)" if section.children and section.level else ""
+        text = _own_text(section)
         yield Piece(
-            "section",
-            arms[section].removeprefix("section:") if section.level else parsed.path,
-            parsed.path,
-            section.line,
-            section.own_end_line,
-            own,
-            f"{count(own, 'token')} {when}{beneath}",
-            any(section.line <= line <= section.end_line for line in rule_lines),
-            *_signature(_own_text(section)),
-            arms.get(section),
-            digest(parsed.source(section.line, section.end_line)),
+            kind="section",
+            label=arms[section].removeprefix("section:") if section.level else parsed.path,
+            path=parsed.path,
+            line=section.line,
+            end_line=section.own_end_line,
+            tokens=own,
+            cost=f"{count(own, 'token')} {when}{beneath}",
+            is_guard=any(section.line <= line <= section.end_line for line in rule_lines),
+            digest=_word_digest(text),
+            sketch=_sketch(text),
+            arm=arms.get(section),
+            arm_digest=digest(parsed.source(section.line, section.end_line)),
         )
 
 
@@ -122,37 +106,39 @@ def _skills(report: Report) -> Iterator[Piece]:
     for file, parsed in report.facts.documents("skill"):
         listing, body = estimate(entries.get(file.path, "")), estimate(parsed.body)
         yield Piece(
-            "skill",
-            file.path,
-            file.path,
-            1,
-            len(parsed.lines),
-            listing,
-            f"{count(listing, 'token')} at every start, {body:,} on use",
-            bool(security_rules(report.facts.repo, parsed)),
-            *_signature(parsed.text),
-            skill_arm(file.path),
-            digest(parsed.text),
+            kind="skill",
+            label=file.path,
+            path=file.path,
+            line=1,
+            end_line=len(parsed.lines),
+            tokens=listing,
+            cost=f"{count(listing, 'token')} at every start, {body:,} on use",
+            is_guard=bool(security_rules(report.facts.repo, parsed)),
+            digest=_word_digest(parsed.text),
+            sketch=_sketch(parsed.text),
+            arm=skill_arm(file.path),
+            arm_digest=digest(parsed.text),
         )
 
 
 def _hooks(facts: Facts) -> Iterator[Piece]:
-    for hook in declared(facts.repo):
+    for hook in committed_hooks(facts.repo):
         action = hook.command or str(hook.handler.get("prompt") or hook.handler.get("url") or "")
         scripts = [path for path in _paths_in(action) if path in facts.repo.files and not holds_secrets(path)]
         text = " ".join([hook.matcher, action, *(facts.repo.text(path) or "" for path in scripts)])
         event = f"{hook.event} {hook.matcher}".strip()
         yield Piece(
-            "hook",
-            f"{hook.path}#{event}: {scripts[0] if scripts else mask(action)[:50]}",
-            hook.path,
-            hook.line,
-            hook.line,
-            0,
-            HOOK_COST,
+            kind="hook",
+            label=f"{hook.path}#{event}: {scripts[0] if scripts else mask(action)[:50]}",
+            path=hook.path,
+            line=hook.line,
+            end_line=hook.line,
+            tokens=0,
+            cost=HOOK_COST,
             # Reading cannot always tell whether a hook protects something, so each is taken to.
-            True,
-            *_signature(text),
+            is_guard=True,
+            digest=_word_digest(text),
+            sketch=_sketch(text),
         )
 
 
@@ -160,7 +146,14 @@ def _paths_in(command: str) -> list[str]:
     return [re.sub(r"^(\$\w+|\.)?/", "", word) for word in re.findall(r"[$\w./-]+", command)]
 
 
-def _signature(text: str) -> tuple[str, tuple[str, ...]]:
-    words = words_in(text.replace("_", " "))
-    samples = {f"{crc32(' '.join(pair).encode()) >> 16:04x}" for pair in pairwise(words)}
-    return short_hash(" ".join(words)), tuple(sorted(samples)[:_SKETCH_SIZE])
+def _word_digest(text: str) -> str:
+    return short_hash(" ".join(_words(text)))
+
+
+def _sketch(text: str) -> tuple[str, ...]:
+    samples = {f"{crc32(' '.join(pair).encode()) >> 16:04x}" for pair in pairwise(_words(text))}
+    return tuple(sorted(samples)[:_SKETCH_SIZE])
+
+
+def _words(text: str) -> Sequence[str]:
+    return words_in(text.replace("_", " "))

@@ -33,9 +33,8 @@ class Part:
 def headline(review: Review) -> str:
     if not review.files:
         return NO_CONTEXT_FILES
-    heaviest = max((tokens for _, tokens, _ in review.start_costs), default=0)
     return (
-        f"Up to {heaviest:,} tokens load at every start (estimated; budget {review.budget:,}). "
+        f"Up to {review.start_tokens:,} tokens load at every start (estimated; budget {review.budget:,}). "
         f"{tally(review.findings) or 'No findings'} in {count(len(review.files), 'context file')}."
     )
 
