@@ -38,7 +38,7 @@ class Inspection:
         is_for_shell = hook.selects("Bash") or hook.selects("run_shell_command")
         action, tool = (Action("run", "ls"), "Bash") if is_for_shell else (Action("edit", "a.txt"), "Edit")
         self._trace = reader.trace(hook, tool_call(action, tool, hook.event, reader.workspace))
-        self._code = relevance.wording(self._repo, self._command, self._trace.scripts)
+        self._code = relevance.code_of(self._repo, self._command, self._trace.scripts)
 
     def first_fault(self) -> Fault | None:
         if not self._command or _FOR_WINDOWS.search(self._command):

@@ -67,6 +67,12 @@ def _cat(arguments: list[str], stream: Input) -> Result:
     return 0, stream.take() if arguments in ([], ["-"], ["/dev/stdin"]) else HOLE
 
 
+def _programs(options: list[tuple[str, str]], operands: list[str]) -> tuple[list[str], list[str]]:
+    """What grep or sed is to carry out: each `-e`, or else the first operand. Then the files."""
+    given = [value for name, value in options if name == "-e"]
+    return (given, operands) if given else (operands[:1], operands[1:])
+
+
 def _grep(arguments: list[str], stream: Input) -> Result:
     try:
         pairs, operands = gnu_getopt(arguments, "EFGPacinoqsvwxe:m:", list(_GREP_NAMES))
@@ -76,10 +82,10 @@ def _grep(arguments: list[str], stream: Input) -> Result:
             return 2, ""
         raise
     flags = {_GREP_NAMES.get(name[2:], name[1]) for name, _ in pairs}
-    patterns = [value for name, value in pairs if name == "-e"] or [operands.pop(0) for _ in operands[:1]]
+    patterns, files = _programs(pairs, operands)
     if not patterns:
         return 2, ""
-    if operands:
+    if files:
         raise Lost
     pattern = _grep_pattern("\n".join(patterns).split("\n"), flags)
     verdicts = [(line, regexes.finds(pattern, line)) for line in _lines(stream)]
@@ -105,10 +111,10 @@ def _grep_pattern(patterns: list[str], flags: set[str]) -> str:
 def _sed(arguments: list[str], stream: Input) -> Result:
     pairs, operands = gnu_getopt(arguments, "Erne:")
     flags = {name for name, _ in pairs}
-    scripts = [value for name, value in pairs if name == "-e"] or [operands.pop(0) for _ in operands[:1]]
+    scripts, files = _programs(pairs, operands)
     script, position, lines, shown = ";".join(scripts), 0, _lines(stream), []
     while position < len(script):
-        if operands or not (command := _SED_COMMAND.match(script, position)):
+        if files or not (command := _SED_COMMAND.match(script, position)):
             raise Lost
         position, modes = command.end(), command[4].lower()
         pattern = "(?i)" * ("i" in modes) + regexes.from_posix(command[2], bool(flags & {"-E", "-r"}))

@@ -23,6 +23,7 @@ _COMPARISONS: dict[str, ast.cmpop] = {
     ">": ast.Gt(),
     ">=": ast.GtE(),
 }
+_STATEMENT_LISTS = ("program", "statement_block", "else_clause")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "u": HOLE, "x": HOLE}
 _UNREAD = ast.Await(ast.Constant(None))
 """An expression that the evaluator does not follow. It matters only on a path that reaches it."""
@@ -53,8 +54,7 @@ def _call(name: str, *arguments: ast.expr) -> ast.expr:
 
 
 def _block(node: Node | None) -> list[ast.stmt]:
-    has_many = node is None or node.type in ("program", "statement_block", "else_clause")
-    statements = _parts(node) if has_many or not node else [node]
+    statements = [node] if node and node.type not in _STATEMENT_LISTS else _parts(node)
     lowered = []
     # Function declarations are hoisted.
     for statement in sorted(statements, key=lambda it: it.type != "function_declaration"):

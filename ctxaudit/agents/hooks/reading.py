@@ -111,7 +111,7 @@ class Reader:
         if hook.command is None:
             prompt = hook.handler.get("prompt")
             return not isinstance(prompt, str) or relevance.mentions(prompt, call.action)
-        code = relevance.wording(self.workspace.repo, hook.command, trace.scripts)
+        code = relevance.code_of(self.workspace.repo, hook.command, trace.scripts)
         return trace.delegates or (relevance.can_refuse(code) and relevance.mentions(code, call.action))
 
 

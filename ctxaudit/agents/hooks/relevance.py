@@ -25,7 +25,7 @@ _EMPTY_WORDS = frozenset(
 )
 
 
-def wording(repo: Repo, command: str, scripts: Mapping[str, str]) -> str:
+def code_of(repo: Repo, command: str, scripts: Mapping[str, str]) -> str:
     """The hook's code without comments, and that of the files beside it that it names."""
     texts = {"": command, **scripts}
     names = set(re.findall(r"[\w-]+", " ".join(texts.values())))

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from getopt import getopt
 
 from ctxaudit.agents.hooks import shell_syntax
+from ctxaudit.agents.hooks.shell_conditions import Condition
 from ctxaudit.agents.hooks.shell_script import Shell
-from ctxaudit.agents.hooks.shell_tests import Condition
 from ctxaudit.agents.hooks.world import HOLE, Break, Continue, Exit, Lost, Return, Status
 
 _OPTION_LETTERS = {"errexit": "e", "nounset": "u"}
@@ -89,7 +89,7 @@ def _read(shell: Shell, arguments: list[str]) -> Status:
     pairs, names = getopt(arguments, "rsa:d:t:")
     options, stream = dict(pairs), shell.streams.input
     line, end, stream.text = stream.text.partition(options.get("-d", "\n")[:1] or "\0")
-    separators = shell.expander.value("IFS") if "IFS" in shell.variables else " \t\n"
+    separators = shell.expander.separators
     line = line.strip("".join(filter(str.isspace, separators)))
     names = names or ["REPLY"]
     if separators and ("-a" in options or len(names) > 1):

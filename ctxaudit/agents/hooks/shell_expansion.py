@@ -39,6 +39,10 @@ class Expander:
     def value(self, name: str) -> str:
         return next(iter(self.variables.get(name, ())), "")
 
+    @property
+    def separators(self) -> str:
+        return self.value("IFS") if "IFS" in self.variables else " \t\n"
+
     def text(self, parts: Word, escape: Callable[[str], str] = str) -> str:
         """With no splitting. `escape` makes quoted parts stand for themselves in a pattern."""
         texts = ((" ".join(self._values(part)), part.quoted) for part in parts)
@@ -80,7 +84,7 @@ class Expander:
             return [*values] or [None]
         if part.kind == "text":
             return [part.text + HOLE if re.search(r"[*?]|\{.*,", part.text[:200]) else part.text]
-        separators = self.value("IFS") if "IFS" in self.variables else " \t\n"
+        separators = self.separators
         text = separators[:1].join(values)
         pieces = re.split(f"[{re.escape(separators)}]", text) if separators else [text]
         return [piece or None for piece in pieces]

@@ -7,8 +7,8 @@ from dataclasses import replace
 from getopt import GetoptError
 
 from ctxaudit.agents.hooks import shell_syntax as syntax
+from ctxaudit.agents.hooks.shell_conditions import Condition, matches
 from ctxaudit.agents.hooks.shell_expansion import Expander
-from ctxaudit.agents.hooks.shell_tests import Condition, matches
 from ctxaudit.agents.hooks.world import (
     HOLE,
     Break,
