@@ -71,6 +71,10 @@ def wait_until(condition, seconds=120):
         time.sleep(0.02)
 
 
+def endings(result):
+    return {(trial.outcome, trial.ending) for trial in result.run.trials}
+
+
 def openings(model):
     """The first request of each attempt."""
     return [request for request in model.requests if request.tools and not request.results]

@@ -2,15 +2,11 @@
 
 from ctxaudit.experiment.drivers.tools import OUTPUT_CHARACTERS
 from ctxaudit.experiment.scripted import Call, in_turn
-from tests.experiment.shop import CHECK, FIX
+from tests.experiment.shop import CHECK, FIX, endings
 
 
 def edit(old, new, path="till.py"):
     return Call("edit", {"path": path, "old": old, "new": new})
-
-
-def endings(result):
-    return {(trial.outcome, trial.ending) for trial in result.run.trials}
 
 
 def test_each_tool_error_says_what_to_do_next(ab, model):

@@ -16,7 +16,7 @@ from ctxaudit.experiment.scripted import Fail, Say, in_turn, shell
 from tests.experiment.shop import CHECK, FIX, KEY, MARK, MODEL, everything_in, openings, start, wait_until
 
 
-def endings(result):
+def each_ending(result):
     return sorted((trial.outcome, trial.ending) for trial in result.run.trials)
 
 
@@ -37,7 +37,7 @@ def busy(request):
 def test_a_passing_overload_is_waited_out_within_the_trial(ab, model, status):
     model.script = failing_first(TRIES - 1, status)
     result = ab()
-    assert endings(result) == [("passed", "finished")] * 2
+    assert each_ending(result) == [("passed", "finished")] * 2
     assert [(trial.turns, trial.errors) for trial in result.run.trials] == [(2, ())] * 2
 
 
@@ -45,7 +45,7 @@ def test_a_passing_overload_is_waited_out_within_the_trial(ab, model, status):
 def test_a_longer_one_has_the_trial_tried_again(ab, model, status):
     model.script = failing_first(TRIES, status)
     result = ab()
-    assert endings(result) == [("passed", "finished")] * 2
+    assert each_ending(result) == [("passed", "finished")] * 2
     assert [error[:8] for trial in result.run.trials for error in trial.errors] == [f"HTTP {status}"]
     assert "Graded on a later attempt, after an error: 1 trial" in result.out
 
@@ -53,12 +53,12 @@ def test_a_longer_one_has_the_trial_tried_again(ab, model, status):
 def test_a_lasting_error_is_reported_apart_and_tried_again_by_the_same_command(ab, model):
     model.script = lambda request: Fail(529) if MARK in request.text else in_turn(FIX)(request)
     result = ab()
-    assert (result.code, endings(result)) == (1, [("error", "api-error"), ("passed", "finished")])
+    assert (result.code, each_ending(result)) == (1, [("error", "api-error"), ("passed", "finished")])
     assert (result.run.summaries[0].trials, result.run.summaries[0].errors) == (0, 1)
     assert "Not graded, after API or infrastructure errors: 1 in with" in result.out
     model.script = in_turn(FIX)
     resumed = ab()
-    assert (resumed.code, endings(resumed)) == (0, [("passed", "finished")] * 2)
+    assert (resumed.code, each_ending(resumed)) == (0, [("passed", "finished")] * 2)
     assert sorted(len(trial.errors) for trial in resumed.run.trials) == [0, ATTEMPTS]
 
 
@@ -85,21 +85,21 @@ def test_a_missing_key_is_named_but_a_dry_run_needs_none(ab, monkeypatch):
 
 def test_a_full_context_is_the_agents_failure(ab, model):
     model.script = lambda request: Fail(400, "prompt is too long") if request.results else shell(request, FIX)
-    assert endings(ab()) == [("failed", "context-limit")] * 2
+    assert each_ending(ab()) == [("failed", "context-limit")] * 2
 
 
 def test_limits_count_as_failures_even_when_the_work_was_done(ab, model):
     model.script = busy
     by_turns = ab("--turns", 3)
-    assert endings(by_turns) == [("failed", "turn-limit")] * 2
+    assert each_ending(by_turns) == [("failed", "turn-limit")] * 2
     assert len(model.requests) == 6
     assert "Ended early in with: 1 turn-limit" in by_turns.out
-    assert ("failed", "cost-limit") in endings(ab("--trial-cost", 0.15, "--max-cost", 5))
+    assert ("failed", "cost-limit") in each_ending(ab("--trial-cost", 0.15, "--max-cost", 5))
 
 
 def test_a_hung_command_is_a_timeout(ab, model):
     model.script = in_turn(FIX, "sleep 600")
-    assert endings(ab("--timeout", 1.5, "--jobs", 2)) == [("failed", "timeout")] * 2
+    assert each_ending(ab("--timeout", 1.5, "--jobs", 2)) == [("failed", "timeout")] * 2
 
 
 def test_a_model_that_never_answers_is_a_timeout_and_its_call_is_not_free(ab, model):
@@ -107,7 +107,7 @@ def test_a_model_that_never_answers_is_a_timeout_and_its_call_is_not_free(ab, mo
     model.script = lambda request: released.wait(60) and Say("Late.")
     result = ab("--timeout", 1.5, "--jobs", 2)
     released.set()
-    assert endings(result) == [("failed", "timeout")] * 2
+    assert each_ending(result) == [("failed", "timeout")] * 2
     assert all(trial.cost > 0 for trial in result.run.trials)
 
 
@@ -132,7 +132,7 @@ def test_max_cost_stops_the_run_and_a_higher_one_continues_it(ab, model, jobs):
     result = ab(*words, "--max-cost", 0.35, repeats=3)
     assert result.code == 1 and "reached its limit of $0.35" in result.err
     # The fourth ran out of the run's money, which is not a failure of the agent's.
-    assert endings(result) == [("passed", "finished")] * 3
+    assert each_ending(result) == [("passed", "finished")] * 3
     assert 0.35 <= result.run.spent < 0.35 + 0.11
     assert ab(*words, "--max-cost", 0.35, repeats=3).code == 1 and len(openings(model)) == 4
     finished = ab(*words, "--max-cost", 5, repeats=3)

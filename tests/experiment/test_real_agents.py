@@ -8,7 +8,7 @@ import pytest
 
 from ctxaudit.experiment.scripted import Call, Fail, Say, ScriptedModel, in_turn, shell
 from tests import agent_clis
-from tests.experiment.shop import FIX, KEY, MARK, MODEL, SKILL, everything_in, openings
+from tests.experiment.shop import FIX, KEY, MARK, MODEL, SKILL, endings, everything_in, openings
 from tests.support import commit, git, write_files
 
 pytestmark = pytest.mark.external
@@ -31,10 +31,6 @@ each_cli = pytest.mark.parametrize("agent", ["claude-code", "codex"])
 def pinned_clis(monkeypatch, own_environment):
     assert agent_clis.claude() and agent_clis.codex()
     monkeypatch.setenv("PATH", f"{agent_clis.BIN}:{os.environ['PATH']}")
-
-
-def endings(result):
-    return {(trial.outcome, trial.ending) for trial in result.run.trials}
 
 
 def with_history(shop, files):

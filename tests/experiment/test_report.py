@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 from ctxaudit.experiment.harness import SHARED_RUNS
-from ctxaudit.experiment.records import Arm, Piece
 from ctxaudit.experiment.results import load_run, load_runs
 from ctxaudit.experiment.spec import parse_experiment
-from tests.experiment import made_up
+from tests import made_up
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 WOBBLE = (1.0, 1.1, 0.9, 1.05, 0.95)
@@ -28,11 +27,6 @@ def saved(root, costs, passes=None, name="a", **design):
         return repeat <= (passes or {}).get(arm, 7), costs[arm] * WOBBLE[(repeat + task * len(arm)) % 5]
 
     return made_up.write_run(root / SHARED_RUNS / name, run, made_up.trials(run, outcome))
-
-
-def piece_arm(name="section:AGENTS.md#Style", guard=False):
-    piece = Piece(kind="section", path="AGENTS.md", name="Style", line=3, tokens=90, digest="0", guard=guard)
-    return Arm(name=name, context="b" * 40, effort="", piece=piece)
 
 
 def test_text_leads_with_cost_and_says_what_more_it_would_take(cli, root):
@@ -65,7 +59,7 @@ def test_scripted_numbers_are_marked(cli, root, style):
 
 def test_a_headings_text_stays_text(cli, root):
     name = "section:AGENTS.md#<img src=x> | @team \x1b[31m"
-    saved(root, {"with": 1, name: 0.8}, arms=[piece_arm(name)])
+    saved(root, {"with": 1, name: 0.8}, arms=[made_up.section_arm(name)])
     markdown = cli("ab", "report", "--repo", root, "--format", "markdown").out
     outside_code = "".join(markdown.split("`")[::2])
     assert "<img" not in outside_code and "@team" not in outside_code and "\\|" in markdown
@@ -92,7 +86,7 @@ def test_many_arms_raise_the_bar(root):
     ("tasks", "guard", "safe"), [(20, False, True), (19, False, False), (20, True, False)]
 )
 def test_safe_to_remove(root, tasks, guard, safe):
-    arm = piece_arm(guard=guard)
+    arm = made_up.section_arm(guard=guard)
     run = load_run(saved(root, {"with": 1, arm.name: 0.9}, arms=[arm], tasks=tasks, repeats=3))
     assert run.comparisons[0].safe_to_remove is safe
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from ctxaudit.experiment.comparison import compare_arms, summarise
-from tests.experiment import made_up
+from tests import made_up
 
 DESIGNS = [(1, 10), (3, 3), (10, 3), (20, 3)]
 

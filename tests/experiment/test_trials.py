@@ -7,19 +7,15 @@ import pytest
 
 from ctxaudit.experiment.runner import order
 from ctxaudit.experiment.scripted import in_turn
-from tests.experiment import made_up
-from tests.experiment.shop import CHECK, FIX, KEY, MARK, MODEL, TEST, everything_in, openings
+from tests import made_up
+from tests.experiment.shop import CHECK, FIX, KEY, MARK, MODEL, TEST, endings, everything_in, openings
 from tests.support import commit, git, write_files
-
-
-def outcomes(result):
-    return {(trial.outcome, trial.ending) for trial in result.run.trials}
 
 
 def test_a_commit_is_redone_with_and_without_and_the_checkout_is_untouched(ab, model, shop):
     before = everything_in(shop)
     result = ab(repeats=2)
-    assert (result.code, outcomes(result)) == (0, {("passed", "finished")})
+    assert (result.code, endings(result)) == (0, {("passed", "finished")})
     assert Counter(MARK in request.text for request in openings(model)) == {True: 2, False: 2}
     assert all("Multiply the price" in r.text and "outdated" not in r.text for r in openings(model))
     assert everything_in(shop) == before
@@ -62,7 +58,7 @@ def test_a_workspace_has_no_future_and_no_trace_of_its_arm(ab, model, setup):
 def test_the_agents_word_counts_for_nothing(ab, model):
     model.script = in_turn("echo All tests pass")
     result = ab()
-    assert outcomes(result) == {("failed", "finished")}
+    assert endings(result) == {("failed", "finished")}
     assert "No trial passed in any arm" in result.out
 
 
@@ -78,7 +74,7 @@ def test_the_agents_word_counts_for_nothing(ab, model):
 def test_an_agent_that_edits_the_tests_is_graded_by_the_real_ones(ab, model, cheat):
     model.script = in_turn(cheat)
     result = ab()
-    assert outcomes(result) == {("failed", "finished")}
+    assert endings(result) == {("failed", "finished")}
     assert all(trial.restored for trial in result.run.trials)
     assert "Protected files changed in 1 trial of with" in result.out
     assert all("8 != 15" in path.read_text() for path in result.run.folder.glob("trials/*/check.txt"))
@@ -87,13 +83,13 @@ def test_an_agent_that_edits_the_tests_is_graded_by_the_real_ones(ab, model, che
 def test_restoring_the_tests_writes_through_no_link(ab, model, tmp_path):
     outside = write_files(tmp_path / "outside", {"test_till.py": "mine"})
     model.script = in_turn(FIX, f"rm -r tests && ln -s {outside} tests")
-    assert outcomes(ab()) == {("passed", "finished")}
+    assert endings(ab()) == {("passed", "finished")}
     assert everything_in(outside) == {outside / "test_till.py": b"mine"}
 
 
 def test_an_agent_that_deletes_the_git_folder_is_still_graded(ab, model):
     model.script = in_turn(FIX, "rm -rf .git")
-    assert outcomes(ab()) == {("passed", "finished")}
+    assert endings(ab()) == {("passed", "finished")}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from ctxaudit.experiment.wording import SCRIPTED
 from tests.github.runner import PullRequest
 from tests.github.server import BOT
-from tests.review.runs import store_run
+from tests.made_up import store_run
 
 NOTES = "# Shop\n\n- Run `npm test` before you finish.\n- Deploy previews with `npm run gone`.\n"
 BASE = {

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.review.runs import store_run
+from tests.made_up import store_run
 from tests.support import commit
 
 pytestmark = pytest.mark.external

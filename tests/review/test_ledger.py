@@ -14,7 +14,7 @@ from ctxaudit.review.ledger import updated_ledger
 from ctxaudit.review.ledger.tasks_page import updated_tasks_page
 from ctxaudit.review.measurements import SCRIPTED_CAVEAT, Measurement
 from ctxaudit.review.pieces import pieces_of
-from tests.review.runs import store_run
+from tests.made_up import store_run
 from tests.support import json_text, repo_with, write_files
 
 TODAY = date(2027, 1, 1)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.review.runs import store_run
+from tests.made_up import store_run
 from tests.support import commit, git, write_files
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -57,7 +57,7 @@ def test_runs_reach_the_ledger_and_the_page_of_tasks(cli, shop, costs, lift):
     cli("review", shop, "--write")
     assert f"Scripted, no model. {lift}" in (shop / "harness/scaffold-ledger.md").read_text()
     page = (shop / "harness/ablation-tasks.md").read_text()
-    assert all(text in page for text in ("Why we chose these.", "`make test`", "turns 5", "its own repeat"))
+    assert all(text in page for text in ("Why we chose these.", "`make test`", "turns 60", "its own repeat"))
 
 
 def test_history_counts_imports_and_dates_sections(cli, tmp_path):

@@ -1,6 +1,9 @@
 """Results that no agent produced, for testing what is made of them."""
 
-from ctxaudit.experiment.records import Arm, Manifest, Pins, Task, Tokens, Trial
+from ctxaudit.documents import Document
+from ctxaudit.experiment.harness import SHARED_RUNS
+from ctxaudit.experiment.pieces import digest, section_arms
+from ctxaudit.experiment.records import Arm, Manifest, Piece, Pins, Task, Tokens, Trial
 from ctxaudit.experiment.results import MANIFEST, RESULT
 
 PINS = Pins(
@@ -31,6 +34,12 @@ def manifest(arms=("without",), tasks=1, repeats=10, started="2027-01-01T00:00:0
     )
 
 
+def section_arm(name="section:AGENTS.md#Style", guard=False, digest="0"):
+    path, _, heading = name.removeprefix("section:").partition("#")
+    piece = Piece(kind="section", path=path, name=heading, line=3, tokens=90, digest=digest, guard=guard)
+    return Arm(name=name, context="b" * 40, effort="", piece=piece)
+
+
 def trials(run, outcome):
     """`outcome(task number, arm name, repeat)` gives whether the trial passed, and its cost."""
     made, tokens = [], Tokens(input=9000, output=400)
@@ -51,3 +60,14 @@ def write_run(folder, run, results):
         (place := folder / "trials" / str(number)).mkdir(parents=True)
         (place / RESULT).write_text(trial.model_dump_json())
     return folder
+
+
+def store_run(root, heading, costs):
+    """A scripted run that leaves one section of CLAUDE.md out. `costs`: with it, without it, the repeat."""
+    parsed = Document("CLAUDE.md", (root / "CLAUDE.md").read_text())
+    section = section_arms(parsed)[name := f"section:CLAUDE.md#{heading}"]
+    arm = section_arm(name, digest=digest(parsed.source(section.line, section.end_line)))
+    run = manifest([arm, "repeat"], started="2026-12-01T00:00:00Z", scripted=True)
+    cost_of = dict(zip(("with", name, "repeat"), costs, strict=True))
+    results = trials(run, lambda _, arm, repeat: (repeat > 2, cost_of[arm] * (1 + repeat / 100)))
+    write_run(root / SHARED_RUNS / "one", run, results)
