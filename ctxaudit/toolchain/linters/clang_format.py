@@ -1,13 +1,16 @@
 """clang-format."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from ctxaudit.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import MalformedData, parse_yaml, table
-from ctxaudit.toolchain.linters.files import nearest
+from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting
 
+_CONFIGS = (".clang-format", "_clang-format")
 _WIDTH_AND_INDENT = {
     "llvm": (80, 2),
     "google": (80, 2),
@@ -20,18 +23,9 @@ _WIDTH_AND_INDENT = {
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    config = nearest(repo, path, ".clang-format", "_clang-format")
-    if config is None:
+    options = _options(repo, path)
+    if options is None or files.is_listed(repo, path, ".clang-format-ignore"):
         return
-    options = Options("clang-format", Origin(config, ("BasedOnStyle",), ""))
-    # The file may hold a document for each language.
-    for text in f"\n{repo.text(config) or ''}".split("\n---")[:8]:
-        try:
-            values = table(parse_yaml(text))
-        except MalformedData:
-            return
-        if values.get("Language", "Cpp") in ("C", "Cpp"):
-            options.add(config, values)
     if options.get("DisableFormat").value:
         return
     width, indent = _WIDTH_AND_INDENT.get(
@@ -44,3 +38,31 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         yield from options.number(T.INDENT, "IndentWidth", indent, "formats")
     else:
         yield Setting(T.INDENT, "tab", options.tool, origin, "partly")
+
+
+def _options(repo: Repo, path: str) -> Options | None:
+    """From the nearest file, and those above it for as long as each inherits."""
+    heirs: list[tuple[str, dict[str, Any]]] = []
+    for config in filter(None, (files.first_in(repo, folder, _CONFIGS) for folder in files.upwards(path))):
+        values = _style(repo, config, path.endswith(".c"))
+        if not values:
+            break
+        if str(values.get("BasedOnStyle")).lower() != "inheritparentconfig":
+            options = Options("clang-format", Origin(config, ("BasedOnStyle",), ""))
+            for file, own in ((config, values), *reversed(heirs)):
+                options.add(file, own)
+            return options
+        heirs.append((config, {name: value for name, value in values.items() if name != "BasedOnStyle"}))
+    return None
+
+
+@fact
+def _style(repo: Repo, config: str, is_c: bool) -> dict[str, Any]:
+    """A file may hold a document for each language, after one for all."""
+    try:
+        documents = [table(parse_yaml(text)) for text in f"\n{repo.text(config) or ''}".split("\n---")[:12]]
+    except MalformedData:
+        return {}
+    by_language = {str(values.get("Language", "")): values for values in documents if values}
+    own = (is_c and by_language.get("C")) or by_language.get("Cpp", {})
+    return own if "BasedOnStyle" in own else by_language.get("", {}) | own

@@ -12,6 +12,7 @@ from ctxaudit.toolchain.linters.runs import options_in_use, runs
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
     own = nearest(repo, path, ".isort.cfg")
     shared = nearest_section(repo, path, "isort", "pyproject.toml", "setup.cfg", "tox.ini")
+    shared = shared or nearest_section(repo, path, "tool:isort", "setup.cfg", "tox.ini")
     if options := options_in_use(
         "isort", Section(own, "settings", {}) if own else shared, runs(repo, path, "isort")
     ):

@@ -1,31 +1,39 @@
 """Pylint."""
 
+import re
 from collections.abc import Iterator
+from typing import Any
 
+from ctxaudit.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import load_ini, table
+from ctxaudit.repo.data import dig, load_ini, load_toml, table
+from ctxaudit.repo.paths import basename, join
 from ctxaudit.toolchain.linters import files
-from ctxaudit.toolchain.linters.model import Meaning, Options, Setting, enforced
+from ctxaudit.toolchain.linters.model import Meaning, Setting, enforced
 from ctxaudit.toolchain.linters.runs import add_flags, options_in_use, runs
 
-# Each message has every name that `disable` knows it by. All are on by default.
+# Each message has every name that `disable` knows it by, its checker's too. All are on by default.
 _MESSAGES: dict[str, tuple[Meaning, ...]] = {
-    "bare-except W0702": (T.BARE_EXCEPT,),
-    "broad-exception-caught broad-except W0718 W0703": (T.BROAD_EXCEPT,),
-    "consider-using-f-string C0209": (T.INTERPOLATION,),
-    "dangerous-default-value W0102": (T.MUTABLE_DEFAULTS,),
-    "eval-used W0123": (T.EVAL,),
-    "import-outside-toplevel C0415": (T.INLINE_IMPORTS, T.IMPORTS_FIRST),
-    "logging-fstring-interpolation W1203": (T.LOGGED_F_STRINGS,),
-    "missing-function-docstring missing-docstring C0116 C0111": (T.DOCSTRINGS,),
-    "raise-missing-from W0707": (T.RAISE_FROM,),
-    "trailing-whitespace C0303": (T.TRAILING_SPACE,),
-    "unused-import W0611": (T.UNUSED_IMPORTS,),
-    "unused-variable W0612": (T.UNUSED_VARIABLES,),
-    "wildcard-import W0401": (T.WILDCARD_IMPORTS,),
-    "wrong-import-order C0411": (T.IMPORT_ORDER,),
+    "bare-except exceptions W0702": (T.BARE_EXCEPT,),
+    "broad-exception-caught broad-except exceptions W0718 W0703": (T.BROAD_EXCEPT,),
+    "consider-using-f-string refactoring C0209": (T.INTERPOLATION,),
+    "dangerous-default-value basic W0102": (T.MUTABLE_DEFAULTS,),
+    "eval-used basic W0123": (T.EVAL,),
+    "import-outside-toplevel imports C0415": (T.INLINE_IMPORTS, T.IMPORTS_FIRST),
+    "logging-fstring-interpolation logging W1203": (T.LOGGED_F_STRINGS,),
+    "missing-function-docstring missing-docstring basic C0116 C0111": (T.DOCSTRINGS,),
+    "raise-missing-from exceptions W0707": (T.RAISE_FROM,),
+    "trailing-whitespace format C0303": (T.TRAILING_SPACE,),
+    "unused-import variables W0611": (T.UNUSED_IMPORTS,),
+    "unused-variable variables W0612": (T.UNUSED_VARIABLES,),
+    "wildcard-import imports W0401": (T.WILDCARD_IMPORTS,),
+    "wrong-import-order imports C0411": (T.IMPORT_ORDER,),
 }
+_OWN_FILES = ("pylintrc", "pylintrc.toml", ".pylintrc", ".pylintrc.toml")
+_SHARED_FILES = ("pyproject.toml", "setup.cfg", "tox.ini")
+_INLINE_COMMENT = re.compile(r"(?<!\S)[#;].*")
+_SHORT = {"-E": "errors-only", "-d": "disable", "-e": "enable"}
 _NAMING = {
     T.FUNCTION_NAMES: ("function", "snake_case"),
     T.VARIABLE_NAMES: ("variable", "snake_case"),
@@ -38,37 +46,58 @@ _CASES = {"snake_case": "snake", "camelCase": "camel", "PascalCase": "pascal", "
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
     found = runs(repo, path, "pylint")
     options = options_in_use("Pylint", _section(repo, path), found)
-    if options is None or any(
-        {"errors-only", "rcfile"} & run.flags({"-E": "errors-only"}).keys() for run in found
-    ):
+    flags = [run.flags(_SHORT) for run in found]
+    if options is None or any({"errors-only", "rcfile"} & each.keys() for each in flags):
         return
     add_flags(options, found, "max-line-length")
-    given = [options.get("disable").value, *(run.flags({"-d": "disable"}).get("disable") for run in found)]
-    disabled = {word for value in given for word in files.listed(value)}
+    configured = {name: option.value for name, option in options.given.items()}
+    switches = [switch for values in (configured, *flags) for switch in _switches(values)]
     for names, meanings in _MESSAGES.items():
-        if _is_on(options, disabled, names):
+        if _is_on(switches, names):
             yield from enforced(meanings, "Pylint", options.home._replace(note=f"{names.split()[0]} is on"))
-    if _is_on(options, disabled, "line-too-long C0301"):
+    if _is_on(switches, "line-too-long format C0301"):
         yield from options.number(T.LINE_LENGTH, "max-line-length", 100)
         yield from options.always({T.STYLE_GUIDE: "pep8"}, "partly")
-    if _is_on(options, disabled, "invalid-name C0103"):
+    if _is_on(switches, "invalid-name basic C0103"):
         for topic, (kind, default) in _NAMING.items():
             if f"{kind}-rgx" not in options.given:
                 yield from options.choice(topic, f"{kind}-naming-style", default, _CASES)
 
 
 def _section(repo: Repo, path: str) -> files.Section | None:
+    configs = (join(folder, name) for folder in files.upwards(path) for name in (*_OWN_FILES, *_SHARED_FILES))
+    return next(filter(None, (_section_in(repo, config) for config in configs if repo.is_file(config))), None)
+
+
+@fact
+def _section_in(repo: Repo, config: str) -> files.Section | None:
     """Pylint reads an option from any of its sections."""
-    own = files.nearest(repo, path, "pylintrc", ".pylintrc")
-    section = files.Section(own, "", table(load_ini(repo, own))) if own else None
-    if (section := section or files.nearest_section(repo, path, "pylint", "pyproject.toml")) is None:
+    is_own = basename(config) in _OWN_FILES
+    if not is_own and "pylint" not in (repo.text(config) or ""):
         return None
-    merged = {name: value for inner in section.values.values() for name, value in table(inner).items()}
-    return section._replace(values=section.values | merged)
+    if config.endswith(".toml"):
+        values = dig(load_toml(repo, config), "tool", "pylint")
+        merged = {name: value for inner in table(values).values() for name, value in table(inner).items()}
+        return files.Section(config, "tool.pylint", values | merged) if isinstance(values, dict) else None
+    sections = table(load_ini(repo, config))
+    names = [name for name in sections if is_own or name.partition(".")[0] == "pylint"]
+    merged = {
+        key: _INLINE_COMMENT.sub("", value).strip() for name in names for key, value in sections[name].items()
+    }
+    return files.Section(config, "" if is_own else names[0], merged) if is_own or names else None
 
 
-def _is_on(options: Options, disabled: set[str], names: str) -> bool:
-    own = names.split()
-    if set(files.listed(options.get("enable").value)).intersection(own):
-        return True
-    return disabled.isdisjoint((*own, own[-1][0], "all"))
+def _switches(values: dict[str, Any]) -> list[tuple[bool, set[str]]]:
+    """Each `enable` and `disable`, in the order in which they apply: as written, but `all` first."""
+    found = [
+        (name == "enable", {word.lower() for word in files.listed(value)})
+        for name, value in values.items()
+        if name in ("enable", "disable")
+    ]
+    return sorted(found, key=lambda switch: "all" not in switch[1])
+
+
+def _is_on(switches: list[tuple[bool, set[str]]], names: str) -> bool:
+    own = names.lower().split()
+    known_by = (*own, own[-1][0], "all")
+    return next((is_on for is_on, listed in reversed(switches) if not listed.isdisjoint(known_by)), True)
