@@ -276,7 +276,8 @@ KEYS = sorted(
     extends overrides rules files options linter formatter javascript compilerOptions references
     path plugins categories linters settings enable repos hooks id args Enabled inherit_from include
     includes indent max-len quotes naming-convention no-restricted-imports semi useTabs preset style
-    level eslintConfig prettier
+    level eslintConfig prettier assist actions domains exclusions presets issues AllCops Include analyzer
+    BasedOnStyle Language extend included line_length
 """)
 )
 DATA = st.recursive(

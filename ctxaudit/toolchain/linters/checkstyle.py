@@ -1,7 +1,7 @@
 """Checkstyle."""
 
-import re
 from collections.abc import Iterator, Sequence
+from xml.etree import ElementTree
 
 from ctxaudit.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
@@ -31,8 +31,6 @@ _LIMITS = {
     "LineLength": (T.LINE_LENGTH, "max", 80),
     "MethodLength": (T.FUNCTION_LENGTH, "max", 150),
 }
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_PROPERTY = re.compile(r'<property\s+name="(\w+)"\s+value="([^"<]*)"')
 
 
 def settings(repo: Repo, path: str) -> Sequence[Setting]:
@@ -42,15 +40,29 @@ def settings(repo: Repo, path: str) -> Sequence[Setting]:
 
 @fact
 def _settings_in(repo: Repo, config: str) -> Sequence[Setting]:
-    modules = _COMMENT.sub("", repo.text(config) or "").split('<module name="')[1:]
-    return [setting for module in modules for setting in _module(config, module)]
+    text = repo.text(config) or ""
+    try:
+        # An entity can stand for another file, or for gigabytes of text.
+        pending = [] if "<!ENTITY" in text else [(ElementTree.fromstring(text.lstrip()), "error")]
+    except (ElementTree.ParseError, ValueError):
+        return ()
+    found: list[Setting] = []
+    while pending:
+        module, severity = pending.pop()
+        own = {each.get("name", ""): each.get("value", "") for each in module.findall("property")}
+        severity = own.get("severity", severity)
+        pending += ((inner, severity) for inner in reversed(module.findall("module")))
+        if severity != "ignore":
+            found += _module(config, module.get("name", ""), own)
+    return found
 
 
-def _module(config: str, text: str) -> Iterator[Setting]:
-    name = text.partition('"')[0]
-    options = Options("Checkstyle", Origin(config, (name,), f"{name} is on"))
-    options.add(config, dict(_PROPERTY.findall(text)), name)
-    if options.get("severity").value == "ignore" or "format" in options.given:
+def _module(config: str, written: str, properties: dict[str, str]) -> Iterator[Setting]:
+    name = written.rpartition(".")[2].removesuffix("Check")
+    options = Options("Checkstyle", Origin(config, (written,), f"{name} is on"))
+    options.add(config, properties, written)
+    is_idle = name == "CustomImportOrder" and not properties
+    if is_idle or "format" in properties or "java" not in properties.get("fileExtensions", "java"):
         return
     yield from enforced(((T.NAMED_RULE, name), *_MODULES.get(name, ())), options.tool, options.home)
     if name in _LIMITS:

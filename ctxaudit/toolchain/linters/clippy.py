@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ctxaudit.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
@@ -27,40 +28,63 @@ _LINTS: dict[str, tuple[Meaning, ...]] = _ON_BY_DEFAULT | {
     "clippy::unwrap_used": (T.UNWRAP,),
     "clippy::wildcard_imports": (T.WILDCARD_IMPORTS,),
 }
+_BANS = {f"clippy::disallowed_{kind}": f"disallowed-{kind}" for kind in ("macros", "methods", "types")}
+_NAMING = ("non_camel_case_types", "non_snake_case", "non_upper_case_globals")
+_GROUPS = {
+    "bad_style": _NAMING,
+    "nonstandard_style": _NAMING,
+    "unused": ("unused_imports", "unused_variables"),
+    "clippy::all": tuple(_BANS),
+    "clippy::pedantic": ("clippy::wildcard_imports",),
+    "clippy::restriction": (
+        "clippy::expect_used",
+        "clippy::panic",
+        "clippy::print_stdout",
+        "clippy::unwrap_used",
+    ),
+    "clippy::style": tuple(_BANS),
+}
 _ATTRIBUTE = re.compile(
-    r"^#!\[(?:cfg_attr\(not\(test\),\s*)?(allow|warn|deny|forbid)\(([^()]{0,2000})\)", re.MULTILINE
+    r"^#!\[(?:cfg_attr\(not\(test\),\s*)?(allow|expect|warn|deny|forbid)\(((?://.*+|[^()=]){0,2000}+)",
+    re.MULTILINE,
 )
+_SILENT = ("allow", "expect")
 
 
 def settings(repo: Repo, path: str) -> Sequence[Setting]:
     manifest = files.nearest(repo, path, "Cargo.toml")
-    return [*_crate_settings(repo, manifest), *_disallowed(repo, path)] if manifest else ()
-
-
-def _disallowed(repo: Repo, path: str) -> Iterator[Setting]:
-    config = files.nearest(repo, path, "clippy.toml", ".clippy.toml") or ""
-    for key in ("disallowed-macros", "disallowed-methods", "disallowed-types"):
-        for entry in files.items(dig(load_toml(repo, config), key)):
-            for name in strings(entry) or strings(entry, "path"):
-                yield Setting(T.BANNED_NAME, name, "Clippy", Origin(config, (key, name), f"{key} has {name}"))
+    return _crate_settings(repo, manifest) if manifest else ()
 
 
 @fact
 def _crate_settings(repo: Repo, manifest: str) -> Sequence[Setting]:
-    on = {name: Origin(manifest, (), f"rustc warns of {name} by default") for name in _ON_BY_DEFAULT}
+    found: list[Setting] = []
+    for name, origin in _lints_on(repo, manifest).items():
+        if name in _BANS:
+            found += _disallowed(repo, manifest, _BANS[name])
+        else:
+            names = ((T.NAMED_RULE, each) for each in (name, name.rpartition(":")[2]))
+            found += enforced((*_LINTS.get(name, ()), *names), "Clippy" if "::" in name else "rustc", origin)
+    return found
+
+
+def _disallowed(repo: Repo, manifest: str, key: str) -> Iterator[Setting]:
+    config = files.nearest(repo, manifest, ".clippy.toml", "clippy.toml") or ""
+    for entry in files.items(dig(load_toml(repo, config), key)):
+        for name in strings(entry) or strings(entry, "path"):
+            yield Setting(T.BANNED_NAME, name, "Clippy", Origin(config, (key, name), f"{key} has {name}"))
+
+
+def _lints_on(repo: Repo, manifest: str) -> dict[str, Origin]:
+    state = {
+        name: ("warn", Origin(manifest, (), f"rustc warns of {name} by default"))
+        for name in (*_ON_BY_DEFAULT, *_BANS)
+    }
     for name, level, file in _levels(repo, manifest):
-        on.pop(name, None)
-        if level != "allow":
-            on[name] = Origin(file, (name.rpartition(":")[2],), f"{name} is set to {level}")
-    return [
-        setting
-        for name, origin in on.items()
-        for setting in enforced(
-            (*_LINTS.get(name, ()), (T.NAMED_RULE, name), (T.NAMED_RULE, name.rpartition(":")[2])),
-            "Clippy" if "::" in name else "rustc",
-            origin,
-        )
-    ]
+        origin = Origin(file, (name.rpartition(":")[2],), f"{name} is set to {level}")
+        state |= dict.fromkeys((name, *_GROUPS.get(name, ())), (level, origin))
+    silent = (*_SILENT, "warn") if "warnings" in state and state["warnings"][0] in _SILENT else _SILENT
+    return {name: origin for name, (level, origin) in state.items() if level not in silent}
 
 
 def _levels(repo: Repo, manifest: str) -> Iterator[tuple[str, str, str]]:
@@ -71,8 +95,14 @@ def _levels(repo: Repo, manifest: str) -> Iterator[tuple[str, str, str]]:
         file = next((holder for holder in holders if "workspace" in table(load_toml(repo, holder))), manifest)
         lints = table(load_toml(repo, file), "workspace", "lints")
     for tool, prefix in (("rust", ""), ("clippy", "clippy::")):
-        for name, value in table(lints, tool).items():
+        # Cargo's order: by priority, and among equals by name, backwards.
+        for name, value in sorted(sorted(table(lints, tool).items(), reverse=True), key=_priority):
             yield prefix + name.replace("-", "_"), str(dig(value, "level") or value), file
     if root := repo.first_file(parent(manifest), "src/lib.rs", "src/main.rs"):
         for level, names in _ATTRIBUTE.findall(repo.text(root) or ""):
-            yield from ((name, level, root) for name in files.listed(re.sub("//.*", "", names)))
+            yield from ((name, level, root) for name in files.listed(re.sub(r"//.*|\breason\b", "", names)))
+
+
+def _priority(lint: tuple[str, Any]) -> int:
+    priority = dig(lint[1], "priority")
+    return priority if isinstance(priority, int) else 0

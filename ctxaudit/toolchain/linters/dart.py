@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_yaml, strings, table
-from ctxaudit.repo.paths import join, parent
+from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
 
@@ -32,11 +32,15 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         return
     options = Options("dart format", Origin(config, (), ""))
     lints: dict[str, Origin] = {}
+    severities: dict[str, object] = {}
+    excluded: list[str] = []
     for file in files.inherited(
         config, lambda file: [join(parent(file), name) for name in _included(repo, file)]
     ):
         data = load_yaml(repo, file)
         options.add(file, table(data, "formatter"), "formatter")
+        severities |= table(data, "analyzer", "errors")
+        excluded += strings(data, "analyzer", "exclude")
         for package in (name.partition("/")[0] for name in _included(repo, file)):
             lints |= {
                 name: Origin(file, (package,), f"{package} has {name}") for name in _PACKAGES.get(package, ())
@@ -51,8 +55,12 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         T.LINE_LENGTH, "page_width", 80, "formats" if "page_width" in options.given else "partly"
     )
     yield from options.always({T.INDENT: 2}, "partly")
+    # A name such as `tide.g.dart` marks generated code, whose exclusion says nothing of what people write.
+    if basename(path).count(".") == 1 and files.matches(excluded, path, config):
+        return
     for name, origin in lints.items():
-        yield from enforced(((T.NAMED_RULE, name), *_LINTS.get(name, ())), "Dart's analyzer", origin)
+        if severities.get(name) != "ignore":
+            yield from enforced(((T.NAMED_RULE, name), *_LINTS.get(name, ())), "Dart's analyzer", origin)
 
 
 def _included(repo: Repo, file: str) -> list[str]:

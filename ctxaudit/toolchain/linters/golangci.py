@@ -4,14 +4,29 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxaudit.prose.style.topics import Topic as T
-from ctxaudit.repo import Repo
+from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, strings, table
+from ctxaudit.repo.paths import parent, relative_to
 from ctxaudit.toolchain.linters import files, gofmt
 from ctxaudit.toolchain.linters.javascript import load_config
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting, enforced
 
-_CONFIGS = tuple(f".golangci.{ending}" for ending in ("yml", "yaml", "toml", "json"))
-_STANDARD = ("errcheck", "govet", "ineffassign", "staticcheck", "unused")
+_CONFIGS = tuple(f".golangci.{ending}" for ending in ("json", "toml", "yaml", "yml"))
+_STANDARD = ("errcheck", "unused")
+_FAST = ("funlen", "gocyclo", "godot", "lll", "mnd")
+# Those of version 1, with the linters that matter here.
+_PRESETS = {
+    "bugs": ("errcheck", "errorlint"),
+    "comment": ("godot",),
+    "complexity": ("cyclop", "funlen", "gocyclo"),
+    "error": ("errcheck", "errorlint", "wrapcheck"),
+    "format": gofmt.FORMATTERS,
+    "import": ("depguard", "gci", "goimports"),
+    "metalinter": ("revive",),
+    "module": ("depguard",),
+    "style": ("depguard", "forbidigo", "forcetypeassert", "godot", "lll", "mnd", "revive", "wrapcheck"),
+    "unused": ("unused",),
+}
 _LINTERS = {
     "errcheck": T.UNCHECKED_ERRORS,
     "errorlint": T.ERROR_WRAPPING,
@@ -36,12 +51,10 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     config = files.nearest(repo, path, *_CONFIGS)
     if config is None or not isinstance(data := load_config(repo, config), dict):
         return
-    own = (
-        table(data, "linters-settings")
-        | table(data, "linters", "settings")
-        | table(data, "formatters", "settings")
-    )
-    for name in _enabled(data):
+    own = table(data, "linters", "settings") | table(data, "formatters", "settings")
+    own = own if "version" in data else own | table(data, "linters-settings")
+    relative = relative_to(path, parent(config))
+    for name in (name for name in _enabled(data) if not _is_excluded(data, name, relative)):
         origin = Origin(config, ("linters", name), f"{name} is on")
         options = Options(_TOOL, origin)
         options.add(config, table(own, name), name)
@@ -63,26 +76,58 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
 def _revive(options: dict[str, Any]) -> Iterator[T]:
     """A list of rules replaces the default ones. `exported` is left out, as a default exclusion mutes it."""
     rules = files.items(options.get("rules"))
-    names = [name for rule in rules if not dig(rule, "disabled") for name in strings(rule, "name")]
-    return (topic for name, topic in _REVIVE.items() if name in names or not rules)
+    listed = {name: not dig(rule, "disabled") for rule in rules for name in strings(rule, "name")}
+    has_defaults = not rules or options.get("enable-all-rules") or options.get("enable-default-rules")
+    return (topic for name, topic in _REVIVE.items() if listed.get(name, has_defaults))
 
 
 def _banned(options: dict[str, Any]) -> Iterator[str]:
-    """The plain names in forbidigo's patterns, and the packages that depguard denies."""
+    """The plain names in forbidigo's patterns, and the packages that depguard denies everywhere."""
     for entry in files.items(options.get("forbid")):
         for pattern in (*strings(entry), *strings(entry, "p"), *strings(entry, "pattern")):
             yield pattern.replace("\\.", ".").lstrip("^").partition("(")[0].rstrip("$\\")
     for rule in table(options, "rules").values():
-        yield from (name for entry in files.items(dig(rule, "deny")) for name in strings(entry, "pkg"))
+        wanted = [glob for glob in strings(rule, "files") if not glob.startswith("!")]
+        if not wanted or "$all" in wanted:
+            yield from (name for entry in files.items(dig(rule, "deny")) for name in strings(entry, "pkg"))
 
 
 def _enabled(data: dict[str, Any]) -> list[str]:
     linters = table(data, "linters")
-    if linters.get("enable-all") or linters.get("default") == "all":
-        base = [*_LINTERS, *(name for name in _LIMITS if name != "golines")]
-    else:
-        base = (
-            [] if linters.get("disable-all") or dig(linters, "default") in ("none", "fast") else [*_STANDARD]
-        )
+    base = _base(linters)
+    if linters.get("fast") or linters.get("default") == "fast":
+        base = [name for name in base if name in _FAST]
     names = dict.fromkeys((*base, *strings(linters, "enable"), *strings(data, "formatters", "enable")))
     return [name for name in names if name not in strings(linters, "disable")]
+
+
+def _base(linters: dict[str, Any]) -> list[str]:
+    if linters.get("enable-all") or linters.get("default") in ("all", "fast"):
+        # Version 2 keeps the formatters apart.
+        every = (name for preset in _PRESETS.values() for name in preset)
+        return [name for name in every if "default" not in linters or name not in gofmt.FORMATTERS]
+    if presets := strings(linters, "presets"):
+        return [name for preset in presets for name in _PRESETS.get(preset, ())]
+    return [] if linters.get("disable-all") or linters.get("default") == "none" else [*_STANDARD]
+
+
+def _is_excluded(data: dict[str, Any], linter: str, path: str) -> bool:
+    """Whether all that the linter reports in a file is dropped."""
+
+    def finds(holder: Any, *keys: str) -> bool:
+        expressions = (patterns.regex(each) for key in keys for each in strings(holder, key))
+        return any(match and match(path) for match in expressions)
+
+    kind = "formatters" if linter in strings(data, "formatters", "enable") else "linters"
+    own = table(data, kind, "exclusions")
+    rules = (*files.items(own.get("rules")), *files.items(dig(data, "issues", "exclude-rules")))
+    return (
+        finds(own, "paths")
+        or finds(data.get("issues"), "exclude-dirs", "exclude-files")
+        or any(
+            linter in strings(rule, "linters")
+            and table(rule).keys().isdisjoint(("text", "source"))
+            and (finds(rule, "path") if "path" in rule else not finds(rule, "path-except"))
+            for rule in rules
+        )
+    )

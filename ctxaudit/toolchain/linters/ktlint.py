@@ -15,6 +15,7 @@ _RULES: dict[str, Meaning] = {
     "no-trailing-spaces": T.TRAILING_SPACE,
     "no-wildcard-imports": T.WILDCARD_IMPORTS,
 }
+_WIDTHS = {"ktlint_official": 140, "android_studio": 100}
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
@@ -24,18 +25,29 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         return
     options = Options("ktlint", Origin(build, ("ktlint",), ""))
     options.given = editorconfig.properties(repo, path).given
+    if options.get("ktlint").value == "disabled":
+        return
     for rule, meaning in _RULES.items():
         if _is_on(options, rule):
-            yield from enforced(
-                (meaning,), "ktlint", options.home._replace(note=f"{rule} is a standard rule")
-            )
+            origin = options.home._replace(note=f"{rule} is a standard rule")
+            is_lenient = rule == "no-wildcard-imports" and _allows_some_wildcards(options)
+            yield from enforced((meaning,), "ktlint", origin, "partly" if is_lenient else "checks")
     # A build file can override these two, so they cannot prove a conflict.
     if _is_on(options, "indent"):
         yield from options.indent("indent_style", "tab", "indent_size", 4, "partly")
     if _is_on(options, "max-line-length"):
-        yield from options.number(T.LINE_LENGTH, "max_line_length", None, "partly")
+        width = _WIDTHS.get(options.get("ktlint_code_style").value)
+        yield from options.number(T.LINE_LENGTH, "max_line_length", width, "partly")
+
+
+def _allows_some_wildcards(options: Options) -> bool:
+    is_official = options.get("ktlint_code_style").value in (None, "ktlint_official")
+    allowed = options.get("ij_kotlin_packages_to_use_import_on_demand", "" if is_official else "java.util.*")
+    return "*" in allowed.value
 
 
 def _is_on(options: Options, rule: str) -> bool:
+    if rule == "final-newline" and options.get("insert_final_newline").value == "false":
+        return False
     level: object = options.get(f"ktlint_standard_{rule}", options.get("ktlint_standard").value).value
     return level != "disabled"

@@ -11,9 +11,14 @@ from ctxaudit.toolchain.linters.runs import options_in_use, runs
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    config = nearest(repo, path, "rustfmt.toml", ".rustfmt.toml")
+    config = nearest(repo, path, ".rustfmt.toml", "rustfmt.toml")
     section = Section(config, "", table(load_toml(repo, config))) if config else None
-    found = runs(repo, path, "cargo fmt")
+    nightly = [
+        run._replace(program="cargo +nightly fmt")
+        for run in runs(repo, path, "cargo")
+        if "fmt" in run.arguments[1:2] and run.arguments[0].startswith("+nightly")
+    ]
+    found = [*runs(repo, path, "cargo fmt"), *nightly]
     options = options_in_use("rustfmt", section, found)
     if (
         options is None
@@ -24,5 +29,10 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     yield from options.number(T.LINE_LENGTH, "max-width", 100, "formats")
     yield from options.indent("hard-tabs", True, "tab-spaces", 4, "formats")
     yield from options.choice(T.TRAILING_COMMAS, "trailing-comma", "Vertical", {"Vertical": True}, "partly")
-    yield from options.choice(T.IMPORT_ORDER, "group-imports", None, {"StdExternalCrate": True}, "formats")
     yield from options.always(TIDY_LINES, "formats")
+    # A stable toolchain warns of this option, and goes on without it.
+    toolchain = nearest(repo, path, "rust-toolchain", "rust-toolchain.toml")
+    if nightly or "nightly" in (repo.text(toolchain or "") or ""):
+        yield from options.choice(
+            T.IMPORT_ORDER, "group-imports", None, {"StdExternalCrate": True}, "formats"
+        )

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_yaml, strings, table
-from ctxaudit.toolchain.linters.files import Section, nearest
+from ctxaudit.repo.paths import parent
+from ctxaudit.toolchain.linters.files import Section, items, listed, matches, nearest
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting, as_number
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
 
 _FEATURE = re.compile(r'^[^/\n]{0,200}\.enable(?:Upcoming|Experimental)Feature\("(\w+)"', re.MULTILINE)
-_FLAG = re.compile(r"^(--[\w-]+) +(\w+)", re.MULTILINE)
+_FLAG = re.compile(r"^(--[\w-]+) +(.*)", re.MULTILINE)
+_SECTION = re.compile(r"^(?:\[|--filter )", re.MULTILINE)
+_LINT_CONFIGS = (".swiftlint.yml", ".swiftlint.yaml")
 _DEFAULT_LINTS = {"force_cast": T.CASTS, "trailing_whitespace": T.TRAILING_SPACE}
 _OPT_IN_LINTS = {
     "force_unwrapping": T.NON_NULL,
@@ -24,8 +27,8 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     yield from _formatter(repo, path)
     if config := nearest(repo, path, ".swiftformat"):
         yield from _community_formatter(repo, config)
-    if config := nearest(repo, path, ".swiftlint.yml", ".swiftlint.yaml"):
-        yield from _linter(repo, config)
+    if config := nearest(repo, path, *_LINT_CONFIGS):
+        yield from _linter(repo, path, config)
     if manifest := nearest(repo, path, "Package.swift"):
         for name in _FEATURE.findall(repo.text(manifest) or ""):
             yield Setting(T.NAMED_RULE, name, "Swift", Origin(manifest, (name,), f"{name} is on"))
@@ -43,21 +46,40 @@ def _formatter(repo: Repo, path: str) -> Iterator[Setting]:
 
 
 def _community_formatter(repo: Repo, config: str) -> Iterator[Setting]:
+    # The sections that follow are for some files only.
+    text = _SECTION.split(repo.text(config) or "", 1)[0].replace("\\\n", " ")
+    flags = [(name, value) for name, values in _FLAG.findall(text) for value in listed(values)]
     options = Options("SwiftFormat", Origin(config, (), ""))
-    options.add(config, dict(_FLAG.findall(repo.text(config) or "")))
-    yield from options.number(T.INDENT, "--indent", None, "formats")
-    for name in ("--maxwidth", "--max-width"):
-        yield from options.number(T.LINE_LENGTH, name, None)
+    options.add(config, dict(flags))
+    if _formats(flags, "indent"):
+        yield from options.number(T.INDENT, "--indent", None, "formats")
+        yield from options.choice(T.INDENT, "--indent", None, {"tab": "tab", "tabs": "tab"}, "formats")
+    if _formats(flags, "wrap"):
+        for name in ("--maxwidth", "--max-width"):
+            yield from options.number(T.LINE_LENGTH, name, None)
 
 
-def _linter(repo: Repo, config: str) -> Iterator[Setting]:
+def _formats(flags: list[tuple[str, str]], rule: str) -> bool:
+    """Whether one of SwiftFormat's default rules is on."""
+    is_off = "--rules" in dict(flags) or ("--disable", rule) in flags or ("--disable", "all") in flags
+    return not is_off or ("--rules", rule) in flags or ("--enable", rule) in flags
+
+
+def _linter(repo: Repo, path: str, config: str) -> Iterator[Setting]:
     data = load_yaml(repo, config)
-    enabled = strings(data, "only_rules") or [*_DEFAULT_LINTS, "line_length", *strings(data, "opt_in_rules")]
+    included = strings(data, "included")
+    if matches(strings(data, "excluded"), path, config) or (included and not matches(included, path, config)):
+        return
+    # A file that refines another shows only what it turns on itself.
+    is_nested = parent(config) and nearest(repo, parent(config), *_LINT_CONFIGS)
+    defaults = [] if is_nested or dig(data, "parent_config") else [*_DEFAULT_LINTS, "line_length"]
+    enabled = strings(data, "only_rules") or [*defaults, *strings(data, "opt_in_rules")]
     for rule in (rule for rule in enabled if rule not in strings(data, "disabled_rules")):
         origin = Origin(config, (rule,), f"{rule} is on")
         if topic := (_DEFAULT_LINTS | _OPT_IN_LINTS).get(rule):
             yield Setting(topic, True, "SwiftLint", origin)
-        limit = as_number(dig(data, rule, "warning") or dig(data, rule) or 120)
+        own = dig(data, rule)
+        limit = as_number(dig(own, "warning") or next(iter(items(own)), own) or 120)
         if rule == "line_length" and limit:
             yield Setting(
                 T.LINE_LENGTH, limit, "SwiftLint", origin._replace(note=f"{rule} is {limit}"), "partly"
