@@ -26,11 +26,16 @@ def configured_files(repo: Repo) -> Iterator[tuple[str, str]]:
 
 def codex_setting(repo: Repo, cwd: str, key: str) -> tuple[Any, str]:
     """The value nearest the start folder and the file that sets it, or None and the root's file."""
-    for folder in reversed(lineage(cwd)):
-        path = join(folder, CODEX_CONFIG)
-        if repo.is_file(path) and key in (settings := table(load_toml(repo, path))):
+    for path in _codex_configs(repo, cwd):
+        if key in (settings := table(load_toml(repo, path))):
             return settings[key], path
     return None, CODEX_CONFIG
+
+
+@fact
+def _codex_configs(repo: Repo, cwd: str) -> Sequence[str]:
+    """The nearest first."""
+    return [path for folder in reversed(lineage(cwd)) if repo.is_file(path := join(folder, CODEX_CONFIG))]
 
 
 def codex_fallback_names(repo: Repo, cwd: str) -> list[str]:

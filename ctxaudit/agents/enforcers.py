@@ -9,7 +9,7 @@ from ctxaudit.agents.places import Workspace
 from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.repo.paths import basename, parent
+from ctxaudit.repo.paths import parent
 
 # The names in a folder that show that an agent may have settings there.
 _SETTINGS_MARKS = {
@@ -40,11 +40,10 @@ def configured_enforcers(repo: Repo) -> list[Enforcer]:
 
 def setting_faults(repo: Repo) -> Iterator[Fault]:
     """The settings that do nothing, at the root and in each subproject. A template's are not yet in use."""
-    hidden_folders = [path for path in repo.folders if basename(path).startswith(".")]
     for agent in _OBSERVED_AGENTS:
         marks = _SETTINGS_MARKS[agent]
-        marked = [*(path for path in hidden_folders if basename(path) in marks), *repo.named(*marks)]
-        for cwd in sorted(set(map(parent, marked))):
+        folders = (path for mark in marks for path in repo.folders_by_name.get(mark, ()))
+        for cwd in sorted(set(map(parent, (*folders, *repo.named(*marks))))):
             if not is_foreign(f"{cwd}/") and not any(word in cwd.lower() for word in _TEMPLATE_WORDS):
                 yield from _module(agent, "faults").faults(Workspace(repo, cwd))
 

@@ -22,7 +22,7 @@ def installations(repo: Repo, agents: tuple[str, ...]) -> Mapping[str, Sequence[
     """By the file behind any links, from whichever folder the agents are started."""
     found: dict[str, list[Installation]] = {}
     for agent in map(context_type, agents):
-        holders = (folders_named(repo).get(parent(folder), ()) for folder in agent.skill_folders)
+        holders = (folders_named(repo, parent(folder)) for folder in agent.skill_folders)
         owners = sorted({parent(holder) for group in holders for holder in group})
         for name, parsed in skills_in(repo, owners, agent.skill_folders, agent.skill_depth):
             found.setdefault(parsed.path, []).append(Installation(agent, name))

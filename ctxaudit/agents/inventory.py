@@ -1,6 +1,6 @@
 """Which of a repository's files are written for agents."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ctxaudit.agents.claude_code import imports as claude_imports
@@ -83,14 +83,9 @@ def context_names(repo: Repo) -> Sequence[ContextFile]:
     return [found[path] for path in sorted(found)]
 
 
-@fact
-def folders_named(repo: Repo) -> Mapping[str, Sequence[str]]:
-    """Each dot-folder, or link in the place of an agent's folder, by its last component."""
-    index: dict[str, list[str]] = {}
-    hidden = [folder for folder in repo.folders if folder.startswith(".", folder.rfind("/") + 1)]
-    for folder in sorted([*hidden, *repo.named(*AGENT_FOLDERS)]):
-        index.setdefault(basename(folder), []).append(folder)
-    return index
+def folders_named(repo: Repo, name: str) -> list[str]:
+    """The folders of this name, and any links in the place of an agent's folder."""
+    return sorted((*repo.folders_by_name.get(name, ()), *(repo.named(name) if name in AGENT_FOLDERS else ())))
 
 
 def is_prose(path: str) -> bool:
@@ -108,7 +103,7 @@ def is_template(path: str) -> bool:
 def _in_agent_folders(repo: Repo) -> Iterator[ContextFile]:
     for place, role in _FOLDER_ROLES.items():
         holder, _, inner = place.partition("/")
-        for folder in folders_named(repo).get(holder, ()):
+        for folder in folders_named(repo, holder):
             for path in repo.walk(join(folder, inner)):
                 # Claude Code loads a README among its rules. Elsewhere one is for people.
                 for_people = basename(path).lower() == "readme.md" and place != ".claude/rules"

@@ -58,7 +58,7 @@ def tagged_entry(name: str, description: str, path: str) -> str:
 def skill_links(repo: Repo) -> Iterator[str]:
     """The committed links that stand for a skill, or for a whole folder of them."""
     for holder in sorted(AGENT_FOLDERS):
-        for folder in folders_named(repo).get(holder, ()):
+        for folder in folders_named(repo, holder):
             root = f"{folder}/skills"
             links = [f"{root}/{name}" for name, kind in repo.children(root).items() if kind == "link"]
             yield from (path for path in (root, *links) if path in repo.files and repo.is_link(path))

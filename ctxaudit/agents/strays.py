@@ -103,7 +103,7 @@ def _candidates(repo: Repo) -> Iterator[tuple[str, str]]:
         ("", name) for name in repo.children("") if name.lower().endswith(".md") and name in repo.files
     )
     for holder in sorted(AGENT_FOLDERS):
-        for folder in folders_named(repo).get(holder, ()):
+        for folder in folders_named(repo, holder):
             yield from ((parent(folder), path) for path in _markdown_under(repo, folder))
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ctxaudit.agents.claude_code import imports as claude
 from ctxaudit.agents.gemini import imports as gemini
 from ctxaudit.agents.imports import Import
-from ctxaudit.agents.inventory import ContextFile, is_prose, is_template
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, is_prose, is_template
 from ctxaudit.agents.loading import agents_in_use, agents_set_up, context_type, load, reads
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.facts import Facts
@@ -38,9 +38,9 @@ class _Failure(NamedTuple):
 
 def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
-    for file, document in facts.documents("instructions", "import", "rule"):
+    for file, _ in facts.documents(*STANDING_ROLES):
         reported = set()
-        for agent in _importing_agents(facts, file) if "@" in document.text else ():
+        for agent in _importing_agents(facts, file) if _has_imports(repo, file) else ():
             for found in _SYNTAXES[agent].imports_in(repo, file.path):
                 failure = _failure(facts, agent, found)
                 if failure and (found.line, found.written) not in reported:
@@ -48,6 +48,12 @@ def check(facts: Facts) -> Iterator[Finding]:
                     yield _finding(found, failure)
             if agent == "claude-code" and basename(file.path) == "CLAUDE.md":
                 yield from _near_misses(repo, file)
+
+
+def _has_imports(repo: Repo, file: ContextFile) -> bool:
+    """Asked first, since it takes far longer to work out who reads the file."""
+    found = (syntax.imports_in(repo, file.path) for syntax in _SYNTAXES.values())
+    return any(found) or (basename(file.path) == "CLAUDE.md" and any(claude.near_misses(repo, file.path)))
 
 
 def _near_misses(repo: Repo, file: ContextFile) -> Iterator[Finding]:

@@ -106,6 +106,11 @@ def clauses(text: str) -> Sequence[Clause]:
     return found
 
 
+def ways_to_say(meanings: frozenset[str]) -> list[str]:
+    """The phrases that a clause turns into any of these words."""
+    return [phrase for phrase, meaning in _MEANINGS.items() if not meanings.isdisjoint(meaning.split())]
+
+
 def is_code(word: str) -> bool:
     return word.startswith("`")
 

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from ctxaudit.prose.wordlists import words
+
 _PERSON = r"(?:me|(?:the |a )?(?:user|human|maintainer)|humans|maintainers)"
 _HISTORY = r"(?:git|version control|source control|commits|(?:the|this) (?:repo|repository))(?: history)?"
 _OWNER = r"(?:the |a )?(?:user|human|maintainer)'s (?:job|call|decision|responsibility)"
@@ -24,17 +26,17 @@ _IDIOMS = (
     ("is", rf"(.+) is {_OWNER}$", r"ask before \1"),
 )
 _SIGNS = frozenset(sign for sign, _, _ in _IDIOMS)
-CUES = frozenset(("out", "away", "alone", "leave", "myself", "manually", "themselves", "maintainer's"))
+CUES = words("out away alone leave myself manually themselves user's human's maintainer's")
 """One of these stands in each idiom that has no other word of restriction."""
 
 
-def plainly(words: tuple[str, ...]) -> tuple[str, ...]:
-    if len(words) > _MOST_WORDS or _SIGNS.isdisjoint(words):
-        return words
+def plainly(clause: tuple[str, ...]) -> tuple[str, ...]:
+    if len(clause) > _MOST_WORDS or _SIGNS.isdisjoint(clause):
+        return clause
     for sign, source, meaning in _IDIOMS:
-        if sign in words and (found := _pattern(source).match(text := " ".join(words))):
+        if sign in clause and (found := _pattern(source).match(text := " ".join(clause))):
             return tuple(_pattern(r"`[^`]*`|\S+").findall(found.expand(meaning) + text[found.end() :]))
-    return words
+    return clause
 
 
 @cache

@@ -22,7 +22,7 @@ Strength = Literal["never", "ask", "conditional"]
 """`conditional` is a ban that depends on something no setting can see, such as passing tests."""
 
 _ASIDES = words("because since so instead but otherwise rather which")
-_CONSENT = words("""
+CONSENT = words("""
     approval approve approved approves ask asked asking asks authorized authorizes confirm confirmed
     confirming confirms directed direction instructed instruction instructions instructs request requested
     requests says say tell tells told telling unasked human user user's maintainer maintainers owner
@@ -36,8 +36,8 @@ _SEEKING = _NEEDING | words("get obtain seek request ask with wait await receive
 _LINKING = words("is are be been strictly absolutely also always explicitly completely permanently all")
 _MODALS = words("may must should can be")
 _SCENES = words("if when while during otherwise subagents subagent reviewers transaction transactions")
-_BLOCKING = words("blocks block blocked denies denied prevents rejects refuses")
-_ENFORCERS = words("pretooluse deny denies denied")
+BLOCKING = words("blocks block blocked denies denied prevents rejects refuses")
+ENFORCERS = words("pretooluse deny denies denied")
 
 
 class Restriction(NamedTuple):
@@ -100,7 +100,7 @@ def restricted(text: Words, strength: Strength, clause: Clause, before: Words = 
 def _names_consent(condition: Words) -> bool:
     """In "if the gain is confirmed", it is not a person who confirms."""
     is_a_fact = "is" in condition or "are" in condition
-    return any(word in _CONSENT and not (is_a_fact and word == "confirmed") for word in condition)
+    return any(word in CONSENT and not (is_a_fact and word == "confirmed") for word in condition)
 
 
 def _in_clause(clause: Clause) -> list[Restriction]:
@@ -187,7 +187,7 @@ def _really_asks(text: Words, at: int) -> bool:
 
 def _needing_approval(text: Words, asks_at: int) -> Words | None:
     # With no word that demands it, "confirmation before deleting" is a feature.
-    if text[asks_at] == "approval" and _SEEKING.isdisjoint(text) and _CONSENT.isdisjoint(text[:asks_at]):
+    if text[asks_at] == "approval" and _SEEKING.isdisjoint(text) and CONSENT.isdisjoint(text[:asks_at]):
         return None
     if "before" in text[asks_at:]:
         return text[text.index("before", asks_at) + 1 :]
@@ -230,10 +230,10 @@ def _only_by_consent(text: Words) -> Words | None:
 def _claims(clause: Clause) -> Iterator[Restriction]:
     """Such as "a PreToolUse hook blocks X"."""
     text = clause.words
-    if _BLOCKING.isdisjoint(text):
+    if BLOCKING.isdisjoint(text):
         return
-    at = next(at for at, word in enumerate(text) if word in _BLOCKING)
-    if any(word.strip("`").lower() in _ENFORCERS for word in text[: at + 1]):
+    at = next(at for at, word in enumerate(text) if word in BLOCKING)
+    if any(word.strip("`").lower() in ENFORCERS for word in text[: at + 1]):
         yield restricted(text[at + 1 :], "never", clause)._replace(claimed=True)
 
 

@@ -4,44 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from string import ascii_lowercase
 from textwrap import shorten
 
 from ctxaudit.documents import Block, Document
 from ctxaudit.memo import fact
-from ctxaudit.prose import idioms
 from ctxaudit.prose.clauses import Words, clauses, is_code
 from ctxaudit.prose.commands import mentions, mentions_in
 from ctxaudit.prose.danger_words import EDITING, LIGHT_VERBS, READING, REMEDIES
 from ctxaudit.prose.dangers import Act, acts
 from ctxaudit.prose.deeds import deeds
-from ctxaudit.prose.glossary import EUROPEAN_SIGNS
 from ctxaudit.prose.mood import mood_of, names_both_sides
 from ctxaudit.prose.mood_words import BAN_MARKS, ORDER_MARKS
 from ctxaudit.prose.restrictions import Restriction, Strength, is_open, restricted, restrictions
+from ctxaudit.prose.rule_sieve import may_be_a_rule, may_restrict
 from ctxaudit.prose.sentences import Sentence, lead_in, sentence_at, sentences_of
-from ctxaudit.prose.wordlists import phrases, words
 
-# Cheap sieves for text in Latin letters. A rule holds a word of restriction, and names something to restrict.
-_CUES = (
-    words("""
-    no not never don't dont mustn't shouldn't can't cannot avoid refrain only ask approval approvals confirm
-    confirmation permission consent authorization ahead sign ok check forbidden prohibited prohibitions
-    banned disallowed limits bounds blocks blocked block denies denied prevents rejects human humans user
-    user's sanitize sanitise validate don'ts consult rather instead nothing handle wait
-""")
-    | idioms.CUES
-    | EUROPEAN_SIGNS
-)
-_SUBJECTS = phrases("""
-    `, --, ~/, env, push, commit, merg, git, hook, histor, branch, main, master, tag, releas, publish,
-    deploy, pr, pull, issue, comment, amend, rebas, reset, destruct, irrevers, delet, remov, drop, truncat,
-    wip, discard, migrat, install, dep, packag, librar, sudo, network, internet, url, pip, outside, secret,
-    credential, key, token, password, input, inject, pii, sanit, uncommitted, mcp, check in, db, database,
-    live, root, rm -, terraform, kubectl, sensitive, checked in
-""")
-_ONLY_WORDS = bytes(code if chr(code) in f"{ascii_lowercase}'" else ord(" ") for code in range(256))
-_OTHER_LETTERS = re.compile(rf"[^\W\x00-\x7f]|[{BAN_MARKS}]")
 _CARE = frozenset(("sanitize", "sanitise", "input", "inputs", "injection"))
 _DIRECTLY = frozenset(("directly", "manually", "raw", "bare"))
 _LEAD_IN_WORDS = 8
@@ -106,13 +83,13 @@ def _in_block(document: Document, block: Block) -> Iterator[Rule]:
     inherited = _handed_down(document, block)
     if block.kind == "code":
         yield from _in_code(document, block, inherited)
-    elif inherited or _may_be_a_rule(block.text):
+    elif inherited or may_be_a_rule(block.text):
         parts = (
             [Sentence(block.text, block, 0, "")] if block.kind == "heading" else sentences_of(document, block)
         )
         for previous, sentence in zip([None, *parts], parts, strict=False):
             completes = inherited if previous is None else None
-            if len(sentence.text) <= _MAX_SENTENCE and (completes or _may_restrict(sentence.text)):
+            if len(sentence.text) <= _MAX_SENTENCE and (completes or may_restrict(sentence.text)):
                 yield from _rules_of(document.path, sentence, previous, completes)
 
 
@@ -137,23 +114,6 @@ def _rules_of(
                 + sentence.text
             )
             yield Rule(path, line, sentence.end_line, text, pairs, found.claimed, block)
-
-
-def _may_be_a_rule(text: str) -> bool:
-    lowered = text.lower()
-    return _may_restrict(text) and (any(map(lowered.__contains__, _SUBJECTS)) or _is_foreign(lowered))
-
-
-@lru_cache(maxsize=64)
-def _may_restrict(text: str) -> bool:
-    lowered = text.lower().replace("’", "'")
-    said = lowered.encode("ascii", "replace").translate(_ONLY_WORDS).decode().split()
-    return not _CUES.isdisjoint(said) or _is_foreign(lowered)
-
-
-def _is_foreign(lowered: str) -> bool:
-    has_other_letters = not lowered.isascii() and _OTHER_LETTERS.search(lowered) is not None
-    return has_other_letters or not EUROPEAN_SIGNS.isdisjoint(lowered.split())
 
 
 def _in_sentence(sentence: Sentence, inherited: Restriction | None) -> list[Restriction]:
@@ -201,7 +161,7 @@ def _handed_down(document: Document, block: Block) -> Restriction | None:
 def _open_restriction(lead: str) -> Restriction | None:
     """What "Never:", "Do not run these:" or "Ask before:" leaves for the lines below to finish."""
     last = _LAST_SENTENCE.split(lead)[-1]
-    if len(last) > _MAX_SENTENCE or not _may_restrict(last):
+    if len(last) > _MAX_SENTENCE or not may_restrict(last):
         return None
     parts = clauses(last)
     found = next(restrictions(parts[-1:]), None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from ctxaudit.memo import fact
 from ctxaudit.prose.wordlists import words_in
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import basename, is_within, lineage, parent
+from ctxaudit.repo.paths import is_within, lineage, parent
 
 _MANIFESTS = (
     *("package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod", "Gemfile"),
@@ -31,7 +31,7 @@ def is_listed(repo: Repo, name: str) -> bool:
     if name.startswith("/") and not repo.exists(name.split("/")[1]):
         return False  # A URL's path.
     parts = [part for part in name.strip("`*:").split("/") if part and _WILDCARDS.isdisjoint(part)]
-    return bool(parts) and (parts[-1] in repo.by_name or parts[-1] in _folder_names(repo))
+    return bool(parts) and (parts[-1] in repo.by_name or parts[-1] in repo.folders_by_name)
 
 
 def is_module(repo: Repo, name: str) -> bool:
@@ -70,11 +70,6 @@ def share_in_file(repo: Repo, path: str, text: str) -> float:
 def _declared_in(repo: Repo, manifest: str) -> list[str]:
     names = ("".join(groups).lower() for groups in _DEPENDENCY.findall(repo.text(manifest) or ""))
     return [name for name in names if name not in _NOT_DEPENDENCIES]
-
-
-@fact
-def _folder_names(repo: Repo) -> frozenset[str]:
-    return frozenset(map(basename, repo.folders))
 
 
 @fact

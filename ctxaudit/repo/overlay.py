@@ -15,7 +15,7 @@ class Overlay(Repo):
         self._deleted = changes.keys() - self._written.keys()
         self._written_entries = entries_by_folder(dict.fromkeys(self._written, "file"))
         self.root, self.is_git, self.submodules = base.root, base.is_git, base.submodules
-        self.files = base.files.union(self._written) - self._deleted
+        self.files = {*base.files, *self._written} - self._deleted
 
     def _entries(self, real_folder: str) -> Mapping[str, Kind]:
         entries = {**self._base.children(real_folder), **self._written_entries.get(real_folder, {})}

@@ -1,5 +1,7 @@
 """Repository paths: relative to the root, with forward slashes. The root itself is ""."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from posixpath import normpath
@@ -26,6 +28,14 @@ def escapes(path: str) -> bool:
 
 def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def slice_within(paths: Sequence[str], folder: str) -> slice:
+    """Where the paths beneath a folder lie among sorted paths."""
+    if not folder:
+        return slice(None)
+    # "0" is the character after "/".
+    return slice(bisect_left(paths, f"{folder}/"), bisect_left(paths, f"{folder}0"))
 
 
 def relative_to(path: str, folder: str) -> str:

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -29,7 +30,7 @@ class Repo(ABC):
 
     root: Path
     is_git: bool
-    files: frozenset[str]
+    files: Set[str]
     """Files and links that git tracks, or would."""
     submodules: frozenset[str]
 
@@ -49,9 +50,19 @@ class Repo(ABC):
     def _executable(self, real_path: str) -> bool: ...
 
     @cached_property
+    def _index(self) -> tuple[set[str], Mapping[str, Sequence[str]]]:
+        """The folders that hold files, and the files by name. This is the only pass over all of them."""
+        holders, by_name = set(), defaultdict(list)
+        for path in self.files:
+            folder, _, name = path.rpartition("/")
+            holders.add(folder)
+            by_name[name].append(path)
+        return holders, dict(by_name)
+
+    @cached_property
     def folders(self) -> frozenset[str]:
         found = {""}
-        for folder in {path.rpartition("/")[0] for path in self.files} | self.submodules:
+        for folder in self._index[0] | self.submodules:
             while folder not in found:
                 found.add(folder)
                 folder = parent(folder)
@@ -60,9 +71,14 @@ class Repo(ABC):
     @cached_property
     def by_name(self) -> Mapping[str, Sequence[str]]:
         """`files` by their last component, in no order."""
+        return self._index[1]
+
+    @cached_property
+    def folders_by_name(self) -> Mapping[str, Sequence[str]]:
+        """`folders` by their last component, in no order."""
         index = defaultdict(list)
-        for path in self.files:
-            index[path.rpartition("/")[2]].append(path)
+        for folder in self.folders:
+            index[folder.rpartition("/")[2]].append(folder)
         return dict(index)
 
     def named(self, *names: str) -> list[str]:
@@ -71,12 +87,16 @@ class Repo(ABC):
     @fact
     def with_suffix(self, *suffixes: str) -> Sequence[str]:
         """Each suffix holds a dot, as in ".py" or ".gradle.kts"."""
-        return sorted(path for name in self._names_with(suffixes) for path in self.by_name[name])
+        return self.sorted_paths(self.names_with(*suffixes))
+
+    def sorted_paths(self, names: Iterable[str]) -> list[str]:
+        """The files with these names, each of which is in `by_name`."""
+        return sorted(chain.from_iterable(map(self.by_name.__getitem__, names)))
 
     def has_suffix(self, *suffixes: str) -> bool:
-        return any(self._names_with(suffixes))
+        return any(self.names_with(*suffixes))
 
-    def _names_with(self, suffixes: tuple[str, ...]) -> Iterator[str]:
+    def names_with(self, *suffixes: str) -> Iterator[str]:
         for ending in {suffix.rpartition(".")[2] for suffix in suffixes}:
             yield from (name for name in self._names_by_ending.get(ending, ()) if name.endswith(suffixes))
 

@@ -1,6 +1,7 @@
 """A repository as it lies on disk: a git checkout or a plain folder."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,8 @@ from ctxaudit.repo.view import Kind, Repo, entries_by_folder
 
 # With no git to ask, these would be walked for nothing.
 _INSTALLED_FOLDERS = frozenset({"node_modules", ".venv", "__pycache__"})
+_ORDINARY_FILE = re.compile(r"\0H 100644[^\t]*+\t([^\0]*+)")
+_OTHER_RECORD = re.compile(r"\0(?!H 100644)([^\0]+)")
 
 
 class WorkTree(Repo):
@@ -29,31 +32,29 @@ class WorkTree(Repo):
     def _list_with_git(self) -> bool:
         selection = ("--cached", "--others", "--deleted", "--exclude-standard")
         try:
-            listing = decode(git(self.root, "ls-files", "-z", "-t", "--stage", *selection))
+            listing = "\0" + decode(git(self.root, "ls-files", "-z", "-t", "--stage", *selection))
         except GitError:
             return False
-        files, deleted, submodules = set[str](), set[str](), set[str]()
-        for record in listing.split("\0")[:-1]:
+        # A dict keeps git's order, which makes later sorting nearly free.
+        files = dict.fromkeys(_ORDINARY_FILE.findall(listing))
+        submodules = set[str]()
+        for record in _OTHER_RECORD.findall(listing):
             if record[0] == "?":
                 # Git lists a checkout inside this one as a folder.
-                (submodules if record[-1] == "/" else files).add(record[2:].rstrip("/"))
+                (submodules.add if record[-1] == "/" else files.setdefault)(record[2:].rstrip("/"))
                 continue
             details, _, path = record.partition("\t")
-            if details.startswith("H 100644"):
-                files.add(path)
-                continue
             status, mode, blob, _ = details.split(" ")
             self._modes[path] = mode
             if mode == SUBMODULE_MODE:
                 submodules.add(path)
             elif status == "R":
-                deleted.add(path)
+                files.pop(path, None)
             else:
-                files.add(path)
+                files.setdefault(path)
                 if status == "S" and not os.path.lexists(self.root / path):
                     self._sparse_blobs[path] = blob
-        files -= deleted
-        self.files, self.submodules = frozenset(files), frozenset(submodules)
+        self.files, self.submodules = files.keys(), frozenset(submodules)
         self._sparse_entries = entries_by_folder(dict.fromkeys(self._sparse_blobs, "file"))
         return True
 

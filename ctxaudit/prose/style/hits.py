@@ -53,8 +53,7 @@ def without_code(text: str) -> str:
 def hits_in(written: str, wordings: Sequence[Wording], lead_in: str) -> list[Hit]:
     """In reading order. `lead_in` is what a list item stands under, which may make it a ban."""
     text = lowered(written)
-    likely = (wording for wording in wordings if wording.may_be_in(text))
-    matches = [(wording, found) for wording in likely for found in wording.pattern.finditer(text)]
+    matches = [(wording, found) for wording in wordings for found in wording.pattern.finditer(text)]
     is_naming = any(map(text.__contains__, naming.CUES))
     if not (matches or is_naming):
         return []

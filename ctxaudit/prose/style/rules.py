@@ -61,7 +61,7 @@ def _worth_trying(block: Block) -> list[Wording] | None:
     cues = _cues().found_in(text)
     if not cues and not block.spans:
         return [] if _lists_style_rules(block) else None
-    wordings = [wording for cue in cues for wording in table.get(cue, ()) if wording.may_be_in(text)]
+    wordings = [wording for cue in cues for wording in table.get(cue, ()) if wording.is_in(text)]
     # Naming rules, and rules cited or paraphrased by name, have no wording.
     is_naming = any(map(naming.CUES.__contains__, cues))
     cites = block.spans and (

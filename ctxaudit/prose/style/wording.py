@@ -47,7 +47,10 @@ class Wording:
         self.cues = _pieces(self._ungrouped)
         """What any match must contain, longest first. These spare compiling most of the patterns."""
 
-    def may_be_in(self, text: str) -> bool:
+    def is_in(self, text: str) -> bool:
+        return self._may_be_in(text) and self.pattern.search(text) is not None
+
+    def _may_be_in(self, text: str) -> bool:
         for cue in self.cues:
             if cue not in text:
                 return False

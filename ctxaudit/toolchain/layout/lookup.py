@@ -1,6 +1,8 @@
 """The ways in which a written path can mean something real without being its full name."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from ctxaudit.memo import fact
 from ctxaudit.prose.file_names import AUTHORED_EXTENSIONS, extension
@@ -17,23 +19,20 @@ _PACKAGE_FILES = {"py": "__init__.py", "rs": "mod.rs"}
 @fact
 def _by_stem(repo: Repo) -> Mapping[str, Sequence[str]]:
     """Files and folders by stem."""
-    index: dict[str, list[str]] = {}
-    for name, paths in repo.by_name.items():
-        index.setdefault(_stem(name), []).extend(paths)
-    for folder in repo.folders:
-        index.setdefault(_stem(folder), []).append(folder)
+    index = defaultdict[str, list[str]](list)
+    for name, paths in chain(repo.by_name.items(), repo.folders_by_name.items()):
+        index[_stem(name)] += paths
     return index
 
 
-def _stem(path: str) -> str:
-    """The last name up to its first inner dot, in lower case."""
-    name = path[path.rfind("/") + 1 :].lower()
-    return name[:1] + name[1:].partition(".")[0]
+def _stem(name: str) -> str:
+    """Up to its first inner dot, in lower case."""
+    return (name.partition(".")[0] or name[:1] + name[1:].partition(".")[0]).lower()
 
 
 def namesakes(repo: Repo, path: str) -> Sequence[str]:
     """Files and folders with the same stem, in no order."""
-    return _by_stem(repo).get(_stem(path), ())
+    return _by_stem(repo).get(_stem(basename(path)), ())
 
 
 @fact

@@ -1,20 +1,19 @@
 """The source files that an instruction covers."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from itertools import groupby
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ctxaudit.memo import fact
 from ctxaudit.prose.style.topics import SUFFIXES
+from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.repo.paths import basename, join, parent, relative_to
+from ctxaudit.repo.paths import join, parent, relative_to, slice_within
 
-_ASIDE_FOLDER = re.compile(r"/(?:\.|(?:tests?|__tests__|e2e|spec|docs|examples|scripts|migrations|dist)/)")
-_ASIDE_NAME = re.compile(r"[._](?:test|spec|config|d|min)\.\w+$")
+_ASIDE_FOLDERS = words("test tests __tests__ e2e spec docs examples scripts migrations dist")
+_ASIDE_NAME = re.compile(r"^\.|[._](?:test|spec|config|d|min)\.\w+$")
 _PACKAGE_HOLDERS = ("packages", "apps", "crates")
 _MOST_MATCHED = 2000
 
@@ -29,8 +28,8 @@ class Reach(NamedTuple):
 @fact
 def sources(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
     """By language, in path order. Tests, examples and tooling count only where there is nothing else."""
-    for is_aside in (False, True):
-        found = {language: _within(_own_files(repo, language, is_aside), reach) for language in SUFFIXES}
+    for files_in in (_main_files, _own_files):
+        found = {language: _within(files_in(repo, language), reach) for language in SUFFIXES}
         if any(found.values()):
             return {language: paths for language, paths in found.items() if paths}
     return {}
@@ -54,9 +53,7 @@ def spread(paths: Sequence[str], count: int) -> Sequence[str]:
 
 
 def _within(paths: Sequence[str], reach: Reach) -> Sequence[str]:
-    if reach.folder:
-        # "0" is the character after "/".
-        paths = paths[bisect_left(paths, f"{reach.folder}/") : bisect_left(paths, f"{reach.folder}0")]
+    paths = paths[slice_within(paths, reach.folder)]
     if not reach.globs:
         return paths
     globs = (glob if "/" in glob else f"**/{glob}" for glob in reach.globs)
@@ -65,17 +62,24 @@ def _within(paths: Sequence[str], reach: Reach) -> Sequence[str]:
 
 
 @fact
-def _own_files(repo: Repo, language: str, is_aside: bool) -> Sequence[str]:
-    found: list[str] = []
-    for folder, paths in groupby(repo.with_suffix(*SUFFIXES[language]), parent):
-        if not is_foreign(f"{folder}/"):
-            lies_aside = _ASIDE_FOLDER.search(f"/{folder}/")
-            found += (
-                path for path in paths if bool(lies_aside or _is_aside_by_name(basename(path))) == is_aside
-            )
-    return found
+def _main_files(repo: Repo, language: str) -> Sequence[str]:
+    """Whole names and whole folders are left out, since there are far fewer of those than files."""
+    paths = repo.sorted_paths(filterfalse(_ASIDE_NAME.search, repo.names_with(*SUFFIXES[language])))
+    for folder in _folders_aside(repo) if paths else ():
+        del paths[slice_within(paths, folder)]
+    return paths
 
 
-@lru_cache(maxsize=4096)
-def _is_aside_by_name(name: str) -> bool:
-    return name.startswith(".") or bool(_ASIDE_NAME.search(name))
+@fact
+def _own_files(repo: Repo, language: str) -> Sequence[str]:
+    return list(filterfalse(is_foreign, repo.with_suffix(*SUFFIXES[language])))
+
+
+@fact
+def _folders_aside(repo: Repo) -> Sequence[str]:
+    return [
+        folder
+        for name, folders in repo.folders_by_name.items()
+        if name.startswith(".") or name in _ASIDE_FOLDERS or is_foreign(f"{name}/")
+        for folder in folders
+    ]

@@ -9,7 +9,7 @@ from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_toml, table
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.repo.paths import basename, is_within, join, parent
+from ctxaudit.repo.paths import basename, is_within, join, parent, slice_within
 from ctxaudit.toolchain.tasks.runners import node
 from ctxaudit.toolchain.tasks.subjects import Subject, name_words
 
@@ -87,18 +87,8 @@ def _includes(repo: Repo, outer: Project, inner: Project) -> bool:
 
 
 def holds_much_code(repo: Repo, folder: str) -> bool:
-    counts = _sources_by_folder(repo)
-    return counts[folder] >= max(counts[""] * _MINOR_SHARE, 1)
-
-
-@fact
-def _sources_by_folder(repo: Repo) -> Counter[str]:
-    """How many source files lie in or below each folder."""
-    counts = Counter(parent(path) for path in repo.files if path.rpartition(".")[2] in _SOURCE_SUFFIXES)
-    # Deepest first, so that each folder is complete when it is added to its parent.
-    for folder in sorted(repo.folders - {""}, key=len, reverse=True):
-        counts[parent(folder)] += counts[folder]
-    return counts
+    paths = repo.with_suffix(*(f".{suffix}" for suffix in sorted(_SOURCE_SUFFIXES)))
+    return len(paths[slice_within(paths, folder)]) >= max(len(paths) * _MINOR_SHARE, 1)
 
 
 def is_side_folder(folder: str) -> bool:
