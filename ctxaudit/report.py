@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ctxaudit.agents.loading import Context, agents_in_use, load
 from ctxaudit.agents.secrets import holds_secrets
@@ -15,8 +16,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within
 
 
-@dataclass(frozen=True)
-class TokenChange:
+class TokenChange(NamedTuple):
     """What one agent loads at every start, before and after."""
 
     agent: str
@@ -29,8 +29,7 @@ class TokenChange:
         return self.after - self.before
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """How the present differs from an earlier commit."""
 
     base: str

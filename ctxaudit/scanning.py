@@ -22,6 +22,13 @@ class Needles:
         return [self._needles[place] for place in sorted(places)] if places else []
 
 
+def places_of(needle: str, text: str) -> Iterator[int]:
+    """Several times quicker than a regular expression."""
+    at = -1
+    while (at := text.find(needle, at + 1)) >= 0:
+        yield at
+
+
 def lines_with(needle: str, text: str) -> Iterator[tuple[int, str]]:
     """Each line that holds the needle, with its number."""
     number, start, end = 1, 0, 0

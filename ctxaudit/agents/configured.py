@@ -16,7 +16,7 @@ def configured_files(repo: Repo) -> Iterator[tuple[str, str]]:
     """Each committed file that a setting names, with the folder that it is about."""
     for owner in _owners(repo, CODEX_CONFIG):
         yield from _named_under(repo, owner, codex_fallback_names(repo, owner))
-        if (path := codex_instructions_file(repo, owner)) in repo.files:
+        if (path := codex_instructions_file(repo, owner)) and path in repo.files:
             yield path, owner
     for owner in _owners(repo, GEMINI_SETTINGS):
         yield from _named_under(repo, owner, gemini_names(repo, owner))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -12,6 +12,7 @@ from ctxaudit.agents.inventory import is_prose
 from ctxaudit.documents import Document, Section, document
 from ctxaudit.documents.tokens import Family, estimate
 from ctxaudit.findings import Evidence
+from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 
 _BYTES_PER_TOKEN = 3
@@ -45,7 +46,7 @@ class LoadedFile:
     def tokens(self) -> int:
         return estimate(self.text, self.family) + self.unread_bytes // _BYTES_PER_TOKEN
 
-    def sections(self, repo: Repo) -> list[Part]:
+    def sections(self, repo: Repo) -> Sequence[Part]:
         parsed = document(repo, self.path) if self.text and is_prose(self.name) else None
         return parts_of(parsed, self.text, self.family) if parsed else []
 
@@ -85,7 +86,8 @@ def once_each(files: Iterable[LoadedFile | None]) -> Iterator[LoadedFile]:
             yield file
 
 
-def parts_of(parsed: Document, text: str, family: Family) -> list[Part]:
+@fact
+def parts_of(parsed: Document, text: str, family: Family) -> Sequence[Part]:
     """The top-level sections, with any that spans most of the document broken into its subsections.
 
     `text` is what the model gets of the document, line for line.

@@ -1,6 +1,7 @@
 """From the Markdown parser's events to blocks and sections."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
@@ -19,6 +20,9 @@ _TEXT_BLOCKS: dict[str, BlockKind] = {
     "TableHead": "row",
     "TableRow": "row",
 }
+_INLINES, _CONTAINERS = ("Strong", "Link", "Image"), ("Item", "List", "BlockQuote")
+_Place = dict[str, int]
+_Handler = Callable[[str, Any, _Place], None]
 
 
 class Outline:
@@ -36,8 +40,9 @@ class Outline:
         self._spans: list[Span] = []
         self._links: list[Link] = []
         self._cells: list[str] = []
+        self._cell_start = 0
         self._inlines: list[tuple[int, str, int]] = []
-        """Open bold runs, links and cells: where each starts, a link's target, and its line."""
+        """Open bold runs and links: where each starts, a link's target, and its line."""
         self._last_offset = 0
         self._items: list[Block] = []
         self._ordered: list[bool] = []
@@ -45,23 +50,30 @@ class Outline:
         self._quote_depth = 0
 
     def read(self, events: Any) -> None:
+        on_content = {"Text": self._write, "Code": self._code, "TaskListMarker": self._mark_as_task}
+        on_edge: dict[str, dict[str, _Handler]] = {
+            "Start": dict.fromkeys(_TEXT_BLOCKS, self._start_text_block)
+            | dict.fromkeys(_INLINES, self._start_inline)
+            | dict.fromkeys(_CONTAINERS, self._start_container)
+            | {"TableCell": self._start_cell},
+            "End": dict.fromkeys(_TEXT_BLOCKS, self._end_text_block)
+            | dict.fromkeys(_INLINES, self._end_inline)
+            | dict.fromkeys(_CONTAINERS, self._end_container)
+            | {"TableCell": self._end_cell},
+        }
         for event, place in events:
             if event.__class__ is str:
-                if event == "Rule" or len(self._text) > _LONGEST_BLOCK:
-                    self._close()
-                else:
-                    self._text += "\n"
-            elif "Text" in event:
-                self._write(event["Text"], place)
-            elif edge := event.get("Start") or event.get("End"):
-                ((tag, detail),) = ((edge, None),) if edge.__class__ is str else edge.items()
-                (self._start if "Start" in event else self._end)(tag, detail, place)
-            elif "Code" in event:
-                self._code(event["Code"], place)
-            elif "TaskListMarker" in event:
-                self._items[-1].task = True
-            elif html := event.get("Html") or event.get("InlineHtml"):
-                self._write(html, place)
+                self._break(event)
+                continue
+            (kind,) = event
+            if handlers := on_edge.get(kind):
+                tag, detail = event[kind], None
+                if tag.__class__ is not str:
+                    ((tag, detail),) = tag.items()
+                if tag in handlers:
+                    handlers[tag](tag, detail, place)
+            else:
+                on_content.get(kind, self._write)(event[kind], place)
         self._close()
         self._finish_sections()
         del self._source, self._lines, self._line_starts
@@ -70,14 +82,15 @@ class Outline:
         return bisect_right(self._line_starts, offset) + self._first_line - 1
 
     def _begin(self, kind: BlockKind, offset: int) -> Block:
-        self._close()
+        if self._open:
+            self._close()
         line = self._line(offset)
         block = self._open = Block(kind, line, line, self.sections[-1])
         block.parent, block.quoted = self._items[-1] if self._items else None, self._quote_depth > 0
         self._last_offset = offset
         return block
 
-    def _write(self, text: str, place: dict[str, int]) -> None:
+    def _write(self, text: str, place: _Place) -> None:
         if self._open is None:
             # Text that follows a nested list or a fence inside a tight list item.
             self._begin("paragraph", place["start"])
@@ -87,32 +100,42 @@ class Outline:
         self._text = grown
         self._last_offset = place["end"] - 1
 
-    def _code(self, text: str, place: dict[str, int]) -> None:
-        self._write(f"`{text}`", place)
-        end = len(self._text)
-        self._spans.append(Span(text, self._line(place["start"]), end - len(text) - 2, end))
-        # The parser joins a wrapped span into one line; later text keeps its own line number.
-        self._text += "\n" * self._source.count(b"\n", place["start"], place["end"])
+    def _break(self, kind: str) -> None:
+        if kind == "Rule" or len(self._text) > _LONGEST_BLOCK:
+            self._close()
+        else:
+            self._text += "\n"
 
-    def _start(self, tag: str, detail: Any, place: dict[str, int]) -> None:
-        if tag in ("Strong", "Link", "Image"):
-            self._write("", place)
-            target, line = ("", 0) if tag == "Strong" else (detail["dest_url"], self._line(place["start"]))
-            self._inlines.append((len(self._text), target, line))
-        elif tag == "TableCell":
-            self._text += " | " if self._cells else ""
-            self._inlines.append((len(self._text), "", 0))
-        elif tag == "Item":
+    def _code(self, text: str, place: _Place) -> None:
+        self._write(f"`{text}`", place)
+        end, line = len(self._text), self._line(place["start"])
+        self._spans.append(Span(text, line, end - len(text) - 2, end))
+        if place["end"] > self._line_starts[line - self._first_line + 1]:
+            # The parser joins a wrapped span into one line; later text keeps its own line number.
+            self._text += "\n" * (self._line(place["end"] - 1) - line)
+
+    def _mark_as_task(self, _is_ticked: Any, _place: _Place) -> None:
+        self._items[-1].task = True
+
+    def _start_container(self, tag: str, detail: Any, place: _Place) -> None:
+        if tag == "Item":
             self._items.append(self._begin("item", place["start"]))
             self._items[-1].ordered = self._ordered[-1]
         elif tag == "List":
             self._ordered.append(detail is not None)
-        elif tag == "BlockQuote":
+        else:
             self._quote_depth += 1
-        elif tag in _TEXT_BLOCKS:
-            self._start_text_block(tag, detail, place)
 
-    def _start_text_block(self, tag: str, detail: Any, place: dict[str, int]) -> None:
+    def _end_container(self, tag: str, _detail: Any, _place: _Place) -> None:
+        if tag == "Item":
+            self._close()
+            self._items.pop()
+        elif tag == "List":
+            self._ordered.pop()
+        else:
+            self._quote_depth -= 1
+
+    def _start_text_block(self, tag: str, detail: Any, place: _Place) -> None:
         if tag == "Paragraph" and self._open and self._open.kind == "item" and not self._text:
             return
         block = self._begin(_TEXT_BLOCKS[tag], place["start"])
@@ -124,37 +147,40 @@ class Outline:
         elif tag == "TableRow":
             block.parent = self._header
 
-    def _end(self, tag: str, detail: Any, place: dict[str, int]) -> None:
-        if tag in ("Strong", "Link", "Image", "TableCell"):
-            self._end_inline(tag, *self._inlines.pop())
-        elif tag == "Item":
-            self._close()
-            self._items.pop()
-        elif tag == "List":
-            self._ordered.pop()
-        elif tag == "BlockQuote":
-            self._quote_depth -= 1
-        elif tag in _TEXT_BLOCKS and (block := self._open):
+    def _end_text_block(self, tag: str, detail: Any, place: _Place) -> None:
+        if block := self._open:
             self._last_offset = place["end"] - 1
             self._close()
             if tag == "Heading" and not self._items and not self._quote_depth:
                 self._open_section(block, int(detail[1]))
 
-    def _end_inline(self, tag: str, start: int, target: str, line: int) -> None:
-        text = self._text[start:]
-        if tag == "TableCell":
-            self._cells.append(text)
-        elif tag != "Strong":
-            self._links.append(Link(target, text, line, start, len(self._text)))
+    def _start_cell(self, _tag: str, _detail: Any, _place: _Place) -> None:
+        self._text += " | " if self._cells else ""
+        self._cell_start = len(self._text)
+
+    def _end_cell(self, _tag: str, _detail: Any, _place: _Place) -> None:
+        self._cells.append(self._text[self._cell_start :])
+
+    def _start_inline(self, tag: str, detail: Any, place: _Place) -> None:
+        self._write("", place)
+        target, line = ("", 0) if tag == "Strong" else (detail["dest_url"], self._line(place["start"]))
+        self._inlines.append((len(self._text), target, line))
+
+    def _end_inline(self, tag: str, _detail: Any, _place: _Place) -> None:
+        start, target, line = self._inlines.pop()
+        if tag != "Strong":
+            self._links.append(Link(target, self._text[start:], line, start, len(self._text)))
         elif start == 0 and self._open:
-            self._open.bold = text
+            self._open.bold = self._text
 
     def _close(self) -> None:
         if (block := self._open) is None:
             return
         block.text, block.end_line = self._text.rstrip("\n"), self._line(self._last_offset)
-        block.spans, block.links, block.cells = tuple(self._spans), tuple(self._links), tuple(self._cells)
-        self._open, self._text, self._spans, self._links, self._cells = None, "", [], [], []
+        self._open, self._text = None, ""
+        if self._spans or self._links or self._cells:
+            block.spans, block.links, block.cells = tuple(self._spans), tuple(self._links), tuple(self._cells)
+            self._spans, self._links, self._cells = [], [], []
         if self._inlines:
             self._inlines = [(0, target, line) for _, target, line in self._inlines]
         self.blocks.append(block)
@@ -186,5 +212,5 @@ class Outline:
 
 def outline(body: str, first_line: int) -> Outline:
     result = Outline(body.encode(), first_line)
-    result.read(pyromark.events_with_range(body, options=_OPTIONS))
+    result.read(pyromark.events_with_range(body, options=_OPTIONS, merge_text=True))
     return result

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from ctxaudit.scanning import Needles
+from ctxaudit.scanning import Needles, places_of
 
 
 class Secret(NamedTuple):
@@ -51,7 +51,7 @@ _SECRET_NAMES = ("password", "passwd", "secret", "token", "api_key", "apikey", "
 _ASSIGNED_VALUE = (
     rf"(?i:{'|'.join(_SECRET_NAMES)})[*`\"']{{0,3}} ?[:=][* ]{{0,4}}[`\"']?([^\s`\"',;]{{6,255}})"
 )
-_NAME_STARTS = ("passw", "secret", "token", "api.?key", "access.?key", "bearer")
+_NAME_STARTS = ("passw", "secret", "token", "api", "access", "bearer")
 _NOT_SECRET = ("pk_", "phc_", "AIza", "eyJ", "0x")
 """How keys for browsers start, and token headers and addresses."""
 _NAMED_VALUE = (
@@ -118,11 +118,10 @@ def _named_values(text: str) -> Iterator[Secret]:
     """A value that looks generated, given to a name such as `API_KEY`."""
     lowered = text.encode("ascii", "replace").lower().decode()
     # Searching a long file for the names is far quicker than running the pattern over it.
-    starts = {found.start() for name in _NAME_STARTS for found in re.finditer(name, lowered)}
-    for start in sorted(starts):
-        match = re.compile(_NAMED_VALUE).match(text, start)
+    starts = [start for name in _NAME_STARTS if name in lowered for start in places_of(name, lowered)]
+    for match in map(partial(re.compile(_NAMED_VALUE).match, text), sorted(starts)) if starts else ():
         if match and _looks_generated(match["value"], is_password=bool(match["password"])):
-            paragraph = text[max(0, start - 100) : match.start("value")].lower().rpartition("\n\n")[2]
+            paragraph = text[max(0, match.start() - 100) : match.start("value")].lower().rpartition("\n\n")[2]
             if not re.search(_HARMLESS_CONTEXT, paragraph):
                 yield Secret("password" if match["password"] else "key", *match.span("value"))
 

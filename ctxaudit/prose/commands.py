@@ -25,6 +25,7 @@ _ANGLED = re.compile(r"<[^\s<>][^<>]{0,60}(?<! )>")
 _FIRST_WORD = re.compile(r"\(? ?(?:\w+=(?:\"[^\"]*\"|'[^']*'|\S*) +){0,12}(\S+)( +\S)?")
 _HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?(\w+)")
 _COMMENT = re.compile(r"\s(?:#|//\s|[—–→←]|-\s|->\s)")
+_IN_A_COMMAND = frozenset(" \t/\\(")
 _PROMPTS = ("$ ", "> ", "% ")
 _SCRIPT_PREFIXES = ("./", "../", ".\\", "bin/", "script/", "vendor/bin/", ".venv/bin/", "venv/bin/")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".ps1", ".bat", ".cmd")
@@ -62,7 +63,9 @@ def mentions_in(document: Document, block: Block) -> Sequence[Mention]:
         return list(_in_code(block, is_shell)) if is_shell or block.language in PLAIN_LANGUAGES else ()
     found = []
     for span in block.spans:
-        if text := _command_in_span(span.text):
+        # Most inline code is one name, which is a command only if it is a path or a known program.
+        is_a_name = _IN_A_COMMAND.isdisjoint(span.text) and span.text not in STANDALONE
+        if not is_a_name and (text := _command_in_span(span.text)):
             found += _parse(text, span.line, span.line, block, span)
     return found if block.spans or block.kind == "heading" else list(_in_bare_text(block))
 

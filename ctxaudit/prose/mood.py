@@ -19,6 +19,19 @@ _LABEL_WORDS = 6
 _CONSENT_REACH = 8
 
 
+class _Phrases:
+    def __init__(self, *phrases: str) -> None:
+        self.by_opener: dict[str, list[str]] = {}
+        for phrase in phrases:
+            spelled = phrase.replace("do not", "don't")
+            self.by_opener.setdefault(spelled.partition(" ")[0], []).append(f" {spelled} ")
+        self.openers = frozenset(self.by_opener)
+
+
+_BANS, _BAN_LABELS = _Phrases(*table.BANS, *table.FOREIGN_BAN_PHRASES), _Phrases(*table.BAN_LABELS)
+_ASKING, _OBLIGATIONS = _Phrases(*table.ASKING, *table.FOREIGN_ASKING), _Phrases(*table.OBLIGATIONS)
+
+
 class _Wording:
     """A sentence in lower case, as clauses of words. Inline code is one word, §."""
 
@@ -31,12 +44,11 @@ class _Wording:
         self.is_cjk = has_east_asian(self.text)
         self._spaced = f" {' '.join(self.words)} "
 
-    def says(self, *tables: tuple[str, ...]) -> bool:
-        """Whether it holds one of these phrases, as whole words."""
-        for index in map(_by_first_word, tables):
-            for opener in filter(index.__contains__, self.vocabulary):
-                if any(map(self._spaced.__contains__, index[opener])):
-                    return True
+    def says(self, phrases: _Phrases) -> bool:
+        """Whether it holds one of these, as whole words."""
+        for opener in self.vocabulary.intersection(phrases.openers):
+            if any(map(self._spaced.__contains__, phrases.by_opener[opener])):
+                return True
         return False
 
     def says_in_cjk(self, phrases: tuple[str, ...]) -> bool:
@@ -45,15 +57,6 @@ class _Wording:
         # In Japanese, 不要 means "not needed".
         text = self.text.replace("不要", "") if is_japanese(self.text) else self.text
         return any(phrase in text for phrase in phrases)
-
-
-@lru_cache(maxsize=32)
-def _by_first_word(phrases: tuple[str, ...]) -> dict[str, list[str]]:
-    index: dict[str, list[str]] = {}
-    for phrase in phrases:
-        spelled = phrase.replace("do not", "don't")
-        index.setdefault(spelled.partition(" ")[0], []).append(f" {spelled} ")
-    return index
 
 
 def mood_of(text: str, lead_in: str) -> Mood:
@@ -80,14 +83,14 @@ def _handed_down(lead_in: str) -> tuple[Mood, bool]:
     if wording.text.rstrip(": ").endswith(("for example", "for instance", "e.g.")):
         return "example", True
     mood = _own_mood(last)
-    if is_label and wording.says(table.BAN_LABELS) and mood != "ask-first":
+    if is_label and wording.says(_BAN_LABELS) and mood != "ask-first":
         mood = "ban"
     if mood == "ban" and is_label and names_both_sides(last):
         return "description", False
     if mood == "instruction":
         return mood, wording.words[-1:] in (["must"], ["should"], ["always"], ["do"])
     names_an_action = any(map(_bans_a_verb, wording.clauses))
-    return mood, not names_an_action or wording.says(("following", "these", "below"))
+    return mood, not names_an_action or not wording.vocabulary.isdisjoint(("following", "these", "below"))
 
 
 def names_both_sides(label: str) -> bool:
@@ -125,8 +128,8 @@ def _own_mood(text: str) -> Mood:
 
 def _bans(wording: _Wording) -> bool:
     return (
-        any(map(wording.text.__contains__, table.BAN_MARKS))
-        or wording.says(table.BANS, table.FOREIGN_BAN_PHRASES)
+        (not wording.text.isascii() and any(map(wording.text.__contains__, table.BAN_MARKS)))
+        or wording.says(_BANS)
         or not wording.vocabulary.isdisjoint(table.FOREIGN_BANS)
         or wording.says_in_cjk(table.CJK_BANS)
         or any(map(_clause_bans, wording.clauses))
@@ -171,7 +174,7 @@ def _opens_with_no(wording: _Wording) -> bool:
 
 
 def _demands_approval(wording: _Wording, bans: bool) -> bool:
-    if wording.says(table.ASKING, table.FOREIGN_ASKING) or wording.says_in_cjk(table.CJK_ASKING):
+    if wording.says(_ASKING) or wording.says_in_cjk(table.CJK_ASKING):
         return True
     if wording.vocabulary.isdisjoint(table.CONSENT):
         return False
@@ -195,7 +198,7 @@ def _demands_approval(wording: _Wording, bans: bool) -> bool:
 def _instructs(wording: _Wording) -> bool:
     return (
         any(map(_is_imperative, wording.clauses))
-        or wording.says(table.OBLIGATIONS)
+        or wording.says(_OBLIGATIONS)
         or wording.text.startswith(tuple(table.ORDER_MARKS))
         or not wording.vocabulary.isdisjoint(table.FOREIGN_OBLIGATIONS)
         or wording.says_in_cjk(table.CJK_ORDERS)

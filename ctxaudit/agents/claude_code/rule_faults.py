@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxaudit.agents.claude_code.bash_rules import literal_prefix
 from ctxaudit.agents.claude_code.settings import Rule
@@ -30,8 +30,7 @@ _REGEX_SYNTAX = re.compile(r"\\[sb](?![a-z])|^\^|\([\w-]+(?:\|[\w-]+)++\)|^(?:gi
 _MAX_RULE = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class Flaw:
+class Flaw(NamedTuple):
     reason: str
     repairs: tuple[str, ...] = ()
     """The rules that were meant."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ctxaudit.agents.json_file import KeyPath
 from ctxaudit.repo.data import dig
@@ -64,8 +64,7 @@ _TYPE_NAMES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Misfit:
+class Misfit(NamedTuple):
     keys: KeyPath
     expected: str
 

@@ -81,17 +81,8 @@ HEDGES = _any_of("""
 ASIDE = _any_of("unless, because, since, so, when, whenever, where, except, which, outside, instead, even")
 EXCEPTION = _any_of("except, exception*, unless, allowed, outside, other than")
 RULE_CUES = (
-    "lint",
-    "enabled",
-    "enforce",
-    "compiler",
-    "tsconfig",
-    "strict",
-    "style",
-    "ruff",
-    "mypy",
-    "clippy",
-    "cop",
+    *("lint", "enabled", "enforce", "compiler", "tsconfig", "strict", "style", "ruff", "mypy", "clippy"),
+    *("rubocop", "cop ", "cop.", "cops"),
 )
 """Near one of these, inline code may be the name of a rule."""
 REMEDIES = r"\bfixes:|" + _any_of("common fixes, how to fix, troubleshooting")

@@ -88,7 +88,9 @@ def layout(options: Options, width: int) -> Iterator[Setting]:
 @fact
 def _config_in(repo: Repo, folder: str) -> str | None:
     manifest = join(folder, "package.json")
-    return manifest if dig(load_json(repo, manifest), "prettier") else files.first_in(repo, folder, _CONFIGS)
+    if '"prettier"' in (repo.text(manifest) or "") and dig(load_json(repo, manifest), "prettier"):
+        return manifest
+    return files.first_in(repo, folder, _CONFIGS)
 
 
 def _values(repo: Repo, config: str) -> tuple[Any, str]:

@@ -28,11 +28,11 @@ class Reach(NamedTuple):
 @fact
 def sources(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
     """By language, in path order. Tests, examples and tooling count only where there is nothing else."""
-    for files_in in (_main_files, _own_files):
-        found = {language: _within(files_in(repo, language), reach) for language in SUFFIXES}
-        if any(found.values()):
-            return {language: paths for language, paths in found.items() if paths}
-    return {}
+    found = {language: _within(_main_files(repo, language), reach) for language in SUFFIXES}
+    if not any(found.values()):
+        every = {language: _within(repo.with_suffix(*SUFFIXES[language]), reach) for language in SUFFIXES}
+        found = {language: list(filterfalse(is_foreign, paths)) for language, paths in every.items()}
+    return {language: paths for language, paths in found.items() if paths}
 
 
 def narrowed(repo: Repo, reach: Reach, places: Sequence[str]) -> Reach:
@@ -68,11 +68,6 @@ def _main_files(repo: Repo, language: str) -> Sequence[str]:
     for folder in _folders_aside(repo) if paths else ():
         del paths[slice_within(paths, folder)]
     return paths
-
-
-@fact
-def _own_files(repo: Repo, language: str) -> Sequence[str]:
-    return list(filterfalse(is_foreign, repo.with_suffix(*SUFFIXES[language])))
 
 
 @fact

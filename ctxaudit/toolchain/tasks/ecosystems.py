@@ -87,8 +87,14 @@ def _includes(repo: Repo, outer: Project, inner: Project) -> bool:
 
 
 def holds_much_code(repo: Repo, folder: str) -> bool:
-    paths = repo.with_suffix(*(f".{suffix}" for suffix in sorted(_SOURCE_SUFFIXES)))
+    paths = _source_files(repo)
     return len(paths[slice_within(paths, folder)]) >= max(len(paths) * _MINOR_SHARE, 1)
+
+
+@fact
+def _source_files(repo: Repo) -> Sequence[str]:
+    suffixes = tuple(f".{suffix}" for suffix in _SOURCE_SUFFIXES)
+    return sorted([path for path in repo.files if path.endswith(suffixes)])
 
 
 def is_side_folder(folder: str) -> bool:
