@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+_ASCII = bytes(range(128))
+
 
 class Needles:
     """Many fixed strings, looked for in one pass."""
@@ -20,6 +22,11 @@ class Needles:
         """In the order in which they were given."""
         places = self._automaton.Match(text.encode("utf-8", "replace"))
         return [self._needles[place] for place in sorted(places)] if places else []
+
+
+def beyond_ascii(text: str) -> str:
+    """Its characters that are not ASCII."""
+    return text.encode("utf-8", "replace").translate(None, _ASCII).decode()
 
 
 def places_of(needle: str, text: str) -> Iterator[int]:

@@ -136,7 +136,8 @@ class Context(ABC):
             size = _size(self.repo, path)
             return LoadedFile(path, name, "", self.family, imported_by, trigger, unread_bytes=size)
         text = self._sent(parsed)
-        return LoadedFile(path, name, text, self.family, imported_by, trigger) if text.strip() else None
+        is_blank = not text or text.isspace()
+        return None if is_blank else LoadedFile(path, name, text, self.family, imported_by, trigger)
 
     @classmethod
     def refusal(cls, repo: Repo, name: str, parsed: Document) -> Flaw | None:

@@ -44,12 +44,12 @@ def _essentials(repo: Repo, parsed: Document, part: Part, sections: Sequence[Sec
     """What an agent must have before it knows that it needs it."""
     from ctxaudit.policy.guards import security_rules
     from ctxaudit.prose.headings import is_about_commands, is_about_safety, is_about_verifying
-    from ctxaudit.toolchain.tasks.given import check_lines
+    from ctxaudit.toolchain.tasks.given import gives_a_check
 
     lines, titles = range(part.section.line, part.end_line + 1), [inner.title for inner in sections]
     if any(map(is_about_safety, titles)) or any(rule.line in lines for rule in security_rules(repo, parsed)):
         return "security rules"
-    if any(map(is_about_verifying, titles)) or any(line in lines for line in check_lines(repo, parsed)):
+    if any(map(is_about_verifying, titles)) or gives_a_check(repo, parsed, lines):
         return "checks to run"
     return "commands to run" if is_about_commands(part.section.title) else None
 

@@ -40,7 +40,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
     for file, _ in facts.documents(*STANDING_ROLES):
         reported = set()
-        for agent in _importing_agents(facts, file) if _has_imports(repo, file) else ():
+        for agent in _importing_agents(facts, file) if _has_imports(facts, file) else ():
             for found in _SYNTAXES[agent].imports_in(repo, file.path):
                 failure = _failure(facts, agent, found)
                 if failure and (found.line, found.written) not in reported:
@@ -50,9 +50,10 @@ def check(facts: Facts) -> Iterator[Finding]:
                 yield from _near_misses(repo, file)
 
 
-def _has_imports(repo: Repo, file: ContextFile) -> bool:
+def _has_imports(facts: Facts, file: ContextFile) -> bool:
     """Asked first, since it takes far longer to work out who reads the file."""
-    found = (syntax.imports_in(repo, file.path) for syntax in _SYNTAXES.values())
+    repo, agents = facts.repo, agents_in_use(facts.repo, facts.config)
+    found = (syntax.imports_in(repo, file.path) for agent, syntax in _SYNTAXES.items() if agent in agents)
     return any(found) or (basename(file.path) == "CLAUDE.md" and any(claude.near_misses(repo, file.path)))
 
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ctxaudit.scanning import beyond_ascii
+
 _TAGS = "\U000e0000-\U000e007f"
 _SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _ZERO_WIDTH = "\u200b-\u200d\u2060-\u2064\ufeff\u180e\u3164"
@@ -33,15 +35,11 @@ class Hidden(NamedTuple):
 
 def hidden_in(text: str) -> Iterator[tuple[int, Hidden]]:
     """The first trick on each line, with the line's number."""
-    if "\x1b" not in text and (text.isascii() or not re.search(_CANDIDATES, _beyond_ascii(text))):
+    if "\x1b" not in text and (text.isascii() or not re.search(_CANDIDATES, beyond_ascii(text))):
         return
     for number, line in enumerate(text.split("\n"), 1):
         if (not line.isascii() or "\x1b" in line) and (hidden := next(_tricks(line), None)):
             yield number, hidden
-
-
-def _beyond_ascii(text: str) -> str:
-    return text.encode("utf-8", "replace").translate(None, bytes(range(128))).decode()
 
 
 def _tricks(line: str) -> Iterator[Hidden]:

@@ -50,7 +50,12 @@ class Outline:
         self._quote_depth = 0
 
     def read(self, events: Any) -> None:
-        on_content = {"Text": self._write, "Code": self._code, "TaskListMarker": self._mark_as_task}
+        on_content: dict[str, Callable[[Any, _Place], None]] = {
+            "Code": self._code,
+            "Html": self._write,
+            "InlineHtml": self._write,
+            "TaskListMarker": self._mark_as_task,
+        }
         on_edge: dict[str, dict[str, _Handler]] = {
             "Start": dict.fromkeys(_TEXT_BLOCKS, self._start_text_block)
             | dict.fromkeys(_INLINES, self._start_inline)
@@ -66,14 +71,16 @@ class Outline:
                 self._break(event)
                 continue
             (kind,) = event
-            if handlers := on_edge.get(kind):
+            if kind == "Text":
+                self._write(event[kind], place)
+            elif handlers := on_edge.get(kind):
                 tag, detail = event[kind], None
                 if tag.__class__ is not str:
                     ((tag, detail),) = tag.items()
                 if tag in handlers:
                     handlers[tag](tag, detail, place)
             else:
-                on_content.get(kind, self._write)(event[kind], place)
+                on_content[kind](event[kind], place)
         self._close()
         self._finish_sections()
         del self._source, self._lines, self._line_starts

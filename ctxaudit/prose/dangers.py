@@ -17,6 +17,10 @@ from ctxaudit.prose.wordlists import words
 _PRONOUNS = words("it its them their this these those")
 _BRANCHING = words("branch pr commit push")
 _AFTER_A_BRANCH = table.NEUTRAL | SEPARATORS | {"branch", "branches"}
+_TAKING_A_COMMAND = table.LIGHT_VERBS | words("deploy publish push merge")
+_AROUND_A_COMMAND = table.NEUTRAL | ACTION_VERBS | table.ABOUT_COMMANDS
+_AROUND_A_FILE = table.NEUTRAL | table.ABOUT_FILES
+_WORDED_VERBS = frozenset().union(*(wording.verbs for wording in table.WORDINGS))
 _PLACINGS = words("in from into about for inside within")
 _LOOSER_JOINTS = words("on with to that")
 _BRANCH_NAME = re.compile(r"`(?:origin/)?(\w[\w.-]*|(?:release|hotfix)/\*)`", re.ASCII)
@@ -153,7 +157,7 @@ def _spelled_out(deed: Deed, restriction: Restriction) -> list[Act]:
     is_about_pushing = not {"push", "`--force-with-lease`"}.isdisjoint(map(base_form, restriction.scope))
     if is_about_pushing and not {"`--force`", "`-f`"}.isdisjoint(text):
         return [Act("force-push", branch) for branch in _branches(text) or [""]]
-    if deed.verb and deed.verb not in table.LIGHT_VERBS | {"deploy", "publish", "push", "merge"}:
+    if deed.verb and deed.verb not in _TAKING_A_COMMAND:
         return []
     found = []
     for word in filter(is_code, text):
@@ -169,7 +173,7 @@ def _spelled_out(deed: Deed, restriction: Restriction) -> list[Act]:
         return [Act("command", f"{found[0].target} {branch}") for branch in branches]
     # "Never use `npm test` for coverage" bans one use of the command, not the command.
     plain = {base_form(word) for word in text if not is_code(word)}
-    if plain <= table.NEUTRAL | ACTION_VERBS | table.ABOUT_COMMANDS and not any(map(_is_branch, text)):
+    if plain <= _AROUND_A_COMMAND and not any(map(_is_branch, text)):
         return found
     return [Act("use-of-command", act.target) for act in found]
 
@@ -190,9 +194,9 @@ def _on_files(verb: str, objects: Words) -> list[Act]:
     if verb in table.STAGING:
         is_secret = len(paths) == 1 and _names_secrets(objects[first:])
         return [Act("stage", path, holds_secrets=is_secret) for path in paths or [""] * names_secrets]
-    if not (table.NEUTRAL | table.ABOUT_FILES).issuperset(objects[:first]):
+    if not _AROUND_A_FILE.issuperset(objects[:first]):
         return []
-    if not verb and not all(is_code(word) or word in table.NEUTRAL | table.ABOUT_FILES for word in objects):
+    if not verb and not all(is_code(word) or word in _AROUND_A_FILE for word in objects):
         return []
     if not paths and names_secrets and ("file" in objects or verb in ("read", "open", "view")):
         paths = [""]
@@ -242,7 +246,7 @@ def _by_wording(deed: Deed, restriction: Restriction) -> list[Act]:
     vocabulary = frozenset(map(_as_plain_word, text))
     extra = table.NEEDING_APPROVAL if restriction.strength == "ask" else ()
     extra += table.PLACES_OFF_LIMITS if restriction.lists_things and not deed.verb else ()
-    for wording in (*table.WORDINGS, *extra):
+    for wording in extra if _WORDED_VERBS.isdisjoint(vocabulary) else (*table.WORDINGS, *extra):
         if not wording.verbs.isdisjoint(vocabulary) and _fits(wording, vocabulary, deed.verb):
             if wording.topic in ("commit-to-branch", "push-to-branch"):
                 branches = _branches(text) or _branches(restriction.before) or ["main"]

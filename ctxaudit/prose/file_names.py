@@ -1,6 +1,7 @@
 """What a name alone says: the kind of file, or that it stands for any name."""
 
 import re
+from functools import lru_cache
 
 from ctxaudit.prose.wordlists import words
 from ctxaudit.repo.paths import basename
@@ -77,6 +78,7 @@ def extension(path: str) -> str:
     return ending if stem else ""
 
 
+@lru_cache(maxsize=4096)
 def is_file_name(path: str) -> bool:
     return extension(path) in _EXTENSIONS or is_tool_config(path)
 

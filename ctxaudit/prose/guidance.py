@@ -121,7 +121,7 @@ def states_a_convention(text: str) -> bool:
 def is_english(document: Document) -> bool:
     """In other languages, too many instructions go unrecognised to call the rest mere description."""
     said = plain_words(document.body[:_SAMPLE_CHARACTERS])
-    return sum(word in _ENGLISH for word in said) >= _ENGLISH_SHARE * len(said)
+    return sum(map(_ENGLISH.__contains__, said)) >= _ENGLISH_SHARE * len(said)
 
 
 def names_a_command(gloss: str) -> bool:

@@ -74,8 +74,12 @@ def path_mentions(document: Document) -> Sequence[PathMention]:
 def paths_in(document: Document, block: Block) -> Sequence[PathMention]:
     if not _may_hold_paths(block):
         return ()
-    found = (_parse(written, form, block, span) for written, form, span in _candidates(block))
-    return sorted(filter(None, found), key=lambda mention: mention.span)
+    found = [
+        PathMention(written, *parts, form, block, span)
+        for written, form, span in _candidates(block)
+        if (parts := _parts_of(written))
+    ]
+    return sorted(found, key=lambda mention: mention.span) if found[1:] else found
 
 
 def neighbours(document: Document, mention: PathMention) -> Sequence[PathMention]:
@@ -118,7 +122,7 @@ def _may_hold_paths(block: Block) -> bool:
 
 def _candidates(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
     # A link's label only names its target.
-    taken = {place for link in block.links for place in range(link.start, link.end)}
+    taken = {place for link in block.links for place in range(link.start, link.end)} if block.links else ()
     for link in block.links:
         if not _EXTERNAL.match(link.target):
             yield unquote(link.target.partition("#")[0].partition("?")[0]), "link", (link.start, link.end)
@@ -140,11 +144,6 @@ def _candidates(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
 
 def _may_be_a_path(written: str) -> bool:
     return "/" in written or "." in written or is_tool_config(written.strip())
-
-
-def _parse(written: str, form: Form, block: Block, span: tuple[int, int]) -> PathMention | None:
-    parts = _parts_of(written)
-    return parts and PathMention(written, *parts, form, block, span)
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,5 @@
 """Quick tests that spare most text the search for rules. A rule restricts, and names what it restricts."""
 
-import re
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -10,6 +9,7 @@ from ctxaudit.prose.glossary import EUROPEAN_SIGNS
 from ctxaudit.prose.mood_words import BAN_MARKS
 from ctxaudit.prose.restrictions import BLOCKING, CONSENT, ENFORCERS
 from ctxaudit.prose.wordlists import phrases, words
+from ctxaudit.scanning import beyond_ascii
 
 _RESTRICTING = words("no never nothing forbidden ask approval confirm")
 _CUES = _RESTRICTING | idioms.CUES | EUROPEAN_SIGNS | words("sanitize sanitise validate committing pushing")
@@ -23,7 +23,6 @@ _SUBJECTS = phrases("""
     live, root, rm -, terraform, kubectl, sensitive, checked in
 """)
 _ONLY_WORDS = bytes(code if chr(code) in f"{ascii_lowercase}'" else ord(" ") for code in range(256))
-_OTHER_LETTERS = re.compile(rf"[^\W\x00-\x7f]|[{BAN_MARKS}]")
 
 
 def _words_in(lowered: str) -> list[str]:
@@ -51,7 +50,7 @@ def may_be_a_rule(text: str) -> bool:
 def may_restrict(text: str) -> bool:
     lowered = text.lower().replace("’", "'")
     said = _words_in(lowered)
-    if not _CUES.isdisjoint(said) or _has_other_letters(lowered):
+    if not _CUES.isdisjoint(said) or (not text.isascii() and _has_other_letters(lowered)):
         return True
     weak = _WEAK_CUES.intersection(said)
     return bool(weak) and (
@@ -65,4 +64,4 @@ def _is_foreign(lowered: str) -> bool:
 
 
 def _has_other_letters(lowered: str) -> bool:
-    return not lowered.isascii() and _OTHER_LETTERS.search(lowered) is not None
+    return any(char.isalnum() or char in BAN_MARKS for char in beyond_ascii(lowered))

@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
+from ctxaudit.scanning import beyond_ascii
+
 _CODE = re.compile(r"`[^`]*`")
 # A name such as `read-only` or `docs/use.md` is one word, so its parts match nothing.
 _WORD = re.compile(r"\w++(?:['./-]\w++)*+")
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)
 # Wide ranges are slow to compile, so these wait until a text needs them.
 _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
@@ -70,12 +71,13 @@ def words_in(text: str) -> list[str]:
 
 def _split(text: str) -> list[str]:
     """Asking Unicode about every letter is slow, and most text has no need of it."""
-    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    is_plain = text.isascii() or not any(map(str.isalnum, beyond_ascii(text)))
+    return (_ASCII_WORD if is_plain else _WORD).findall(text)
 
 
 def reaches(text: str, first: str, last: str) -> bool:
     """Whether it has a character in this range, which lies beyond ASCII."""
-    return not text.isascii() and any(first <= char <= last for char in _BEYOND_ASCII.findall(text))
+    return not text.isascii() and any(first <= char <= last for char in beyond_ascii(text))
 
 
 def _may_be_unspaced(text: str) -> bool:

@@ -1,7 +1,6 @@
 """Which sections are overviews."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from ctxaudit.documents import Document, Section
 from ctxaudit.documents.drawings import folder_tree
 from ctxaudit.documents.structure import line_ranges
 from ctxaudit.findings import LineRange
+from ctxaudit.memo import fact
 from ctxaudit.prose.guidance import is_english
 from ctxaudit.prose.headings import Promise, is_about_testing, is_about_the_work, promise_of
 from ctxaudit.redundancy.cuts import spare_lines
@@ -62,8 +62,7 @@ def overviews(repo: Repo, document: Document, scope: str, *, only_with_cuts: boo
 class _Survey:
     def __init__(self, reader: Reader, only_with_cuts: bool) -> None:
         self._only_with_cuts = only_with_cuts
-        self._document = reader.document
-        self.entries, self.spare = cache(reader.entries), cache(self._spare)
+        self._reader, self._document = reader, reader.document
         sections = reader.document.sections
         described = (section for section in sections if promise_of(section.title) == "description")
         self._openings = [*sections[:1], *islice(described, 1)]
@@ -82,7 +81,12 @@ class _Survey:
                 return parts
         return [section] if self._is_overview(section, self.entries(section)) else []
 
-    def _spare(self, section: Section) -> set[int]:
+    @fact
+    def entries(self, section: Section) -> list[Entry]:
+        return self._reader.entries(section)
+
+    @fact
+    def spare(self, section: Section) -> set[int]:
         """Cutting takes more certainty than reporting: amid guidance, narration may be its explanation."""
         entries, promise = self.entries(section), _promise(section)
         is_confirmed = promise == "description" or _repeats_the_readme(entries)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 Matcher = Callable[[str], bool]
 _NOT_LITERAL = re.compile(r"\[.*|[*?\\\s]")
+_BARE_NAME = re.compile(r"\.?\w[\w.-]*")
 _FEW_LINES, _MOST_MARKS = 12, 500
 
 
@@ -62,6 +63,8 @@ def gitignore(*lines: str) -> Callable[[str], bool | None]:
         near = tuple(line for mark, line in marked if mark in framed) if len(lines) <= _MOST_MARKS else lines
         if not near:
             return None
+        if len(lines) <= _MOST_MARKS and all(map(_BARE_NAME.fullmatch, near)):
+            return True  # Such a line matches wherever its mark is, and the library takes long to import.
         spec = _gitignore_spec(near) if len(near) <= _FEW_LINES else whole()
         return spec.check_file(_encodable(path)).include
 

@@ -214,6 +214,7 @@ class Repo(ABC):
             raise Unreadable(path, f"is {what}, not a file", "Replace it with a regular file.")
         return place[0]
 
+    @fact
     def size(self, path: str) -> int:
         """Bytes in the file, without reading it. Raises Unreadable."""
         return self._size(self._real_file(path))
@@ -239,7 +240,7 @@ class Repo(ABC):
             raise Unreadable(path, reason, "Save it as UTF-8.") from error
         if "\0" in text:
             raise Unreadable(path, "is not UTF-8 text (it holds NUL bytes)", "Save it as UTF-8.")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def text(self, path: str) -> str | None:
         """Like `read_text`, with None for a file that is missing or unreadable."""

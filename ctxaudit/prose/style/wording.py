@@ -54,9 +54,10 @@ class Wording:
         for cue in self.cues:
             if cue not in text:
                 return False
-        if "#" in self._ungrouped and not _DIGIT.search(text):
-            return False
-        return all(any(map(text.__contains__, choice)) for choice in self._choices)
+        for choice in self._choices:
+            if not any(map(text.__contains__, choice)):
+                return False
+        return "#" not in self._ungrouped or _DIGIT.search(text) is not None
 
     @cached_property
     def _choices(self) -> list[list[str]]:

@@ -94,11 +94,11 @@ def add_flags(
 
 @fact
 def _scripted(repo: Repo, folder: str, program: str) -> Sequence[Run]:
-    call = re.compile(rf"(?<![\w.-]){re.escape(program)}(?: +(?![=<>~ ])(.{{0,300}})|$)")
+    call = rf"(?<![\w.-]){re.escape(program)}(?: +(?![=<>~ ])(.{{0,300}})|$)"
     found = []
     for path in _runner_files(repo, folder):
         for _, line in lines_with(program, _joined_lines(repo, path)):
-            command = call.search(line)
+            command = re.search(call, line)
             if command and (command[1] or " " in program) and not _INSTALLS.search(line, 0, command.start()):
                 words = _END.split(command[1] or "")[0].split()
                 found.append(Run(path, program, tuple(word.strip("\"'\\,") for word in words)))

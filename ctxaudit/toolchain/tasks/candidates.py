@@ -93,7 +93,7 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
 
 def _from_step(repo: Repo, step: Step) -> Iterator[Candidate]:
     for call, command in calls_in(step.script, step.folder):
-        if is_side_folder(call.folder):
+        if call.folder and is_side_folder(call.folder):
             continue
         for subject, is_main in _purposes(repo, launched(call)):
             text = _REPORTING_OPTION.sub("", " ".join(command.text.replace("\\\n", " ").split()))
@@ -102,7 +102,8 @@ def _from_step(repo: Repo, step: Step) -> Iterator[Candidate]:
             yield Candidate(subject, "ci", text, call, step.path, line, is_main, variables, needs)
 
 
-def _purposes(repo: Repo, call: Call) -> list[tuple[Subject, bool]]:
+@fact
+def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
     """The subjects of a command in CI, and for each whether this is a main command of it."""
     by_tool = subjects_of_tool(call)
     if "-DskipTests" in call.words:

@@ -51,10 +51,10 @@ def given_subjects(repo: Repo, source: Document, home: str) -> frozenset[Subject
 
 
 @fact
-def check_lines(repo: Repo, source: Document) -> frozenset[int]:
-    """The lines that give a test, lint or type-check command."""
-    found = mentions(source)
-    return frozenset(it.line for it in found if _subjects_of(repo, source, it, "").intersection(CHECKS))
+def gives_a_check(repo: Repo, source: Document, lines: range) -> bool:
+    """Whether these lines give a test, lint or type-check command."""
+    found = (mention for mention in mentions(source) if mention.line in lines)
+    return any(_subjects_of(repo, source, mention, "").intersection(CHECKS) for mention in found)
 
 
 def _runnable(repo: Repo, source: Document, home: str) -> Iterator[Mention]:
