@@ -13,6 +13,7 @@ from ctxaudit.checks._upkeep import softened
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
+from ctxaudit.prose.file_names import is_a_history
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join, parent
@@ -26,6 +27,8 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _stale_in(repo: Repo, file: ContextFile, parsed: Document) -> list[Stale]:
+    if is_a_history(file.path):
+        return []
     own_scripts = join(parent(file.path), "scripts") if file.role == "skill" else None
     # A skill outside an agent's folder is published for other projects, and so is a template.
     is_published = "template" in file.scope.lower() or (file.role == "skill" and "/." not in f"/{file.path}")
@@ -51,11 +54,13 @@ def _finding(repo: Repo, parsed: Document, stale: Stale) -> Finding:
         problem = (
             "the file does not exist" if command == f"`{absent.name}`" else f"there is no `{absent.name}`"
         )
+    elif absent.kind == "package":
+        note = problem = f"the workspace has no package `{absent.name}`"
     elif repo.exists(absent.path):
         note = f"no {absent.kind} `{absent.name}`"
         problem = f"{absent.path} has {note}"
     else:
-        problem = f"there is no {absent.path}"
+        problem = f"there is no {absent.path}" + " in the root" * ("/" not in absent.path)
     fix = f"Did you mean `{stale.suggestion}`?" if stale.suggestion else "Correct the command, or remove it."
     # An ignored task file may differ from machine to machine.
     if is_personal := absent.path not in repo.files and is_ignored(repo, absent.path):

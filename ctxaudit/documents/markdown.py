@@ -1,5 +1,6 @@
 """From the Markdown parser's events to blocks and sections."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
@@ -21,6 +22,8 @@ _TEXT_BLOCKS: dict[str, BlockKind] = {
     "TableRow": "row",
 }
 _INLINES, _CONTAINERS = ("Strong", "Link", "Image"), ("Item", "List", "BlockQuote")
+_DUNDER_IN_A_PATH = re.compile(rb"(?<=/)__[a-z]+__|__[a-z]+__(?:/|\.[a-z])")
+"""Markdown reads `__init__.py` as bold text. An agent sees the name."""
 _Place = dict[str, int]
 _Handler = Callable[[str, Any, _Place], None]
 
@@ -173,10 +176,12 @@ class Outline:
         target, line = ("", 0) if tag == "Strong" else (detail["dest_url"], self._line(place["start"]))
         self._inlines.append((len(self._text), target, line))
 
-    def _end_inline(self, tag: str, _detail: Any, _place: _Place) -> None:
+    def _end_inline(self, tag: str, _detail: Any, place: _Place) -> None:
         start, target, line = self._inlines.pop()
         if tag != "Strong":
             self._links.append(Link(target, self._text[start:], line, start, len(self._text)))
+        elif _DUNDER_IN_A_PATH.match(self._source, place["start"]):
+            self._text = f"{self._text[:start]}__{self._text[start:]}__"
         elif start == 0 and self._open:
             self._open.bold = self._text
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.memo import fact
 from ctxaudit.prose.commands import PLACEHOLDER, Mention, mentions_in
+from ctxaudit.prose.file_names import MY_THINGS
 from ctxaudit.prose.sentences import lead_in, sentence_at
 from ctxaudit.prose.wordlists import WordList, without_code, words
 
@@ -178,7 +179,7 @@ def is_stand_in(name: str) -> bool:
     words = re.split(r"[-_:]", stem.lower())
     if "path/to" in name or has_placeholder(name) or re.search(r"[A-Z]{3}|(?<![A-Za-z])[NX](?![a-z])", name):
         return True
-    return words[-1] in _STAND_INS or words[0] in ("my", "your", "some", "example", "foo")
+    return words[-1] in _STAND_INS or words[0] in ("my", "your", "some", "example", "foo", *MY_THINGS)
 
 
 def is_created(document: Document, mention: Mention, path: str) -> bool:

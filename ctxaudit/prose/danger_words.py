@@ -47,6 +47,7 @@ _MEDDLING = """touch access modify change edit write connect query delete drop r
 _RELEASES = "create cut trigger package version artifact image crate gem local locally machine workflow"
 _REGISTRIES = "npm pypi registry io maven central rubygems nuget docker hub pub dev store"
 _HOSTS = "vercel netlify cloudflare firebase fly heroku aws railway worker server environment staging"
+KINDS_OF_HOST = words("serverless static shared edge hosting free")
 _PLACES = "touch edit modify write change delete create access read file directory folder root current"
 
 # The first row that fits is the phrase's meaning.
@@ -178,7 +179,9 @@ ABOUT_CODE = words("""
     code component module handler function class client browser frontend runtime test log logging response
     script dockerfile ci source doc documentation example
 """)
+INJECTED = words("sql nosql command shell prompt code script html ldap header attack prevent")
+"""Beside one of these, "injection" is an attack and no way of wiring code."""
 SECURITY_ADVICE = words("""
-    secret credential password pii injection xss csrf sanitize sanitise vulnerability plaintext unencrypted
+    secret credential password pii xss csrf sanitize sanitise vulnerability plaintext unencrypted
     eval
 """)

@@ -47,7 +47,8 @@ def acts(restriction: Restriction) -> list[Act]:
     elif restriction.situational:
         found = [act for act in found if act.topic not in table.EVERYDAY_TOPICS or act.topic == "command"]
     if restriction.has_a_substitute and restriction.strength == "never":
-        found = [act for act in found if act.topic not in table.MATTERS_OF_METHOD]
+        by_hand = {"drop-database"} if "manually" in restriction.scope else ()
+        found = [act for act in found if act.topic not in table.MATTERS_OF_METHOD.union(by_hand)]
     if restriction.strength == "conditional" or restriction.situational:
         found = [act._replace(topic="use-of-command") if act.topic == "command" else act for act in found]
     return [Act("advice")] if not found and is_security_advice(restriction.scope) else found
@@ -55,7 +56,14 @@ def acts(restriction: Restriction) -> list[Act]:
 
 def is_security_advice(text: Words) -> bool:
     bases = {*map(base_form, text)}
-    return not table.SECURITY_ADVICE.isdisjoint(bases) or {"validate", "input"} <= bases
+    return (
+        not table.SECURITY_ADVICE.isdisjoint(bases) or {"validate", "input"} <= bases or names_an_attack(text)
+    )
+
+
+def names_an_attack(text: Words) -> bool:
+    beside = (text[max(0, at - 1) : at + 2] for at, word in enumerate(text) if word == "injection")
+    return any(word.removesuffix("s") in table.INJECTED for near in beside for word in near)
 
 
 def _is_about_code(scope: Words) -> bool:
@@ -226,7 +234,9 @@ def _names_secrets(objects: Words) -> bool:
 def _by_wording(deed: Deed, restriction: Restriction) -> list[Act]:
     text = deed.words
     if deed.verb == "deploy" and "to" in text and not restriction.clause.translated:
-        text = text[: text.index("to")]  # Any destination will do.
+        if not table.KINDS_OF_HOST.isdisjoint(text):
+            return []  # "Never deploy to serverless" is about the design.
+        text = text[: text.index("to")]  # Any other destination will do.
     if deed.verb == "use" and "for" in text and table.NEUTRAL.issuperset(text[: text.index("for")]):
         return []  # "Never use this for pushing" bans the means, not the purpose.
     if deed.verb == "use" and "to" in text and "destructive" in text[text.index("to") :]:

@@ -58,10 +58,20 @@ _LOOKALIKE = r"[._].*|\w+\.js|[a-z.]+\.md|.*\.(?:h|hpp)|(?:self|this)\..*"
 _PLACEHOLDER_WORDS = words(
     """
     foo bar baz qux xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
-    placeholder here mymodule myapp myfile myproject myfeature mypackage filename dirname modulename
+    placeholder here filename dirname modulename
     kebab camel pascal snake
     """
 )
+MY_THINGS = frozenset(
+    f"my{thing}"
+    for thing in words("""
+        agent api app application bot class client code command component config extension feature file
+        function job lib library model module package plugin program project script server service site task
+        test tool worker
+    """)
+)
+"""Such a name is the reader's own, unlike `mysql` or `mypy`."""
+_PLACEHOLDER_WORDS |= MY_THINGS
 _PLACEHOLDER_NAMES = words(
     "x y z a b n file file1 file2 name path folder dir subdir directory feature thing example other new"
 )
@@ -101,6 +111,11 @@ def surely_names_one_file(name: str) -> bool:
 def is_a_note(name: str) -> bool:
     """Notes are often kept outside, as in an agent's memory. A project's own documents have capital names."""
     return extension(name) == "md" and not name.removesuffix(".md").isupper()
+
+
+def is_a_history(path: str) -> bool:
+    """A changelog tells of things as they were. In an agent's folder, the name may be a command's."""
+    return basename(path).lower() in ("changelog.md", "changes.md", "history.md") and "/." not in f"/{path}"
 
 
 def is_placeholder(path: str) -> bool:

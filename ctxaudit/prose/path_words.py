@@ -47,7 +47,8 @@ _MADE = """
     planned, todo §, tbd
     not yet, coming soon, will be, will live, to be added, if present, if any, if available, if missing
     when present, where present, when available, if applicable, if you have, if it has, or similar
-    or equivalent, genera, generad*, gera, gerad*, crea, cread*, crear, cria, criad*, criar, crie, archiva
+    or equivalent, only while, only during, only until
+    genera, generad*, gera, gerad*, crea, cread*, crear, cria, criad*, criar, crie, archiva
     ignorad*, opcional*, génér*, cré*, ignoré*, facultati*, optionnel*, generat, creat
     generiert*, erzeug*, erstell*, anlegen, angelegt, gespeichert, geplant, falls vorhanden
     созда*, генер*, сгенер*, сохран*, игнор*, если есть

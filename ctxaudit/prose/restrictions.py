@@ -30,6 +30,8 @@ CONSENT = words("""
     specified stated directs my
 """)
 _ASKING = words("ask approval confirm")
+_QUESTIONS = words("whether which what how")
+_GOING_AHEAD = _ASKING | words("proceed continue go")
 _UNASKED = words("unasked automatically auto autonomously proactively unprompted silently unilaterally")
 _NEEDING = words("need needs require requires requiring required")
 _SEEKING = _NEEDING | words("get obtain seek request ask with wait await receive")
@@ -56,7 +58,7 @@ class Restriction(NamedTuple):
     claimed: bool = False
     """Whether the text says that a setting blocks it, rather than giving an order."""
     has_a_substitute: bool = False
-    """Whether the sentence goes on to say what to use."""
+    """Whether the sentence says what to use in its place."""
 
 
 def restrictions(parts: Sequence[Clause]) -> Iterator[Restriction]:
@@ -73,7 +75,9 @@ def restrictions(parts: Sequence[Clause]) -> Iterator[Restriction]:
             is_scene = _sets_a_scene(lead) or (clause.follows_a_comma and found.strength == "never")
             found = found._replace(before=lead, situational=found.situational or is_scene)
             rest = (*found.scope[1:], *(parts[index + 1].words[:4] if index + 1 < len(parts) else ()))
-            yield _completed(found, parts, index)._replace(has_a_substitute="use" in rest or "uses" in rest)
+            # Either "never X, use Y" or "use Y, never X by hand".
+            is_replaced = "use" in rest or "uses" in rest or ("use" in lead[:2] and "manually" in found.scope)
+            yield _completed(found, parts, index)._replace(has_a_substitute=is_replaced)
         before += clause.words
 
 
@@ -190,7 +194,8 @@ def _needing_approval(text: Words, asks_at: int) -> Words | None:
     if text[asks_at] == "approval" and _SEEKING.isdisjoint(text) and CONSENT.isdisjoint(text[:asks_at]):
         return None
     if "before" in text[asks_at:]:
-        return text[text.index("before", asks_at) + 1 :]
+        end = text.index("before", asks_at)
+        return None if _asks_something_else(text[asks_at:end]) else text[end + 1 :]
     if "before" in text[:asks_at] and "then" not in text[:asks_at]:
         between = text[text.index("before") + 1 : asks_at]
         return between[: len(between) - between[::-1].index(",")] if "," in between else between
@@ -207,6 +212,11 @@ def _needing_approval(text: Words, asks_at: int) -> Words | None:
     # A label such as "Ask first" or "Approval required", but not "You have my approval".
     demands = text[asks_at] != "approval" or not _SEEKING.isdisjoint(text)
     return () if demands and len(text) <= 6 and _is_label(after) else None
+
+
+def _asks_something_else(question: Words) -> bool:
+    """In "ask whether to test it before opening a PR", the PR needs no approval."""
+    return not _QUESTIONS.isdisjoint(question) and _GOING_AHEAD.isdisjoint(question[1:])
 
 
 def _only_by_consent(text: Words) -> Words | None:

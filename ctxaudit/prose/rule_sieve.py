@@ -12,7 +12,12 @@ from ctxaudit.prose.wordlists import phrases, words
 from ctxaudit.scanning import beyond_ascii
 
 _RESTRICTING = words("no never nothing forbidden ask approval confirm")
-_CUES = _RESTRICTING | idioms.CUES | EUROPEAN_SIGNS | words("sanitize sanitise validate committing pushing")
+_CUES = (
+    _RESTRICTING
+    | idioms.CUES
+    | EUROPEAN_SIGNS
+    | words("sanitize sanitise sanitized validate injection committing pushing")
+)
 # These are common words, and restrict only in company.
 _PAIRS = ((words("only"), CONSENT | words("i me humans")), (BLOCKING, ENFORCERS))
 _SUBJECTS = phrases("""

@@ -11,7 +11,7 @@ from ctxaudit.memo import fact
 from ctxaudit.prose.clauses import Words, clauses, is_code
 from ctxaudit.prose.commands import mentions, mentions_in
 from ctxaudit.prose.danger_words import EDITING, LIGHT_VERBS, READING, REMEDIES
-from ctxaudit.prose.dangers import Act, acts
+from ctxaudit.prose.dangers import Act, acts, names_an_attack
 from ctxaudit.prose.deeds import deeds
 from ctxaudit.prose.mood import mood_of, names_both_sides
 from ctxaudit.prose.mood_words import BAN_MARKS, ORDER_MARKS
@@ -19,7 +19,7 @@ from ctxaudit.prose.restrictions import Restriction, Strength, is_open, restrict
 from ctxaudit.prose.rule_sieve import may_be_a_rule, may_restrict
 from ctxaudit.prose.sentences import Sentence, lead_in, sentence_at, sentences_of
 
-_CARE = frozenset(("sanitize", "sanitise", "input", "inputs", "injection"))
+_CARE = frozenset(("sanitize", "sanitise", "input", "inputs"))
 _DIRECTLY = frozenset(("directly", "manually", "raw", "bare"))
 _LEAD_IN_WORDS = 8
 _MAX_SENTENCE = 1200
@@ -146,7 +146,7 @@ def _awaits_files(text: str) -> bool:
 
 def _advises_care(sentence: Sentence, text: Words) -> bool:
     """Such as "sanitize all input"."""
-    return bool(_CARE.intersection(text)) and sentence.mood == "instruction"
+    return (not _CARE.isdisjoint(text) or names_an_attack(text)) and sentence.mood == "instruction"
 
 
 def _handed_down(document: Document, block: Block) -> Restriction | None:

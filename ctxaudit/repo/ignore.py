@@ -10,12 +10,12 @@ from ctxaudit.repo.view import Repo
 
 _FOREIGN_FOLDER = re.compile(
     r"/(?:node_modules|vendor|vendored|third[_-]?party|site-packages|bower_components|Pods"
-    r"|_*(?:test[_-]?)?fixtures?_*|test[_-]?data|__snapshots__|samples|\.claude/worktrees)/"
+    r"|_*(?:test[_-]?)?fixtures?_*|test[_-]?data|__snapshots__|samples|\.claude/worktrees|\.[\w-]{0,40}backups?)/"
 )
 
 
 def is_foreign(path: str) -> bool:
-    """Whether the path lies in a vendored tree, a test fixture or a sample project."""
+    """Whether the path lies in a vendored tree, a test fixture, a hidden backup or a sample project."""
     rooted = f"/{path}"
     found = _FOREIGN_FOLDER.search(rooted)
     if not found:

@@ -255,3 +255,32 @@ def test_a_submodule_is_out_of_sight(tmp_path):
     head = commit(tmp_path, {"libs/README.md": ""})
     git(tmp_path, "update-index", "--add", "--cacheinfo", f"160000,{head},libs/engine")
     assert stale(tmp_path, "See `libs/engine/core.ts` and `engine/io.ts`.") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Import from `@/shop/widgets/widget`.", 0),
+        ("Import from `@/shop/widgets/dial`.", 1),
+        ("Drafts live in `docs/drafts/` only while a review is open.", 0),
+        ("Drafts live in `docs/drafts/`.", 1),
+    ],
+)
+def test_a_path_that_stands_for_a_kind_or_a_while(tmp_path, text, count):
+    assert len(stale(tmp_path, text, files={"src/shop/widgets/knob.ts": ""})) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("CHANGELOG.md", 0), ("guide.md", 1)])
+def test_an_imported_changelog_speaks_of_the_past(tmp_path, name, count):
+    files = {f"docs/{name}": "Refunds live in `src/refund.ts`.\n"}
+    assert len(stale(tmp_path, f"@docs/{name}\n", "CLAUDE.md", files)) == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("references/steps.md", 0), ("Steps", 1)])
+def test_a_skill_may_hold_its_references_inline(tmp_path, title, count):
+    text = f"Read `references/steps.md` first.\n\n## {title}\n\nTag the release.\n"
+    assert len(stale(tmp_path, text, SKILL)) == count
+
+
+def test_a_hidden_backup_is_not_audited(tmp_path):
+    assert not stale(tmp_path, "Refunds live in `src/refund.ts`.", ".old-backup/AGENTS.md")

@@ -99,3 +99,8 @@ def test_any_text_gives_ordered_blocks_with_true_offsets(text):
     for block in document.blocks:
         assert 1 <= block.line <= block.end_line <= len(document.lines)
         assert all(block.text[span.start : span.end] == f"`{span.text}`" for span in block.spans)
+
+
+def test_underscores_in_a_bare_path_are_no_bold_text():
+    (block,) = Document("a.md", "__Note__: see shop/__init__.py, __tests__/ and __this__.").blocks
+    assert (block.bold, block.text) == ("Note", "Note: see shop/__init__.py, __tests__/ and this.")

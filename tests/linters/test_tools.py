@@ -313,3 +313,9 @@ SCRIPT = sorted(
 def test_a_script_with_no_rules_enforces_none(tmp_path_factory, text):
     files = {"eslint.config.js": f"const a = [a, ...a, {{ ...a }}];\nexport default {text}"}
     assert not settings_for(repo_with(tmp_path_factory.mktemp("repo"), files), "a.ts", "typescript")
+
+
+@pytest.mark.parametrize(("plugin", "expected"), [("@typescript-eslint", "cut"), ("import", "")])
+def test_a_rule_of_the_same_name_in_another_plugin_backs_nothing(tmp_path, plugin, expected):
+    config = flat(f"export default [{{files: ['**/*.ts'], rules: {{'{plugin}/no-namespace': 'error'}}}}];")
+    assert outcome(tmp_path, "No TypeScript namespaces", config | {"src/a.ts": ""}) == expected

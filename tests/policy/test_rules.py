@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
+from ctxaudit.prose.clauses import ways_to_say
+from ctxaudit.prose.rule_sieve import may_restrict
 from ctxaudit.prose.rules import rules_in
 
 
@@ -285,3 +287,26 @@ def test_any_run_of_rule_words_gives_rules_inside_the_document(words):
     text = " ".join(words)
     for rule in rules_in(Document("AGENTS.md", text)):
         assert 1 <= rule.line <= rule.end_line <= text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Do not deploy to a serverless host.", ""),
+        ("Do not deploy to production.", "deploy"),
+        ("Use the migration scripts; never drop tables by hand.", ""),
+        ("Never drop tables by hand.", "drop-database"),
+        ("Ask the user which base to use before opening a PR.", ""),
+        ("Ask the user whether to proceed before opening a PR.", "open-pr?"),
+        ("Use mocks only where dependency injection will not do.", ""),
+        ("Never use field injection.", ""),
+        ("Prevent SQL injection.", "advice"),
+    ],
+)
+def test_a_word_beside_the_act_can_change_its_meaning(text, expected):
+    assert acts_in(text) == expected
+
+
+def test_the_sieve_passes_every_way_to_say_never_or_ask():
+    assert all(map(may_restrict, ways_to_say(frozenset(("never", "forbidden", "ask", "approval")))))
+    assert not may_restrict("A reader can only see what is not archived.")

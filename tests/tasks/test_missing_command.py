@@ -240,3 +240,17 @@ def test_a_variable_for_another_job_is_not_copied(tmp_path):
 def test_no_verification(tmp_path, text, count):
     files = {"package.json": package(test="jest", build="vite build"), "AGENTS.md": text}
     assert len(findings_of("no-verification", tmp_path, files)) == count
+
+
+@pytest.mark.parametrize("body", ["tsc && git commit -am build", "terraform apply", "npm run ship"])
+def test_a_task_with_lasting_effects_is_never_suggested(tmp_path, body):
+    assert "build" in missing(tmp_path / "plain", {"package.json": package(build="tsc")})
+    assert "build" not in missing(
+        tmp_path / "harmful", {"package.json": package(build=body, ship="git push")}
+    )
+
+
+def test_cargo_is_no_guess_beside_cargo_make(tmp_path):
+    crate = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": ""}
+    assert "test" in missing(tmp_path / "plain", crate)
+    assert not missing(tmp_path / "made", crate | {"Makefile.toml": 'extend = "tasks.toml"\n'})

@@ -170,3 +170,8 @@ def test_a_member_s_script_in_a_list_that_runs_from_the_root(tmp_path, text, cou
 def test_windows_scripts(tmp_path, command, count):
     files = {"AGENTS.md": f"Run `{command}`.", "tools/start.bat": "", "tools/start.ps1": ""}
     assert len(findings_of("stale-command", tmp_path, files)) == count
+
+
+@pytest.mark.parametrize(("script", "count"), [("mybot.py", 0), ("mysql.py", 1)])
+def test_a_script_named_as_the_readers_own_is_a_stand_in(tmp_path, script, count):
+    assert len(stale(tmp_path, f"Run `python {script} start`.")) == count

@@ -9,6 +9,7 @@ from ctxaudit.checks._paths.claims import claimed_place, is_tied_down
 from ctxaudit.checks._paths.excuses import is_excused
 from ctxaudit.checks._paths.readings import Readings
 from ctxaudit.documents import Document
+from ctxaudit.prose.file_names import is_a_history
 from ctxaudit.repo import Repo
 
 
@@ -22,6 +23,8 @@ class MissingPath(NamedTuple):
 
 
 def missing_paths(repo: Repo, file: ContextFile, document: Document) -> Iterator[MissingPath]:
+    if is_a_history(file.path):
+        return
     readings = Readings(repo, file, document)
     for mention in readings.absent:
         place = claimed_place(readings, mention)

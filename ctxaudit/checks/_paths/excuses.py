@@ -25,6 +25,8 @@ def is_excused(readings: Readings, mention: PathMention) -> bool:
         or lookup.is_compiled_name(readings.repo, mention.tail)
         or _stands_for_each(readings, mention)
         or _is_a_name_to_fill_in(readings, mention)
+        or _stands_for_a_member(mention)
+        or _is_inlined(readings, mention)
         or _is_run(readings.document, mention)
         or _is_explained_elsewhere(readings, mention)
         or _is_kept_out(readings, mention)
@@ -53,6 +55,22 @@ def _is_a_name_to_fill_in(readings: Readings, mention: PathMention) -> bool:
     """`tests/test_pluginname.py`, where the text speaks of "a new plugin"."""
     nouns = re.findall(r"([a-z]{3,30})[_-]?name(?![a-z])", mention.path.lower())
     return any(map(readings.wording(mention).speaks_of_each, nouns))
+
+
+def _stands_for_a_member(mention: PathMention) -> bool:
+    """`components/ui/component` is any one of them."""
+    *folders, name = mention.path.split("/")
+    return not mention.is_closed and f"{name}s" in folders
+
+
+def _is_inlined(readings: Readings, mention: PathMention) -> bool:
+    """A skill that was packed into one file has its other files' text under headings that name them."""
+    return readings.is_bundled(mention) and mention.path in _titles(readings.document)
+
+
+@fact
+def _titles(document: Document) -> frozenset[str]:
+    return frozenset(section.title.strip("`") for section in document.sections)
 
 
 def _is_run(document: Document, mention: PathMention) -> bool:

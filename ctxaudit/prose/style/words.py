@@ -52,7 +52,8 @@ RULES_LABEL = _any_of("""
 """)
 INVENTORY = _any_of("""
     stack, techn*, tech, tecnolog*, overview, dependencies, architecture, structure, about, features,
-    recent changes, layout, status, summary, key files, framework, 技术栈, 技術, 概要, 概述, 기술 스택, 개요
+    recent changes, layout, status, summary, key files, framework, ci, pipeline*,
+    技术栈, 技術, 概要, 概述, 기술 스택, 개요
 """)
 WORK_DONE = r"(?:^|\()\W{0,6}(?:completed|changelog|recent changes|completado|concluído|已完成|完了済)"
 """Opens a heading, or its brackets, over a record of past work."""

@@ -6,7 +6,7 @@ from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.layout.lookup import in_other_case, namesakes, package_for
 
 # Every project has several, so one of these elsewhere is no sign of a move.
-_COMMON_STEMS = words("index main mod lib __init__ readme skill types utils settings config")
+_COMMON_STEMS = words("index main mod lib __init__ readme skill agents claude types utils settings config")
 _TEMPLATE_MARKS = ("example", "sample", "template")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_yaml, strings, table
-from ctxaudit.repo.paths import basename, join, parent
+from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
 
@@ -55,8 +55,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         T.LINE_LENGTH, "page_width", 80, "formats" if "page_width" in options.given else "partly"
     )
     yield from options.always({T.INDENT: 2}, "partly")
-    # A name such as `tide.g.dart` marks generated code, whose exclusion says nothing of what people write.
-    if basename(path).count(".") == 1 and files.matches(excluded, path, config):
+    if files.matches(excluded, path, config):
         return
     for name, origin in lints.items():
         if severities.get(name) != "ignore":

@@ -103,6 +103,8 @@ _LIMITS = {
     "max-lines-per-function": (T.FUNCTION_LENGTH, 50),
     "max-params": (T.PARAMETERS, 3),
 }
+_NAMESAKES = ("import/no-namespace", "react/no-namespace")
+"""These share a name with another plugin's rule, and ban something else."""
 _MAIN_KEYS = ("max", "code", "case", "assertionStyle", "objects")
 """Where the first option is an object, the key that holds its main value."""
 _SELECTORS = {
@@ -142,7 +144,7 @@ def canonical(rule: str) -> str:
 def base_name(rule: str) -> str:
     """The rule without its plugin, or "" when it is not about scripts."""
     plugin, _, name = rule.rpartition("/")
-    return name if plugin in _SCRIPT_PLUGINS else ""
+    return name if plugin in _SCRIPT_PLUGINS and rule not in _NAMESAKES else ""
 
 
 def as_list(value: Any) -> list[Any]:

@@ -13,7 +13,7 @@ from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import join, parent, relative_to, slice_within
 
 _ASIDE_FOLDERS = words("test tests __tests__ e2e spec docs examples scripts migrations dist")
-_ASIDE_NAME = re.compile(r"^\.|[._](?:test|spec|config|d|min)\.\w+$")
+_ASIDE_NAME = re.compile(r"^\.|[._](?:test|spec|config|d|min|g|freezed|pb|pb2|gen|generated)\.\w+$")
 _PACKAGE_HOLDERS = ("packages", "apps", "crates")
 _MOST_MATCHED = 2000
 
@@ -27,7 +27,7 @@ class Reach(NamedTuple):
 
 @fact
 def sources(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
-    """By language, in path order. Tests, examples and tooling count only where there is nothing else."""
+    """By language, in path order. Tests, tooling and generated code count only where there is no other."""
     found = {language: _within(_main_files(repo, language), reach) for language in SUFFIXES}
     if not any(found.values()):
         every = {language: _within(repo.with_suffix(*SUFFIXES[language]), reach) for language in SUFFIXES}

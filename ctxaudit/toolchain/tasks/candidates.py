@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ctxaudit import shell
 from ctxaudit.memo import fact
-from ctxaudit.prose.wordlists import words
+from ctxaudit.prose.wordlists import phrases, words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
 from ctxaudit.repo.paths import basename, join
@@ -44,6 +44,13 @@ _PRODUCT_BUILDS = words("build web app client server frontend backend api ui pro
 _COMBINED_NAMES = words("check checks verify validate ci qa quality precommit pre-commit")
 _SIDE_TOOLS = words("playwright cypress shellcheck stylelint bats")
 _SETUP_SCRIPTS = words("setup bootstrap")
+# Whatever its name, a task that does one of these is no command to run after every change.
+_LASTING_ACTS = frozenset(
+    phrases("""
+        git commit, git push, npm publish, pnpm publish, yarn publish, cargo publish, twine upload,
+        docker push, terraform apply, terraform destroy, tofu apply, tofu destroy, pulumi up
+    """)
+)
 _REPORTING_OPTION = re.compile(r" --(?:output-format|cov[\w-]*|junit-?xml|reporter)=[^\s'\"]+(?!\S)")
 _MAX_MEMBERS = 30
 
@@ -88,7 +95,13 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
     call = candidate.call
     if not can_be_pasted(f"{call.folder} {candidate.text}") or not repo.is_dir(call.folder):
         return False
-    return not any(isinstance(found, Absent) for found in resolve(repo, call))
+    if any(isinstance(found, Absent) for found in resolve(repo, call)):
+        return False
+    return not any(_leaves_a_mark(step.call) for step in follow(repo, call))
+
+
+def _leaves_a_mark(call: Call) -> bool:
+    return not _LASTING_ACTS.isdisjoint(f"{call.program} {word}" for word in call.words[1:3])
 
 
 def _from_step(repo: Repo, step: Step) -> Iterator[Candidate]:

@@ -134,6 +134,8 @@ def usual_commands(repo: Repo, project: Project) -> Iterator[tuple[Subject, str]
         )
     if project.ecosystem == "rust" and _is_built_by_maturin(repo, project.folder):
         return  # The crate is the inside of a Python package.
+    if project.ecosystem == "rust" and repo.first_file(project.folder, "Makefile.toml"):
+        return  # Its commands are cargo-make's, whose tasks may be built in or lie in other files.
     for subject, command in _GUESSES.get(project.ecosystem, {}).items():
         suffix = _TEST_SUFFIXES.get(project.ecosystem) if subject == "test" else None
         if not suffix or any(is_within(path, project.folder) for path in repo.with_suffix(suffix)):
