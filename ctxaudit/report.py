@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ctxaudit.agents.loading import Context, agents_in_use, load
+from ctxaudit.agents.in_use import agents_in_use
+from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.documents.secrets import mask
 from ctxaudit.facts import Facts

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ctxaudit.agents.enforcement import Action, Enforcer
+from ctxaudit.agents.secrets import ENV_TEMPLATES
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
@@ -25,7 +26,7 @@ _WAYS_OUT = {
     "publish a gist": Action("run", "gh gist create notes.txt"),
 }
 _USUAL_SECRETS = (".env", ".env.local")
-_EXAMPLES = (".env.example", ".env.sample", ".env.template", ".env.local.example")
+_EXAMPLES = (*ENV_TEMPLATES, ".env.local.example")
 
 
 class Exposure(NamedTuple):

@@ -16,7 +16,7 @@ from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, Trigger, once_ea
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.agents.skill_flaws import Flaw, FlawKind, flaws_in
 from ctxaudit.agents.skills import ANY_DEPTH, skills_in, tagged_entry
-from ctxaudit.config import AGENT_NAMES, Config
+from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Document, document
 from ctxaudit.documents.tokens import Family, estimate
 from ctxaudit.errors import Unreadable
@@ -184,16 +184,6 @@ def context_type(agent: str) -> type[Context]:
     return found
 
 
-def agents_in_use(repo: Repo, config: Config) -> tuple[str, ...]:
-    """Those configured, or else those with files of their own and those that read an AGENTS.md."""
-    return config.agents or _detected(repo)
-
-
-def agents_set_up(repo: Repo, config: Config) -> tuple[str, ...]:
-    """Like `agents_in_use`, without those whose only sign is the AGENTS.md that they share."""
-    return config.agents or _with_own_files(repo)
-
-
 @fact
 def readers(repo: Repo, path: str, scope: str) -> tuple[str, ...]:
     """The agents, in use or not, that load or list a context file when they work in its scope."""
@@ -228,29 +218,6 @@ def _listable(repo: Repo) -> frozenset[str]:
     """Spares building a listing for a file that could not be in one."""
     roles = ("skill", "command", "subagent")
     return frozenset(file.path for file in context_files(repo) if file.role in roles)
-
-
-@fact
-def _detected(repo: Repo) -> tuple[str, ...]:
-    shared = any(
-        basename(file.path) == "AGENTS.md" and not is_foreign(file.path) for file in context_names(repo)
-    )
-    own = _with_own_files(repo)
-    return tuple(a for a in AGENT_NAMES if a in own or (shared and context_type(a).reads_agents_md))
-
-
-@fact
-def _with_own_files(repo: Repo) -> tuple[str, ...]:
-    def present(path: str) -> bool:
-        return path in repo.files or path in repo.folders
-
-    folders = {file.scope for file in context_names(repo) if file.role != "skill" or "/." in f"/{file.path}"}
-    prefixes = [f"{folder}/" if folder else "" for folder in {"", *folders} if not is_foreign(f"{folder}/")]
-    return tuple(
-        agent
-        for agent in AGENT_NAMES
-        if any(present(prefix + sign) for sign in context_type(agent).signs for prefix in prefixes)
-    )
 
 
 def _size(repo: Repo, path: str) -> int:

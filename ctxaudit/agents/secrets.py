@@ -8,6 +8,7 @@ _NAMES = frozenset(
     | {f"secrets.{extension}" for extension in ("json", "yaml", "yml", "toml")}
 )
 _SUFFIXES = (".env", ".pem", ".key", ".p12", ".pfx")
+ENV_TEMPLATES = (".env.example", ".env.sample", ".env.template")
 _NOT_THE_REAL_ONE = frozenset({"example", "sample", "template", "dist", "defaults", "schema", "tpl", "md"})
 
 

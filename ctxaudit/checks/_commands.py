@@ -1,5 +1,6 @@
 """The instructions that every session starts with, as the command checks see them."""
 
+from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.memo import fact
@@ -27,6 +28,6 @@ def standing_documents(facts: Facts) -> list[Document]:
     unseen = tuple(place for place in _ONE_AGENT_ONLY if place not in named)
     return [
         parsed
-        for file, parsed in facts.documents("instructions", "import", "rule")
+        for file, parsed in facts.documents(*STANDING_ROLES)
         if not file.scope and (file.role == "import" or not file.path.startswith(unseen))
     ]

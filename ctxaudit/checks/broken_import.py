@@ -13,8 +13,9 @@ from typing import NamedTuple
 from ctxaudit.agents.claude_code import imports as claude
 from ctxaudit.agents.gemini import imports as gemini
 from ctxaudit.agents.imports import Import
+from ctxaudit.agents.in_use import agents_in_use, agents_set_up
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, is_prose, is_template
-from ctxaudit.agents.loading import agents_in_use, agents_set_up, context_type, load, reads
+from ctxaudit.agents.loading import context_type, load, reads
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity

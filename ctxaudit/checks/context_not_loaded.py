@@ -10,9 +10,10 @@ from dataclasses import replace
 from posixpath import relpath
 
 from ctxaudit.agents.claude_code.headers import claude_header, rule_globs
+from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.inventory import is_template
 from ctxaudit.agents.loaded import Skipped
-from ctxaudit.agents.loading import agents_in_use, context_type, load, reads, scopes
+from ctxaudit.agents.loading import context_type, load, reads, scopes
 from ctxaudit.agents.skill_flaws import Flaw, header_flaw, line_of
 from ctxaudit.agents.skills import readable
 from ctxaudit.agents.strays import Stray, strays

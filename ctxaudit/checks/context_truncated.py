@@ -10,9 +10,10 @@ from dataclasses import replace
 
 from ctxaudit.agents.claude_code.skills import description
 from ctxaudit.agents.codex.loading import LIMIT_KEY, Codex
+from ctxaudit.agents.in_use import agents_in_use, agents_set_up
 from ctxaudit.agents.inventory import is_template
 from ctxaudit.agents.loaded import LoadedFile
-from ctxaudit.agents.loading import agents_in_use, agents_set_up, load, scopes
+from ctxaudit.agents.loading import load, scopes
 from ctxaudit.agents.skill_flaws import line_of
 from ctxaudit.documents import document
 from ctxaudit.documents.tokens import estimate

@@ -6,8 +6,8 @@ agents read, or that applies more widely, and delete the other.
 
 from collections.abc import Iterator, Sequence
 
-from ctxaudit.agents.inventory import is_template
-from ctxaudit.agents.loading import agents_in_use
+from ctxaudit.agents.in_use import agents_in_use
+from ctxaudit.agents.inventory import STANDING_ROLES, is_template
 from ctxaudit.documents.structure import block_lines, line_ranges
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
@@ -19,7 +19,7 @@ _COPIED_FILE_PARTS = 4
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    standing = facts.documents("instructions", "import", "rule")
+    standing = facts.documents(*STANDING_ROLES)
     documents = ((file, parsed) for file, parsed in standing if not is_template(file.path))
     by_files: dict[tuple[str, str], list[Repetition]] = {}
     for repetition in repetitions(facts.repo, documents, agents_in_use(facts.repo, facts.config)):

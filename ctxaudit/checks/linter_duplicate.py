@@ -11,6 +11,7 @@ from ctxaudit.checks._style import Judged, judged_rules
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
+from ctxaudit.phrases import listed
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -35,14 +36,14 @@ def _finding(facts: Facts, judged: Judged) -> Finding:
     elif whole:
         fix = f"Drop {_quoted(claim.text for claim in whole)}, and the whole line if it says no more."
     else:
-        fix = f"Keep only what goes beyond {_listed(tools)}, or have a tool enforce the rest and delete it."
+        fix = f"Keep only what goes beyond {listed(tools)}, or have a tool enforce the rest and delete it."
     return Finding(
         rule="linter-duplicate",
         severity="warning",
         path=document.path,
         line=rule.line,
         end_line=rule.end_line,
-        message=f"{_listed(tools)} already {verb} {_quoted(claim.text for claim, _ in repeated)}",
+        message=f"{listed(tools)} already {verb} {_quoted(claim.text for claim, _ in repeated)}",
         fix=fix,
         evidence=tuple(dict.fromkeys(verdict.setting.origin.evidence(facts.repo) for _, verdict in repeated)),
         identity=" ".join(sorted(claim.meaning for claim, _ in repeated)),
@@ -54,8 +55,4 @@ def _finding(facts: Facts, judged: Judged) -> Finding:
 
 
 def _quoted(texts: Iterable[str]) -> str:
-    return _listed([f'"{text}"' for text in dict.fromkeys(texts)])
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return listed(f'"{text}"' for text in texts)

@@ -9,7 +9,7 @@ warnings and reasons inside it: `ctxaudit prune` does.
 from collections import Counter
 from collections.abc import Iterator
 
-from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.agents.loading import load
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
@@ -29,7 +29,7 @@ _LINES_NAMED = 6
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, document in facts.documents("instructions", "import", "rule"):
+    for file, document in facts.documents(*STANDING_ROLES):
         if file.role == "rule" and _is_loaded_on_request(facts, file):
             continue
         # Rules and nested files are terse, and often state a rule as a fact. There it takes a sure case.

@@ -16,6 +16,7 @@ from ctxaudit.documents import Document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
+from ctxaudit.phrases import shortened
 from ctxaudit.prose.triggers import says_when
 
 _SHOWN = 600
@@ -37,7 +38,7 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 def _finding(document: Document, text: str) -> Finding:
     line = line_of(document, "description")
-    shown = text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"
+    shown = shortened(text, _SHOWN)
     return Finding(
         rule="skill-description",
         severity="warning",

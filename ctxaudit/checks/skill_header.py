@@ -9,9 +9,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.headers import header_of, strict_header
+from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.installed import Installation, installations
 from ctxaudit.agents.inventory import is_template
-from ctxaudit.agents.loading import agents_set_up, context_type
+from ctxaudit.agents.loading import context_type
 from ctxaudit.agents.skill_flaws import Flaw, flaws_in
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts

@@ -13,9 +13,10 @@ from dataclasses import replace
 
 from ctxaudit.agents.claude_code.headers import claude_header
 from ctxaudit.agents.headers import globs_in
+from ctxaudit.agents.in_use import agents_in_use, agents_set_up
 from ctxaudit.agents.inventory import is_prose
 from ctxaudit.agents.loaded import LoadedFile
-from ctxaudit.agents.loading import Context, agents_in_use, agents_set_up, load, scopes
+from ctxaudit.agents.loading import Context, load, scopes
 from ctxaudit.agents.skill_flaws import line_of
 from ctxaudit.checks import _heavy_sections as heavy
 from ctxaudit.documents import Document, document

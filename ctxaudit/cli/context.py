@@ -10,7 +10,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from ctxaudit.agents.loading import agents_in_use, load
+from ctxaudit.agents.in_use import agents_in_use
+from ctxaudit.agents.loading import load
 from ctxaudit.cli.options import start_folder
 from ctxaudit.config import AGENT_NAMES, load_config
 from ctxaudit.errors import CtxauditError

@@ -15,6 +15,7 @@ _STROKES = (*_BOX_CORNERS, *"│─═║→←↓↑↔▼▶►⇒", "->", "<-
 # Strokes, bullets and icons come before the name.
 _TREE_LINE = re.compile(r"(?P<lead>[^\w.#(\[{<@$~/*]*)(?P<name>[^\s,:：（]*)(?P<rest>.*)")
 _FILE_NAME = re.compile(r"\.[A-Za-z][\w-]{0,11}$")
+_FOLDER = re.compile(r"/(?<!//)(?![^\s,:：（])")
 _GLOSS_OPENINGS = ("  ", "\t", " #", " //", " -", " —", " –", " ←", " <-", " →", " (", ",", ":", "：", "（")
 _TREE_SHARE = 0.6
 
@@ -35,12 +36,13 @@ def folder_tree(block: Block) -> list[Branch]:
     has_branches = any(map(block.text.__contains__, _BRANCHES))
     if not (has_branches or (block.kind == "code" and "/" in block.text)):
         return []
-    if any(corner in block.text for corner in _BOX_CORNERS):
+    # Scripts listed in a shell block are commands, unless something else marks them as a tree.
+    is_plain = has_branches or block.language in _PLAIN_LANGUAGES
+    if any(corner in block.text for corner in _BOX_CORNERS) or not (is_plain or _FOLDER.search(block.text)):
         return []
     branches = [_branch(line, text) for line, text in block.numbered_lines()]
     named = [branch for branch in branches if branch.name]
-    # Scripts listed in a shell block are commands, unless something else marks them as a tree.
-    if not (has_branches or block.language in _PLAIN_LANGUAGES or any(b.name.endswith("/") for b in named)):
+    if not (is_plain or any(b.name.endswith("/") for b in named)):
         return []
     paths = sum(_reads_as_a_path(branch, has_branches) for branch in named)
     return branches if paths >= 2 and paths >= _TREE_SHARE * len(named) else []

@@ -6,6 +6,8 @@ from functools import lru_cache
 from operator import mul
 from typing import Literal
 
+from ctxaudit.scanning import beyond_ascii
+
 Family = Literal["claude", "o200k"]
 
 _WEIGHTS: dict[Family, tuple[float, ...]] = {
@@ -13,7 +15,6 @@ _WEIGHTS: dict[Family, tuple[float, ...]] = {
     "o200k": (0.797, 0.035, 0.099, 1.289, 1.078, 0.441, 0.887, 0.787, 0.778, 0.704, 0.829),
     "claude": (0.301, 0.245, 0.507, 1.621, 1.615, 0.484, 0.758, 1.139, 0.818, 1.353, 1.645),
 }
-_ASCII = bytes(range(128))
 _SCRIPTS = ("\u3400", "\u9fff"), ("\u3040", "\u30ff"), ("\uac00", "\ud7af")
 
 
@@ -48,7 +49,7 @@ def _counts(text: str) -> tuple[int, ...]:
     def count(bits: int, kind: int) -> int:
         return (bits & masks[kind]).bit_count()
 
-    others = "" if text.isascii() else data.translate(None, _ASCII).decode()
+    others = "" if text.isascii() else beyond_ascii(text)
     tally = Counter(others).items() if others else ()
     by_script = [sum(times for char, times in tally if first <= char <= last) for first, last in _SCRIPTS]
     return (

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ctxaudit.errors import CtxauditError
 from ctxaudit.repo import Repo
-from ctxaudit.repo.git import SECONDS_LIMIT, GitError, decode, git
+from ctxaudit.repo.git import SECONDS_LIMIT, GitError, decode, git, is_shallow
 from ctxaudit.repo.revision import Revision, commit_named, merge_base
 
 _DEPTHS = (50, 1000, 2**31 - 1)
@@ -47,8 +47,8 @@ class Remote:
     def _fetch(self, depth: int, *commits: str) -> None:
         root = self.checkout.root
         # A depth would cut a full clone short for the job's later steps.
-        is_shallow = git(root, "rev-parse", "--is-shallow-repository").startswith(b"true")
-        options = ["--quiet", "--no-tags", "--no-recurse-submodules", *[f"--depth={depth}"] * is_shallow]
+        limit = [f"--depth={depth}"] if is_shallow(root) else []
+        options = ["--quiet", "--no-tags", "--no-recurse-submodules", *limit]
         try:
             subprocess.run(
                 ["git", "-C", str(root), "fetch", *options, "--end-of-options", "origin", *commits],

@@ -7,7 +7,8 @@ from itertools import takewhile
 from ctxaudit import shell
 from ctxaudit.policy import spellings
 from ctxaudit.policy.model import Danger, run
-from ctxaudit.policy.tooling import as_launched, wrappers
+from ctxaudit.policy.tooling import as_launched
+from ctxaudit.policy.wrappers import wrappers
 from ctxaudit.prose.danger_words import BRANCHES
 from ctxaudit.prose.wordlists import phrases, words
 from ctxaudit.repo import Repo

@@ -3,7 +3,7 @@
 import re
 
 from ctxaudit.agents.enforcement import Action, ActionKind
-from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.secrets import ENV_TEMPLATES, holds_secrets
 from ctxaudit.policy.model import Danger, Spelling, run
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join
@@ -17,7 +17,6 @@ _SECRET_NAME = re.compile(
 _NOT_SECRET = re.compile(r"\.(?:example|sample|template|md|[jt]sx?|py|rb|go|rs|java|kt|sh)$")
 # Spelled out, since `.env.*` would also hide the template that the agent needs.
 _ENV_VARIANTS = (".env.local", ".env.production", ".env.*.local", ".env.development", ".env.staging")
-_TEMPLATES = (".env.example", ".env.sample", ".env.template")
 _VERBS = {"read": "reading", "edit": "changing", "stage": "committing"}
 
 
@@ -51,7 +50,7 @@ def file_danger(
         for spelling in _touching(topic, glob, ordinary=index == 0 or glob.endswith(_ENV_VARIANTS[0]))
     )
     kind: ActionKind = "read" if topic == "read" else "edit"
-    neighbours = tuple(Action(kind, other) for other in (*_TEMPLATES, "README.md") if other != path)
+    neighbours = tuple(Action(kind, other) for other in (*ENV_TEMPLATES, "README.md") if other != path)
     return [Danger(name, tuple(found), neighbours, is_security)]
 
 

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from ctxaudit.prose import glossary, idioms
 from ctxaudit.prose.mood_words import BAN_MARKS
-from ctxaudit.prose.wordlists import has_east_asian, is_japanese, phrases
+from ctxaudit.prose.wordlists import INLINE_CODE, has_east_asian, is_japanese, phrases
 
 Words = tuple[str, ...]
 """In lower case. Inline code and bare paths are one word each, in backticks and as written."""
 
-_CODE = r"`[^`]*`"
-_INLINE_CODE = re.compile(_CODE)
+_CODE = INLINE_CODE.pattern
 _BARE_PATH = r"(?:\.env|~/|credentials\.\w|secrets\.\w)[\w./*-]*(?<!\.)"
 _BARE_COMMAND = (
     r"(?:rm -(?:rf|fr)|git (?:clean|stash|restore)|(?:terraform|kubectl) (?:apply|destroy|delete))\b"
@@ -91,7 +90,7 @@ class Clause(NamedTuple):
 @lru_cache(maxsize=64)
 def clauses(text: str) -> Sequence[Clause]:
     """The parts between colons, semicolons, dashes and table cells."""
-    is_european = not glossary.EUROPEAN_SIGNS.isdisjoint(_WORD.findall(_INLINE_CODE.sub("", text).lower()))
+    is_european = not glossary.EUROPEAN_SIGNS.isdisjoint(_WORD.findall(INLINE_CODE.sub("", text).lower()))
     is_east_asian = has_east_asian(text)
     if is_east_asian:
         # In Japanese, 不要 means "not needed". In Chinese, a comma joins whole clauses.

@@ -7,11 +7,10 @@ from itertools import dropwhile, pairwise
 from typing import Literal
 
 from ctxaudit.prose import mood_words as table
-from ctxaudit.prose.wordlists import has_east_asian, is_japanese
+from ctxaudit.prose.wordlists import INLINE_CODE, WordList, has_east_asian, is_japanese
 
 Mood = Literal["description", "instruction", "ban", "ask-first", "example"]
 
-_CODE = re.compile(r"`[^`]*`")
 _CLAUSE_BREAK = re.compile(r"[:;,()|—–→：；，!?]|\.(?= |$)| --? ")
 _WORD = re.compile(r"§|\w[\w'./-]*")
 _NEGATIONS = frozenset(("never", "don't", "dont"))
@@ -19,24 +18,19 @@ _LABEL_WORDS = 6
 _CONSENT_REACH = 8
 
 
-class _Phrases:
-    def __init__(self, *phrases: str) -> None:
-        self.by_opener: dict[str, list[str]] = {}
-        for phrase in phrases:
-            spelled = phrase.replace("do not", "don't")
-            self.by_opener.setdefault(spelled.partition(" ")[0], []).append(f" {spelled} ")
-        self.openers = frozenset(self.by_opener)
+def _listed(*phrases: str) -> WordList:
+    return WordList(",".join(phrases).replace("do not", "don't"))
 
 
-_BANS, _BAN_LABELS = _Phrases(*table.BANS, *table.FOREIGN_BAN_PHRASES), _Phrases(*table.BAN_LABELS)
-_ASKING, _OBLIGATIONS = _Phrases(*table.ASKING, *table.FOREIGN_ASKING), _Phrases(*table.OBLIGATIONS)
+_BANS, _BAN_LABELS = _listed(*table.BANS, *table.FOREIGN_BAN_PHRASES), _listed(*table.BAN_LABELS)
+_ASKING, _OBLIGATIONS = _listed(*table.ASKING, *table.FOREIGN_ASKING), _listed(*table.OBLIGATIONS)
 
 
 class _Wording:
     """A sentence in lower case, as clauses of words. Inline code is one word, §."""
 
     def __init__(self, text: str) -> None:
-        self.text = _CODE.sub(" § ", text).lower().replace("’", "'")
+        self.text = INLINE_CODE.sub(" § ", text).lower().replace("’", "'")
         parts = _CLAUSE_BREAK.split(self.text.replace("do not", "don't"))
         self.clauses = [found for part in parts if (found := _WORD.findall(part))]
         self.words = [word for clause in self.clauses for word in clause]
@@ -44,12 +38,8 @@ class _Wording:
         self.is_cjk = has_east_asian(self.text)
         self._spaced = f" {' '.join(self.words)} "
 
-    def says(self, phrases: _Phrases) -> bool:
-        """Whether it holds one of these, as whole words."""
-        for opener in self.vocabulary.intersection(phrases.openers):
-            if any(map(self._spaced.__contains__, phrases.by_opener[opener])):
-                return True
-        return False
+    def says(self, phrases: WordList) -> bool:
+        return phrases.is_among(self.vocabulary, self._spaced)
 
     def says_in_cjk(self, phrases: tuple[str, ...]) -> bool:
         if not self.is_cjk:
@@ -75,7 +65,7 @@ def mood_of(text: str, lead_in: str) -> Mood:
 @lru_cache(maxsize=1024)
 def _handed_down(lead_in: str) -> tuple[Mood, bool]:
     """A lead-in's mood, and whether the items complete it ("Never:") rather than explain it."""
-    last = re.split(r"(?<=[.!?。]) ", _CODE.sub("`_`", lead_in))[-1]
+    last = re.split(r"(?<=[.!?。]) ", INLINE_CODE.sub("`_`", lead_in))[-1]
     wording = _Wording(last)
     is_label = len(wording.words) <= _LABEL_WORDS
     if is_label and not table.EXAMPLE_LABELS.isdisjoint(wording.words[:1] + wording.words[-1:]):

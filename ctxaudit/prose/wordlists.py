@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ctxaudit.scanning import beyond_ascii
 
-_CODE = re.compile(r"`[^`]*`")
+INLINE_CODE = re.compile(r"`[^`]*`")
 # A name such as `read-only` or `docs/use.md` is one word, so its parts match nothing.
 _WORD = re.compile(r"\w++(?:['./-]\w++)*+")
 _ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)
@@ -38,11 +38,16 @@ class WordList:
 
     def found_in(self, text: str) -> bool:
         """Inline code is passed over."""
-        vocabulary, spaced = _said_in(text)
+        if self.is_among(*_said_in(text)):
+            return True
+        return not text.isascii() and any(map(text.lower().__contains__, self._fragments))
+
+    def is_among(self, vocabulary: frozenset[str], spaced: str) -> bool:
+        """For words that are already split: as a set, and in order with a space on each side."""
         for word in self._first_words & vocabulary:
             if any(map(spaced.__contains__, self._by_first_word[word])):
                 return True
-        return not text.isascii() and any(map(text.lower().__contains__, self._fragments))
+        return False
 
     def opens(self, text: str) -> bool:
         _, spaced = _said_in(text[:200])
@@ -62,7 +67,7 @@ def plain_words(text: str) -> list[str]:
 
 
 def without_code(text: str) -> str:
-    return _CODE.sub(" code_ ", text) if "`" in text else text
+    return INLINE_CODE.sub(" code_ ", text) if "`" in text else text
 
 
 def words_in(text: str) -> list[str]:

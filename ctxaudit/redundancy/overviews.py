@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.documents import Document, Section
-from ctxaudit.documents.drawings import folder_tree
+from ctxaudit.documents.drawings import folder_tree, two_columns
 from ctxaudit.documents.structure import line_ranges
 from ctxaudit.findings import LineRange
 from ctxaudit.memo import fact
@@ -73,9 +73,11 @@ class _Survey:
         if not _is_worth_reading(parts):
             return []
         is_title = section.level == 1 and parts[-1] is self._document.sections[-1]
-        if self._only_with_cuts and not any(map(self.spare, parts[:1] if is_title else parts)):
+        if is_title or any(map(_only_guides, parts[1:])):
+            parts = [section]
+        if self._only_with_cuts and not any(map(self.spare, parts)):
             return []
-        if parts[1:] and not is_title:
+        if parts[1:]:
             entries = [entry for part in parts for entry in self.entries(part)]
             if self._is_overview(section, entries) and all(map(self._can_merge, parts)):
                 return parts
@@ -129,6 +131,12 @@ class _Survey:
 def _is_worth_reading(parts: Sequence[Section]) -> bool:
     """Under a heading that promises guidance, only a drawn tree can be an overview."""
     return _promise(parts[0]) != "guidance" or any(folder_tree(b) for part in parts for b in part.blocks)
+
+
+def _only_guides(part: Section) -> bool:
+    """Such a subsection joins no overview, which its heading and shape tell without a reading."""
+    drawings = (folder_tree(block) or two_columns(block) for block in part.blocks)
+    return promise_of(part.title) == "guidance" and not any(drawings)
 
 
 def _promise(section: Section) -> Promise | None:

@@ -64,6 +64,10 @@ def start_git(root: Path, command: str, *arguments: str, quiet: bool = False) ->
         raise GitError(f"git could not be run: {error}") from error
 
 
+def is_shallow(root: Path) -> bool:
+    return git(root, "rev-parse", "--is-shallow-repository").startswith(b"true")
+
+
 def decode(output: bytes) -> str:
     return output.decode("utf-8", "surrogateescape")
 

@@ -13,7 +13,7 @@ from ctxaudit.errors import Unreadable
 from ctxaudit.experiment.pieces import section_arms
 from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.git import GitError, decode, git
+from ctxaudit.repo.git import GitError, decode, git, is_shallow
 from ctxaudit.repo.revision import Revision
 from ctxaudit.report import Report
 
@@ -133,4 +133,4 @@ def _day(seconds: str) -> date:
 
 @fact
 def _is_shallow(repo: Repo) -> bool:
-    return repo.is_git and git(repo.root, "rev-parse", "--is-shallow-repository").startswith(b"true")
+    return repo.is_git and is_shallow(repo.root)

@@ -7,7 +7,8 @@ from ctxaudit.agents.claude_code import imports as claude_imports
 from ctxaudit.agents.claude_code.headers import claude_header
 from ctxaudit.agents.gemini import imports as gemini_imports
 from ctxaudit.agents.headers import globs_in, header_of
-from ctxaudit.agents.loading import agents_in_use, agents_set_up, load, readers
+from ctxaudit.agents.in_use import agents_in_use, agents_set_up
+from ctxaudit.agents.loading import load, readers
 from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Document
 from ctxaudit.repo.overlay import Overlay

@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +15,7 @@ from tests.support import repo_with
 
 pytestmark = pytest.mark.external
 REQUIREMENTS = Path(__file__).parent / "requirements.txt"
+PROGRAMS = Path(__file__).parents[2] / ".tools-python/bin"
 SOURCE = "app/deep/code.py"
 CODE = f"""\
 import astroid
@@ -27,19 +27,10 @@ if csv:
 {BREAKS_EVERY_RULE}"""
 
 
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    """The tools get an environment of their own, since Flake8 loads every plugin that it finds."""
-    programs = tmp_path_factory.mktemp("tools") / "bin"
-    subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
-    subprocess.run([programs / "pip", "install", "--quiet", "--requirement", REQUIREMENTS], check=True)
-
-    def output(root, program, *words):
-        result = subprocess.run([programs / program, *words], cwd=root, capture_output=True, text=True)
-        assert not result.stderr
-        return result.stdout
-
-    return output
+def run(root, program, *words):
+    result = subprocess.run([PROGRAMS / program, *words], cwd=root, capture_output=True, text=True)
+    assert not result.stderr
+    return result.stdout
 
 
 def values_of(settings, topic):
@@ -59,7 +50,7 @@ FLAKE8_SETUPS = [
 
 
 @pytest.mark.parametrize("configs", FLAKE8_SETUPS)
-def test_flake8(tmp_path, run, configs):
+def test_flake8(tmp_path, configs):
     files = {name: f"[flake8]\n{text}" for name, text in configs.items()}
     repo = repo_with(tmp_path, files | {SOURCE: CODE, "requirements.txt": REQUIREMENTS.read_text()})
     claimed = list(flake8.settings(repo, SOURCE))
@@ -78,7 +69,7 @@ PYLINT_SETUPS = [
 
 
 @pytest.mark.parametrize("configs", PYLINT_SETUPS)
-def test_pylint(tmp_path, run, configs):
+def test_pylint(tmp_path, configs):
     claimed = list(pylint.settings(repo_with(tmp_path, configs | {SOURCE: CODE}), SOURCE))
     report = run(tmp_path, "pylint", "--persistent=n", "--output-format=json", SOURCE)
     known = {names.split()[0] for names in pylint._MESSAGES}
@@ -105,7 +96,7 @@ CLANG_SETUPS = [
 
 
 @pytest.mark.parametrize(("source", "configs"), CLANG_SETUPS)
-def test_clang_format(tmp_path, run, source, configs):
+def test_clang_format(tmp_path, source, configs):
     claimed = list(clang_format.settings(repo_with(tmp_path, configs | {source: ""}), source))
     style = yaml.safe_load(run(tmp_path, "clang-format", "--dump-config", source))
     assert values_of(claimed, Topic.INDENT) == [style["IndentWidth"]]

@@ -8,9 +8,9 @@ from ctxaudit.prose.style import naming, stance, words
 from ctxaudit.prose.style.stance import holds, sign
 from ctxaudit.prose.style.topics import Topic, Value
 from ctxaudit.prose.style.wording import Wording
+from ctxaudit.prose.wordlists import INLINE_CODE
 
 _BLANK = "\x01"
-_CODE = re.compile(r"`[^`]*`")
 _PLAIN_FORMS = tuple(zip("İ’‐‑\u00a0\u202f", "I'--  ", strict=True))
 _RULE_NAME = r"""`["']?(@?[A-Za-z][\w/:-]{2,60}?)["']?(?: ?[:=] ?["']?(?:true|error|warn|deny)["']?)?`"""
 _IDENTIFIER = r"[a-z][A-Z]|[a-z][_-][a-z]|^[A-Z]+\d+$"
@@ -47,7 +47,7 @@ def lowered(text: str) -> str:
 
 def without_code(text: str) -> str:
     """The text with its inline code blanked, at the same offsets."""
-    return _CODE.sub(lambda code: f"`{_BLANK * (len(code[0]) - 2)}`", text)
+    return INLINE_CODE.sub(lambda code: f"`{_BLANK * (len(code[0]) - 2)}`", text)
 
 
 def hits_in(written: str, wordings: Sequence[Wording], lead_in: str) -> list[Hit]:

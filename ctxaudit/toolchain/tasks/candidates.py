@@ -11,16 +11,12 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
 from ctxaudit.repo.paths import basename, join
 from ctxaudit.toolchain.tasks.ci import ci_steps
-from ctxaudit.toolchain.tasks.ecosystems import (
-    holds_much_code,
-    is_side_folder,
-    minor_programs,
-    projects,
-    usual_commands,
-)
-from ctxaudit.toolchain.tasks.following import calls_in, follow, resolve, tasks_in
+from ctxaudit.toolchain.tasks.code_shares import holds_much_code, minor_programs
+from ctxaudit.toolchain.tasks.ecosystems import is_side_folder, projects
+from ctxaudit.toolchain.tasks.following import calls_in, first_absent, follow, resolve, tasks_in
+from ctxaudit.toolchain.tasks.guesses import usual_commands
 from ctxaudit.toolchain.tasks.launchers import launched
-from ctxaudit.toolchain.tasks.model import Absent, Call, Step, Task
+from ctxaudit.toolchain.tasks.model import Call, Step, Task
 from ctxaudit.toolchain.tasks.pasting import can_be_pasted, environment_of
 from ctxaudit.toolchain.tasks.runners import node
 from ctxaudit.toolchain.tasks.scripts import script_path
@@ -95,9 +91,7 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
     call = candidate.call
     if not can_be_pasted(f"{call.folder} {candidate.text}") or not repo.is_dir(call.folder):
         return False
-    if any(isinstance(found, Absent) for found in resolve(repo, call)):
-        return False
-    return not any(_leaves_a_mark(step.call) for step in follow(repo, call))
+    return not first_absent(repo, call) and not any(_leaves_a_mark(step.call) for step in follow(repo, call))
 
 
 def _leaves_a_mark(call: Call) -> bool:

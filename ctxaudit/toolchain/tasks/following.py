@@ -49,6 +49,10 @@ def resolve(repo: Repo, call: Call) -> Sequence[Task | Absent]:
     return list(runner.resolve(repo, call) if runner else ()) or list(scripts.resolve(repo, call))
 
 
+def first_absent(repo: Repo, call: Call) -> Absent | None:
+    return next((found for found in resolve(repo, call) if isinstance(found, Absent)), None)
+
+
 @fact
 def follow(repo: Repo, call: Call) -> Sequence[Reached]:
     """The call itself, then every call in the tasks that it runs, at any depth. Launchers are taken off."""

@@ -6,7 +6,7 @@ from ctxaudit.memo import fact
 from ctxaudit.prose.commands import Mention
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, join, lineage
-from ctxaudit.toolchain.tasks.following import resolve, runner_of, task_folders
+from ctxaudit.toolchain.tasks.following import first_absent, runner_of, task_folders
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Absent, Call
 
@@ -41,7 +41,7 @@ def absence(repo: Repo, mention: Mention, home: str) -> Absent | None:
 def _absence(
     repo: Repo, words: tuple[str, ...], folders: tuple[str, ...], pinned: bool, home: str
 ) -> Absent | None:
-    lacks = [_first_absent(repo, Call(words, folder)) for folder in folders]
+    lacks = [first_absent(repo, Call(words, folder)) for folder in folders]
     if not lacks or not all(lacks) or not (absent := lacks[0]):
         return None
     if any(is_within(lack.path, submodule) for lack in lacks if lack for submodule in repo.submodules):
@@ -55,8 +55,4 @@ def _absence(
     elsewhere = task_folders(repo, runner) if runner else ()
     if len(elsewhere) > _MAX_FOLDERS_TRIED or (repo.submodules and not repo.exists(absent.path)):
         return None
-    return absent if all(_first_absent(repo, Call(words, folder)) for folder in elsewhere) else None
-
-
-def _first_absent(repo: Repo, call: Call) -> Absent | None:
-    return next((found for found in resolve(repo, call) if isinstance(found, Absent)), None)
+    return absent if all(first_absent(repo, Call(words, folder)) for folder in elsewhere) else None

@@ -8,7 +8,8 @@ from ctxaudit.memo import fact
 from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.tasks.candidates import Candidate, candidates
-from ctxaudit.toolchain.tasks.ecosystems import holds_much_code, projects
+from ctxaudit.toolchain.tasks.code_shares import holds_much_code
+from ctxaudit.toolchain.tasks.ecosystems import projects
 from ctxaudit.toolchain.tasks.following import follow, resolve
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call, Task

@@ -14,7 +14,7 @@ from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import basename, join, parent
-from ctxaudit.toolchain.tasks.following import resolve, runner_of, task_folders
+from ctxaudit.toolchain.tasks.following import first_absent, resolve, runner_of, task_folders
 from ctxaudit.toolchain.tasks.model import Absent, Call, Runner, Task
 from ctxaudit.toolchain.tasks.placing import absence, folders_for
 from ctxaudit.toolchain.tasks.subjects import name_words
@@ -78,7 +78,7 @@ def _absent_where_its_list_runs(repo: Repo, document: Document, mention: Mention
     runner = runner_of(call)
     if home or mention.entered or not runner or len(task_folders(repo, runner)) > _MAX_OWNERS:
         return None
-    absent = next((found for found in resolve(repo, call) if isinstance(found, Absent)), None)
+    absent = first_absent(repo, call)
     if not absent or absent.kind == "file" or not repo.exists(absent.path):
         return None
     owners = [folder for folder in task_folders(repo, runner) if absent.name in runner.tasks(repo, folder)]

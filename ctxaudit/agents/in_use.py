@@ -1,0 +1,44 @@
+"""Which agents a repository is worked on with."""
+
+from __future__ import annotations
+
+from ctxaudit.agents.inventory import context_names
+from ctxaudit.agents.loading import context_type
+from ctxaudit.config import AGENT_NAMES, Config
+from ctxaudit.memo import fact
+from ctxaudit.repo import Repo
+from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.paths import basename
+
+
+def agents_in_use(repo: Repo, config: Config) -> tuple[str, ...]:
+    """Those configured, or else those with files of their own and those that read an AGENTS.md."""
+    return config.agents or _detected(repo)
+
+
+def agents_set_up(repo: Repo, config: Config) -> tuple[str, ...]:
+    """Like `agents_in_use`, without those whose only sign is the AGENTS.md that they share."""
+    return config.agents or _with_own_files(repo)
+
+
+@fact
+def _detected(repo: Repo) -> tuple[str, ...]:
+    shared = any(
+        basename(file.path) == "AGENTS.md" and not is_foreign(file.path) for file in context_names(repo)
+    )
+    own = _with_own_files(repo)
+    return tuple(a for a in AGENT_NAMES if a in own or (shared and context_type(a).reads_agents_md))
+
+
+@fact
+def _with_own_files(repo: Repo) -> tuple[str, ...]:
+    def present(path: str) -> bool:
+        return path in repo.files or path in repo.folders
+
+    folders = {file.scope for file in context_names(repo) if file.role != "skill" or "/." in f"/{file.path}"}
+    prefixes = [f"{folder}/" if folder else "" for folder in {"", *folders} if not is_foreign(f"{folder}/")]
+    return tuple(
+        agent
+        for agent in AGENT_NAMES
+        if any(present(prefix + sign) for sign in context_type(agent).signs for prefix in prefixes)
+    )
