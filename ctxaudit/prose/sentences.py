@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ctxaudit.documents import Block, Document, Link, Span
+from ctxaudit.documents.structure import announces
 from ctxaudit.memo import fact
 from ctxaudit.prose.mood import Mood, mood_of
 
@@ -17,7 +18,6 @@ __all__ = ["Mood", "Sentence", "lead_in", "sentence_at", "sentences", "sentences
 # Each choice opens with a fixed character, which lets the search skip ahead to the next one.
 _AFTER_A_STOP = r"(?<!e\.g.)(?<!i\.e.)(?<!\bvs.)(?<!\betc.)[)\"”]?\s+"
 _BOUNDARY = re.compile(rf"`[^`]*`|\.{_AFTER_A_STOP}|!{_AFTER_A_STOP}|\?{_AFTER_A_STOP}|。\s*|！\s*|？\s*")
-_LEAD_IN_WORDS = 6
 
 
 @dataclass(slots=True, eq=False)
@@ -98,8 +98,7 @@ def _introductions(document: Document) -> dict[Block, Block]:
         introduction = None
         for block in section.blocks:
             if block.kind == "paragraph" and block.parent is None:
-                is_label = len(block.text.split()) <= _LEAD_IN_WORDS and not block.text.endswith(".")
-                introduction = block if is_label or block.text.endswith((":", "：")) else None
+                introduction = block if announces(block) else None
             elif introduction and block.parent is None:
                 found[block] = introduction
     return found

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile, is_template
+from ctxaudit.agents.loaded import LoadedFile
 from ctxaudit.agents.loading import load, reads
 from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Block, Document, Section
@@ -121,13 +122,18 @@ def _loads_with(repo: Repo, original: ContextFile, copy: ContextFile, agents: tu
     """Whether every agent that reads the copy, in use or not, has the original too."""
     if original == copy:
         return True
-    readers = [agent for agent in AGENT_NAMES if reads(repo, agent, copy.scope, copy.path)]
-    contexts = [load(repo, agent, copy.scope).loaded for agent in readers]
-    at_root = (load(repo, agent, "").loaded for agent in AGENT_NAMES)
-    contexts += [files for files in at_root if any(file.path == copy.path for file in files)]
-    return any(agent in agents for agent in readers) and all(
-        any(file.path == original.path and not file.truncated for file in files) for files in contexts
+    return any(reads(repo, agent, copy.scope, copy.path) for agent in agents) and all(
+        any(file.path == original.path and not file.truncated for file in files)
+        for files in _loaded_beside(repo, copy)
     )
+
+
+def _loaded_beside(repo: Repo, copy: ContextFile) -> Iterator[Sequence[LoadedFile]]:
+    for agent in AGENT_NAMES:
+        if reads(repo, agent, copy.scope, copy.path):
+            yield load(repo, agent, copy.scope).loaded
+        if any(file.path == copy.path for file in load(repo, agent, "").loaded):
+            yield load(repo, agent, "").loaded
 
 
 def _repetition(document: Document, section: Section, originals: Mapping[Block, Place]) -> Repetition | None:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 Matcher = Callable[[str], bool]
-_NOT_LITERAL = re.compile(r"\[.*|[*?\\\s]")
+_NOT_LITERAL = re.compile(r"\[.*|/?\*\*+/?|[*?\\\s]")
 _BARE_NAME = re.compile(r"\.?\w[\w.-]*")
 _FEW_LINES, _MOST_MARKS = 12, 500
 
@@ -55,26 +55,28 @@ def wildcard(pattern: str, text: str) -> bool:
 def gitignore(*lines: str) -> Callable[[str], bool | None]:
     """Gitignore matching: True, False (a `!` line took it back) or None. End a folder's path with "/"."""
     # Few lines come near any one path, and often none, so most are never compiled.
-    marked = [(_mark_of(line), line) for line in lines if line.strip() and line[0] != "#"]
+    marked = [(_marks_of(line), line) for line in lines if line.strip() and line[0] != "#"]
     whole = cache(lambda: _gitignore_spec(lines))
 
     def match(path: str) -> bool | None:
         framed = f"/{path}/"
-        near = tuple(line for mark, line in marked if mark in framed) if len(lines) <= _MOST_MARKS else lines
-        if not near:
-            return None
-        if len(lines) <= _MOST_MARKS and all(map(_BARE_NAME.fullmatch, near)):
-            return True  # Such a line matches wherever its mark is, and the library takes long to import.
+        near = lines
+        if len(lines) <= _MOST_MARKS:
+            likely = ((marks, line) for marks, line in marked if marks[0] in framed)
+            near = tuple(line for marks, line in likely if all(map(framed.__contains__, marks)))
+            # A bare name matches wherever its mark is, and the library takes long to import.
+            if all(map(_BARE_NAME.fullmatch, near)):
+                return bool(near) or None
         spec = _gitignore_spec(near) if len(near) <= _FEW_LINES else whole()
         return spec.check_file(_encodable(path)).include
 
     return match
 
 
-def _mark_of(line: str) -> str:
-    """Text that each path that the line matches must hold, once the path has a slash at both ends."""
+def _marks_of(line: str) -> list[str]:
+    """What a path that the line matches must hold, once it has a slash at both ends. Longest first."""
     rule = line.rstrip().removeprefix("!").strip("/")
-    return max(_NOT_LITERAL.split(f"/{rule}/" if rule else ""), key=len)
+    return sorted(_NOT_LITERAL.split(f"/{rule}/" if rule else ""), key=len, reverse=True)
 
 
 @lru_cache(maxsize=256)

@@ -49,3 +49,10 @@ def test_unsupported_syntax_is_no_matcher():
 @given(st.text("ab*?/[]!\\ ", max_size=6), st.from_regex(r"[ab ]{1,2}(/[ab]{1,2}){0,2}/?", fullmatch=True))
 def test_gitignore_passes_over_no_path_that_a_line_matches(line, path):
     assert patterns.gitignore(line)(path) == patterns._gitignore_spec((line,)).check_file(path).include
+
+
+@given(st.lists(st.sampled_from(["a", "b", "ab", "*", "**", "/", "/", "!"]), max_size=6), st.data())
+def test_gitignore_agrees_with_the_library_on_lines_of_several_parts(parts, data):
+    lines = ("".join(parts), data.draw(st.sampled_from(["a", "!b", "b/"])))
+    path = data.draw(st.from_regex(r"[ab]{1,2}(/[ab]{1,2}){0,3}/?", fullmatch=True))
+    assert patterns.gitignore(*lines)(path) == patterns._gitignore_spec(lines).check_file(path).include

@@ -28,6 +28,7 @@ _LITERAL = re.compile(r"[\w=!`\0-\5]+")
 _STOOD_IN_FOR = str.maketrans("\0\1\2\3\4\5", " ?.()*")
 """Control characters keep a literal space or an escaped mark from being taken for notation."""
 _ESCAPES = {r"\?": "\1", r"\.": "\2", r"\(": "\3", r"\)": "\4", r"\*": "\5"}
+_OPENING = re.compile(r"[a-z]+(?![?*{])")
 _DIGIT = re.compile(r"\d")
 _BRACKET = re.compile(r"[()]")
 _GROUP = re.compile(r"\([^()]*\)")
@@ -72,7 +73,10 @@ class Wording:
         first, *rest = self.source.replace(" … ", "…").split("…")
         source = first + "".join(f"(?P<gap{i}>{_GAP}){piece}" for i, piece in enumerate(rest))
         source = source.translate(str.maketrans(_SHORT_FORMS))
-        return re.compile(f"{_NOT_MID_WORD}(?:{source}){_NOT_MID_WORD}")
+        # A pattern that opens with plain letters is searched for several times faster.
+        opening = _OPENING.match(source)
+        start = rf"{opening[0]}(?a:(?<!\w{opening[0]}))" if opening else _NOT_MID_WORD
+        return re.compile(f"{start}{source[opening.end() if opening else 0 :]}{_NOT_MID_WORD}")
 
 
 def _required_groups(source: str) -> Iterator[str]:
