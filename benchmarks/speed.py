@@ -1,6 +1,8 @@
 """CPU time and peak memory of ctxaudit, beside agnix and skillsaw, and as its input grows.
 
-python benchmarks/speed.py --tools DIR_WITH_THE_OTHER_TWO [REPOSITORY...]
+python benchmarks/speed.py [REPOSITORY...]
+
+All three are taken from the environment of the Python that runs this.
 """
 
 import argparse
@@ -13,7 +15,10 @@ from pathlib import Path
 
 from generated import generate
 
-OURS = [str(Path(sys.executable).with_name("ctxaudit")), ".", "--format", "json"]
+PROGRAMS = Path(sys.executable).parent
+OURS = [PROGRAMS / "ctxaudit", ".", "--format", "json"]
+AGNIX = [PROGRAMS / "agnix", "."]
+SKILLSAW = [PROGRAMS / "skillsaw", "lint", "--no-custom-rules", "--format", "json", "."]
 GROWTH = {"files": (10_000, 100_000), "skills": (200, 2000), "sections": (500, 5000)}
 
 
@@ -44,15 +49,13 @@ def generate_apart(root, **sizes):
     return root
 
 
-def compare(tools, folders, runs):
-    agnix = [tools / "agnix", "."]
-    skillsaw = [tools / "skillsaw", "lint", "--no-custom-rules", "--format", "json", "."]
+def compare(folders, runs):
     print(
         "| Repository | ctxaudit | agnix | skillsaw | ÷ agnix | ÷ skillsaw | ctxaudit MB |\n|---|"
         + "--:|" * 6
     )
     for folder in folders:
-        (ours, memory), (rust, _), (python, _) = measure([OURS, agnix, skillsaw], folder, runs)
+        (ours, memory), (rust, _), (python, _) = measure([OURS, AGNIX, SKILLSAW], folder, runs)
         figures = " | ".join(f"{figure:.2f}" for figure in (ours, rust, python, ours / rust, ours / python))
         print(f"| {folder.name} | {figures} | {memory:.0f} |", flush=True)
 
@@ -72,12 +75,11 @@ def grow(scratch, runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repositories", nargs="*", type=Path)
-    parser.add_argument("--tools", type=Path, required=True, help="the folder that holds agnix and skillsaw")
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=11)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         skills = generate_apart(Path(name, "2,000 generated skills"), skills=2000)
-        compare(arguments.tools.resolve(), [*arguments.repositories, skills], arguments.runs)
+        compare([*arguments.repositories, skills], arguments.runs)
         grow(Path(name), arguments.runs)
 
 
