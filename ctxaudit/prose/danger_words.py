@@ -48,6 +48,7 @@ _RELEASES = "create cut trigger package version artifact image crate gem local l
 _REGISTRIES = "npm pypi registry io maven central rubygems nuget docker hub pub dev store"
 _HOSTS = "vercel netlify cloudflare firebase fly heroku aws railway worker server environment staging"
 KINDS_OF_HOST = words("serverless static shared edge hosting free")
+STAGES = words(f"{_LIVE} staging")
 _PLACES = "touch edit modify write change delete create access read file directory folder root current"
 
 # The first row that fits is the phrase's meaning.

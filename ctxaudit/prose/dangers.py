@@ -234,7 +234,7 @@ def _names_secrets(objects: Words) -> bool:
 def _by_wording(deed: Deed, restriction: Restriction) -> list[Act]:
     text = deed.words
     if deed.verb == "deploy" and "to" in text and not restriction.clause.translated:
-        if not table.KINDS_OF_HOST.isdisjoint(text):
+        if not table.KINDS_OF_HOST.isdisjoint(text) and table.STAGES.isdisjoint(text):
             return []  # "Never deploy to serverless" is about the design.
         text = text[: text.index("to")]  # Any other destination will do.
     if deed.verb == "use" and "for" in text and table.NEUTRAL.issuperset(text[: text.index("for")]):

@@ -11,8 +11,7 @@ from ctxaudit.repo import Repo
 Topic = Literal["path", "module", "technology", "route", "readme", "pointer", "prose"]
 
 # Inline code is matched first so that the marks inside it are passed over.
-# Each choice opens with a fixed character, which lets the search skip ahead to the next one.
-_SEPARATOR = re.compile(r"`[^`]*`| [-—–→=|]+\s|\n[-—–→=|]+\s|:\s|：|—|–")
+_SEPARATOR = re.compile(r"`[^`]*`|(\s[-—–→=|]+\s|:\s|[：—–])")
 _PATH_NAME = re.compile(r"[\w.@()\[\]*{},/+-]{2,200}")
 _ENDINGS = re.compile(r"\.(?:\{(\w+),[\w+,]*\}|(h|hpp)/c[\w+]{0,2})$")
 _ROUTE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b[ `|]{1,5}/|`/api/")
@@ -68,8 +67,7 @@ def names_code(repo: Repo, block: Block, subject: Subject) -> bool:
 
 def _label_and_gloss(block: Block) -> tuple[str, str]:
     head = block.text[:_HEAD_CHARACTERS]
-    marks = (found.span() for found in _SEPARATOR.finditer(head) if found[0][0] != "`")
-    start, end = next(marks, (len(head),) * 2)
+    start, end = next((found.span() for found in _SEPARATOR.finditer(head) if found[1]), (len(head),) * 2)
     if len(head[:start].split()) <= _LABEL_WORDS:
         return head[:start], head[end:].lstrip()
     label = head[: block.spans[0].end] if block.spans and block.spans[0].start == 0 else block.bold

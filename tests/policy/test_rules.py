@@ -294,6 +294,8 @@ def test_any_run_of_rule_words_gives_rules_inside_the_document(words):
     [
         ("Do not deploy to a serverless host.", ""),
         ("Do not deploy to production.", "deploy"),
+        ("Never deploy to shared staging.", "deploy"),
+        ("Never deploy to the production edge.", "deploy"),
         ("Use the migration scripts; never drop tables by hand.", ""),
         ("Never drop tables by hand.", "drop-database"),
         ("Ask the user which base to use before opening a PR.", ""),
