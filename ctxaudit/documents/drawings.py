@@ -16,6 +16,7 @@ _STROKES = (*_BOX_CORNERS, *"│─═║→←↓↑↔▼▶►⇒", "->", "<-
 _TREE_LINE = re.compile(r"(?P<lead>[^\w.#(\[{<@$~/*]*)(?P<name>[^\s,:：（]*)(?P<rest>.*)")
 _FILE_NAME = re.compile(r"\.[A-Za-z][\w-]{0,11}$")
 _FOLDER = re.compile(r"/(?<!//)(?![^\s,:：（])")
+"""Where a name may end in a slash. Most code has none, and is spared reading line by line."""
 _GLOSS_OPENINGS = ("  ", "\t", " #", " //", " -", " —", " –", " ←", " <-", " →", " (", ",", ":", "：", "（")
 _TREE_SHARE = 0.6
 

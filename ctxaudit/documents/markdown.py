@@ -92,8 +92,7 @@ class Outline:
         return bisect_right(self._line_starts, offset) + self._first_line - 1
 
     def _begin(self, kind: BlockKind, offset: int) -> Block:
-        if self._open:
-            self._close()
+        self._close()
         line = self._line(offset)
         block = self._open = Block(kind, line, line, self.sections[-1])
         block.parent, block.quoted = self._items[-1] if self._items else None, self._quote_depth > 0

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -118,10 +118,10 @@ def _named_values(text: str) -> Iterator[Secret]:
     """A value that looks generated, given to a name such as `API_KEY`."""
     lowered = text.encode("ascii", "replace").lower().decode()
     # Searching a long file for the names is far quicker than running the pattern over it.
-    starts = [start for name in _NAME_STARTS if name in lowered for start in places_of(name, lowered)]
-    for match in map(partial(re.compile(_NAMED_VALUE).match, text), sorted(starts)) if starts else ():
+    for start in sorted(start for name in _NAME_STARTS for start in places_of(name, lowered)):
+        match = re.compile(_NAMED_VALUE).match(text, start)
         if match and _looks_generated(match["value"], is_password=bool(match["password"])):
-            paragraph = text[max(0, match.start() - 100) : match.start("value")].lower().rpartition("\n\n")[2]
+            paragraph = text[max(0, start - 100) : match.start("value")].lower().rpartition("\n\n")[2]
             if not re.search(_HARMLESS_CONTEXT, paragraph):
                 yield Secret("password" if match["password"] else "key", *match.span("value"))
 

@@ -78,6 +78,7 @@ _STAND_INS = words("""
     foo bar baz xxx x y xyz my your name example sample some something script file filename path target task
     command cmd recipe package pkg module service change changes
 """)
+_STAND_IN_OPENINGS = words("my your some example foo") | MY_THINGS
 _SAMPLE_LANGUAGES = words("js jsx ts tsx javascript typescript py python ruby php go")
 _JOINERS = str.maketrans("/._-", "    ")
 _LABEL_WORDS = 3
@@ -179,7 +180,7 @@ def is_stand_in(name: str) -> bool:
     words = re.split(r"[-_:]", stem.lower())
     if "path/to" in name or has_placeholder(name) or re.search(r"[A-Z]{3}|(?<![A-Za-z])[NX](?![a-z])", name):
         return True
-    return words[-1] in _STAND_INS or words[0] in ("my", "your", "some", "example", "foo", *MY_THINGS)
+    return words[-1] in _STAND_INS or words[0] in _STAND_IN_OPENINGS
 
 
 def is_created(document: Document, mention: Mention, path: str) -> bool:

@@ -53,8 +53,7 @@ class Mention(NamedTuple):
 @fact
 def mentions(document: Document) -> Sequence[Mention]:
     """In reading order, whether the text recommends the command or forbids it."""
-    blocks = (block for block in document.blocks if block.kind != "heading" or block.spans)
-    return [mention for block in blocks for mention in mentions_in(document, block)]
+    return [mention for block in document.blocks for mention in mentions_in(document, block)]
 
 
 @fact

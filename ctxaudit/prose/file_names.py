@@ -55,13 +55,6 @@ _NOT_ONE_FILE = words(
 # An ending (`.d.ts`), a library (`Three.js`), a design token (`theme.radii.md`), a system header, a member.
 _LOOKALIKE = r"[._].*|\w+\.js|[a-z.]+\.md|.*\.(?:h|hpp)|(?:self|this)\..*"
 
-_PLACEHOLDER_WORDS = words(
-    """
-    foo bar baz qux xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
-    placeholder here filename dirname modulename
-    kebab camel pascal snake
-    """
-)
 MY_THINGS = frozenset(
     f"my{thing}"
     for thing in words("""
@@ -71,7 +64,13 @@ MY_THINGS = frozenset(
     """)
 )
 """Such a name is the reader's own, unlike `mysql` or `mypy`."""
-_PLACEHOLDER_WORDS |= MY_THINGS
+_PLACEHOLDER_WORDS = MY_THINGS | words(
+    """
+    foo bar baz qux xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
+    placeholder here filename dirname modulename
+    kebab camel pascal snake
+    """
+)
 _PLACEHOLDER_NAMES = words(
     "x y z a b n file file1 file2 name path folder dir subdir directory feature thing example other new"
 )

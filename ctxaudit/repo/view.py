@@ -51,7 +51,7 @@ class Repo(ABC):
 
     @cached_property
     def _index(self) -> tuple[set[str], Mapping[str, Sequence[str]]]:
-        """The folders that hold files, and the files by name. This is the only pass over all of them."""
+        """The folders that hold files, and the files by name. One pass gives both."""
         holders, by_name = set(), defaultdict(list)
         for path in self.files:
             folder, _, name = path.rpartition("/")

@@ -41,7 +41,10 @@ class WorkTree(Repo):
         for record in _OTHER_RECORD.findall(listing):
             if record[0] == "?":
                 # Git lists a checkout inside this one as a folder.
-                (submodules.add if record[-1] == "/" else files.setdefault)(record[2:].rstrip("/"))
+                if record[-1] == "/":
+                    submodules.add(record[2:-1])
+                else:
+                    files.setdefault(record[2:])
                 continue
             details, _, path = record.partition("\t")
             status, mode, blob, _ = details.split(" ")

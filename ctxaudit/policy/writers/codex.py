@@ -97,7 +97,7 @@ def _with_rules(text: str, rules: Sequence[str]) -> str:
 
 def _own_profile(repo: Repo, path: str) -> str | None:
     """The profile that the file both defines and selects."""
-    config = load_toml(repo, path) if repo.exists(path) else None
+    config = load_toml(repo, path)
     name = dig(config, "default_permissions")
     return name if isinstance(name, str) and isinstance(dig(config, "permissions", name), dict) else None
 

@@ -27,7 +27,7 @@ def _by_stem(repo: Repo) -> Mapping[str, Sequence[str]]:
 
 def _stem(name: str) -> str:
     """Up to its first inner dot, in lower case."""
-    return (name.partition(".")[0] or name[:1] + name[1:].partition(".")[0]).lower()
+    return (name[:1] + name[1:].partition(".")[0]).lower()
 
 
 def namesakes(repo: Repo, path: str) -> Sequence[str]:

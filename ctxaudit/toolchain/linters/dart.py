@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_yaml, strings, table
-from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
 
@@ -34,9 +33,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     lints: dict[str, Origin] = {}
     severities: dict[str, object] = {}
     excluded: list[str] = []
-    for file in files.inherited(
-        config, lambda file: [join(parent(file), name) for name in _included(repo, file)]
-    ):
+    for file in files.inherited_by_path(config, lambda file: _included(repo, file)):
         data = load_yaml(repo, file)
         options.add(file, table(data, "formatter"), "formatter")
         severities |= table(data, "analyzer", "errors")

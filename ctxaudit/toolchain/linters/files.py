@@ -67,6 +67,11 @@ def inherited(path: str, bases_of: Callable[[str], Iterable[str]]) -> list[str]:
     return found[::-1]
 
 
+def inherited_by_path(path: str, names_in: Callable[[str], Iterable[str]]) -> list[str]:
+    """Like `inherited`, where a file names its bases by paths from its own folder."""
+    return inherited(path, lambda file: (join(parent(file), name) for name in names_in(file)))
+
+
 def matches(globs: Iterable[str], path: str, config: str, *, by_name: bool = False) -> bool:
     """Whether globs in `config` cover the file or a folder above it. A later `!` glob takes it back."""
     if not is_within(path, parent(config)):

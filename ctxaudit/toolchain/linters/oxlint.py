@@ -8,7 +8,6 @@ from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, strings, table
-from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.linters import eslint, eslint_rules, files
 from ctxaudit.toolchain.linters.javascript import load_config, unwrapped
 from ctxaudit.toolchain.linters.model import Option, Origin, Setting
@@ -98,7 +97,7 @@ def _layers(repo: Repo, config: str) -> list[Any]:
     def bases(file: str) -> Any:
         return dig(unwrapped(load_config(repo, file)), "extends")
 
-    chain = files.inherited(config, lambda file: [join(parent(file), name) for name in strings(bases(file))])
+    chain = files.inherited_by_path(config, lambda file: strings(bases(file)))
     layers = (*files.items(bases(config)), *(load_config(repo, file) for file in chain))
     return [layer for layer in map(unwrapped, layers) if isinstance(layer, dict)]
 

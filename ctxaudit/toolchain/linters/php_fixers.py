@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, strings, table
-from ctxaudit.repo.paths import join, parent
-from ctxaudit.toolchain.linters.files import inherited, matches, nearest
+from ctxaudit.toolchain.linters.files import inherited_by_path, matches, nearest
 from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
 
 _FULL = ("laravel", "symfony", "phpcsfixer")
@@ -48,9 +47,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
 
 
 def _pint(repo: Repo, path: str, config: str) -> Iterator[Setting]:
-    chain = inherited(
-        config, lambda file: [join(parent(file), name) for name in strings(load_json(repo, file), "extend")]
-    )
+    chain = inherited_by_path(config, lambda file: strings(load_json(repo, file), "extend"))
     preset, rules = "laravel", dict[str, bool]()
     for file in chain:
         data = load_json(repo, file)

@@ -7,7 +7,6 @@ from ctxaudit.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_yaml, strings, table
-from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting, enforced
 
@@ -68,10 +67,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
 @fact
 def _layers(repo: Repo, config: str) -> tuple[Layers, bool]:
     """The files in the order in which they apply, and whether nothing else changes the defaults."""
-    chain = files.inherited(
-        config,
-        lambda file: [join(parent(file), name) for name in strings(load_yaml(repo, file), "inherit_from")],
-    )
+    chain = files.inherited_by_path(config, lambda file: strings(load_yaml(repo, file), "inherit_from"))
     layers = [(file, _by_current_names(table(load_yaml(repo, file)))) for file in chain]
     has_defaults = all(
         not data.get("inherit_gem") and (data or _is_blank(repo, file)) for file, data in layers

@@ -9,7 +9,7 @@ from ctxaudit.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_toml, strings, table
-from ctxaudit.repo.paths import join, parent
+from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Options, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.python_codes import CODES, PARTIAL_CODES
@@ -51,7 +51,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     checking, formatting = runs(repo, path, "ruff check"), runs(repo, path, "ruff format")
     if config is None and not (checking or formatting):
         return
-    chain = files.inherited(config, lambda file: _bases(repo, file)) if config else []
+    chain = files.inherited_by_path(config, lambda file: _bases(repo, file)) if config else []
     if any(not repo.is_file(file) or _is_excluded(repo, file, path) for file in chain):
         return
     if any("config" in run.flags() for run in (*checking, *formatting)) and config is None:
@@ -88,7 +88,7 @@ def _values(repo: Repo, file: str) -> dict[str, Any]:
 
 
 def _bases(repo: Repo, file: str) -> list[str]:
-    return [join(parent(file), base) for base in strings(_values(repo, file), "extend")]
+    return strings(_values(repo, file), "extend")
 
 
 def _is_excluded(repo: Repo, file: str, path: str) -> bool:

@@ -100,7 +100,7 @@ def _leaves_a_mark(call: Call) -> bool:
 
 def _from_step(repo: Repo, step: Step) -> Iterator[Candidate]:
     for call, command in calls_in(step.script, step.folder):
-        if call.folder and is_side_folder(call.folder):
+        if is_side_folder(call.folder):
             continue
         for subject, is_main in _purposes(repo, launched(call)):
             text = _REPORTING_OPTION.sub("", " ".join(command.text.replace("\\\n", " ").split()))
