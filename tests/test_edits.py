@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxaudit import CtxauditError, edits
+from ctxaudit import CtxauditError
+from ctxaudit.repo import edits
 from ctxaudit.repo.worktree import WorkTree
 from tests.support import commit, repo_with
 

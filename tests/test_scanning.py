@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxaudit.scanning import Needles, lines_with
+from ctxaudit.base.scanning import Needles, lines_with
 
 LETTERS = "ab.?`\\ é行"
 NEEDLES = st.text(LETTERS, min_size=1, max_size=3)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import load_json, load_toml, strings, table
 from ctxaudit.repo.paths import basename, is_within, join, lineage, parent, relative_to

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from ctxaudit.agents.places import Workspace
-from ctxaudit.shell import Command, commands, unwrapped
+from ctxaudit.documents.shell import Command, commands, unwrapped
 
 # Claude Code checks the files that these name, and no others.
 READERS = frozenset(

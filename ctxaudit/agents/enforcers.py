@@ -6,7 +6,7 @@ from types import ModuleType
 
 from ctxaudit.agents.enforcement import Enforcer, Fault
 from ctxaudit.agents.places import Workspace
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import parent

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
-from ctxaudit.memo import fact
 from ctxaudit.repo.data import MalformedData, parse_yaml, table
 
 Fault = Literal["missing", "late", "unclosed", "broken"]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ctxaudit.agents.inventory import context_names
 from ctxaudit.agents.loading import context_type
+from ctxaudit.base.memo import fact
 from ctxaudit.config import AGENT_NAMES, Config
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename

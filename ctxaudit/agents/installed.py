@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ctxaudit.agents.inventory import folders_named
 from ctxaudit.agents.loading import Context, context_type
 from ctxaudit.agents.skills import skills_in
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import parent
 

@@ -8,7 +8,7 @@ from ctxaudit.agents.configured import configured_files
 from ctxaudit.agents.gemini import imports as gemini_imports
 from ctxaudit.agents.imports import follow
 from ctxaudit.agents.secrets import holds_secrets
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent
 

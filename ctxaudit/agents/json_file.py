@@ -6,8 +6,8 @@ from bisect import bisect
 from collections.abc import Mapping
 from typing import Any
 
+from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import MAX_NESTING, MalformedData
 

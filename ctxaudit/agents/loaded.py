@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 
 from ctxaudit.agents.imports import Import
 from ctxaudit.agents.inventory import is_prose
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, Section, document
 from ctxaudit.documents.tokens import Family, estimate
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 
 _BYTES_PER_TOKEN = 3

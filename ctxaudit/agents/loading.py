@@ -16,11 +16,11 @@ from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, Trigger, once_ea
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.agents.skill_flaws import Flaw, FlawKind, flaws_in
 from ctxaudit.agents.skills import ANY_DEPTH, skills_in, tagged_entry
+from ctxaudit.base.errors import Unreadable
+from ctxaudit.base.memo import fact
 from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Document, document
 from ctxaudit.documents.tokens import Family, estimate
-from ctxaudit.errors import Unreadable
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename, is_within, lineage, parent

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ctxaudit.agents.headers import Fault, Header
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, parent
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.inventory import AGENT_FOLDERS, folders_named
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 

@@ -7,16 +7,16 @@ from dataclasses import asdict, replace
 
 from ctxaudit.agents.loading import load
 from ctxaudit.auditor import audit, selected_checks
+from ctxaudit.auditor.report import Comparison, Report, TokenChange
+from ctxaudit.auditor.suppressions import suppressions
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.changes.matching import is_worse, pair_findings
 from ctxaudit.config import AGENT_NAMES, CONFIG_FILE, Config, load_config
 from ctxaudit.documents.secrets import mask
-from ctxaudit.errors import CtxauditError
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.overlay import AsCloned
 from ctxaudit.repo.revision import Revision
-from ctxaudit.report import Comparison, Report, TokenChange
-from ctxaudit.suppressions import suppressions
 
 
 def base_config(base: Repo) -> Config:

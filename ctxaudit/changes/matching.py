@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from difflib import SequenceMatcher
 
+from ctxaudit.auditor.report import Report
 from ctxaudit.findings import SEVERITIES, Finding
-from ctxaudit.report import Report
 
 _OVERVIEW = "overview-section"
 _VERDICTS_BY_HARM = ("partial", "unenforced", "contradicted")

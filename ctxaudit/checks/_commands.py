@@ -1,9 +1,9 @@
 """The instructions that every session starts with, as the command checks see them."""
 
 from ctxaudit.agents.inventory import STANDING_ROLES
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
-from ctxaudit.memo import fact
 
 _MAIN_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md")
 _OTHER_FILES = ("GEMINI.md", ".github/copilot-instructions.md", ".cursorrules")

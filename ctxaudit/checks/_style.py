@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ctxaudit.agents.headers import globs_in, header_of, quote_values, second_try
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
-from ctxaudit.memo import fact
 from ctxaudit.prose.style.claims import Claim
 from ctxaudit.prose.style.rules import StyleRule, style_rules
 from ctxaudit.repo.paths import join

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ctxaudit.agents.headers import header_of
 from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.findings import Evidence, Finding, LineRange
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, load_toml, table
 from ctxaudit.repo.paths import basename, join, parent

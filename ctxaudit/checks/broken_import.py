@@ -17,9 +17,9 @@ from ctxaudit.agents.in_use import agents_in_use, agents_set_up
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, is_prose, is_template
 from ctxaudit.agents.loading import context_type, load, reads
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.base.memo import fact
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import basename, escapes, is_within, join, parent

@@ -17,11 +17,11 @@ from ctxaudit.agents.loading import context_type, load, reads, scopes
 from ctxaudit.agents.skill_flaws import Flaw, header_flaw, line_of
 from ctxaudit.agents.skills import readable
 from ctxaudit.agents.strays import Stray, strays
+from ctxaudit.base.memo import fact
 from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
-from ctxaudit.memo import fact
 from ctxaudit.prose.nested_files import speaks_of_nested_files
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent

@@ -7,11 +7,11 @@ the tool.
 
 from collections.abc import Iterable, Iterator
 
+from ctxaudit.base.messages import listed
 from ctxaudit.checks._style import Judged, judged_rules
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
-from ctxaudit.phrases import listed
 
 
 def check(facts: Facts) -> Iterator[Finding]:

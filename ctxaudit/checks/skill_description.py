@@ -12,11 +12,11 @@ from ctxaudit.agents.claude_code.skills import description
 from ctxaudit.agents.codex.loading import is_manual
 from ctxaudit.agents.headers import header_of
 from ctxaudit.agents.skill_flaws import line_of
+from ctxaudit.base.messages import shortened
 from ctxaudit.documents import Document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.phrases import shortened
 from ctxaudit.prose.triggers import says_when
 
 _SHOWN = 600

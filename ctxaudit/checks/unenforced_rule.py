@@ -13,9 +13,9 @@ from collections.abc import Iterator, Sequence
 from ctxaudit.agents.claude_code.settings import SHARED
 from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.agents.loading import context_type
+from ctxaudit.base.messages import listed
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.phrases import listed
 from ctxaudit.policy import wording
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.policy.verdicts import FAILING, Judgement

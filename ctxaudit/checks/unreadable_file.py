@@ -12,8 +12,8 @@ from dataclasses import replace
 from ctxaudit.agents.inventory import context_names, is_template
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.agents.skills import skill_links
+from ctxaudit.base.errors import Unreadable
 from ctxaudit.documents.model import MAX_LINE_LENGTH
-from ctxaudit.errors import Unreadable
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.documents.secrets import mask
-from ctxaudit.errors import CtxauditError
 from ctxaudit.output.terminal import visible
 
 COMMANDS = {

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import ctxaudit
 from ctxaudit.auditor import audit
+from ctxaudit.auditor.report import Report
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli import COMMANDS
 from ctxaudit.config import FAIL_LEVELS, Config, load_config
-from ctxaudit.errors import CtxauditError
 from ctxaudit.output.terminal import visible
 from ctxaudit.repo.opening import open_together
-from ctxaudit.report import Report
 
 FORMATS = ("text", "json", "sarif", "markdown", "github")
 _EXAMPLES = """\

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.loading import load
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli.options import start_folder
 from ctxaudit.config import AGENT_NAMES, load_config
-from ctxaudit.errors import CtxauditError
 from ctxaudit.output import context as output
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.repo.paths import parent

@@ -13,7 +13,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
 
-from ctxaudit import edits
 from ctxaudit.agents.enforcement import Action, ActionKind
 from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.cli.options import start_folder
@@ -24,7 +23,7 @@ from ctxaudit.output import json, layout
 from ctxaudit.output.terminal import visible_patch
 from ctxaudit.policy.guards import guards
 from ctxaudit.policy.suggestion import Suggestion, suggest
-from ctxaudit.repo import Repo
+from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.opening import open_repository
 
 _ACTIONS = {

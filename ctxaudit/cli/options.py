@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 

@@ -14,15 +14,14 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ctxaudit import edits
 from ctxaudit.auditor import audit
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.config import load_config
-from ctxaudit.errors import CtxauditError
 from ctxaudit.output import json
 from ctxaudit.output.terminal import visible, visible_patch
 from ctxaudit.prune import Pruning, prune
 from ctxaudit.prune.summary import record, summary
-from ctxaudit.repo import Repo
+from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.opening import open_repository
 
 

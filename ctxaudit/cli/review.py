@@ -10,10 +10,10 @@ from datetime import date
 from pathlib import Path
 
 from ctxaudit.cli.options import positive
-from ctxaudit.edits import write_atomically
 from ctxaudit.output import layout
 from ctxaudit.output.json import dump
 from ctxaudit.output.terminal import visible
+from ctxaudit.repo.edits import write_atomically
 from ctxaudit.review import Review
 from ctxaudit.review.fleet import Standing, rank, review_path
 from ctxaudit.review.render import html, json, markdown, parts, text

@@ -1,7 +1,7 @@
 """Documents from a repository, each read once."""
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents.model import Document
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 
 

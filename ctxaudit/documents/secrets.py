@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ctxaudit.scanning import Needles, places_of
+from ctxaudit.base.scanning import Needles, places_of
 
 
 class Secret(NamedTuple):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import mul
 from typing import Literal
 
-from ctxaudit.scanning import beyond_ascii
+from ctxaudit.base.scanning import beyond_ascii
 
 Family = Literal["claude", "o200k"]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ctxaudit.agents.inventory import context_files
 from ctxaudit.agents.loading import load, reads
 from ctxaudit.auditor import audit
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.config import load_config, require_known
 from ctxaudit.documents import Document, document
-from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment.context import Snapshot, snapshot
 from ctxaudit.experiment.drivers import DRIVERS
 from ctxaudit.experiment.pieces import digest, section_arms, skill_arm

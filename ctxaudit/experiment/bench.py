@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx2
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment import vetting
 from ctxaudit.experiment.drivers import DRIVERS, Assignment, Worked
 from ctxaudit.experiment.job import Attempt, Job, Slot, blank_trial

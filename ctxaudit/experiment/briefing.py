@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from math import expm1, log1p
 
+from ctxaudit.base.messages import count, shortened
 from ctxaudit.experiment import wording
 from ctxaudit.experiment.comparison import design_of
 from ctxaudit.experiment.drivers import DRIVERS
@@ -12,7 +13,6 @@ from ctxaudit.experiment.plan import Plan
 from ctxaudit.experiment.records import Manifest
 from ctxaudit.experiment.spec import BASELINE
 from ctxaudit.experiment.statistics import power
-from ctxaudit.phrases import count, shortened
 
 _USUAL_COST_EFFECT = 0.2
 _HOPELESS_LOG_RATIO = 3

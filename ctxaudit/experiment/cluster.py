@@ -12,7 +12,7 @@ from typing import Any
 from distributed import Client, WorkerPlugin, get_worker
 from distributed.comm.addressing import get_address_host
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.bench import Bench
 from ctxaudit.experiment.job import Attempt, Job, Slot
 from ctxaudit.experiment.levers import differing_pins

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.arms import ReadyArm, ready_arms
 from ctxaudit.experiment.drivers import DRIVERS
 from ctxaudit.experiment.models import has_price, require_pinned

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from ctxaudit.edits import write_atomically
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.job import Attempt, Slot
 from ctxaudit.experiment.records import Manifest, Trial
 from ctxaudit.experiment.results import MANIFEST, RESULT, SPENDING, spending
 from ctxaudit.experiment.schema import Model
+from ctxaudit.repo.edits import write_atomically
 
 
 class Journal:

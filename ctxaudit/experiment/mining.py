@@ -6,12 +6,12 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
+from ctxaudit.base.lists import words
 from ctxaudit.experiment import vetting
 from ctxaudit.experiment.source import Source, protects
 from ctxaudit.experiment.spec import TEST_PATTERNS, Task
 from ctxaudit.experiment.workspaces import TaskError, Workshop
-from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import decode
 from ctxaudit.repo.paths import basename, parent

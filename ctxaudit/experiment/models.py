@@ -5,7 +5,7 @@ from typing import Literal
 
 import genai_prices
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.records import Tokens
 
 Provider = Literal["anthropic", "openai"]

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from ctxaudit.edits import git_quoted
+from ctxaudit.repo.edits import git_quoted
 from ctxaudit.repo.git import SUBMODULE_MODE, GitError, decode
 from ctxaudit.repo.revision import Revision
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ctxaudit.base.messages import count
 from ctxaudit.experiment import wording
 from ctxaudit.experiment.comparison import SAFE_LOSS, Change, Comparison, Summary
 from ctxaudit.experiment.levers import differing_levers
@@ -14,7 +15,6 @@ from ctxaudit.experiment.schema import FORMAT
 from ctxaudit.experiment.spec import REPEAT
 from ctxaudit.output import markup
 from ctxaudit.output.layout import Line
-from ctxaudit.phrases import count
 
 _NOT_POOLED = "The runs are shown apart and never pooled."
 _ERRORS_SHOWN = 3

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 
 FORMAT = 1
 

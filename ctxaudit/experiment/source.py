@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ctxaudit.agents.secrets import holds_secrets
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment import records, spec
 from ctxaudit.experiment.context import context_paths
 from ctxaudit.experiment.harness import HARNESS_FILES

@@ -1,10 +1,10 @@
 """How measures and pins are put into words, wherever they are shown."""
 
+from ctxaudit.base.messages import count
 from ctxaudit.experiment.comparison import Change, Comparison
 from ctxaudit.experiment.records import Manifest, Pins
 from ctxaudit.experiment.statistics.estimates import Interval
 from ctxaudit.experiment.statistics.power import Design
-from ctxaudit.phrases import count
 
 SCRIPTED = "A script plays the model. These numbers are the script's, and say nothing about any model."
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.context import Snapshot
 from ctxaudit.experiment.objects import ANONYMOUS, Files, Store
 from ctxaudit.experiment.records import Task

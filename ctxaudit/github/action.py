@@ -5,18 +5,18 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ctxaudit.auditor import audit
+from ctxaudit.auditor.report import Report
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.changes import audit_since, base_config
-from ctxaudit.edits import write_atomically
-from ctxaudit.errors import CtxauditError
 from ctxaudit.github import comment
 from ctxaudit.github.api import Api, ApiError
 from ctxaudit.github.commits import Remote
 from ctxaudit.github.inputs import Inputs, read_inputs
 from ctxaudit.output import github, markdown, sarif
 from ctxaudit.output.wording import tally
+from ctxaudit.repo.edits import write_atomically
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.repo.revision import commit_named
-from ctxaudit.report import Report
 
 SUMMARY_MAX_BYTES = 1_000_000
 _OWN_ANNOTATIONS = 1

@@ -11,7 +11,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 
 ATTEMPTS = 4
 LONGEST_WAIT_SECONDS = 130

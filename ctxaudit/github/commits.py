@@ -5,7 +5,7 @@ import subprocess
 from base64 import b64encode
 from dataclasses import dataclass, field
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import SECONDS_LIMIT, GitError, decode, git, is_shallow
 from ctxaudit.repo.revision import Revision, commit_named, merge_base

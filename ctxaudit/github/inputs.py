@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.config import FAIL_LEVELS, require_known
-from ctxaudit.errors import CtxauditError
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from rich.cells import cell_len, set_cell_size
 from ctxaudit.agents.claude_code.counting import ExactCounts
 from ctxaudit.agents.loaded import Listed, LoadedFile, Trigger
 from ctxaudit.agents.loading import Context
+from ctxaudit.base.messages import count
 from ctxaudit.documents.secrets import mask
 from ctxaudit.output import layout
 from ctxaudit.output.json import dump
 from ctxaudit.output.layout import Line
 from ctxaudit.output.terminal import console, visible
-from ctxaudit.phrases import count
 from ctxaudit.repo.paths import basename
 
 _MAX_SECTIONS, _MAX_LISTED = 12, 8

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from ctxaudit.auditor.report import Report
+from ctxaudit.base.messages import count
 from ctxaudit.output.terminal import visible
 from ctxaudit.output.wording import NO_CONTEXT_FILES, explained
-from ctxaudit.phrases import count
-from ctxaudit.report import Report
 
 ANNOTATIONS_PER_LEVEL = 10
 """GitHub drops any more from one step, and does not say so."""

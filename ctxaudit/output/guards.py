@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import Any
 
 from ctxaudit.agents.enforcement import Decision
+from ctxaudit.base.messages import count, listed, shortened
 from ctxaudit.documents.secrets import mask
 from ctxaudit.findings import Evidence
 from ctxaudit.output.layout import Line, Piece
 from ctxaudit.output.wording import place
-from ctxaudit.phrases import count, listed, shortened
 from ctxaudit.policy import wording
 from ctxaudit.policy.guards import Guard
 from ctxaudit.policy.suggestion import Suggestion

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from ctxaudit.auditor.report import Comparison, Report
 from ctxaudit.findings import Finding
-from ctxaudit.report import Comparison, Report
 
 SCHEMA = 1
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from ctxaudit.auditor.report import Comparison, Report
+from ctxaudit.base.messages import count, shortened
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.output import wording
 from ctxaudit.output.markup import cell, code, fenced, prose
-from ctxaudit.phrases import count, shortened
-from ctxaudit.report import Comparison, Report
 
 _LONGEST_TEXT = 1000
 _MOST_LISTED = 20

@@ -5,11 +5,11 @@ from typing import Any
 from urllib.parse import quote
 
 import ctxaudit
+from ctxaudit.auditor.report import Report
 from ctxaudit.checks import explanation
 from ctxaudit.findings import Finding
 from ctxaudit.output.terminal import visible
 from ctxaudit.output.wording import explained
-from ctxaudit.report import Report
 
 
 def render(report: Report) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from ctxaudit.auditor.report import Comparison, Report
+from ctxaudit.base.messages import count, shortened
 from ctxaudit.findings import Finding
 from ctxaudit.output import wording
 from ctxaudit.output.layout import Line
-from ctxaudit.phrases import count, shortened
-from ctxaudit.report import Comparison, Report
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _SHOWN_OF_ONE_KIND = 3

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from ctxaudit.auditor.report import Report
+from ctxaudit.base.messages import count, listed
 from ctxaudit.findings import SEVERITIES, Evidence, Finding
-from ctxaudit.phrases import count, listed
-from ctxaudit.report import Report
 
 NO_CONTEXT_FILES = (
     "No context files found (AGENTS.md, CLAUDE.md, GEMINI.md, rules or skills), so nothing was audited."

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ctxaudit import shell
+from ctxaudit.base.lists import phrases, words
+from ctxaudit.documents import shell
 from ctxaudit.policy import spellings
 from ctxaudit.policy.model import Danger, run
 from ctxaudit.policy.tooling import as_launched
 from ctxaudit.policy.wrappers import wrappers
 from ctxaudit.prose.danger_words import BRANCHES
-from ctxaudit.prose.wordlists import phrases, words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks import tasks_in

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, context_names
+from ctxaudit.base.memo import fact
 from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Document, document
-from ctxaudit.memo import fact
 from ctxaudit.policy.actions import Demand, demands
 from ctxaudit.policy.verdicts import Judgement, Verdict, judge, overall
 from ctxaudit.prose.rules import Rule, rules_in

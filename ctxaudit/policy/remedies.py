@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ctxaudit.agents.enforcement import Action, Enforcer
 from ctxaudit.agents.enforcers import enforcer
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import document
-from ctxaudit.memo import fact
 from ctxaudit.policy.actions import Demand
 from ctxaudit.policy.guards import Guard
 from ctxaudit.policy.model import WORKING_BRANCH, Danger, Spelling, is_stopped

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ctxaudit.agents.enforcement import Action
+from ctxaudit.base.lists import phrases
 from ctxaudit.policy.model import Danger, Spelling, run
-from ctxaudit.prose.wordlists import phrases
 
 
 def _danger(name: str, ordinary: str, rarer: str = "", neighbours: str = "") -> Danger:

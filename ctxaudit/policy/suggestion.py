@@ -4,16 +4,15 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ctxaudit import edits
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.agents.inventory import ContextFile
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.policy.remedies import remedy
 from ctxaudit.policy.verdicts import FAILING
 from ctxaudit.policy.writers import WRITERS, Entry
-from ctxaudit.repo import Repo
+from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.toolchain.tasks.real import real_command

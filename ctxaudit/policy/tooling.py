@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from fnmatch import filter as matching
 from typing import NamedTuple
 
-from ctxaudit.memo import fact
+from ctxaudit.base.lists import phrases, words
+from ctxaudit.base.memo import fact
 from ctxaudit.policy.model import Danger, Spelling, run
 from ctxaudit.policy.wrappers import wrappers
-from ctxaudit.prose.wordlists import phrases, words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, table
 from ctxaudit.repo.paths import basename, join, parent

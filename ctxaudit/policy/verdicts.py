@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from ctxaudit.agents.enforcement import Action, Decision, strictest
 from ctxaudit.agents.enforcers import enforcer
+from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.policy.model import Danger, Spelling, is_stopped, run
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored

@@ -1,6 +1,6 @@
 """A judgement in words, for findings and for the table."""
 
-from ctxaudit.phrases import listed
+from ctxaudit.base.messages import listed
 from ctxaudit.policy.verdicts import Judgement, Trial
 
 _SHOWN = 3

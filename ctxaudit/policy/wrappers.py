@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import filter as matching
 
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.policy.model import FREE_ARGUMENTS, Spelling, run
-from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join
 from ctxaudit.toolchain.tasks import Call, Task, follow, tasks_in

@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from ctxaudit.base.lists import phrases
 from ctxaudit.prose import glossary, idioms
 from ctxaudit.prose.mood_words import BAN_MARKS
-from ctxaudit.prose.wordlists import INLINE_CODE, has_east_asian, is_japanese, phrases
+from ctxaudit.prose.wordlists import INLINE_CODE, has_east_asian, is_japanese
 
 Words = tuple[str, ...]
 """In lower case. Inline code and bare paths are one word each, in backticks and as written."""

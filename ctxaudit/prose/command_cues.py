@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
-from ctxaudit.memo import fact
 from ctxaudit.prose.commands import PLACEHOLDER, Mention, mentions_in
 from ctxaudit.prose.file_names import MY_THINGS
 from ctxaudit.prose.sentences import lead_in, sentence_at
-from ctxaudit.prose.wordlists import WordList, without_code, words
+from ctxaudit.prose.wordlists import WordList, without_code
 
 _PURPOSES = {
     "setup": WordList("""

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ctxaudit import shell
-from ctxaudit.documents import Block, Document, Span
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Block, Document, Span, shell
 from ctxaudit.prose.programs import (
     CONNECTIVES,
     ENGLISH,

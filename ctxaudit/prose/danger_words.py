@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
 
 Topic = Literal[
     "commit", "commit-to-branch", "push", "push-to-branch", "force-push", "merge", "skip-hooks", "amend",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from ctxaudit.base.lists import words
 from ctxaudit.prose import danger_words as table
 from ctxaudit.prose.clauses import Words, is_code
 from ctxaudit.prose.danger_words import Topic, Wording
@@ -12,7 +13,6 @@ from ctxaudit.prose.deeds import ACTION_VERBS, FILE_VERBS, SEPARATORS, Deed, bas
 from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.restrictions import Restriction
 from ctxaudit.prose.subjects import is_participle, supplies_an_object
-from ctxaudit.prose.wordlists import words
 
 _PRONOUNS = words("it its them their this these those")
 _BRANCHING = words("branch pr commit push")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ctxaudit.base.lists import words
 from ctxaudit.prose import danger_words as table
 from ctxaudit.prose.clauses import Words
 from ctxaudit.prose.mood_words import NOUN_LIKE_VERBS, VERBS
-from ctxaudit.prose.wordlists import words
 
 SEPARATORS = words(", or and nor ( ) like")
 FILE_VERBS = table.READING | table.EDITING | table.STAGING

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
 from ctxaudit.repo.paths import basename
 
 AUTHORED_EXTENSIONS = words(

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from unicodedata import combining, normalize
 
+from ctxaudit.base.lists import phrases, words
 from ctxaudit.prose import mood_words
-from ctxaudit.prose.wordlists import phrases, words
 
 # Spanish, Portuguese, French and German. An empty meaning drops the word.
 _EUROPEAN = {

@@ -3,11 +3,12 @@
 import re
 from typing import Literal
 
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
-from ctxaudit.memo import fact
 from ctxaudit.prose.mood import mood_of
 from ctxaudit.prose.programs import PROGRAMS
-from ctxaudit.prose.wordlists import WordList, plain_words, without_code, words
+from ctxaudit.prose.wordlists import WordList, plain_words, without_code
 
 Guidance = Literal["instruction", "warning", "caveat", "reason", "pointer"]
 

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import Literal
 
+from ctxaudit.base.lists import words
 from ctxaudit.prose.mood import mood_of
-from ctxaudit.prose.wordlists import WordList, words, words_in
+from ctxaudit.prose.wordlists import WordList, words_in
 
 Promise = Literal["description", "guidance"]
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
 
 _PERSON = r"(?:me|(?:the |a )?(?:user|human|maintainer)|humans|maintainers)"
 _HISTORY = r"(?:git|version control|source control|commits|(?:the|this) (?:repo|repository))(?: history)?"

@@ -1,6 +1,6 @@
 """The words that show a sentence's mood. All in lower case."""
 
-from ctxaudit.prose.wordlists import phrases, words
+from ctxaudit.base.lists import phrases, words
 
 # At the start of a clause these give an order.
 VERBS = words("""

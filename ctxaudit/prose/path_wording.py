@@ -5,8 +5,8 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import pairwise
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
-from ctxaudit.memo import fact
 from ctxaudit.prose import path_words as terms
 from ctxaudit.prose.paths import PathMention
 from ctxaudit.prose.sentences import lead_in, sentences_of

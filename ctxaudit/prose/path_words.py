@@ -7,7 +7,7 @@ A closing `*` stands for any ending. Chinese, Japanese and Korean terms count wh
 import re
 from functools import cached_property
 
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
 
 FIRST_CJK = "\u2e80"
 _WORD = re.compile(r"[^\W\d_]+|§")

@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Literal
 from urllib.parse import unquote
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.memo import fact
 from ctxaudit.prose.file_names import is_file_name, is_placeholder, is_tool_config
 
 Form = Literal["code", "link", "bare"]

@@ -1,6 +1,6 @@
 """Names that mark a piece of code as a command line."""
 
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
 
 PROGRAMS = words(
     """

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
+from ctxaudit.base.lists import words
 from ctxaudit.prose.clauses import Clause, Words, is_code
 from ctxaudit.prose.danger_words import EVERYDAY_TOPICS, GRAVE_TOPICS, READING
 from ctxaudit.prose.deeds import deeds
@@ -16,7 +17,6 @@ from ctxaudit.prose.subjects import (
     is_another_party_asking,
     opens_an_order,
 )
-from ctxaudit.prose.wordlists import words
 
 Strength = Literal["never", "ask", "conditional"]
 """`conditional` is a ban that depends on something no setting can see, such as passing tests."""

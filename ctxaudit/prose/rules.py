@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from textwrap import shorten
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.memo import fact
 from ctxaudit.prose.clauses import Words, clauses, is_code
 from ctxaudit.prose.commands import mentions, mentions_in
 from ctxaudit.prose.danger_words import EDITING, LIGHT_VERBS, READING, REMEDIES

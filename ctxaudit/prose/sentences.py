@@ -7,9 +7,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Link, Span
 from ctxaudit.documents.structure import announces
-from ctxaudit.memo import fact
 from ctxaudit.prose.mood import Mood, mood_of
 
 __all__ = ["Mood", "Sentence", "lead_in", "sentence_at", "sentences", "sentences_of"]

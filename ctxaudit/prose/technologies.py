@@ -2,7 +2,7 @@
 
 import re
 
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
 
 _WELL_KNOWN = words("""
     python javascript typescript java kotlin swift go golang rust ruby php elixir erlang scala dart c# c++

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from ctxaudit.scanning import beyond_ascii
+from ctxaudit.base.lists import phrases
+from ctxaudit.base.scanning import beyond_ascii
 
 INLINE_CODE = re.compile(r"`[^`]*`")
 # A name such as `read-only` or `docs/use.md` is one word, so its parts match nothing.
@@ -14,15 +15,6 @@ _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
 _EAST_ASIAN = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _KANA = "[\u3040-\u30ff]"
 _CHARACTERS_PER_WORD = 2
-
-
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def phrases(text: str) -> tuple[str, ...]:
-    """A comma-separated list that may run over several lines."""
-    return tuple(filter(None, (" ".join(phrase.split()) for phrase in text.split(","))))
 
 
 class WordList:

@@ -7,6 +7,8 @@ from functools import partial
 
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.auditor import audit
+from ctxaudit.auditor.report import Report
+from ctxaudit.auditor.suppressions import suppressions
 from ctxaudit.checks import CHECK_NAMES
 from ctxaudit.documents import Document
 from ctxaudit.documents.secrets import find_secrets
@@ -20,8 +22,6 @@ from ctxaudit.prune.model import Addition, Cut, FileTotal, Pruning
 from ctxaudit.prune.safety import protected_lines
 from ctxaudit.prune.selection import lines_to_remove
 from ctxaudit.repo.overlay import Overlay
-from ctxaudit.report import Report
-from ctxaudit.suppressions import suppressions
 from ctxaudit.toolchain.tasks.subjects import SUBJECTS
 
 _CUTTING_RULES = ("overview-section", "linter-duplicate", "duplicate-instruction")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.memo import fact
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.prose.guidance import guidance_in
 from ctxaudit.redundancy.essentials import command_lines, import_lines

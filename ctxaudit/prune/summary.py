@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from ctxaudit.base.messages import count
 from ctxaudit.findings import Finding
 from ctxaudit.output.json import finding_record
 from ctxaudit.output.layout import Line, as_comments
-from ctxaudit.phrases import count
 from ctxaudit.prune.model import Cut, Pruning
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ctxaudit.agents.inventory import ContextFile, is_template
 from ctxaudit.agents.loaded import LoadedFile
 from ctxaudit.agents.loading import load, reads
+from ctxaudit.base.memo import fact
 from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.structure import announces, holders
-from ctxaudit.memo import fact
 from ctxaudit.prose import sentences_of
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.headings import limits_in

@@ -2,9 +2,9 @@
 
 from ctxaudit.agents.claude_code import imports as claude_imports
 from ctxaudit.agents.gemini import imports as gemini_imports
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.drawings import Branch, folder_tree
-from ctxaudit.memo import fact
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.guidance import names_a_command
 from ctxaudit.prose.programs import PROGRAMS

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, Section
 from ctxaudit.documents.drawings import folder_tree, two_columns
 from ctxaudit.documents.structure import line_ranges
 from ctxaudit.findings import LineRange
-from ctxaudit.memo import fact
 from ctxaudit.prose.guidance import is_english
 from ctxaudit.prose.headings import Promise, is_about_testing, is_about_the_work, promise_of
 from ctxaudit.redundancy.cuts import spare_lines

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.wordlists import words_in
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, lineage, parent

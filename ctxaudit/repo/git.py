@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 
 # `status`, `diff`, `archive` and `log -p` run filters whatever the flags, so they are not here.
 _INERT_COMMANDS = {

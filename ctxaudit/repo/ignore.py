@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import patterns
 from ctxaudit.repo.paths import join, lineage, parent, relative_to
 from ctxaudit.repo.view import Repo

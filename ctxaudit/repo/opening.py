@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.repo.git import checkout_root, decode
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import join

@@ -6,8 +6,8 @@ from pathlib import Path
 from subprocess import Popen
 from typing import IO
 
-from ctxaudit.errors import Unreadable
-from ctxaudit.memo import fact
+from ctxaudit.base.errors import Unreadable
+from ctxaudit.base.memo import fact
 from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, GitError, decode, git, start_git
 from ctxaudit.repo.view import Kind, Repo, entries_by_folder
 

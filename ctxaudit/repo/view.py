@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from ctxaudit.errors import Unreadable
-from ctxaudit.memo import fact
+from ctxaudit.base.errors import Unreadable
+from ctxaudit.base.memo import fact
 from ctxaudit.repo.paths import basename, escapes, join, parent
 
 Kind = Literal["file", "dir", "link", "special"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from ctxaudit.errors import Unreadable
+from ctxaudit.base.errors import Unreadable
 from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, GitError, checkout_root, decode, git
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.view import Kind, Repo, entries_by_folder

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ctxaudit.base.messages import count
 from ctxaudit.experiment.pieces import retest_command
 from ctxaudit.findings import Finding
 from ctxaudit.output.wording import place
-from ctxaudit.phrases import count
 from ctxaudit.prune import Pruning
 from ctxaudit.review.layers import Layer
 from ctxaudit.review.ledger import Entry

@@ -6,8 +6,9 @@ from datetime import date
 from itertools import islice
 
 from ctxaudit.auditor import audit
+from ctxaudit.auditor.report import Report
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.documents.secrets import mask
-from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment.harness import LEDGER_FILE, TASKS_FILE
 from ctxaudit.experiment.results import Run, load_runs
 from ctxaudit.experiment.spec import load_experiment
@@ -17,7 +18,6 @@ from ctxaudit.policy import wording
 from ctxaudit.policy.guards import guards
 from ctxaudit.prune import prune
 from ctxaudit.repo import Repo
-from ctxaudit.report import Report
 from ctxaudit.review.actions import Action, actions
 from ctxaudit.review.history import Age, History, ages, history
 from ctxaudit.review.layers import Layer, layers, weakest_first

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from ctxaudit import edits
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
+from ctxaudit.repo import edits
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.review.assemble import Review, review
 

@@ -7,15 +7,15 @@ from datetime import UTC, date, datetime
 from itertools import dropwhile, pairwise, takewhile
 
 from ctxaudit.agents.loading import load
+from ctxaudit.auditor.report import Report
+from ctxaudit.base.errors import Unreadable
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.documents.secrets import mask
-from ctxaudit.errors import Unreadable
 from ctxaudit.experiment.pieces import section_arms
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import GitError, decode, git, is_shallow
 from ctxaudit.repo.revision import Revision
-from ctxaudit.report import Report
 
 MOST_COMMITS = 100
 _STARTING_PLACES = (

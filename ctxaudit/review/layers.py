@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxaudit.agents.inventory import STANDING_ROLES
+from ctxaudit.auditor.report import Report
+from ctxaudit.base.messages import count
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
-from ctxaudit.phrases import count
 from ctxaudit.prose.command_cues import asks_for_a_check
 from ctxaudit.prose.workflow import definition_of_done
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename
-from ctxaudit.report import Report
 from ctxaudit.review.hooks import committed_hooks, is_stop_hook
 from ctxaudit.toolchain.tasks.given import given_subjects
 from ctxaudit.toolchain.tasks.real import real_command

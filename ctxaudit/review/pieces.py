@@ -10,6 +10,8 @@ from zlib import crc32
 
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.auditor.report import Report
+from ctxaudit.base.messages import count
 from ctxaudit.documents import Document, Section
 from ctxaudit.documents.secrets import mask
 from ctxaudit.documents.tokens import estimate
@@ -17,11 +19,9 @@ from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.experiment.results import short_hash
 from ctxaudit.facts import Facts
 from ctxaudit.output.terminal import visible
-from ctxaudit.phrases import count
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.prose.wordlists import words_in
 from ctxaudit.repo import Repo
-from ctxaudit.report import Report
 from ctxaudit.review.hooks import committed_hooks
 
 HOOK_COST = "its run time, on each event"

@@ -2,8 +2,8 @@ import shlex
 
 import pytest
 
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.documents import document
-from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment.context import context_paths
 from ctxaudit.experiment.job import make_job
 from ctxaudit.experiment.pieces import digest, retest_command, section_arms

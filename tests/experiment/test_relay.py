@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.models import require_pinned
 from ctxaudit.experiment.records import Tokens
 from ctxaudit.experiment.relay import Meter, Relay, upstreams_from_environment

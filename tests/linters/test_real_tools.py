@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from ctxaudit.base.lists import words
 from ctxaudit.prose.style.topics import Topic
-from ctxaudit.prose.wordlists import words
 from ctxaudit.toolchain.linters import eslint, eslint_rules, prettier, ruff
 from ctxaudit.toolchain.linters.python_codes import CODES
 from tests.support import repo_with

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit import Config, audit
+from ctxaudit.base.lists import words
 from ctxaudit.prose.style.topics import SUFFIXES
-from ctxaudit.prose.wordlists import words
 from ctxaudit.toolchain.linters import settings_for
 from tests.support import repo_with
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxaudit.errors import CtxauditError, Unreadable
+from ctxaudit.base.errors import CtxauditError, Unreadable
 from ctxaudit.repo.revision import Revision, merge_base
 from tests.support import commit, git
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from ctxaudit.errors import Unreadable
+from ctxaudit.base.errors import Unreadable
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.repo.worktree import WorkTree

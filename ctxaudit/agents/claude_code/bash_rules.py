@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ctxaudit.documents.shell import Command, commands, unwrapped
 from ctxaudit.repo.paths import basename
 from ctxaudit.repo.patterns import wildcard
-from ctxaudit.shell import Command, commands, unwrapped
 
 HARMLESS_WRAPPERS = frozenset(("timeout", "time", "nice", "nohup", "stdbuf"))
 _PLAIN_PIPELINE = frozenset(("pipeline", "redirected_statement"))

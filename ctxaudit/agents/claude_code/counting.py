@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ctxaudit.agents.loading import Context
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 
 
 @dataclass(frozen=True, slots=True)

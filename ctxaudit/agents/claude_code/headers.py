@@ -3,8 +3,8 @@
 import re
 
 from ctxaudit.agents.headers import Header, globs_in, quote_values, second_try, strict_header
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
-from ctxaudit.memo import fact
 from ctxaudit.repo.data import MalformedData
 
 _FIELD = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S.*)$", re.MULTILINE)

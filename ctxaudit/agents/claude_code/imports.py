@@ -6,8 +6,8 @@ from posixpath import splitext
 
 from ctxaudit.agents.imports import Import
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, document
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 
 HOPS = 4

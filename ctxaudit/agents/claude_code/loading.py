@@ -13,9 +13,9 @@ from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, Trigger, once_ea
 from ctxaudit.agents.loading import Context
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.skills import readable
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.repo import patterns
 from ctxaudit.repo.data import line_of, strings
 from ctxaudit.repo.paths import is_within, join, lineage

@@ -13,9 +13,9 @@ from ctxaudit.agents.hooks import consult
 from ctxaudit.agents.hooks.protocol import tool_call
 from ctxaudit.agents.hooks.registration import Hook
 from ctxaudit.agents.places import Workspace, beneath
+from ctxaudit.documents.shell import commands
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import table
-from ctxaudit.shell import commands
 
 _PROTECTED_NAMES = frozenset(
     ".claude .git .vscode .idea .husky .mcp.json .gitconfig .gitmodules .bashrc .zshrc .profile".split()

@@ -2,7 +2,7 @@
 
 from ctxaudit.agents.claude_code.bash_rules import HARMLESS_WRAPPERS
 from ctxaudit.agents.effects import READERS
-from ctxaudit.shell import Command, unwrapped
+from ctxaudit.documents.shell import Command, unwrapped
 
 _PROGRAMS = READERS - {"awk"} | frozenset(
     """echo printf pwd true false which whoami date uname id basename dirname tr du df sleep test wait tree ps

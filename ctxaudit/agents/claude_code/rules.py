@@ -7,8 +7,8 @@ from ctxaudit.agents.claude_code.settings import Effect, Rule
 from ctxaudit.agents.effects import Touch, host_of, touches
 from ctxaudit.agents.enforcement import Action, ActionKind
 from ctxaudit.agents.places import Workspace
+from ctxaudit.documents.shell import Command
 from ctxaudit.repo.patterns import wildcard
-from ctxaudit.shell import Command
 
 TOOLS: dict[ActionKind, str] = {
     "run": "Bash",

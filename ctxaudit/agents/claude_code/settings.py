@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 from ctxaudit.agents.claude_code.schema import fatal_misfit
 from ctxaudit.agents.json_file import evidence_at, line_at, parse_strict
 from ctxaudit.agents.places import Workspace
+from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import MalformedData, dig, strings
 from ctxaudit.repo.paths import join

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from ctxaudit.agents.enforcement import Outcome
 from ctxaudit.agents.python_source import parse_python
+from ctxaudit.base.memo import fact
+from ctxaudit.documents.shell import commands
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import MalformedData
 from ctxaudit.repo.paths import basename
-from ctxaudit.shell import commands
 
 _OUTCOMES: dict[str, Outcome] = {"forbidden": "deny", "prompt": "ask", "allow": "allow"}
 _PARAMETERS = ("pattern", "decision", "match", "not_match", "justification")

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ctxaudit.agents.places import Workspace
+from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, line_of, table
 from ctxaudit.repo.paths import join, lineage

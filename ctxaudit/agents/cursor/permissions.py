@@ -9,10 +9,10 @@ from ctxaudit.agents.hooks.protocol import Answer, Dialect, ToolCall, payload, t
 from ctxaudit.agents.hooks.registration import declared_hooks
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace, beneath
+from ctxaudit.documents.shell import commands
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_json, strings
 from ctxaudit.repo.paths import join
-from ctxaudit.shell import commands
 
 _RULES, _HOOKS, _IGNORE_FILE = ".cursor/cli.json", ".cursor/hooks.json", ".cursorignore"
 _TOOLS = {

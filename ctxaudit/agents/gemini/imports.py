@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from ctxaudit.agents.imports import Import
 from ctxaudit.agents.secrets import holds_secrets
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
+from ctxaudit.base.scanning import lines_with
 from ctxaudit.repo import Repo
-from ctxaudit.scanning import lines_with
 
 HOPS = 5
 _MENTION = re.compile(r"@(?<!\S@)([A-Za-z./]\S*)")

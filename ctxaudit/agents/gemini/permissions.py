@@ -18,10 +18,10 @@ from ctxaudit.agents.hooks.protocol import Answer, Dialect, tool_call, tool_inpu
 from ctxaudit.agents.hooks.registration import declared_hooks
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
+from ctxaudit.documents.shell import commands
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, strings
 from ctxaudit.repo.paths import basename, join
-from ctxaudit.shell import commands
 
 GUARD_EVENT = "BeforeTool"
 _TOOLS = {

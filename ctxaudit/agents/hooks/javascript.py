@@ -10,7 +10,7 @@ from tree_sitter import Language, Node, Parser
 
 from ctxaudit.agents.hooks.evaluator import Closure, Outer
 from ctxaudit.agents.hooks.world import HOLE, Lost
-from ctxaudit.shell import source
+from ctxaudit.documents.shell import source
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _COMPARISONS: dict[str, ast.cmpop] = {

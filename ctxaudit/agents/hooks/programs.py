@@ -11,10 +11,10 @@ from ctxaudit.agents.hooks.launch import Launch, language_of, launch_of
 from ctxaudit.agents.hooks.shell_builtins import BUILTINS
 from ctxaudit.agents.hooks.shell_script import Shell
 from ctxaudit.agents.hooks.world import HOLE, Exit, Lost, Status, bounded
+from ctxaudit.documents.shell import unwrapped
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import basename, lineage
-from ctxaudit.shell import unwrapped
 
 _SILENT = frozenset(": true mkdir touch rm mv cp chmod logger wait umask hash".split())
 _INFORMING = frozenset("date hostname uname whoami id mktemp which type wc sort uniq".split())

@@ -12,8 +12,8 @@ from ctxaudit.agents.hooks.registration import Hook
 from ctxaudit.agents.hooks.shell_script import Shell
 from ctxaudit.agents.hooks.world import HOLE, MAX_TEXT, Ending, Input, Streams, Trace, World, explore
 from ctxaudit.agents.places import HOME, Workspace
+from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
-from ctxaudit.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import strings
 

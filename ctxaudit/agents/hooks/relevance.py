@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from ctxaudit.agents.enforcement import Action
+from ctxaudit.documents.shell import commands
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent
-from ctxaudit.shell import commands
 
 _MAX_HELPERS = 20
 _COMMENT = re.compile(r"^[ \t]*+(?:#|//|/?\*(?= |\*|$)).*", re.MULTILINE)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ctxaudit.agents.hooks.shell_words import Part, Word, here_document, word, words
 from ctxaudit.agents.hooks.world import Lost
-from ctxaudit.shell import source, syntax_tree
+from ctxaudit.documents.shell import source, syntax_tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,11 +8,11 @@ from ctxaudit.agents.enforcement import PROMPT, UNDECIDED, Action, Decision, Out
 from ctxaudit.agents.hooks.relevance import mentions
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace, beneath
+from ctxaudit.documents.shell import commands
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_json, table
 from ctxaudit.repo.paths import basename, join, lineage
-from ctxaudit.shell import commands
 
 CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
 _PLUGIN_FOLDERS = (".opencode/plugin", ".opencode/plugins")

@@ -4,11 +4,11 @@ The repository has to bear the reading out: by a real folder that the path start
 beside it, or by a file of that name. The less it does, the more the shape and the wording have to show.
 """
 
+from ctxaudit.base.lists import words
 from ctxaudit.checks._paths.readings import Readings
 from ctxaudit.checks._paths.unrooted import unrooted_place
 from ctxaudit.prose.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, extension
 from ctxaudit.prose.paths import PathMention
-from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, escapes, join, parent
 from ctxaudit.toolchain.layout import lookup

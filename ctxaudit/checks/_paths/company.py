@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
-from ctxaudit.memo import fact
 from ctxaudit.prose.paths import PathMention, paths_in, series_with
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import parent

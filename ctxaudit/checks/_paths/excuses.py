@@ -2,9 +2,9 @@
 
 import re
 
+from ctxaudit.base.memo import fact
 from ctxaudit.checks._paths.readings import Readings
 from ctxaudit.documents import Document
-from ctxaudit.memo import fact
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.paths import PathMention, neighbours
 from ctxaudit.repo.ignore import is_ignored

@@ -5,9 +5,9 @@ from functools import cached_property
 from itertools import islice
 
 from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.base.memo import fact
 from ctxaudit.checks._paths.company import SAMPLE, Company, company_of
 from ctxaudit.documents import Block, Document
-from ctxaudit.memo import fact
 from ctxaudit.prose.file_names import is_in_every_project
 from ctxaudit.prose.path_wording import Wording
 from ctxaudit.prose.paths import PathMention, names_folder, neighbours, path_mentions, paths_in

@@ -12,8 +12,8 @@ import os
 from importlib import import_module
 from pathlib import Path
 
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli.options import positive
-from ctxaudit.errors import CtxauditError
 
 _AGENTS = ("builtin", "claude-code", "codex")
 

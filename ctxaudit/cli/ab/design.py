@@ -3,8 +3,8 @@
 import argparse
 from typing import Any
 
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.config import require_known
-from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import Experiment, load_experiment, parse_experiment

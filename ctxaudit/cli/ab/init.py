@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterable
 from itertools import islice
 
-from ctxaudit import edits
+from ctxaudit.base.errors import CtxauditError
+from ctxaudit.base.messages import count
 from ctxaudit.cli.ab.shared import Screen, access_from, ending_in_good_order
-from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment import mining
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.experiment.models import require_pinned
@@ -17,7 +17,7 @@ from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import Limits, Task
 from ctxaudit.experiment.starter import starter_text
 from ctxaudit.experiment.workspaces import Workshop
-from ctxaudit.phrases import count
+from ctxaudit.repo import edits
 from ctxaudit.repo.opening import open_repository
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment import report
 from ctxaudit.experiment.results import Run, load_run, load_runs, run_folders, runs_at
 from ctxaudit.output import json, layout

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.relay.upstream import KEY_VARIABLES
 from ctxaudit.experiment.sandbox import Access
 from ctxaudit.output.terminal import visible

@@ -10,10 +10,10 @@ from pathlib import Path
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli.ab.design import experiment_from
 from ctxaudit.cli.ab.report import show
 from ctxaudit.cli.ab.shared import Screen, access_from, ending_in_good_order
-from ctxaudit.errors import CtxauditError
 from ctxaudit.experiment.briefing import briefing
 from ctxaudit.experiment.job import Job, make_job
 from ctxaudit.experiment.journal import open_journal

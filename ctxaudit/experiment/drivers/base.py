@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.models import Provider
 from ctxaudit.experiment.records import Task
 from ctxaudit.experiment.relay import Relay

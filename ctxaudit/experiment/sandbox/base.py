@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Protocol
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.sandbox import process
 from ctxaudit.experiment.sandbox.process import Finished
 from ctxaudit.experiment.sandbox.toolchains import find_toolchains

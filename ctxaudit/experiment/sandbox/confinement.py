@@ -3,7 +3,7 @@
 import socket
 from pathlib import Path
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.sandbox.base import PYTHON, Sandbox
 from ctxaudit.experiment.sandbox.process import after
 from ctxaudit.experiment.sandbox.scratch import remove

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ctxaudit.agents.claude_code.settings import SHARED, settings_file
-from ctxaudit.edits import Changes
-from ctxaudit.errors import Unreadable
+from ctxaudit.base.errors import Unreadable
 from ctxaudit.policy.model import FREE_ARGUMENTS, Spelling
 from ctxaudit.policy.writers.entries import Entry, extended_json, saved_text
 from ctxaudit.repo import Repo
+from ctxaudit.repo.edits import Changes
 from ctxaudit.repo.paths import join
 
 _PATH_TOOLS = {"read": "Read", "edit": "Edit", "write": "Edit"}

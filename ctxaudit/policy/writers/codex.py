@@ -11,13 +11,13 @@ from typing import Any
 from ctxaudit.agents.codex import settings
 from ctxaudit.agents.codex.hooks import GUARD_EVENT
 from ctxaudit.agents.codex.settings import CONFIG, HOOKS
-from ctxaudit.edits import Changes
-from ctxaudit.errors import Unreadable
+from ctxaudit.base.errors import Unreadable
 from ctxaudit.policy.model import FREE_ARGUMENTS, Spelling
 from ctxaudit.policy.writers.codex_hook import PLAIN_GLOB, file_hook
 from ctxaudit.policy.writers.entries import Entry, extended_json, saved_text
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_toml
+from ctxaudit.repo.edits import Changes
 from ctxaudit.repo.paths import join
 
 RULES = f"{settings.RULES}/guards.rules"

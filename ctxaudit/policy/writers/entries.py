@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
-from ctxaudit.edits import Changes
-from ctxaudit.errors import Unreadable
+from ctxaudit.base.errors import Unreadable
 from ctxaudit.policy.json_edit import appended
 from ctxaudit.policy.model import Spelling
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig
+from ctxaudit.repo.edits import Changes
 
 
 class Entry(NamedTuple):

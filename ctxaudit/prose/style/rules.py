@@ -5,8 +5,9 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from ctxaudit.base.memo import fact
+from ctxaudit.base.scanning import Needles
 from ctxaudit.documents import Block, Document
-from ctxaudit.memo import fact
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.sentences import Sentence, sentences_of
 from ctxaudit.prose.style import audience, english, naming, translations, words
@@ -17,7 +18,6 @@ from ctxaudit.prose.style.stance import holds, sign
 from ctxaudit.prose.style.topics import CHOICES, Topic
 from ctxaudit.prose.style.wording import Wording
 from ctxaudit.repo.paths import basename
-from ctxaudit.scanning import Needles
 
 _LONGEST_SENTENCE, _MOST_SENTENCES = 600, 50
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.documents import Block, Document
-from ctxaudit.errors import CtxauditError
 
 COLUMNS = PIECE, BET, LIFT, COST, RETEST, VERDICT = (
     *("Piece", "Limit it bets on", "Measured lift", "Cost", "Re-test when", "Verdict"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.harness import LEDGER_FILE
 from ctxaudit.experiment.results import short_hash
 from ctxaudit.output.markup import cell, prose

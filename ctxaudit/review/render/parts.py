@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ctxaudit.base.messages import count
 from ctxaudit.documents.secrets import mask
 from ctxaudit.experiment import wording as ab
 from ctxaudit.experiment.comparison import Change
 from ctxaudit.experiment.pieces import retest_command
 from ctxaudit.findings import Evidence
 from ctxaudit.output.wording import NO_CONTEXT_FILES, place, tally
-from ctxaudit.phrases import count
 from ctxaudit.review.assemble import Passage, Review
 from ctxaudit.review.fleet import Standing
 from ctxaudit.review.history import MOST_COMMITS

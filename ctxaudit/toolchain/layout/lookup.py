@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from ctxaudit.memo import fact
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.file_names import AUTHORED_EXTENSIONS, extension
-from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, lineage, parent
 

@@ -1,6 +1,6 @@
 """The one real path that a missing path most likely became."""
 
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.layout.lookup import in_other_case, namesakes, package_for

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ctxaudit.memo import fact
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import basename, escapes, join, lineage, parent

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_ini, load_toml, table
 from ctxaudit.repo.paths import is_within, join, lineage, parent, relative_to

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.paths import basename, join, lineage, parent, relative_to

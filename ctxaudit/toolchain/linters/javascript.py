@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
+from ctxaudit.documents.shell import source
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, load_toml, load_yaml
-from ctxaudit.shell import source
 from ctxaudit.toolchain.linters import packages
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ctxaudit.memo import fact
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
-from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.toolchain.linters import eslint, eslint_rules, files

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from string import digits
 from typing import Any
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_toml, strings, table

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
+from ctxaudit.base.scanning import lines_with
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_yaml, strings
 from ctxaudit.repo.paths import join, relative_to
-from ctxaudit.scanning import lines_with
 from ctxaudit.toolchain.linters.files import Section, items, upwards
 from ctxaudit.toolchain.linters.model import Option, Options, Origin
 

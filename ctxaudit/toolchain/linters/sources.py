@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ctxaudit.memo import fact
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.style.topics import SUFFIXES
-from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import join, parent, relative_to, slice_within

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, strings, table

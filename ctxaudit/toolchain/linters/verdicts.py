@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.style.claims import Claim
 from ctxaudit.prose.style.paraphrase import restates
 from ctxaudit.prose.style.topics import CEILINGS, CHOICES, LANGUAGES, SUFFIXES, Topic

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ctxaudit import shell
-from ctxaudit.memo import fact
-from ctxaudit.prose.wordlists import phrases, words
+from ctxaudit.base.lists import phrases, words
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import shell
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
 from ctxaudit.repo.paths import basename, join

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ctxaudit.memo import fact
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import slice_within
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ctxaudit import shell
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import shell
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import escapes, join, parent
 from ctxaudit.toolchain.tasks import scripts

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
-from ctxaudit.memo import fact
 from ctxaudit.prose import command_cues
 from ctxaudit.prose.commands import Mention, mentions
 from ctxaudit.prose.programs import PROGRAMS
-from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.tasks.following import follow, resolve

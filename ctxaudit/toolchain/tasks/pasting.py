@@ -2,8 +2,8 @@
 
 import shlex
 
+from ctxaudit.base.lists import words
 from ctxaudit.documents.secrets import mask
-from ctxaudit.prose.wordlists import words
 from ctxaudit.toolchain.tasks.model import Step
 from ctxaudit.toolchain.tasks.subjects import name_words
 

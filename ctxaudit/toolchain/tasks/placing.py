@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.prose.commands import Mention
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, join, lineage

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.memo import fact
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
 from ctxaudit.toolchain.tasks.candidates import Candidate, candidates

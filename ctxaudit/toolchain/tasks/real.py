@@ -4,8 +4,8 @@ import re
 import shlex
 from typing import NamedTuple
 
-from ctxaudit.memo import fact
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.tasks.candidates import Candidate, candidates
 from ctxaudit.toolchain.tasks.code_shares import holds_much_code

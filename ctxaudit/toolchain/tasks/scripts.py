@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, escapes, join, parent
 from ctxaudit.toolchain.tasks.arguments import is_literal, parse

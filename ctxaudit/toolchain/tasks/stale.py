@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, Section
-from ctxaudit.memo import fact
 from ctxaudit.prose import command_cues
 from ctxaudit.prose.commands import Mention, mentions, mentions_in
 from ctxaudit.prose.file_names import is_in_every_project
 from ctxaudit.prose.programs import ENGLISH, SHELL_LANGUAGES
-from ctxaudit.prose.wordlists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import basename, join, parent

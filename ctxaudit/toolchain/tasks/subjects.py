@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from ctxaudit.memo import fact
-from ctxaudit.prose.wordlists import words
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.tasks.arguments import parse
 from ctxaudit.toolchain.tasks.following import Reached, follow, runner_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.tasks.ci import github, gitlab
 from ctxaudit.toolchain.tasks.model import Step

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of, load_toml, strings, table
 from ctxaudit.toolchain.tasks.arguments import is_literal, nearest_file, parse

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_yaml, table
 from ctxaudit.repo.paths import basename, join

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ctxaudit.memo import fact
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of, load_toml, strings, table
 from ctxaudit.repo.paths import basename, join, lineage, parent, relative_to

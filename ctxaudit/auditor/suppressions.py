@@ -5,12 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ctxaudit.base.memo import fact
 from ctxaudit.checks import CHECK_NAMES
 from ctxaudit.config import ConfigError, require_known
 from ctxaudit.documents import Block, Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
-from ctxaudit.memo import fact
 
 _COMMENT = r"<!--\s{0,9}ctxaudit:\s{0,9}([\w-]+)([^>]{0,500}?)-->"
 _DIRECTIVES = ("ignore", "ignore-section", "ignore-file")

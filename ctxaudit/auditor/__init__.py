@@ -7,6 +7,8 @@ from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
+from ctxaudit.auditor.report import Report
+from ctxaudit.auditor.suppressions import is_suppressed, suppressions
 from ctxaudit.checks import CHECK_NAMES, run_check
 from ctxaudit.config import Config, load_config, require_known
 from ctxaudit.documents.secrets import mask
@@ -14,8 +16,6 @@ from ctxaudit.facts import Facts
 from ctxaudit.findings import SEVERITIES, Finding
 from ctxaudit.repo import Repo
 from ctxaudit.repo.opening import open_repository
-from ctxaudit.report import Report
-from ctxaudit.suppressions import is_suppressed, suppressions
 
 
 def audit(target: str | os.PathLike[str] | Repo = ".", config: Config | None = None) -> Report:

@@ -8,7 +8,7 @@ from difflib import unified_diff
 from io import BytesIO
 from pathlib import Path
 
-from ctxaudit.errors import CtxauditError
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import GitError, git
 from ctxaudit.repo.paths import basename, escapes, join, parent
