@@ -8,8 +8,8 @@ Correct the command, or remove it. Only what is surely absent is reported.
 
 from collections.abc import Iterator
 
-from ctxaudit.agents.inventory import ContextFile, is_prose
-from ctxaudit.checks._upkeep import softened
+from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.claims.provenance import describes_this_repository, softened
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
@@ -17,34 +17,24 @@ from ctxaudit.prose.file_names import is_a_history
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join, parent
-from ctxaudit.toolchain.tasks.stale import Stale, is_about_this_repository, stale_commands
+from ctxaudit.toolchain.tasks.stale import Stale, stale_commands
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     for file, parsed in facts.documents():
         for stale in _stale_in(facts.repo, file, parsed):
-            yield softened(facts.repo, file, parsed, _finding(facts.repo, parsed, stale))
+            yield softened(facts.repo, file, _finding(facts.repo, parsed, stale))
 
 
 def _stale_in(repo: Repo, file: ContextFile, parsed: Document) -> list[Stale]:
     if is_a_history(file.path):
         return []
     own_scripts = join(parent(file.path), "scripts") if file.role == "skill" else None
-    # A skill outside an agent's folder is published for other projects, and so is a template.
-    is_published = "template" in file.scope.lower() or (file.role == "skill" and "/." not in f"/{file.path}")
-    if is_published and not (own_scripts and repo.is_dir(own_scripts)):
+    is_ours = describes_this_repository(repo, file)
+    if not is_ours and not (own_scripts and repo.is_dir(own_scripts)):
         return []
-    found = list(stale_commands(repo, parsed, file.scope))
-    if found and not is_published and _speaks_of_this_repository(repo, file, parsed):
-        return found
-    return [stale for stale in found if parent(stale.absent.path) == own_scripts and repo.is_dir(own_scripts)]
-
-
-def _speaks_of_this_repository(repo: Repo, file: ContextFile, parsed: Document) -> bool:
-    has_code_beside_it = not all(map(is_prose, repo.children(file.scope)))
-    if file.role in ("instructions", "import") and (not file.scope or has_code_beside_it):
-        return True
-    return is_about_this_repository(repo, parsed, file.scope)
+    found = stale_commands(repo, parsed, file.scope)
+    return [stale for stale in found if is_ours or parent(stale.absent.path) == own_scripts]
 
 
 def _finding(repo: Repo, parsed: Document, stale: Stale) -> Finding:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.checks._paths import MissingPath, missing_paths
-from ctxaudit.checks._upkeep import softened
+from ctxaudit.claims.provenance import softened
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
@@ -22,7 +22,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     for file, document in facts.documents():
         claims = missing_paths(facts.repo, file, document)
         for claim in {(claim.line, claim.place): claim for claim in claims}.values():
-            yield softened(facts.repo, file, document, _finding(facts.repo, file, claim))
+            yield softened(facts.repo, file, _finding(facts.repo, file, claim))
 
 
 def _finding(repo: Repo, file: ContextFile, claim: MissingPath) -> Finding:

@@ -12,6 +12,24 @@ _FOREIGN_FOLDER = re.compile(
     r"/(?:node_modules|vendor|vendored|third[_-]?party|site-packages|bower_components|Pods"
     r"|_*(?:test[_-]?)?fixtures?_*|test[_-]?data|__snapshots__|samples|\.claude/worktrees|\.[\w-]{0,40}backups?)/"
 )
+_TEMPLATE_FOLDER = re.compile(
+    r"/(?:(?:[^/]*[-_.])?(?:template|boilerplate|starter|scaffold|skeleton)s?|templates?[-_][^/]*|stubs|assets)/"
+)
+
+
+def is_template(path: str) -> bool:
+    """Whether the path is there to be copied into other projects, where its surroundings will differ.
+
+    End a folder's path with "/".
+    """
+    outside, _, inside = f"/{parent(path).lower()}".partition("/.")
+    # Inside an agent's folder, `pr-template` and `scaffold` are names of skills.
+    bundled = inside.split("/")[1:] if "/skills/" not in inside else inside.split("/")[3:]
+    return (
+        "{{" in path
+        or bool(_TEMPLATE_FOLDER.search(f"{outside}/"))
+        or any(_TEMPLATE_FOLDER.fullmatch(f"/{name}/") for name in bundled)
+    )
 
 
 def is_foreign(path: str) -> bool:

@@ -13,6 +13,11 @@ Matcher = Callable[[str], bool]
 _NOT_LITERAL = re.compile(r"\[.*|/?\*\*+/?|[*?\\\s]")
 _BARE_NAME = re.compile(r"\.?\w[\w.-]*")
 _FEW_LINES, _MOST_MARKS = 12, 500
+_PLAIN_GLOB_TOKEN = r"(?s)\[[^\][]+\]|\\.|."
+_GLOB_TOKEN = r"(?s)\*\*/|\*\*|[?@+]\(|\[[^\][]+\]|\\.|."
+_GLOB_GROUPS = {"{": (",", "}", ")"), "@(": ("|", ")", ")"), "?(": ("|", ")", ")?"), "+(": ("|", ")", ")+")}
+"""By its opening: what parts a group's choices, what closes it, and the regex for that."""
+_REGEX_SYNTAX = frozenset("\\.^$*+?()[]{}|")
 
 
 @lru_cache(maxsize=4096)
@@ -97,22 +102,30 @@ def _gitignore_spec(lines: tuple[str, ...]) -> "GitIgnoreSpec":
 @lru_cache(maxsize=4096)
 def glob(pattern: str) -> Matcher:
     """A whole-path glob: `*` and `?` stay inside one name, `**` crosses folders, braces choose."""
-    pieces, open_braces = [], 0
-    for token in _GLOB_TOKEN.findall(pattern):
-        if token in _GLOB_SYNTAX:
-            pieces.append(_GLOB_SYNTAX[token])
-        elif token == "{" or (open_braces and token in ",}"):
-            open_braces += {"{": 1, ",": 0, "}": -1}[token]
-            pieces.append({"{": "(?:", ",": "|", "}": ")"}[token])
+    return regex(f"^({glob_regex(pattern)})$") or pattern.__eq__
+
+
+def glob_regex(pattern: str, *, in_name: str = "[^/]", in_path: str = ".", is_plain: bool = False) -> str:
+    """The glob as an unanchored regex that RE2, Python and `grep -E` all read.
+
+    `in_name` is a character that `*` and `?` stand for, and `in_path` one that `**` does. A plain glob, as in
+    a shell's `case`, has no `**/`, no braces and no groups such as `@(a|b)`.
+    """
+    wildcards = {"**/": f"({in_path}*/)?", "**": f"{in_path}*", "*": f"{in_name}*", "?": in_name}
+    pieces, groups = [], list[tuple[str, str, str]]()
+    for token in re.findall(_PLAIN_GLOB_TOKEN if is_plain else _GLOB_TOKEN, pattern):
+        if token in wildcards:
+            pieces.append(wildcards[token])
+        elif token in _GLOB_GROUPS and not is_plain:
+            groups.append(_GLOB_GROUPS[token])
+            pieces.append("(")
+        elif groups and token in groups[-1][:2]:
+            pieces.append("|" if token == groups[-1][0] else groups.pop()[2])
         elif token[0] == "[" and len(token) > 2:
             pieces.append("[^" + token[2:] if token[1] == "!" else token)
         else:
-            pieces.append(re.escape(token[-1]))
-    return regex(f"^(?:{''.join(pieces)})$") or pattern.__eq__
-
-
-_GLOB_TOKEN = re.compile(r"\*\*/|\*\*|\[[^\][]+\]|\\.|.", re.DOTALL)
-_GLOB_SYNTAX = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+            pieces.append("\\" * (token[-1] in _REGEX_SYNTAX) + token[-1])
+    return "".join(pieces)
 
 
 def _encodable(text: str) -> str:

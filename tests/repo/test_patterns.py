@@ -1,4 +1,5 @@
 import re
+from fnmatch import fnmatchcase
 
 import pytest
 from hypothesis import given
@@ -21,6 +22,8 @@ def test_wildcard_agrees_with_a_regex(pattern, text):
         ("a[!0-9]?", "abc", "a1c"),
         ("{open", "{open", "open"),
         ("a+b,(c)", "a+b,(c)", "aab,c"),
+        ("*.?([cm])[jt]s?(x)", "a.mtsx", "a.cmts"),
+        ("{lib,@(app|web)}/+(a|b)", "web/ab", "app|web/a"),
     ],
 )
 def test_glob(pattern, matches, misses):
@@ -28,7 +31,13 @@ def test_glob(pattern, matches, misses):
     assert not patterns.glob(pattern)(misses)
 
 
-@given(st.text("a*?/{},[]!\\-^", max_size=8), st.text("a/", max_size=5))
+@given(st.text("ab*?/{,}(@", max_size=6), st.text("ab/{", max_size=5))
+def test_a_plain_glob_agrees_with_fnmatch(pattern, text):
+    expression = patterns.glob_regex(pattern, in_name=".", is_plain=True)
+    assert bool(re.fullmatch(expression, text)) == fnmatchcase(text, pattern)
+
+
+@given(st.text("a*?/{},@(|)[]!\\-^", max_size=8), st.text("a/", max_size=5))
 def test_any_pattern_gives_an_answer(pattern, path):
     assert patterns.glob(pattern)(path) in (True, False)
     assert patterns.gitignore(pattern)(path) in (True, False, None)

@@ -9,14 +9,13 @@ from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, Section
 from ctxaudit.prose import command_cues
 from ctxaudit.prose.commands import Mention, mentions, mentions_in
-from ctxaudit.prose.file_names import is_in_every_project
 from ctxaudit.prose.programs import ENGLISH, SHELL_LANGUAGES
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
-from ctxaudit.repo.paths import basename, join, parent
+from ctxaudit.repo.paths import basename, parent
 from ctxaudit.toolchain.tasks.following import first_absent, resolve, runner_of, task_folders
 from ctxaudit.toolchain.tasks.model import Absent, Call, Runner, Task
-from ctxaudit.toolchain.tasks.placing import absence, folders_for
+from ctxaudit.toolchain.tasks.placing import absence
 from ctxaudit.toolchain.tasks.subjects import name_words
 from ctxaudit.toolchain.tasks.suggesting import suggestion_for
 
@@ -99,22 +98,6 @@ def _root_tasks_in(repo: Repo, document: Document, section: Section, runner: Run
     calls = [call for mention in found if runner_of(call := Call(mention.command.words, "")) is runner]
     tasks = (task for call in calls for task in resolve(repo, call) if isinstance(task, Task))
     return frozenset(task.name for task in tasks if not task.folder)
-
-
-def is_about_this_repository(repo: Repo, document: Document, home: str) -> bool:
-    """Skills are often copied from elsewhere. One written here runs a task or names a file peculiar to it."""
-    calls = (
-        Call(m.command.words, folder) for m in mentions(document) for folder in folders_for(repo, m, home)
-    )
-    tasks = (task for call in calls for task in resolve(repo, call) if isinstance(task, Task))
-    if any(not _COMMON_WORDS.issuperset(name_words(task.name)) and _is_product(task.path) for task in tasks):
-        return True
-    paths = (join(home, span.text) for block in document.blocks for span in block.spans if "/" in span.text)
-    return any(path in repo.files and _is_product(path) and not is_in_every_project(path) for path in paths)
-
-
-def _is_product(path: str) -> bool:
-    return not path.startswith(".") and "skills/" not in path
 
 
 def _is_run(mention: Mention) -> bool:

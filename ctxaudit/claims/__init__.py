@@ -1,0 +1,1 @@
+"""What the text says about the repository, held against it."""

@@ -1,0 +1,52 @@
+"""Names that are there to be replaced: `<app>`, `my-script`, `path/to/file.py`."""
+
+import re
+
+from ctxaudit.base.lists import words
+
+SLOT = re.compile(r"<[^<>]*>|\[[^][]*\]|\$?\{[^{}]*\}|\.\.\.|…")
+"""A part that its punctuation marks as one to fill in."""
+
+_MARK = re.compile(r"[<>{}\[$…]|\.\.\.(?!$)")
+_THINGS = words("""
+    agent api app application bot class client cmd code command component config extension feature file
+    function job lib library model module package pkg plugin program project recipe script server service
+    site target task test tool worker
+""")
+# Any word of a name shows it. `myapp` is the reader's own, unlike `mysql` or `mypy`.
+_TELLING_WORDS = {f"my{thing}" for thing in _THINGS} | words("""
+    foo bar baz qux xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
+    placeholder here filename dirname modulename kebab camel pascal snake
+""")
+# These show it only as a whole name.
+_TELLING_NAMES = words(
+    "x y z a b n file file1 file2 name path folder dir subdir directory feature thing example other new"
+)
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# `path/to`, a capital that stands for a number, `FeatureName`, `new-page`, `test_module.py` or `DATA_DIR/`.
+_SHAPE = re.compile(
+    r"path[/_-]to|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
+    r"|(?:^|/)(?:[nN]ew|[eE]xample)[A-Z_-]|_(?:file|module|feature|example)\.\w+$|^[A-Z]+_[A-Z_]+/"
+)
+
+
+def has_slot(text: str) -> bool:
+    """Whether its syntax alone shows that a part is to be filled in: `{app}`, `<app>`, `[app]`, `$APP`."""
+    return bool(_MARK.search(text))
+
+
+def is_placeholder(name: str) -> bool:
+    """Whether a path, or the name of a file, package or task, stands for any of its kind."""
+    return (
+        has_slot(name)
+        or bool(_SHAPE.search(name))
+        or any(part.partition(".")[0] in _TELLING_NAMES for part in name.lower().split("/"))
+        or not _TELLING_WORDS.isdisjoint(map(str.lower, _WORD.findall(name)))
+    )
+
+
+def is_placeholder_argument(word: str) -> bool:
+    """The same for a word of a command line, where capitals (`make TARGET`) and `run script` show it too."""
+    stem = word.rpartition("/")[2].partition(".")[0]
+    is_capitals = bool(re.search(r"(?:^|[/:.=_-])[A-Z]{3,}(?![a-z])", word))
+    return is_placeholder(word) or is_capitals or stem in _THINGS - {"test", "app", "api", "server", "worker"}
