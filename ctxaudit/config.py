@@ -35,6 +35,8 @@ class Config:
     exclude: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
     """Paths to audit although they look vendored or like fixtures."""
+    keep: tuple[str, ...] = ()
+    """Sections that pruning leaves in place: a heading, or `path#heading`."""
     per_file_ignores: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     fail_on: str = "error"
     budgets: Budgets = Budgets()
@@ -91,8 +93,6 @@ def _config_from(settings: dict[str, Any]) -> Config:
             values[name] = require_known("fail-on level", str(value), FAIL_LEVELS)
         else:
             values[name] = _strings(key, value)
-    for agent in values.get("agents", ()):
-        require_known("agent", agent, AGENT_NAMES)
     return Config(**values)
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ctxaudit.agents.inventory import ContextFile, Role, context_files
+from ctxaudit.agents.definition import Role
+from ctxaudit.agents.inventory import ContextFile, brought_in, context_files
+from ctxaudit.agents.registry import agent_named
 from ctxaudit.config import Config
 from ctxaudit.documents import Document, document
 from ctxaudit.repo import Repo
@@ -12,12 +14,17 @@ from ctxaudit.repo.ignore import is_foreign
 
 class Facts:
     def __init__(self, repo: Repo, config: Config) -> None:
+        """Raises ConfigError when the settings name an agent that does not exist."""
+        for name in config.agents:
+            agent_named(name)
         self.repo = repo
         self.config = config
 
     def audits(self, path: str) -> bool:
         """Whether findings in this path are wanted."""
-        return not self.config.excludes(path) and (not is_foreign(path) or self.config.includes(path))
+        if self.config.excludes(path):
+            return False
+        return not is_foreign(path) or self.config.includes(path) or path in brought_in(self.repo)
 
     @cached_property
     def files(self) -> Sequence[ContextFile]:

@@ -49,11 +49,15 @@ def strict_header(parsed: Document) -> Header:
 
 @fact
 def header_of(parsed: Document) -> Header:
-    """As Codex reads it. Other agents are taken to do the same, unless they were seen to differ."""
+    """As an agent is taken to read it, unless it was seen to differ."""
     header = strict_header(parsed)
     if header.error and parsed.front_matter:
         return second_try(header.error, quote_values(parsed.front_matter.source, _FIELD, _needs_quotes))
     return header
+
+
+def disables_model_invocation(parsed: Document) -> bool:
+    return header_of(parsed).flag("disable-model-invocation")
 
 
 def second_try(first_error: MalformedData | None, repaired: str) -> Header:

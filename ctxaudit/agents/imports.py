@@ -1,6 +1,6 @@
 """`@path` imports, and the walk over them. Each agent's package knows its own syntax."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ctxaudit.repo import Repo
@@ -25,17 +25,26 @@ class Import(NamedTuple):
         return join(parent(self.source), self.written)
 
 
-Finder = Callable[[Repo, str], Sequence[Import]]
+class ImportSyntax(NamedTuple):
+    find: Callable[[Repo, str], Sequence[Import]]
+    hops: int
+    is_importable: Callable[[str], bool] = bool
+    """Whether it takes in a file of this name."""
+    in_rules: bool = False
+    near_misses: Callable[[Repo, str], Iterable[Import]] | None = None
+    """What would be an import, but for the character before the `@`."""
+    garbles_misses: bool = False
+    """Whether text that names no file is replaced by an error."""
 
-
-def follow(
-    repo: Repo, start: str, find: Finder, hops: int, admits: Callable[[str], bool], seen: set[str]
-) -> Iterator[tuple[Import, str]]:
-    """Each import that brings in a file not yet `seen`, with that file, in the order of loading."""
-    for found in find(repo, start) if hops else ():
-        target = found.target(repo)
-        path = repo.resolve(target) if repo.is_file(target) else None
-        if path is not None and path not in seen and admits(path):
-            seen.add(path)
-            yield found, path
-            yield from follow(repo, path, find, hops - 1, admits, seen)
+    def follow(
+        self, repo: Repo, start: str, admits: Callable[[str], bool] = bool, seen: set[str] | None = None
+    ) -> Iterator[tuple[Import, str]]:
+        """Each import that brings in a file not yet `seen`, with that file, in the order of loading."""
+        seen = {start} if seen is None else seen
+        for found in self.find(repo, start) if self.hops else ():
+            target = found.target(repo)
+            path = repo.resolve(target) if repo.is_file(target) else None
+            if path is not None and path not in seen and self.is_importable(path) and admits(path):
+                seen.add(path)
+                yield found, path
+                yield from self._replace(hops=self.hops - 1).follow(repo, path, admits, seen)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from ctxaudit.agents.definition import SHARED_FILE
 from ctxaudit.agents.inventory import context_names
-from ctxaudit.agents.loading import context_type
+from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.memo import fact
-from ctxaudit.config import AGENT_NAMES, Config
+from ctxaudit.config import Config
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename
@@ -24,10 +25,10 @@ def agents_set_up(repo: Repo, config: Config) -> tuple[str, ...]:
 @fact
 def _detected(repo: Repo) -> tuple[str, ...]:
     shared = any(
-        basename(file.path) == "AGENTS.md" and not is_foreign(file.path) for file in context_names(repo)
+        basename(file.path) == SHARED_FILE and not is_foreign(file.path) for file in context_names(repo)
     )
     own = _with_own_files(repo)
-    return tuple(a for a in AGENT_NAMES if a in own or (shared and context_type(a).reads_agents_md))
+    return tuple(name for name, it in AGENTS.items() if name in own or (shared and it.reads_agents_md))
 
 
 @fact
@@ -38,7 +39,7 @@ def _with_own_files(repo: Repo) -> tuple[str, ...]:
     folders = {file.scope for file in context_names(repo) if file.role != "skill" or "/." in f"/{file.path}"}
     prefixes = [f"{folder}/" if folder else "" for folder in {"", *folders} if not is_foreign(f"{folder}/")]
     return tuple(
-        agent
-        for agent in AGENT_NAMES
-        if any(present(prefix + sign) for sign in context_type(agent).signs for prefix in prefixes)
+        name
+        for name, agent in AGENTS.items()
+        if any(present(prefix + sign) for sign in agent.signs for prefix in prefixes)
     )

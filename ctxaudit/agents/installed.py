@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ctxaudit.agents.inventory import folders_named
-from ctxaudit.agents.loading import Context, context_type
+from ctxaudit.agents.definition import Agent
+from ctxaudit.agents.projects import holders
+from ctxaudit.agents.registry import agent_named
 from ctxaudit.agents.skills import skills_in
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import parent
 
 
 class Installation(NamedTuple):
-    agent: type[Context]
+    agent: Agent
     name: str
     """The path by which the agent finds the skill."""
 
@@ -21,9 +21,7 @@ class Installation(NamedTuple):
 def installations(repo: Repo, agents: tuple[str, ...]) -> Mapping[str, Sequence[Installation]]:
     """By the file behind any links, from whichever folder the agents are started."""
     found: dict[str, list[Installation]] = {}
-    for agent in map(context_type, agents):
-        holders = (folders_named(repo, parent(folder)) for folder in agent.skill_folders)
-        owners = sorted({parent(holder) for group in holders for holder in group})
-        for name, parsed in skills_in(repo, owners, agent.skill_folders, agent.skill_depth):
+    for agent in map(agent_named, agents):
+        for name, parsed in skills_in(repo, holders(repo, *agent.skills.folders), agent.skills):
             found.setdefault(parsed.path, []).append(Installation(agent, name))
     return found

@@ -1,42 +1,26 @@
 """Which of a repository's files are written for agents."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ctxaudit.agents.claude_code import imports as claude_imports
-from ctxaudit.agents.configured import configured_files
-from ctxaudit.agents.gemini import imports as gemini_imports
-from ctxaudit.agents.imports import follow
+from ctxaudit.agents.definition import SHARED_FILE, Agent, Reader, Role
+from ctxaudit.agents.imports import Import, ImportSyntax
+from ctxaudit.agents.projects import holders, named_under
+from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS, READERS, written_for
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
-from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import basename, join, parent
+from ctxaudit.repo import Repo, patterns
+from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.paths import basename, is_within, join, parent
 
-Role = Literal["instructions", "import", "rule", "skill", "command", "subagent"]
 STANDING_ROLES: tuple[Role, ...] = ("instructions", "import", "rule")
 """These hold for all work in their reach. A skill, command or subagent holds for one workflow."""
 
-_INSTRUCTION_NAMES = (
-    "AGENTS.md",
-    "AGENTS.override.md",
-    "CLAUDE.md",
-    "CLAUDE.local.md",
-    "GEMINI.md",
-    "copilot-instructions.md",
-    ".cursorrules",
-    ".windsurfrules",
-    ".clinerules",
+# The longest comes last, so that .claude/CLAUDE.md is about the folder that holds .claude.
+_INSTRUCTION_FILES = sorted(
+    (SHARED_FILE, *(name for it in READERS for name in it.instruction_files)), key=len
 )
-_FOLDER_ROLES: dict[str, Role] = {
-    ".claude/rules": "rule",
-    ".cursor/rules": "rule",
-    ".github/instructions": "rule",
-    ".windsurf/rules": "rule",
-    ".clinerules": "rule",
-    ".claude/commands": "command",
-    ".claude/agents": "subagent",
-}
-AGENT_FOLDERS = frozenset({".agents", ".claude", ".codex", ".cursor", ".gemini", ".github", ".opencode"})
+_SYNTAXES = tuple(dict.fromkeys(agent.imports for agent in AGENTS.values() if agent.imports))
 _TEMPLATE_FOLDERS = frozenset({"template", "templates", "_template", "_templates", "scaffold", "boilerplate"})
 _PROSE_SUFFIXES = (".md", ".mdc", ".markdown", ".mdx")
 
@@ -70,26 +54,53 @@ def context_files(repo: Repo) -> Sequence[ContextFile]:
 @fact
 def context_names(repo: Repo) -> Sequence[ContextFile]:
     """Context files under every name by which an agent comes upon them: links are not followed."""
-    found = {file.path: file for file in _in_agent_folders(repo)}
+    found = {file.path: file for file in _instruction_files(repo)}
+    for reader in READERS:
+        for file in _in_folders(repo, reader):
+            found.setdefault(file.path, file)
     for path in repo.named("SKILL.md"):
         found[path] = ContextFile(path, "skill", f"/{parent(path)}".partition("/.")[0][1:])
-    # Git does not list a pipe or an empty folder, yet an agent tries to read one.
-    odd = [name for name in _INSTRUCTION_NAMES if repo.children("").get(name) in ("special", "dir")]
-    for path in (*repo.named(*_INSTRUCTION_NAMES), *odd):
-        if not _only_shares_the_name(repo, path):
-            found[path] = ContextFile(path, "instructions", _scope_of_instructions(path))
-    for path, scope in configured_files(repo):
-        found.setdefault(path, ContextFile(path, "instructions", scope))
+    for reader in READERS:
+        for file in map(ContextFile._make, reader.named_files(repo) if reader.named_files else ()):
+            if repo.resolve(file.path) in repo.files and not holds_secrets(file.path):
+                found.setdefault(file.path, file)
     return [found[path] for path in sorted(found)]
 
 
-def folders_named(repo: Repo, name: str) -> list[str]:
-    """The folders of this name, and any links in the place of an agent's folder."""
-    return sorted((*repo.folders_by_name.get(name, ()), *(repo.named(name) if name in AGENT_FOLDERS else ())))
+@fact
+def brought_in(repo: Repo) -> frozenset[str]:
+    """What the project's own files import, link to or name. It reaches the model wherever it lies."""
+    found: set[str] = set()
+    skills = [file.path for file in context_names(repo) if file.role == "skill"]
+    for file in context_names(repo):
+        if not is_foreign(file.path if file.role == "skill" else f"{file.scope}/"):
+            found.update((repo.resolve(file.path) or file.path, *_imported_by(repo, file)))
+    for link in skill_links(repo):
+        if not is_foreign(link) and (folder := repo.resolve(link)):
+            found.update(path for path in skills if is_within(path, folder))
+    return frozenset(found)
+
+
+def imports_in(repo: Repo, path: str) -> list[Import]:
+    """What any agent would take for an import in this file."""
+    return list({(it.line, it.written): it for one in _SYNTAXES for it in one.find(repo, path)}.values())
+
+
+def agent_folders(repo: Repo) -> Iterator[str]:
+    """Each folder such as .claude, or link in its place, at any depth."""
+    return (join(owner, name) for name in sorted(AGENT_FOLDERS) for owner in holders(repo, name))
+
+
+def skill_links(repo: Repo) -> Iterator[str]:
+    """The committed links that stand for a skill, or for a whole folder of them."""
+    for folder in agent_folders(repo):
+        root = f"{folder}/skills"
+        links = [f"{root}/{name}" for name, kind in repo.children(root).items() if kind == "link"]
+        yield from (path for path in (root, *links) if path in repo.files and repo.is_link(path))
 
 
 def is_prose(path: str) -> bool:
-    return path.endswith(_PROSE_SUFFIXES) or basename(path) in _INSTRUCTION_NAMES
+    return path.endswith(_PROSE_SUFFIXES) or basename(path) in _INSTRUCTION_FILES
 
 
 def is_template(path: str) -> bool:
@@ -100,39 +111,50 @@ def is_template(path: str) -> bool:
     return "{{" in path or is_named_so or not _TEMPLATE_FOLDERS.isdisjoint(folder.split("/"))
 
 
-def _in_agent_folders(repo: Repo) -> Iterator[ContextFile]:
-    for place, role in _FOLDER_ROLES.items():
-        holder, _, inner = place.partition("/")
-        for folder in folders_named(repo, holder):
-            for path in repo.walk(join(folder, inner)):
-                # Claude Code loads a README among its rules. Elsewhere one is for people.
-                for_people = basename(path).lower() == "readme.md" and place != ".claude/rules"
-                if is_prose(path) and not for_people and (repo.resolve(path) or path) in repo.files:
-                    yield ContextFile(path, role, parent(folder))
+def _instruction_files(repo: Repo) -> Iterator[ContextFile]:
+    # Git does not list a pipe or an empty folder, yet an agent tries to read one.
+    odd = [(name, "") for name in _INSTRUCTION_FILES if repo.children("").get(name) in ("special", "dir")]
+    for path, folder in (*named_under(repo, "", _INSTRUCTION_FILES), *odd):
+        # .github/AGENTS.md is about the workflows.
+        is_tucked_away = basename(folder) in AGENT_FOLDERS and basename(folder) != ".github"
+        if not _only_shares_the_name(repo, path):
+            yield ContextFile(path, "instructions", parent(folder) if is_tucked_away else folder)
 
 
 def _only_shares_the_name(repo: Repo, path: str) -> bool:
-    """A folder of Cline's rules, or a skill's whole text compiled for agents that have no skills."""
-    if basename(path) == "AGENTS.md":
+    """A folder of rules, or a skill's whole text compiled for agents that have no skills."""
+    if basename(path) == SHARED_FILE:
         return "/skills/" in f"/{path}" and join(parent(path), "SKILL.md") in repo.files
-    return basename(path) == ".clinerules" and repo.is_dir(path)
+    return basename(path).startswith(".") and repo.is_dir(path)
 
 
-def _scope_of_instructions(path: str) -> str:
-    folder = parent(path)
-    about_workflows = basename(folder) == ".github" and basename(path) != "copilot-instructions.md"
-    return parent(folder) if basename(folder) in AGENT_FOLDERS and not about_workflows else folder
+def _in_folders(repo: Repo, reader: Reader) -> Iterator[ContextFile]:
+    for place, role in reader.folders.items():
+        top, _, inner = place.partition("/")
+        for owner in holders(repo, top):
+            folder = join(owner, top)
+            names = (
+                [name for name in repo.children(folder) if patterns.wildcard(inner, name)] if inner else [""]
+            )
+            for path in (path for name in names for path in repo.walk(join(folder, name))):
+                if _is_read(reader, path, role) and (repo.resolve(path) or path) in repo.files:
+                    yield ContextFile(path, role, owner)
 
 
-def _imported_by(repo: Repo, file: ContextFile) -> list[str]:
+def _is_read(reader: Reader, path: str, role: Role) -> bool:
+    if basename(path).lower() == "readme.md":
+        return role == "rule" and reader.loads_readme
+    return is_prose(path) or path.endswith(reader.suffixes)
+
+
+@fact
+def _imported_by(repo: Repo, file: ContextFile) -> Sequence[str]:
+    """In the syntax of the agent that the file is for. Where that has none, in the most used one."""
     real = repo.resolve(file.path)
     if real is None or file.role not in ("instructions", "rule"):
-        return []
-    if basename(file.path) == "GEMINI.md":
-        found = follow(repo, real, gemini_imports.imports_in, gemini_imports.HOPS, bool, {real})
-    elif file.role == "instructions" or ".claude/rules/" in file.path:
-        admits = claude_imports.is_importable
-        found = follow(repo, real, claude_imports.imports_in, claude_imports.HOPS, admits, {real})
-    else:
-        return []
-    return [path for _, path in found]
+        return ()
+    reader = written_for(file.path)
+    syntax: ImportSyntax | None = reader.imports if isinstance(reader, Agent) else None
+    if file.role == "rule" and not (syntax and syntax.in_rules):
+        return ()
+    return [path for _, path in (syntax or _SYNTAXES[0]).follow(repo, real)]

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from importlib import import_module
 from itertools import accumulate
-from typing import ClassVar
 
-from ctxaudit.agents.headers import Header, header_of
+from ctxaudit.agents.definition import Agent
 from ctxaudit.agents.imports import Import
 from ctxaudit.agents.inventory import context_files, context_names
 from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, Trigger, once_each
+from ctxaudit.agents.registry import AGENT_NAMES, agent_named
 from ctxaudit.agents.secrets import holds_secrets
-from ctxaudit.agents.skill_flaws import Flaw, FlawKind, flaws_in
-from ctxaudit.agents.skills import ANY_DEPTH, skills_in, tagged_entry
+from ctxaudit.agents.skills import skills_in, tagged_entry
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
-from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Document, document
-from ctxaudit.documents.tokens import Family, estimate
+from ctxaudit.documents.tokens import estimate
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename, is_within, lineage, parent
@@ -29,24 +26,9 @@ from ctxaudit.repo.paths import basename, is_within, lineage, parent
 class Context(ABC):
     """One agent, started in one folder of a trusted project. Each part is worked out on first use."""
 
-    agent: ClassVar[str]
-    title: ClassVar[str]
-    family: ClassVar[Family] = "o200k"
-    observed: ClassVar[str | None] = None
-    """The version whose behaviour this follows, or None when it rests on documentation alone."""
-    signs: ClassVar[tuple[str, ...]]
-    """Paths, in any project folder, that only this agent's users would add."""
-    reads_agents_md: ClassVar[bool] = True
-    skill_folders: ClassVar[tuple[str, ...]]
-    skill_depth: ClassVar[int] = ANY_DEPTH
-    refused_flaws: ClassVar[frozenset[FlawKind]] = frozenset(
-        {"missing", "late", "unclosed", "no-description"}
-    )
-    """Those for which it drops a skill, or loses the skill's fields."""
-    on_refusal: ClassVar[str] = "drops this skill"
-    read_header = staticmethod(header_of)
-
-    def __init__(self, repo: Repo, cwd: str) -> None:
+    def __init__(self, definition: Agent, repo: Repo, cwd: str) -> None:
+        self.definition = definition
+        self.agent, self.title, self.family = definition.name, definition.title, definition.family
         self.repo = repo
         self.cwd = cwd
 
@@ -114,6 +96,10 @@ class Context(ABC):
         """The folders under the start folder that hold something for an agent."""
         return [folder for folder in scopes(self.repo) if folder != self.cwd and is_within(folder, self.cwd)]
 
+    def folder_file(self, folder: str) -> str | None:
+        """The path at which text is loaded only once the agent works in this subfolder. It need not exist."""
+        return None
+
     def importers_of(self, path: str) -> list[str]:
         """The files through which an import leads to this one, nearest first."""
         found: list[str] = []
@@ -139,35 +125,36 @@ class Context(ABC):
         is_blank = not text or text.isspace()
         return None if is_blank else LoadedFile(path, name, text, self.family, imported_by, trigger)
 
-    @classmethod
-    def refusal(cls, repo: Repo, name: str, parsed: Document) -> Flaw | None:
-        """What this agent cannot get past in the skill that it finds at `name`."""
-        flaws = flaws_in(repo, name, parsed, cls.read_header(parsed))
-        return next((flaw for flaw in flaws if flaw.kind in cls.refused_flaws), None)
+    def _with_its_imports(
+        self, file: LoadedFile | None, admits: Callable[[str], bool] = bool
+    ) -> Iterator[LoadedFile]:
+        if file:
+            yield file
+        if file and (syntax := self.definition.imports):
+            found = syntax.follow(self.repo, file.path, admits)
+            yield from filter(None, (self.read(path, source, file.trigger) for source, path in found))
 
     def _skills(self) -> Iterable[Listed]:
         """One per name, with the description."""
         by_name: dict[str, Listed] = {}
         for name, path, parsed in self._accepted_skills():
-            text = self.read_header(parsed).text("description")
+            text = self.definition.skills.read_header(parsed).text("description")
             by_name.setdefault(name, Listed(name, parsed.path, text, tagged_entry(name, text, path)))
         return by_name.values()
 
     def _accepted_skills(self) -> Iterator[tuple[str, str, Document]]:
         """The name, the path by which it is found, and the document."""
-        for path, parsed in skills_in(self.repo, self._skill_owners(), self.skill_folders, self.skill_depth):
-            header = self.read_header(parsed)
-            if not self._hides(path, header) and not self.refusal(self.repo, path, parsed):
-                yield header.text("name") or basename(parent(path)), path, parsed
+        skills = self.definition.skills
+        for path, parsed in skills_in(self.repo, self._skill_owners(), skills):
+            is_manual = skills.is_manual and skills.is_manual(self.repo, path, parsed)
+            if not is_manual and not skills.refusal(self.repo, path, parsed):
+                yield skills.read_header(parsed).text("name") or basename(parent(path)), path, parsed
 
     def _entry_past_budget(self, skill: Listed) -> str:
         return ""
 
     def _skill_owners(self) -> Sequence[str]:
         return self.chain
-
-    def _hides(self, path: str, header: Header) -> bool:
-        return header.flag("disable-model-invocation")
 
     def _sent(self, parsed: Document) -> str:
         return parsed.text
@@ -176,12 +163,11 @@ class Context(ABC):
 @fact
 def load(repo: Repo, agent: str, cwd: str) -> Context:
     """What the agent loads when started in `cwd`, which is "" for the root."""
-    return context_type(agent)(repo, cwd)
+    return agent_named(agent).context(repo, cwd)
 
 
-def context_type(agent: str) -> type[Context]:
-    found: type[Context] = import_module(f"ctxaudit.agents.{agent.replace('-', '_')}.loading").CONTEXT
-    return found
+def context_type(agent: str) -> Agent:
+    return agent_named(agent)
 
 
 @fact

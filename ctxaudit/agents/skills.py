@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from ctxaudit.agents.inventory import AGENT_FOLDERS, folders_named
+from ctxaudit.agents.definition import Skills
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 
-ANY_DEPTH = 32
 
-
-def skills_in(
-    repo: Repo, owners: Sequence[str], folders: Sequence[str], depth: int
-) -> Iterator[tuple[str, Document]]:
-    """Each readable skill once, with the path by which it is found, in these folders of each owner."""
+def skills_in(repo: Repo, owners: Sequence[str], skills: Skills) -> Iterator[tuple[str, Document]]:
+    """Each readable skill once, with the path by which it is found, in the skill folders of each owner."""
     seen = set()
     for owner in owners:
-        for folder in folders:
-            for name in _skill_files(repo, join(owner, folder), depth):
+        for folder in skills.folders:
+            for name in _skill_files(repo, join(owner, folder), skills.depth):
                 parsed = readable(repo, name)
                 if parsed and parsed.path not in seen:
                     seen.add(parsed.path)
@@ -53,12 +49,3 @@ def tagged_entry(name: str, description: str, path: str) -> str:
         f"<skill>\n<name>{name}</name>\n<description>{description}</description>\n"
         f"<location>{path}</location>\n</skill>"
     )
-
-
-def skill_links(repo: Repo) -> Iterator[str]:
-    """The committed links that stand for a skill, or for a whole folder of them."""
-    for holder in sorted(AGENT_FOLDERS):
-        for folder in folders_named(repo, holder):
-            root = f"{folder}/skills"
-            links = [f"{root}/{name}" for name, kind in repo.children(root).items() if kind == "link"]
-            yield from (path for path in (root, *links) if path in repo.files and repo.is_link(path))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxaudit.agents.inventory import AGENT_FOLDERS, folders_named
+from ctxaudit.agents.inventory import agent_folders
+from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent, relative_to
 
@@ -17,61 +18,20 @@ class Stray(NamedTuple):
     """The path at which the agent would read it."""
 
 
-class _Mistake(NamedTuple):
-    agent: str
-    wrong: str
-    """A regular expression for the path, from the project's folder."""
-    proper: str
-    why: str
-
-
-_CASE = "letter case counts in a file name on Linux"
-_PLACE = "it does not look in this folder"
-_FLAT = "a skill must be a folder with a SKILL.md"
-_OF_FIXED_NAMES = (
-    _Mistake("claude-code", r"(\.claude/)?(?i:claude\.md)", r"\1CLAUDE.md", _CASE),
-    _Mistake("claude-code", r"\.claude/CLAUDE\.local\.md", "CLAUDE.local.md", _PLACE),
-    _Mistake("claude-code", r"(\.claude/skills/[^/]+)/(?i:skill\.md)", r"\1/SKILL.md", _CASE),
-    _Mistake(
-        "claude-code", r"(\.claude/skills)/.+/([^/]+/SKILL\.md)", r"\1/\2", "it looks only one folder deep"
-    ),
-    _Mistake("codex", r"(?i:agents\.md)", "AGENTS.md", _CASE),
-    _Mistake("codex", r"AGENT\.md", "AGENTS.md", "the name that it looks for ends in S"),
-    _Mistake("codex", r"\.(?:codex|agents)/AGENTS\.md", "AGENTS.md", _PLACE),
-    _Mistake("codex", r"(\.(?:agents|codex)/skills/.+)/(?i:skill\.md)", r"\1/SKILL.md", _CASE),
-    _Mistake("gemini", r"(?i:gemini\.md)", "GEMINI.md", _CASE),
-    _Mistake("gemini", r"\.gemini/GEMINI\.md", "GEMINI.md", _PLACE),
-    _Mistake(
-        "copilot",
-        r"(?:\.github/instructions/|\.github/)?copilot[-_]instructions\.md",
-        ".github/copilot-instructions.md",
-        "it looks for this file at one path only",
-    ),
-)
-_OF_CHOSEN_NAMES = (
-    _Mistake("claude-code", r"(\.claude/rules/.+)\.(?:mdc|MD|markdown)", r"\1.md", "a rule must end in .md"),
-    _Mistake("claude-code", r"(\.claude/skills/[^/]+)\.md", r"\1/SKILL.md", _FLAT),
-    _Mistake("codex", r"(\.(?:agents|codex)/skills/[^/]+)\.md", r"\1/SKILL.md", _FLAT),
-    _Mistake("gemini", r"(\.gemini/skills/[^/]+)\.md", r"\1/SKILL.md", _FLAT),
-    _Mistake("cursor", r"(\.cursor/rules/.+)\.md", r"\1.mdc", "a rule must end in .mdc"),
-    _Mistake("cursor", r"(\.cursor/skills/[^/]+)\.md", r"\1/SKILL.md", _FLAT),
-    _Mistake("copilot", r"(\.github/skills/[^/]+)\.md", r"\1/SKILL.md", _FLAT),
-    _Mistake(
-        "copilot",
-        r"\.github/(?!instructions/)(?:.+/)?([^/]+\.instructions\.md)",
-        r".github/instructions/\1",
-        _PLACE,
-    ),
-    _Mistake(
-        "copilot",
-        r"(\.github/instructions/.+?)(?:[.-]instructions?)?\.md",
-        r"\1.instructions.md",
-        "the name must end in .instructions.md",
-    ),
-)
 _OTHER_PURPOSES = frozenset(
-    {"readme", "index", "license", "changelog", "contributing", "template", "skill", "skills", "rule"}
-    | {"agents", "claude", "gemini"}
+    {
+        "readme",
+        "index",
+        "license",
+        "changelog",
+        "contributing",
+        "template",
+        "skill",
+        "skills",
+        "rule",
+        "agents",
+    }
+    | {basename(name).lower().removesuffix(".md") for it in AGENTS.values() for name in it.instruction_files}
 )
 """Names that say a file is not one of the rules or skills around it."""
 
@@ -91,9 +51,10 @@ def strays(repo: Repo) -> Iterator[Stray]:
 def _stray(owner: str, path: str) -> Stray | None:
     stem = basename(path).rpartition(".")[0].lower()
     has_other_purpose = stem in _OTHER_PURPOSES or stem.startswith("_")
-    for mistake in _OF_FIXED_NAMES + (() if has_other_purpose else _OF_CHOSEN_NAMES):
-        if found := re.fullmatch(mistake.wrong, relative_to(path, owner)):
-            return Stray(path, mistake.agent, mistake.why, join(owner, found.expand(mistake.proper)))
+    for agent in AGENTS.values():
+        for mistake in (it for it in agent.mistakes if not (it.is_any_name and has_other_purpose)):
+            if found := re.fullmatch(mistake.wrong, relative_to(path, owner)):
+                return Stray(path, agent.name, mistake.why, join(owner, found.expand(mistake.proper)))
     return None
 
 
@@ -102,9 +63,8 @@ def _candidates(repo: Repo) -> Iterator[tuple[str, str]]:
     yield from (
         ("", name) for name in repo.children("") if name.lower().endswith(".md") and name in repo.files
     )
-    for holder in sorted(AGENT_FOLDERS):
-        for folder in folders_named(repo, holder):
-            yield from ((parent(folder), path) for path in _markdown_under(repo, folder))
+    for folder in agent_folders(repo):
+        yield from ((parent(folder), path) for path in _markdown_under(repo, folder))
 
 
 def _markdown_under(repo: Repo, folder: str) -> Iterator[str]:

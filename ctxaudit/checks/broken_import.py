@@ -184,7 +184,7 @@ def _passed_over(repo: Repo, agent: str, found: Import) -> _Failure | None:
             fix = "Rename the file to .md, or tell the agent to read it."
             return _Failure(f"{opening}: it skips files of this type", fix, evidence)
         return None
-    hops = _SYNTAXES[agent].HOPS
+    hops = _SYNTAXES[agent].SYNTAX.hops
     is_last_hop = agent != "copilot" and len(load(repo, agent, "").importers_of(found.source)) == hops
     if is_last_hop and repo.text(path) and not reads(repo, agent, "", path):
         evidence = Evidence(found.source, None, f"is itself {hops} imports deep")

@@ -14,11 +14,11 @@ from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.inventory import is_template
 from ctxaudit.agents.loaded import Skipped
 from ctxaudit.agents.loading import context_type, load, reads, scopes
+from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.agents.skill_flaws import Flaw, header_flaw, line_of
 from ctxaudit.agents.skills import readable
 from ctxaudit.agents.strays import Stray, strays
 from ctxaudit.base.memo import fact
-from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity

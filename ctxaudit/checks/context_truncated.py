@@ -14,6 +14,7 @@ from ctxaudit.agents.in_use import agents_in_use, agents_set_up
 from ctxaudit.agents.inventory import is_template
 from ctxaudit.agents.loaded import LoadedFile
 from ctxaudit.agents.loading import load, scopes
+from ctxaudit.agents.registry import agent_named
 from ctxaudit.agents.skill_flaws import line_of
 from ctxaudit.documents import document
 from ctxaudit.documents.tokens import estimate
@@ -44,7 +45,7 @@ def _is_set_up_for_others(facts: Facts) -> bool:
 def _cut_by_codex(facts: Facts) -> Iterator[Finding]:
     reported = set()
     for folder in scopes(facts.repo):
-        codex = Codex(facts.repo, folder)
+        codex = Codex(agent_named("codex"), facts.repo, folder)
         # A limit of zero is a choice, and a git-ignored file is one person's affair.
         if not codex.max_bytes or not all(file.path in facts.repo.files for file in codex.wanted):
             continue

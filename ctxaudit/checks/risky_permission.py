@@ -8,14 +8,9 @@ from collections.abc import Iterator
 
 from ctxaudit.agents.enforcers import configured_enforcers
 from ctxaudit.agents.exposure import exposure
+from ctxaudit.agents.registry import agent_named
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
-
-_FIXES = {
-    "claude-code": "Add `Read({secret})` to `permissions.deny`",
-    "codex": "Deny `{secret}` in a permission profile",
-}
-_GENERAL_FIX = "Deny reading `{secret}`"
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -23,7 +18,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         if not (found := exposure(facts.repo, enforcer)):
             continue
         way_in, way_out = found.way_in, found.way_out
-        denial = _FIXES.get(enforcer.agent, _GENERAL_FIX).format(secret=found.secret)
+        denial = agent_named(enforcer.agent).how_to_deny_reading.format(path=found.secret)
         yield Finding(
             rule="risky-permission",
             severity="warning",

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from ctxaudit.agents.claude_code.headers import claude_header, rule_globs
 from ctxaudit.agents.claude_code.skills import description
-from ctxaudit.agents.codex.loading import is_manual
+from ctxaudit.agents.codex.sources import is_manual
 from ctxaudit.agents.headers import header_of
 from ctxaudit.agents.skill_flaws import line_of
 from ctxaudit.base.messages import shortened

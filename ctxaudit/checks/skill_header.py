@@ -37,7 +37,9 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 def _refusal(repo: Repo, document: Document, places: Sequence[Installation]) -> Finding | None:
     judges = [place for place in places if _is_known_to_read(place)] or _installers(repo, document)
-    refusals = [(agent, flaw) for agent, name in judges if (flaw := agent.refusal(repo, name, document))]
+    refusals = [
+        (agent, flaw) for agent, name in judges if (flaw := agent.skills.refusal(repo, name, document))
+    ]
     if not places:
         refusals = [(agent, flaw) for agent, flaw in refusals if flaw.kind not in _ONE_AGENTS_QUIRKS]
     if not refusals:
@@ -52,12 +54,12 @@ def _refusal(repo: Repo, document: Document, places: Sequence[Installation]) -> 
         )
         for agent, flaw in refusals
     ]
-    return _finding("error", document, flaw, f"{opening} {agent.on_refusal}: {flaw.problem}", evidence)
+    return _finding("error", document, flaw, f"{opening} {agent.skills.on_refusal}: {flaw.problem}", evidence)
 
 
 def _is_known_to_read(place: Installation) -> bool:
     """An agent that was never observed is held only to its own folder."""
-    return bool(place.agent.observed) or place.agent.skill_folders[0] in place.name
+    return bool(place.agent.observed) or place.agent.skills.folders[0] in place.name
 
 
 def _installers(repo: Repo, document: Document) -> list[Installation]:

@@ -9,9 +9,8 @@ A line of over 50,000 characters is reported too, and the rest of its file is au
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ctxaudit.agents.inventory import context_names, is_template
+from ctxaudit.agents.inventory import context_names, is_template, skill_links
 from ctxaudit.agents.secrets import holds_secrets
-from ctxaudit.agents.skills import skill_links
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.documents.model import MAX_LINE_LENGTH
 from ctxaudit.facts import Facts

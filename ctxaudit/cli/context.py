@@ -12,9 +12,10 @@ from pathlib import Path
 
 from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.loading import load
+from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli.options import start_folder
-from ctxaudit.config import AGENT_NAMES, load_config
+from ctxaudit.config import load_config
 from ctxaudit.output import context as output
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.repo.paths import parent

@@ -90,7 +90,7 @@ def _heading(view: View) -> Line:
     context = view.context
     start = f" started in {context.cwd}/" if context.cwd else ""
     amount = f"{'' if view.exact else 'about '}{count(view.tokens, 'token')} in every session{start}"
-    basis = "" if context.observed else " (by its documentation)"
+    basis = "" if context.definition.observed else " (by its documentation)"
     return Line("", ((context.title, "bold"), f": {amount}", (basis, "dim")))
 
 
@@ -178,7 +178,7 @@ def _agent_record(view: View) -> dict[str, Any]:
         "cwd": context.cwd or ".",
         "tokens": view.tokens,
         "estimated": view.exact is None,
-        "observed_version": context.observed,
+        "observed_version": context.definition.observed,
         "loaded": [_file_record(view, file) for file in context.loaded],
         "on_demand": [_file_record(view, file) for file in context.on_demand],
         "not_loaded": [

@@ -39,6 +39,10 @@ def rule_globs(parsed: Document) -> tuple[str, ...]:
     return () if all(glob == "**" for glob in globs) else globs
 
 
+def is_unlisted(skill: Document) -> bool:
+    return claude_header(skill).flag("disable-model-invocation") or bool(rule_globs(skill))
+
+
 def _needs_quotes(value: str) -> bool:
     """The `|` or `>` that opens a block is quoted too, which breaks a header that has one."""
     has_quotes = value[0] in "\"'" and value[-1] == value[0]

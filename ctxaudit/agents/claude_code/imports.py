@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from posixpath import splitext
 
-from ctxaudit.agents.imports import Import
+from ctxaudit.agents.imports import Import, ImportSyntax
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, document
 from ctxaudit.repo import Repo
 
-HOPS = 4
 _MENTION = re.compile(r"@(?<!\S@)((?=[A-Za-z0-9._/-]|~/)(?:[^\s\\]|\\ )+)")
 _ENCLOSED = r"[(\"':]@([\w./-]{1,200}\.md)\b"
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -77,3 +76,6 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     for line in text.split("\n"):
         yield offset, line
         offset += len(line) + 1
+
+
+SYNTAX = ImportSyntax(imports_in, 4, is_importable, in_rules=True, near_misses=near_misses)

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ctxaudit.agents.claude_code import skills
-from ctxaudit.agents.claude_code.headers import claude_header, rule_globs
-from ctxaudit.agents.claude_code.imports import HOPS, imports_in, is_importable, without_comments
+from ctxaudit.agents.claude_code.headers import rule_globs
+from ctxaudit.agents.claude_code.imports import SYNTAX, imports_in, without_comments
 from ctxaudit.agents.claude_code.path_rules import matching_rule
 from ctxaudit.agents.claude_code.settings import Rule, Settings, settings
-from ctxaudit.agents.imports import follow
 from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, Trigger, once_each
 from ctxaudit.agents.loading import Context
 from ctxaudit.agents.places import Workspace
@@ -29,19 +28,14 @@ _WINDOW_CHARACTERS, _LISTING_SHARE, _BUNDLED_LISTING = 3_000_000, 0.01, 6_450
 
 
 class ClaudeCode(Context):
-    agent, title, family, observed = "claude-code", "Claude Code", "claude", "2.1.358"
-    signs = ("CLAUDE.md", "CLAUDE.local.md", ".claude", ".claude-plugin")
-    skill_folders = (skills.FOLDER,)
-    skill_depth = 1
-    refused_flaws = frozenset({"late", "unclosed", "broken"})
-    on_refusal = "loses all of this skill's fields"
-    read_header = staticmethod(claude_header)
-
     @property
     def listing_budget(self) -> int:
         fraction = self._settings.value("skillListingBudgetFraction")
         share = fraction if isinstance(fraction, int | float) and 0 < fraction <= 1 else _LISTING_SHARE
         return max(0, round(_WINDOW_CHARACTERS * share) - _BUNDLED_LISTING)
+
+    def folder_file(self, folder: str) -> str:
+        return join(folder, "CLAUDE.md" if self._hider(folder) else "AGENTS.md")
 
     def _at_start(self) -> Iterator[LoadedFile]:
         found = (file for folder in lineage(self.cwd) for file in self._files_in(folder, None))
@@ -118,13 +112,13 @@ class ClaudeCode(Context):
         for file in files:
             seen.add(file.path)
             yield file
-            for found, path in follow(self.repo, file.path, imports_in, HOPS, self._may_import, seen):
+            for found, path in SYNTAX.follow(self.repo, file.path, self._may_import, seen):
                 if imported := self.read(path, found, trigger):
                     yield imported
 
     def _may_import(self, path: str) -> bool:
         # A file outside the start folder needs an approval that a fresh session lacks.
-        return is_within(path, self.cwd) and is_importable(path) and not self._blocked(path)
+        return is_within(path, self.cwd) and not self._blocked(path)
 
     @fact
     def _blocked(self, name: str) -> Skipped | None:

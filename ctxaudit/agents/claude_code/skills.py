@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ctxaudit.agents.claude_code.headers import claude_header, rule_globs
+from ctxaudit.agents.claude_code.agent import AGENT
+from ctxaudit.agents.claude_code.headers import claude_header, is_unlisted
 from ctxaudit.agents.claude_code.settings import Settings
 from ctxaudit.agents.loaded import Listed
 from ctxaudit.agents.skills import readable, skills_in
@@ -10,7 +11,6 @@ from ctxaudit.documents import Document
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent, relative_to
 
-FOLDER = ".claude/skills"
 MAX_DESCRIPTION = 1536
 _MAX_FIRST_LINE = 100
 
@@ -28,7 +28,7 @@ def listed_skills(repo: Repo, owners: Sequence[str], settings: Settings) -> Iter
     taken = set()
     for name, parsed in _skills_and_commands(repo, owners):
         override = settings.value("skillOverrides", name)
-        hidden = claude_header(parsed).flag("disable-model-invocation") or rule_globs(parsed)
+        hidden = is_unlisted(parsed)
         if name not in taken and not hidden and override not in ("off", "user-invocable-only"):
             text = "" if override == "name-only" else description(parsed)
             shown = text if len(text) <= limit else f"{text[: limit - 1]}…"
@@ -44,8 +44,8 @@ def listed_subagents(repo: Repo, owners: Sequence[str]) -> Iterator[Listed]:
 
 
 def _skills_and_commands(repo: Repo, owners: Sequence[str]) -> Iterator[tuple[str, Document]]:
-    for path, parsed in skills_in(repo, owners, (FOLDER,), 1):
-        if not parent(path).endswith(FOLDER):
+    for path, parsed in skills_in(repo, owners, AGENT.skills):
+        if not parent(path).endswith(AGENT.skills.folders):
             yield basename(parent(path)), parsed
     for path, parsed in _markdown_in(repo, owners, ".claude/commands"):
         yield path.removesuffix(".md").replace("/", ":"), parsed

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from ctxaudit.agents.configured import codex_fallback_names, codex_instructions_file, codex_setting
-from ctxaudit.agents.headers import Header
+from ctxaudit.agents.codex.sources import fallback_names, instructions_file, setting
 from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, once_each
 from ctxaudit.agents.loading import Context
 from ctxaudit.findings import Evidence
-from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, line_of, load_yaml
-from ctxaudit.repo.paths import join, parent
+from ctxaudit.repo.data import dig, line_of
+from ctxaudit.repo.paths import join
 
 DEFAULT_MAX_BYTES = 32 * 1024
 LIMIT_KEY = "project_doc_max_bytes"
@@ -22,25 +20,13 @@ _MAX_DESCRIPTION = 1024
 
 
 class Codex(Context):
-    agent, title, observed = "codex", "Codex", "0.177.4"
-    signs = (".codex", ".agents/skills", "AGENTS.override.md")
-    skill_folders = (".agents/skills", ".codex/skills")
-    skill_depth = 6
-    refused_flaws = Context.refused_flaws | {
-        "broken",
-        "empty-description",
-        "long-name",
-        "byte-order-mark",
-        "link",
-    }
-
     @property
     def listing_budget(self) -> int:
         return _LISTING_BYTES
 
     @property
     def limit_evidence(self) -> Evidence:
-        value, config = codex_setting(self.repo, self.cwd, LIMIT_KEY)
+        value, config = setting(self.repo, self.cwd, LIMIT_KEY)
         if value is None:
             return Evidence(
                 config, None, f"does not set {LIMIT_KEY}, so the default of {self.max_bytes} holds"
@@ -49,7 +35,7 @@ class Codex(Context):
 
     @cached_property
     def max_bytes(self) -> int:
-        limit = codex_setting(self.repo, self.cwd, LIMIT_KEY)[0]
+        limit = setting(self.repo, self.cwd, LIMIT_KEY)[0]
         return limit if type(limit) is int and 0 <= limit <= sys.maxsize else DEFAULT_MAX_BYTES
 
     @cached_property
@@ -62,7 +48,7 @@ class Codex(Context):
         return self.repo.size(file.path) if file.text else file.unread_bytes
 
     def _at_start(self) -> Iterator[LoadedFile]:
-        if (base := codex_instructions_file(self.repo, self.cwd)) and (file := self.read(base)):
+        if (base := instructions_file(self.repo, self.cwd)) and (file := self.read(base)):
             yield file
         room = self.max_bytes
         for file in self.wanted:
@@ -71,15 +57,18 @@ class Codex(Context):
             room -= self.size(file)
 
     def _skills(self) -> Iterator[Listed]:
-        described = dig(codex_setting(self.repo, self.cwd, "features")[0], "omit_skill_descriptions") is False
+        described = dig(setting(self.repo, self.cwd, "features")[0], "omit_skill_descriptions") is False
         for name, path, parsed in self._accepted_skills():
-            text = self.read_header(parsed).text("description")[:_MAX_DESCRIPTION] if described else ""
+            if "/." in path.rpartition("/skills")[2]:
+                continue
+            text = (
+                self.definition.skills.read_header(parsed).text("description")[:_MAX_DESCRIPTION]
+                if described
+                else ""
+            )
             # The listing names each skills folder once, and abbreviates it after that.
             place = f"r0/{path.rpartition('/skills/')[2]}"
             yield Listed(name, parsed.path, text, f"- {name}: {text} (file: {place})")
-
-    def _hides(self, path: str, header: Header) -> bool:
-        return "/." in path.rpartition("/skills")[2] or is_manual(self.repo, path)
 
     @cached_property
     def skipped(self) -> Sequence[Skipped]:
@@ -92,7 +81,7 @@ class Codex(Context):
 
     def _candidates(self, folder: str) -> list[str]:
         """The first wins its folder, even when it is empty."""
-        names = ("AGENTS.override.md", "AGENTS.md", *codex_fallback_names(self.repo, self.cwd))
+        names = ("AGENTS.override.md", "AGENTS.md", *fallback_names(self.repo, self.cwd))
         return [path for name in names if self.repo.is_file(path := join(folder, name))]
 
     def _cut(self, file: LoadedFile, room: int) -> LoadedFile:
@@ -100,14 +89,6 @@ class Codex(Context):
             return replace(file, unread_bytes=room, truncated=True)
         kept = self.repo.read_bytes(file.path)[:room].decode("utf-8-sig", "ignore")
         return replace(file, text=kept.replace("\r\n", "\n").replace("\r", "\n"), truncated=True)
-
-
-def is_manual(repo: Repo, skill: str) -> bool:
-    """Whether agents/openai.yaml keeps the skill from the model until a person names it."""
-    if "agents" not in repo.children(parent(skill)):
-        return False
-    settings = load_yaml(repo, join(parent(skill), "agents/openai.yaml"))
-    return dig(settings, "policy", "allow_implicit_invocation") is False
 
 
 CONTEXT = Codex

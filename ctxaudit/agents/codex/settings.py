@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ctxaudit.agents.codex.sources import CONFIG as CONFIG
 from ctxaudit.agents.places import Workspace
 from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
@@ -13,7 +14,6 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, line_of, table
 from ctxaudit.repo.paths import join, lineage
 
-CONFIG = ".codex/config.toml"
 HOOKS = ".codex/hooks.json"
 RULES = ".codex/rules"
 _CHOICES = {

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ctxaudit.agents.claude_code.imports import HOPS, imports_in
 from ctxaudit.agents.headers import globs_in, header_of
-from ctxaudit.agents.imports import follow
 from ctxaudit.agents.loaded import LoadedFile, Trigger, once_each
 from ctxaudit.agents.loading import Context
 from ctxaudit.agents.skills import readable
@@ -14,11 +12,8 @@ _NAMES = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", ".claude/
 
 
 class Copilot(Context):
-    agent, title = "copilot", "GitHub Copilot"
-    signs = (".github/copilot-instructions.md", ".github/instructions", ".github/skills", ".github/copilot")
-    skill_folders = (".github/skills", ".agents/skills", ".claude/skills")
-    skill_depth = 1
-    refused_flaws = Context.refused_flaws | {"odd-name"}
+    def folder_file(self, folder: str) -> str:
+        return join(folder, "AGENTS.md")
 
     def _at_start(self) -> Iterable[LoadedFile]:
         found = [file for folder in self.chain for file in self._files_in(folder, None) if not file.trigger]
@@ -36,11 +31,8 @@ class Copilot(Context):
 
     def _files_in(self, folder: str, trigger: Trigger | None) -> Iterator[LoadedFile]:
         for name in _NAMES:
-            if file := self.read(join(folder, name), trigger=trigger):
-                yield file
-                hops = 0 if name == "GEMINI.md" else HOPS
-                found = follow(self.repo, file.path, imports_in, hops, bool, {file.path})
-                yield from filter(None, (self.read(path, source, trigger) for source, path in found))
+            file = self.read(join(folder, name), trigger=trigger)
+            yield from filter(None, [file]) if name == "GEMINI.md" else self._with_its_imports(file)
         for name in self.repo.walk(join(folder, ".github/instructions")):
             if name.endswith(".instructions.md") and (parsed := readable(self.repo, name)):
                 globs = globs_in(header_of(parsed).fields.get("applyTo"))

@@ -15,9 +15,8 @@ _LIST_MARKUP = re.compile(r"\n[ \t]*- |^\s*\[|\]\s?$|[\"']")
 
 
 class Cursor(Context):
-    agent, title = "cursor", "Cursor"
-    signs = (".cursor", ".cursorrules", ".cursorignore")
-    skill_folders = (".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills")
+    def folder_file(self, folder: str) -> str:
+        return join(folder, "AGENTS.md")
 
     def _at_start(self) -> Iterator[LoadedFile]:
         found = [self.read("CLAUDE.md"), self.read(".cursorrules")]

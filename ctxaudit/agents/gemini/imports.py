@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from ctxaudit.agents.imports import Import
+from ctxaudit.agents.imports import Import, ImportSyntax
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
 from ctxaudit.base.scanning import lines_with
 from ctxaudit.repo import Repo
 
-HOPS = 5
 _MENTION = re.compile(r"@(?<!\S@)([A-Za-z./]\S*)")
 _BACKTICKS = re.compile("``*")  # A fixed first character is searched for faster.
 
@@ -36,3 +35,6 @@ def _without_code(text: str) -> str:
         kept += [text[position : opening.start()], "`", "\n`" * text.count("\n", opening.end(), end)]
         position = end + len(opening[0])
     return "".join(kept) + text[position:]
+
+
+SYNTAX = ImportSyntax(imports_in, 5, garbles_misses=True)

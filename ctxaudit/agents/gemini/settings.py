@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ctxaudit.agents.gemini.sources import SETTINGS as SETTINGS
 from ctxaudit.agents.places import Workspace
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_toml, strings, table
 from ctxaudit.repo.paths import join
 
-SETTINGS = ".gemini/settings.json"
 POLICIES = ".gemini/policies"
 IGNORE_FILE = ".geminiignore"
 SHELL_TOOL = "run_shell_command"

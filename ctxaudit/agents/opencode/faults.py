@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ctxaudit.agents.enforcement import Fault
-from ctxaudit.agents.opencode.permissions import CONFIGS, Rule, rules_in
+from ctxaudit.agents.opencode.permissions import Rule, rules_in
+from ctxaudit.agents.opencode.sources import CONFIGS
 from ctxaudit.agents.places import Workspace
 from ctxaudit.repo.paths import join
 

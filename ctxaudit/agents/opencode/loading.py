@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.agents.configured import opencode_instructions
-from ctxaudit.agents.headers import Header
 from ctxaudit.agents.loaded import LoadedFile, Trigger, once_each
 from ctxaudit.agents.loading import Context
+from ctxaudit.agents.opencode.sources import instructions
 from ctxaudit.repo.paths import join
 
 _NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 
 
 class OpenCode(Context):
-    agent, title, observed = "opencode", "OpenCode", "1.19.5"
-    signs = ("opencode.json", "opencode.jsonc", ".opencode")
-    skill_folders = (".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills")
-    refused_flaws = Context.refused_flaws | {"broken", "no-name"}
+    def folder_file(self, folder: str) -> str:
+        return join(folder, _NAMES[0])
 
     def _at_start(self) -> Iterator[LoadedFile]:
-        extras = [path for folder in self.chain for path in opencode_instructions(self.repo, folder)]
+        extras = [path for folder in self.chain for path in instructions(self.repo, folder)]
         return once_each(map(self.read, (*self._chain_files(), *extras)))
 
     def _chain_files(self) -> list[str]:
@@ -34,9 +31,6 @@ class OpenCode(Context):
         return once_each(
             self.read(join(folder, "AGENTS.md"), trigger=Trigger(folder)) for folder in self.below
         )
-
-    def _hides(self, path: str, header: Header) -> bool:
-        return False
 
 
 CONTEXT = OpenCode

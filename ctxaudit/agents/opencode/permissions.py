@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ctxaudit.agents.enforcement import PROMPT, UNDECIDED, Action, Decision, Outcome, strictest
 from ctxaudit.agents.hooks.relevance import mentions
 from ctxaudit.agents.json_file import evidence_at
+from ctxaudit.agents.opencode.sources import CONFIGS, PLUGIN_FOLDERS
 from ctxaudit.agents.places import Workspace, beneath
 from ctxaudit.documents.shell import commands
 from ctxaudit.findings import Evidence
@@ -14,8 +15,6 @@ from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_json, table
 from ctxaudit.repo.paths import basename, join, lineage
 
-CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
-_PLUGIN_FOLDERS = (".opencode/plugin", ".opencode/plugins")
 _TOOLS = {"run": "bash", "read": "read", "edit": "edit", "write": "edit", "fetch": "webfetch"}
 _OUTCOMES: dict[str, Outcome] = {"deny": "deny", "ask": "ask", "allow": "allow"}
 
@@ -53,9 +52,7 @@ class Permissions:
             workspace.committed(*(join(at, name) for at in lineage(cwd) for name in CONFIGS))
         )
         self._rules = [rule for path in self.settings_files for rule in rules_in(repo, path)][::-1]
-        plugins = (
-            path for folder in _PLUGIN_FOLDERS for path in workspace.committed_in(folder, ".js", ".ts")
-        )
+        plugins = (path for folder in PLUGIN_FOLDERS for path in workspace.committed_in(folder, ".js", ".ts"))
         self._plugins = {path: repo.text(path) or "" for path in plugins}
 
     def decide(self, action: Action) -> Decision:
