@@ -15,6 +15,7 @@ class Overlay(Repo):
         self._deleted = changes.keys() - self._written.keys()
         self._written_entries = entries_by_folder(dict.fromkeys(self._written, "file"))
         self.root, self.is_git, self.submodules = base.root, base.is_git, base.submodules
+        self.commit, self.base_commit = base.commit, base.base_commit
         self.files = {*base.files, *self._written} - self._deleted
 
     def _entries(self, real_folder: str) -> Mapping[str, Kind]:
@@ -40,8 +41,9 @@ class Overlay(Repo):
 class AsCloned(Overlay):
     """The repository without its git-ignored files, so that it compares fairly with a commit."""
 
-    def __init__(self, base: Repo) -> None:
+    def __init__(self, base: Repo, base_commit: str | None = None) -> None:
         super().__init__(base, {})
+        self.base_commit = base_commit
 
     def _entries(self, real_folder: str) -> Mapping[str, Kind]:
         prefix = f"{real_folder}/" if real_folder else ""

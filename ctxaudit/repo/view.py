@@ -33,6 +33,10 @@ class Repo(ABC):
     files: Set[str]
     """Files and links that git tracks, or would."""
     submodules: frozenset[str]
+    commit = "HEAD"
+    """Where its history starts."""
+    base_commit: str | None = None
+    """The base of the change under audit. It shows what was there, even where history does not reach it."""
 
     @abstractmethod
     def _entries(self, real_folder: str) -> Mapping[str, Kind]: ...
