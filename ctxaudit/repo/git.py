@@ -12,7 +12,9 @@ _INERT_COMMANDS = {
     "ls-tree": (),
     "cat-file": (),
     "rev-parse": (),
+    "rev-list": (),
     "merge-base": (),
+    "diff-tree": ("--name-status", "--no-textconv", "--no-ext-diff"),
     "log": ("--raw", "--no-textconv", "--no-ext-diff", "--no-show-signature"),
     "blame": ("--no-textconv",),
 }

@@ -1,0 +1,216 @@
+"""What git once held and no longer does, and which commit took it away.
+
+Nothing is read until a check has a candidate. With no history, or a broken one, every answer is "unknown".
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from time import gmtime, strftime
+from typing import NamedTuple
+
+from ctxaudit.base.memo import fact
+from ctxaudit.repo.git import GitError, decode, git
+from ctxaudit.repo.paths import basename, is_within, relative_to
+from ctxaudit.repo.view import MAX_FILE_BYTES, Repo
+
+MOST_COMMITS = 5000
+_SPAN_DIVISOR = 32
+"""Commits are compared in spans of this fraction of their age, so cost grows with the logarithm of it."""
+_MOST_RENAMES_IN_A_ROW = 4
+_RENAME_LIMIT = 300
+_BLOB = re.compile(r"(\w+) blob (\d+)")
+
+
+class Removal(NamedTuple):
+    """The change that took away a file or folder, or something in a file."""
+
+    path: str
+    before: str
+    """The last commit that had it."""
+    commit: str | None = None
+    """None when the change is not committed yet, or lies in a part of the history that the clone lacks."""
+    day: str = ""
+
+    @property
+    def when(self) -> str:
+        """To follow "removed" or "renamed"."""
+        return f"in {self.commit[:7]} ({self.day})" if self.commit else f"since {self.before[:7]}"
+
+
+def former_paths(repo: Repo) -> Mapping[str, Sequence[str]]:
+    """The files and folders that git held and the repository now lacks, by name. Latest removals first."""
+    return _former(repo).by_name
+
+
+def removals(repo: Repo, paths: Iterable[str]) -> dict[str, Removal]:
+    """For each path that is one of the `former_paths`, what removed it last. Ask for many at once."""
+    former, commits = _former(repo), _commits(repo)
+    wanted = {path for path in paths if path in former.last_seen}
+    found = {path: Removal(path, former.last_seen[path]) for path in wanted}
+    spans = sorted({former.spans[path] for path in wanted if path in former.spans}, reverse=True)
+    parents = {commits[at]: commits[at + 1] for new, old in spans for at in reversed(range(new, old))}
+    for commit, path, _ in _changes(repo, parents.items(), "-t", "--diff-filter=D"):
+        if path in wanted and path in former.spans:
+            found[path] = Removal(path, parents[commit], commit, _day(repo, commit))
+    return found
+
+
+def renamed_to(repo: Repo, removal: Removal) -> str | None:
+    """Where the file or folder is now, when git records one rename, or an unbroken chain of them."""
+    for _ in range(_MOST_RENAMES_IN_A_ROW):
+        if (path := _new_name(repo, removal)) is None or repo.exists(path):
+            return path
+        if (later := removals(repo, [path]).get(path)) is None:
+            break
+        removal = later
+    return None
+
+
+def removal_from(repo: Repo, path: str, holds: Callable[[str], bool]) -> Removal | None:
+    """What took something out of a file that now lacks it. `holds` tells whether a version's text has it."""
+    commits = _commits(repo)
+    ends = [0, *(old for _, old in _spans(len(commits)))] if commits else []
+    versions = _versions(repo, path, (*(commits[at] for at in ends), *filter(None, [repo.base_commit])))
+    having = {text for text in set(versions) if text is not None and holds(text)}
+    first = next((at for at, text in enumerate(versions) if text in having), None)
+    if first is None:
+        return None
+    if first in (0, len(ends)):
+        return Removal(path, repo.base_commit if first and repo.base_commit else commits[0])
+    span = tuple(commits[ends[first - 1] : ends[first] + 1])
+    at = next(at for at, text in enumerate(_versions(repo, path, span)) if text is not None and holds(text))
+    return Removal(path, span[at], span[at - 1], _day(repo, span[at - 1]))
+
+
+def texts_at(repo: Repo, places: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """The text of each commit's path, where the clone has it."""
+    asked = [place for place in dict.fromkeys(places) if "\n" not in place[1] and "\r" not in place[1]]
+    headers = _lines(repo, "cat-file", "--batch-check", stdin=[":".join(place) for place in asked])
+    matches = zip(asked, map(_BLOB.fullmatch, headers), strict=False)
+    blobs = {place: (found[1], int(found[2])) for place, found in matches if found}
+    sizes = {blob: size for blob, size in blobs.values() if size <= MAX_FILE_BYTES}
+    contents, position, texts = _ask(repo, "cat-file", "--batch=", stdin=list(sizes)), 1, {}
+    for blob, size in sizes.items() if contents else ():
+        texts[blob] = contents[position : position + size].decode("utf-8-sig", "replace")
+        position += size + 2
+    return {place: texts[blob] for place, (blob, _) in blobs.items() if blob in texts}
+
+
+class _Former(NamedTuple):
+    by_name: Mapping[str, Sequence[str]]
+    last_seen: Mapping[str, str]
+    """A commit that has the path."""
+    spans: Mapping[str, tuple[int, int]]
+    """The places in `_commits` between which it went, unless that is outside them."""
+
+
+@fact
+def _former(repo: Repo) -> _Former:
+    commits = _commits(repo)
+    span_of = {commits[new]: (new, old) for new, old in _spans(len(commits))}
+    last_seen = dict.fromkeys(_gone_since(repo, commits[0]), commits[0]) if commits else {}
+    spans = {}
+    pairs = ((commits[new], commits[old]) for new, old in span_of.values())
+    for commit, path, _ in _changes(repo, pairs, "-t", "--diff-filter=D"):
+        if path not in last_seen and path not in repo.files and path not in repo.folders:
+            spans[path] = span_of[commit]
+            last_seen[path] = commits[spans[path][1]]
+    if repo.base_commit:
+        for path in _gone_since(repo, repo.base_commit):
+            last_seen.setdefault(path, repo.base_commit)
+    by_name = defaultdict(list)
+    for path in last_seen:
+        by_name[basename(path)].append(path)
+    return _Former(dict(by_name), last_seen, spans)
+
+
+def _gone_since(repo: Repo, commit: str) -> list[str]:
+    held = decode(_ask(repo, "ls-tree", "-r", "-t", "-z", "--name-only", commit)).split("\0")
+    return sorted(set(held).difference(repo.files, repo.folders))
+
+
+@fact
+def _times(repo: Repo) -> Mapping[str, int]:
+    """The latest commits, along first parents, so that a merged branch counts on the day that it landed."""
+    options = ("--first-parent", "--timestamp", f"--max-count={MOST_COMMITS}")
+    stamps = (line.split(" ") for line in _lines(repo, "rev-list", *options, repo.commit, "--"))
+    return {commit: int(seconds) for seconds, commit in stamps}
+
+
+def _day(repo: Repo, commit: str) -> str:
+    # A commit can claim any time at all.
+    return strftime("%Y-%m-%d", gmtime(min(_times(repo)[commit], 2**32)))
+
+
+@fact
+def _commits(repo: Repo) -> Sequence[str]:
+    return list(_times(repo))
+
+
+def _spans(count: int) -> Iterator[tuple[int, int]]:
+    ends = [0]
+    while ends[-1] < count - 1:
+        ends.append(min(ends[-1] + 1 + ends[-1] // _SPAN_DIVISOR, count - 1))
+    return pairwise(ends)
+
+
+@fact
+def _versions(repo: Repo, path: str, commits: tuple[str, ...]) -> Sequence[str | None]:
+    texts = texts_at(repo, ((commit, path) for commit in commits))
+    return [texts.get((commit, path)) for commit in commits]
+
+
+def _new_name(repo: Repo, removal: Removal) -> str | None:
+    """A folder was renamed when most of its files kept their places inside one other folder."""
+    fates = _fates(repo, removal.commit or _commits(repo)[0], removal.before)
+    if removal.path in fates:
+        return fates[removal.path]
+    inside = {
+        relative_to(old, removal.path): new for old, new in fates.items() if is_within(old, removal.path)
+    }
+    folders = [new[: -len(old) - 1] for old, new in inside.items() if new and new.endswith(f"/{old}")]
+    likeliest = max(sorted(set(folders)), key=folders.count, default=None)
+    return likeliest if likeliest and 2 * folders.count(likeliest) > len(inside) else None
+
+
+@fact
+def _fates(repo: Repo, commit: str, before: str) -> Mapping[str, str | None]:
+    """Each file that the commit removed, with its new name if it has one."""
+    pair = [(commit, before)]
+    options = ("--diff-filter=DR", f"-l{_RENAME_LIMIT}")
+    # A partial clone lacks the contents, and can only show renames that changed nothing.
+    changes = _changes(repo, pair, "-M", *options) or _changes(repo, pair, "-M100%", *options)
+    return {old: new for _, old, new in changes}
+
+
+def _changes(
+    repo: Repo, pairs: Iterable[tuple[str, str]], *options: str
+) -> list[tuple[str, str, str | None]]:
+    """From each pair's second commit to its first: that commit, a path, and the path's new name."""
+    stdin = [" ".join(pair) for pair in pairs]
+    output = _ask(repo, "diff-tree", "--stdin", "-r", "-z", *options, stdin=stdin)
+    fields = iter(decode(output).split("\0")[:-1])
+    changes, commit = [], ""
+    for field in fields:
+        if field == "D" or field[0] == "R":
+            changes.append((commit, next(fields), next(fields) if field != "D" else None))
+        else:
+            commit = field
+    return changes
+
+
+def _lines(repo: Repo, command: str, *arguments: str, stdin: Sequence[str] | None = None) -> list[str]:
+    return decode(_ask(repo, command, *arguments, stdin=stdin)).split("\n")[:-1]
+
+
+def _ask(repo: Repo, command: str, *arguments: str, stdin: Sequence[str] | None = None) -> bytes:
+    """Git's answer, or nothing when there is no question, no history or no answer."""
+    if not repo.is_git or stdin == []:
+        return b""
+    lines = "".join(f"{line}\n" for line in stdin or ())
+    try:
+        return git(repo.root, command, *arguments, stdin=lines.encode("utf-8", "surrogateescape"))
+    except GitError:
+        return b""
