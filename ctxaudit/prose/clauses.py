@@ -1,165 +1,218 @@
-"""A sentence as clauses of English words, with the many ways to say "never" made one."""
+"""The one splitter: a text as sentences, and a sentence as clauses."""
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import groupby
-from typing import NamedTuple
+from __future__ import annotations
 
-from ctxaudit.base.lists import phrases
-from ctxaudit.prose import glossary, idioms
-from ctxaudit.prose.mood_words import BAN_MARKS
-from ctxaudit.prose.wordlists import INLINE_CODE, has_east_asian, is_japanese
+from collections.abc import Sequence
+from functools import cache
+from typing import Generic, Literal, Self, TypeVar
 
-Words = tuple[str, ...]
-"""In lower case. Inline code and bare paths are one word each, in backticks and as written."""
+from ctxaudit.prose.lexicons import word_class
+from ctxaudit.prose.tokens import Token, Tokenised, tags_of
 
-_CODE = INLINE_CODE.pattern
-_BARE_PATH = r"(?:\.env|~/|credentials\.\w|secrets\.\w)[\w./*-]*(?<!\.)"
-_BARE_COMMAND = (
-    r"(?:rm -(?:rf|fr)|git (?:clean|stash|restore)|(?:terraform|kubectl) (?:apply|destroy|delete))\b"
-)
-_BARE_CODE = rf"(?<![\w/.-])(?:{_BARE_PATH}|--[a-z][a-z-]+|mcp__\w+|{_BARE_COMMAND})"
-_BREAK = re.compile(rf"{_CODE}|(?P<mark>[;；|—–→。：，]|:(?=\s|$)|\s-[->]?\s)")
-_PIECE = re.compile(rf"({_CODE}|{_BARE_CODE})", re.ASCII)
-_WORD = re.compile(r"[a-z0-9ß-ÿ]+(?:'[a-z]+)?|[^\W\x00-ÿ]+|[,()]")
-_PUNCTUATION = {"’": "'", "（": "(", "）": ")", "、": ",", "・": ",", "/": " or ", "&": " and "}
-_SPOKEN = _PUNCTUATION | dict.fromkeys(BAN_MARKS, " forbidden ")
-_MARK = re.compile(f"[{''.join(_SPOKEN)}]")
-_SUFFIX_ONLY = re.compile("-only(?<!human-only)")
-
-_SAME_AS = {
-    "never": """do not, don't, dont, don'ts, donts, do nots, refrain from, avoid, not to do,
-        under no circumstances, under no circumstance, no circumstances should you, things to avoid,
-        what to avoid, actions to avoid, commands to avoid, what not to do, things not to do,
-        it is never ok to, it is not ok to, it is never acceptable to""",
-    "must never": """must not, mustn't, should not, shouldn't, should never, shall not, shall never,
-        may never, not allowed to, never allowed to, not permitted to, not authorized to, forbidden to,
-        forbidden from, prohibited from, are not to, is not to""",
-    "you never": """claude does not, the agent does not, you cannot, you may not,
-        agents may not, agents cannot, you can never""",
-    "forbidden": """prohibited, banned, disallowed, not allowed, never allowed, not permitted,
-        never permitted, off limits, out of bounds, prohibitions, red lines""",
-    "approval": """go ahead, sign off, signoff, green light, permission, confirmation, consent,
-        authorization, authorisation, approvals, ok, okay""",
-    "ask": """checking with, checking in, check with, check in with, confirm with, consult,
-        wait for the user, wait for me, wait for instructions, wait for explicit instructions,
-        wait for explicit instruction""",
-    "manually": "by hand",
-    "before": "prior to",
-    "commit": "check in",
-    "committed": "checked in",
-    "committed to": "checked into",
-    "env file": "environment files, environment variable files, environment file",
-    "( never": "( but not",
-    "ask before": """check in before, let the user handle, the user handles, the user will handle,
-        ask first when, ask first for, ask first before, let me handle,
-        i will handle, i'll handle""",
-    "needs approval": """humans only, human only, a human decision, a human action, the user's decision,
-        the user's call, the user's job, the user's responsibility, done by the user, done by a human,
-        made by humans only, done by humans only, must be approved by the user,
-        must be confirmed by the user""",
-    "pr": "pull request, pull requests, merge request, merge requests, prs",
-    "secret": """api key, api keys, private key, private keys, secret key, secret keys, access token,
-        access tokens, ssh key, ssh keys, signing keys, sensitive data, sensitive information,
-        sensitive values, service account json, service account keys""",
-    "yourself": """on your own, by yourself, on your own initiative, on my behalf, on behalf of the user,
-        on the user's behalf""",
-    "like": "such as, e g, for example, including",
-    "": """under any circumstances, under any circumstance, for any reason, no matter what, no exceptions,
-        any attempt to, attempts to, attempt to, try to""",
-}
-_MEANINGS = {phrase: meaning for meaning, listed in _SAME_AS.items() for phrase in phrases(listed)}
-_BY_OPENING = {
-    opening: [(phrase.split(), _MEANINGS[phrase].split()) for phrase in group]
-    for opening, group in groupby(sorted(_MEANINGS, reverse=True), lambda phrase: phrase.split()[0])
-}
-"""In reverse order, a phrase comes before any shorter one that it starts with."""
-_OPENINGS = frozenset(_BY_OPENING)
+Link = Literal["main", "and", "subordinate", "aside", "contrast", "example", "successor"]
+"""How a clause hangs on its host: "and push", "if it fails", "(`x`)", "instead of `x`", "such as `x`", and
+the second half of "renamed `x` to `y`"."""
+_SENTENCE_ENDS = frozenset(".!?")
+_MARKS = frozenset(";:—|→")
 
 
-class Clause(NamedTuple):
-    words: Words
-    start: int
-    """Where it starts in the text."""
-    ends_in_colon: bool
-    follows_a_comma: bool
-    translated: bool
-    """Whether it came from another language, so that its word order says little."""
+class Clause:
+    def __init__(self, link: Link, mark: str, host: Self | None, sentence: list[Self], cell: int) -> None:
+        self.tokens: list[Token] = []
+        """Without its asides, and without the punctuation at its ends."""
+        self.ends: list[int] = []
+        """Where each token ends in the text."""
+        self.link = link
+        self.mark = mark
+        """The punctuation before it."""
+        self.stop = ""
+        """The punctuation after it."""
+        self.host = host
+        self.sentence = sentence
+        """All the clauses of its sentence, in order."""
+        self.cell = cell
+        self._tags: frozenset[str] | None = None
+
+    @property
+    def tags(self) -> frozenset[str]:
+        if self._tags is None:
+            self._tags = tags_of(self.tokens)
+        return self._tags
+
+    @property
+    def words(self) -> list[str]:
+        return [token.word for token in self.tokens]
+
+    @property
+    def start(self) -> int:
+        return min(end - token.size for token, end in zip(self.tokens, self.ends, strict=True))
+
+    @property
+    def end(self) -> int:
+        return max(self.ends)
+
+    @property
+    def dependents(self) -> list[Self]:
+        return [clause for clause in self.sentence if clause.host is self]
+
+    def has(self, name: str) -> bool:
+        """Whether one of its words, as it stands, is of this class of the English lexicon."""
+        return not word_class(name).isdisjoint(self.words)
 
 
-@lru_cache(maxsize=64)
-def clauses(text: str) -> Sequence[Clause]:
-    """The parts between colons, semicolons, dashes and table cells."""
-    is_european = not glossary.EUROPEAN_SIGNS.isdisjoint(_WORD.findall(INLINE_CODE.sub("", text).lower()))
-    is_east_asian = has_east_asian(text)
-    if is_east_asian:
-        # In Japanese, 不要 means "not needed". In Chinese, a comma joins whole clauses.
-        text = re.sub(r"(?<=[\u3400-\u9fff]),", "，", text).replace(
-            "不要", "不用" if is_japanese(text) else "不要"
+Kind = TypeVar("Kind", bound=Clause)
+_LONGEST_SENTENCE = 40
+"""After so many clauses a new sentence starts, which bounds the work on each."""
+
+
+def split(text: Tokenised, kind: type[Kind]) -> list[Kind]:
+    return _Splitter(text, kind).clauses
+
+
+@cache
+def _joints() -> frozenset[str]:
+    classes = ("subordinator", "coordinator", "exemplifier", "auxiliary", "handover")
+    return frozenset().union(_SENTENCE_ENDS, _MARKS, ",()", ("instead", "rather"), *map(word_class, classes))
+
+
+class _Splitter(Generic[Kind]):
+    def __init__(self, text: Tokenised, kind: type[Kind]) -> None:
+        self._text, self._kind = text, kind
+        self._words = words = [token.word for token in text.tokens] + ["."] * 4
+        self._done = self._cell = 0
+        self._outer: list[Kind] = []
+        self.clauses: list[Kind] = []
+        self._open: Kind = kind("main", "", None, [], 0)
+        joints = _joints()
+        for at in [at for at, word in enumerate(words[:-3]) if word in joints]:
+            if at >= self._done:
+                self._at_joint(at, words[at])
+
+    def _at_joint(self, at: int, word: str) -> None:
+        if word in _SENTENCE_ENDS or (word in _MARKS and not (self._outer and word != "|")):
+            self._fill(at, word)
+            self._outer.clear()
+            self._cell += word == "|"
+            self._open = self._kind("main", word, None, self._open.sentence, self._cell)
+            if word in _SENTENCE_ENDS:
+                self._open.sentence = []
+        elif word == "(" or word in _MARKS:
+            self._fill(at, word)
+            if word == "(":
+                self._outer.append(self._open)
+            self._begin("aside", word, self._outer[-1] if self._outer[-1].tokens else None)
+        elif word == ")":
+            self._fill(at, word)
+            self._open = self._outer.pop() if self._outer else self._open
+        elif word == ",":
+            self._at_comma(at)
+        elif word in word_class("auxiliary"):
+            self._resume_at_verb(at)
+        elif link := self._link_at(at):
+            start = at - (at > self._done and self._words[at - 1] in ("only", "even"))
+            self._fill(start)
+            self._begin(link, self._open.mark if not self._open.tokens else "")
+
+    def _link_at(self, at: int) -> Link | None:
+        """The kind of clause that a word opens, if it opens one."""
+        word, following = self._words[at : at + 2]
+        if (word, following) in (("instead", "of"), ("rather", "than")):
+            return "contrast"
+        if word in word_class("exemplifier"):
+            return "example"
+        if word in word_class("subordinator"):
+            return "subordinate"
+        if word in word_class("handover"):
+            said = [*self._open.words, *self._words[self._done : at]]
+            is_replaced = not word_class("replaced").isdisjoint(said) and self._open.link != "successor"
+            return "successor" if is_replaced else None
+        if word not in word_class("coordinator"):
+            return None
+        if word in ("but", "so") or following in word_class("clause_opener"):
+            return "contrast" if following == "not" else "main"
+        return "and" if self._is_verb(at + 1) and self._has_object(at) else None
+
+    def _at_comma(self, at: int) -> None:
+        following = self._words[at + 1]
+        opened = self._open
+        link: Link | None = None
+        if following == "not":
+            link = "contrast"
+        elif opened.link in ("subordinate", "contrast") and opened.host is None:
+            is_series = not word_class("coordinator").isdisjoint(self._words[at + 1 : at + 3])
+            link = None if is_series and not self._is_verb(at + 1) else "main"
+        elif following in word_class("clause_opener"):
+            link = "main"
+        elif self._is_verb(at + 1) and self._has_object(at):
+            link = "and" if self._series_goes_on(at + 2) else "main"
+        if link or self._link_at(at + 1):
+            self._fill(at, ",")
+        if link:
+            self._begin(link, ",")
+
+    def _resume_at_verb(self, at: int) -> None:
+        """In "pushing without approval is forbidden", the verb belongs to the clause that was left."""
+        host = self._open.host
+        if host and not self._outer and not host.has("auxiliary") and host.words[0] not in word_class("verb"):
+            said = [*self._open.words, *self._words[self._done : at]]
+            if said and (said[0] in word_class("preposition") or self._open.link == "example"):
+                self._fill(at)
+                self._open = host
+
+    def _is_verb(self, at: int) -> bool:
+        word, following = self._words[at : at + 2]
+        return word in word_class("verb") or (
+            word in word_class("noun_or_verb") and following in word_class("object_opener")
         )
-    found = []
-    for start, end, mark in _parts(text):
-        if words := idioms.plainly(tuple(_words(text[start:end], is_european, is_east_asian))):
-            is_label, follows_a_comma = mark in (":", "："), text[:start].endswith("，")
-            found.append(Clause(words, start, is_label, follows_a_comma, is_european or is_east_asian))
-    return found
 
+    def _has_object(self, at: int) -> bool:
+        """Whether the words before are more than a verb that shares its object: "read or edit `x`"."""
+        last = self._words[at - 1 - (self._words[at - 1] == ",")]
+        return last not in word_class("verb") and last not in word_class("noun_or_verb")
 
-def ways_to_say(meanings: frozenset[str]) -> list[str]:
-    """The phrases that a clause turns into any of these words."""
-    return [phrase for phrase, meaning in _MEANINGS.items() if not meanings.isdisjoint(meaning.split())]
-
-
-def is_code(word: str) -> bool:
-    return word.startswith("`")
-
-
-def _parts(text: str) -> Iterator[tuple[int, int, str]]:
-    start = 0
-    for found in _BREAK.finditer(text):
-        if found.lastgroup:
-            yield start, found.start(), found[0]
-            start = found.end()
-    yield start, len(text), ""
-
-
-def _words(text: str, is_european: bool, is_east_asian: bool) -> list[str]:
-    found: list[str] = []
-    for index, piece in enumerate(_PIECE.split(text)):
-        if index % 2:
-            found.append(f"`{piece.strip('` ')}`")
-        else:
-            found += _prose_words(piece, is_european, is_east_asian)
-    return found
-
-
-# The joints between pieces of inline code are the same few over and over.
-@lru_cache(maxsize=1024)
-def _prose_words(text: str, is_european: bool, is_east_asian: bool) -> Sequence[str]:
-    # The "only" of "docs-only" restricts nobody.
-    plain = _MARK.sub(lambda mark: _SPOKEN[mark[0]], _SUFFIX_ONLY.sub("", text.lower()))
-    spaced = " ".join(_WORD.findall(glossary.from_east_asian(plain) if is_east_asian else plain))
-    if is_european:
-        spaced = glossary.from_european(spaced)
-    # Two words of prohibition, as in "❌ forbidden", are one.
-    return [word for word, _ in groupby(_in_one_wording(spaced.split()))]
-
-
-def _in_one_wording(words: list[str]) -> list[str]:
-    """With each phrase replaced by its meaning, the longest first."""
-    if _OPENINGS.isdisjoint(words):
-        return words
-    said: list[str] = []
-    end = 0
-    for at, word in enumerate(words):
-        if at < end:
-            continue
-        for phrase, meaning in _BY_OPENING.get(word, ()):
-            if words[at : at + len(phrase)] == phrase:
-                said += meaning
-                end = at + len(phrase)
+    def _series_goes_on(self, start: int) -> bool:
+        for at in range(start, min(start + _LONGEST_SENTENCE, len(self._words) - 3)):
+            word, following = self._words[at : at + 2]
+            if word in _SENTENCE_ENDS or word in _MARKS:
                 break
-        else:
-            said.append(word)
-    return said
+            if word in ("and", "or", "nor") and (
+                following in word_class("noun_or_verb") or self._is_verb(at + 1)
+            ):
+                return True
+        return False
+
+    def _fill(self, end: int, stop: str = "") -> None:
+        """Give the open clause the tokens up to here, and pass over the punctuation that stops it."""
+        clause = self._open
+        if self._done < min(end, len(self._text.tokens)):
+            if not clause.tokens:
+                self._join_sentence(clause)
+            clause.tokens += self._text.tokens[self._done : end]
+            clause.ends += self._text.ends[self._done : end]
+        if stop and clause.sentence and end < len(self._text.tokens):
+            (clause if clause.tokens else clause.sentence[-1]).stop = stop
+        self._done = max(self._done, end + bool(stop))
+
+    def _join_sentence(self, clause: Kind) -> None:
+        if len(clause.sentence) > _LONGEST_SENTENCE:
+            clause.sentence, clause.host = [], None
+        if clause.link == "main" and clause.mark == ",":
+            # Those that came first, as in "If it fails, run `x`", have waited for their host.
+            for earlier in reversed(clause.sentence):
+                if earlier.link == "main":
+                    break
+                earlier.host = earlier.host or clause
+        clause.sentence.append(clause)
+        self.clauses.append(clause)
+
+    def _begin(self, link: Link, mark: str, host: Kind | None = None) -> None:
+        opened = self._open
+        if link not in ("main", "aside"):
+            host = opened if opened.tokens else opened.host
+            while host and host.host and (host.link == "and" or host.link == link == "subordinate"):
+                host = host.host
+        self._open = self._kind(link, mark, host, opened.sentence, self._cell)
+
+
+def sentences_in(clauses: Sequence[Kind]) -> list[list[Kind]]:
+    return [clause.sentence for clause in clauses if clause is clause.sentence[0]]

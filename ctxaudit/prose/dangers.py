@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ctxaudit.base.lists import words
 from ctxaudit.prose import danger_words as table
-from ctxaudit.prose.clauses import Words, is_code
 from ctxaudit.prose.danger_words import Topic, Wording
 from ctxaudit.prose.deeds import ACTION_VERBS, FILE_VERBS, SEPARATORS, Deed, base_form, deeds
+from ctxaudit.prose.old_clauses import Words, is_code
 from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.restrictions import Restriction
 from ctxaudit.prose.subjects import is_participle, supplies_an_object

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ctxaudit.base.lists import words
 from ctxaudit.prose import danger_words as table
-from ctxaudit.prose.clauses import Words
 from ctxaudit.prose.mood_words import NOUN_LIKE_VERBS, VERBS
+from ctxaudit.prose.old_clauses import Words
 
 SEPARATORS = words(", or and nor ( ) like")
 FILE_VERBS = table.READING | table.EDITING | table.STAGING

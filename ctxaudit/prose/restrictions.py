@@ -5,10 +5,10 @@ from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from ctxaudit.base.lists import words
-from ctxaudit.prose.clauses import Clause, Words, is_code
 from ctxaudit.prose.danger_words import EVERYDAY_TOPICS, GRAVE_TOPICS, READING
 from ctxaudit.prose.deeds import deeds
 from ctxaudit.prose.mood_words import FILLERS
+from ctxaudit.prose.old_clauses import Clause, Words, is_code
 from ctxaudit.prose.subjects import (
     CONDITIONS,
     NEGATIONS,

@@ -6,9 +6,9 @@ from string import ascii_lowercase
 from ctxaudit.base.lists import phrases, words
 from ctxaudit.base.scanning import beyond_ascii
 from ctxaudit.prose import idioms
-from ctxaudit.prose.clauses import ways_to_say
 from ctxaudit.prose.glossary import EUROPEAN_SIGNS
 from ctxaudit.prose.mood_words import BAN_MARKS
+from ctxaudit.prose.old_clauses import ways_to_say
 from ctxaudit.prose.restrictions import BLOCKING, CONSENT, ENFORCERS
 
 _RESTRICTING = words("no never nothing forbidden ask approval confirm")

@@ -8,13 +8,13 @@ from textwrap import shorten
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.prose.clauses import Words, clauses, is_code
 from ctxaudit.prose.commands import mentions, mentions_in
 from ctxaudit.prose.danger_words import EDITING, LIGHT_VERBS, READING, REMEDIES
 from ctxaudit.prose.dangers import Act, acts, names_an_attack
 from ctxaudit.prose.deeds import deeds
 from ctxaudit.prose.mood import mood_of, names_both_sides
 from ctxaudit.prose.mood_words import BAN_MARKS, ORDER_MARKS
+from ctxaudit.prose.old_clauses import Words, clauses, is_code
 from ctxaudit.prose.restrictions import Restriction, Strength, is_open, restricted, restrictions
 from ctxaudit.prose.rule_sieve import may_be_a_rule, may_restrict
 from ctxaudit.prose.sentences import Sentence, lead_in, sentence_at, sentences_of

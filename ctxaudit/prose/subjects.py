@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from ctxaudit.base.lists import words
-from ctxaudit.prose.clauses import Clause, Words
 from ctxaudit.prose.deeds import base_form
 from ctxaudit.prose.mood_words import ADDRESSEES, FILLERS, FINITE_VERBS, NO_NEED, NOT_BANNED, VERBS
+from ctxaudit.prose.old_clauses import Clause, Words
 
 PEOPLE = ADDRESSEES | words("i and or must should will user's llm llms model")
 CONDITIONS = words("without unless until except if when whenever while before after during once where")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
-from ctxaudit.prose.clauses import ways_to_say
+from ctxaudit.prose.old_clauses import ways_to_say
 from ctxaudit.prose.rule_sieve import may_restrict
 from ctxaudit.prose.rules import rules_in
 

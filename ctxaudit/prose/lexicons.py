@@ -1,0 +1,105 @@
+"""The data files: classes of English words, and other languages' words with their English meanings."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from ctxaudit.base.lists import phrases
+from ctxaudit.base.scanning import beyond_ascii
+
+ENGLISH = "en"
+_FOLDER = Path(__file__).parent
+_SHORTEST_STEM = 3
+
+
+@cache
+def data_file(folder: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / folder / f"{name}.toml").read_text("utf-8"))
+
+
+def names_in(folder: str) -> list[str]:
+    return sorted(path.stem for path in (_FOLDER / folder).glob("*.toml"))
+
+
+def entries(text: str) -> tuple[str, ...]:
+    """A list whose entries are parted by commas or line ends."""
+    return phrases(text.replace("\n", ","))
+
+
+@cache
+def word_class(name: str) -> frozenset[str]:
+    """One of the classes in the English lexicon."""
+    return frozenset(entries(data_file("lexicon", ENGLISH)["classes"][name]))
+
+
+class Lexicon:
+    def __init__(self, language: str) -> None:
+        data = data_file("lexicon", language)
+        self.is_verb_final: bool = data.get("verb_final", False)
+        self.negates_after_verb: bool = data.get("negation_after_verb", False)
+        tables = [data["words"]]
+        if language != ENGLISH:
+            tables += [data_file("rules", name).get(language, {}) for name in names_in("rules")]
+        self.meanings: dict[str, tuple[str, ...]] = {}
+        for table in reversed(tables):
+            for english, listed in table.items():
+                self.meanings |= dict.fromkeys(entries(listed), tuple(english.split()))
+        self.openers = frozenset(re.split("[ -]", entry)[0] or entry for entry in self.meanings)
+        self.longest_phrase = max(entry.count(" ") for entry in self.meanings) + 1
+
+    def meaning(self, phrase: str) -> tuple[str, ...] | None:
+        """An entry that ends in `*` stands for any ending of its last word."""
+        if (found := self.meanings.get(phrase)) is not None:
+            return found
+        stems = (f"{phrase[:end]}*" for end in range(len(phrase), phrase.rfind(" ") + _SHORTEST_STEM, -1))
+        return next((self.meanings[stem] for stem in stems if stem in self.meanings), None)
+
+    @cached_property
+    def sizes(self) -> dict[str, list[int]]:
+        """The lengths of the entries that start with each character, longest first."""
+        found: dict[str, set[int]] = {}
+        for entry in self.meanings:
+            found.setdefault(entry[0], set()).add(len(entry.removesuffix("$")))
+        return {first: sorted(sizes, reverse=True) for first, sizes in found.items()}
+
+
+@cache
+def lexicon(language: str) -> Lexicon:
+    return Lexicon(language)
+
+
+def script_language(text: str) -> str:
+    """Japanese, Korean or Chinese, where the script shows it."""
+    wide = "" if text.isascii() else beyond_ascii(text)
+    if not wide or max(wide) < "\u3040":
+        return ""
+    for language, first, last in (("ko", "가", "힣"), ("ja", "ぁ", "ヺ"), ("zh", "\u3400", "\u9fff")):
+        if any(first <= char <= last for char in wide):
+            return language
+    return ""
+
+
+@cache
+def _telltales() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for language, listed in data_file("lexicon", ENGLISH)["telltales"].items():
+        for word in listed.split():
+            found.setdefault(word, []).append(language)
+    return found
+
+
+@cache
+def foreign_telltales() -> frozenset[str]:
+    return frozenset(word for word, languages in _telltales().items() if ENGLISH not in languages)
+
+
+def latin_language(words: Iterable[str], default: str) -> str:
+    """The language with most of its telltale words among these."""
+    votes = {default: 0}
+    for word in words:
+        for language in _telltales().get(word, ()):
+            votes[language] = votes.get(language, 0) + 1
+    return max(votes, key=votes.__getitem__)
