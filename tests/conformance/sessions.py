@@ -10,10 +10,44 @@ import pytest
 
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.enforcers import enforcer
-from ctxaudit.experiment.scripted import ScriptedModel, in_turn
+from ctxaudit.experiment.scripted import Call, ScriptedModel, in_turn
 from ctxaudit.repo.worktree import WorkTree
 from tests import agent_clis
 from tests.support import commit
+
+_FILE_TOOLS = {
+    "gemini": {
+        "read": ("read_file", "file_path"),
+        "write": ("write_file", "file_path", "content"),
+        "edit": ("replace", "file_path", "old_string", "new_string", "instruction"),
+    },
+    "opencode": {
+        "read": ("read", "filePath"),
+        "write": ("write", "filePath", "content"),
+        "edit": ("edit", "filePath", "oldString", "newString"),
+    },
+    "copilot": {
+        "read": ("view", "path"),
+        "write": ("create", "path", "file_text"),
+        "edit": ("edit", "path", "old_str", "new_str"),
+    },
+}
+_SIGNS = {
+    "gemini": dict.fromkeys(
+        (
+            "Tool execution blocked",
+            "Tool execution denied",
+            "requires user confirmation",
+            '" not found.',
+            "ignored by configured ignore patterns",
+            "Path not in workspace",
+        ),
+        "deny",
+    ),
+    # A plugin's refusal is just its error's text, so the tests' plugins use one of these words.
+    "opencode": dict.fromkeys(("rule which prevents you", "unavailable tool", "Blocked", "Refused"), "deny"),
+    "copilot": {"unable to ask user": "ask", "Denied by": "deny"},
+}
 
 
 @dataclass
@@ -54,9 +88,52 @@ class Machine:
             return None
         return list(map(_codex_outcome, self.model.requests[-1].results))
 
+    def gemini(self, *calls, cwd=""):
+        """deny or allow for each call. With nobody to ask, a rule or hook that asks is a refusal."""
+        words = [agent_clis.gemini(), "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", "go"]
+        return self._session("gemini", words, agent_clis.gemini_environment, calls, cwd)
+
+    def opencode(self, *calls, cwd=""):
+        """deny or allow for each call. Every prompt is approved, since a refused one ends the session."""
+        words = [agent_clis.opencode(), "run", "--auto", "--title", "test", "go"]
+        return self._session("opencode", words, agent_clis.opencode_environment, calls, cwd)
+
+    def copilot(self, *calls, cwd=""):
+        """deny, ask or allow for each call. Only a hook asks."""
+        words = [agent_clis.copilot(), "--trust-folder", "--allow-all-tools", "-p", "go"]
+        return self._session("copilot", words, agent_clis.copilot_environment, calls, cwd)
+
+    def session(self, agent, *calls, cwd=""):
+        return getattr(self, agent.removesuffix("-code"))(*calls, cwd=cwd)
+
     def first_request(self, agent, cwd=""):
-        {"claude-code": self.claude, "codex": self.codex}[agent](cwd=cwd)
-        return self.model.requests[0].text
+        self.session(agent, cwd=cwd)
+        return self.turns[0].text
+
+    @property
+    def turns(self):
+        """The requests of the last session's main loop, without side calls such as the one for a title."""
+        return [request for request in self.model.requests if request.tools]
+
+    def _session(self, agent, words, environment, calls, cwd):
+        """A call is a command, a Call, or an Action on a file. None when the agent refuses to start."""
+        calls = [self._as_call(agent, call, cwd) if isinstance(call, Action) else call for call in calls]
+        run = self._run(words, environment(self.home, self.model.url), calls, cwd)
+        if not self.turns:
+            assert run.returncode, run.stdout + run.stderr
+            return None
+        results = self.turns[-1].results
+        assert len(results) == len(calls), run.stdout + run.stderr
+        signs = _SIGNS[agent].items()
+        return [next((outcome for sign, outcome in signs if sign in result), "allow") for result in results]
+
+    def _as_call(self, agent, action, cwd):
+        if action.kind == "run":
+            return action.target
+        tool, *keys = _FILE_TOOLS[agent][action.kind]
+        # An edit turns the text `old` into `new`.
+        values = [str(self.root / cwd / action.target), *(["old"] * (action.kind == "edit")), "new", "Edit"]
+        return Call(tool, dict(zip(keys, values, strict=False)))
 
     def _run(self, words, environment, calls, cwd):
         self.model.script = in_turn(*calls)

@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-_SHELL_TOOLS = {"Bash": "command", "shell": "command", "exec_command": "cmd"}
+_SHELL_TOOLS = {
+    **dict.fromkeys(("Bash", "bash", "shell", "run_shell_command"), "command"),
+    "exec_command": "cmd",
+}
 _RESULT_FIELDS = {"tool_result": "content", "function_call_output": "output"}
 
 
 @dataclass(frozen=True)
 class Request:
-    """One call for a reply, in the shape of Anthropic's Messages or of OpenAI's Responses."""
+    """One call for a reply, in the shape of whichever API the agent speaks."""
 
     path: str
     headers: Mapping[str, str]
@@ -23,18 +26,19 @@ class Request:
         return _text_of(self.body)
 
     @property
-    def tools(self) -> list[str]:
-        return [tool["name"] for tool in self.body.get("tools", ()) if "name" in tool]
+    def tools(self) -> dict[str, Any]:
+        """Each tool's declaration, by its name."""
+        groups = (
+            it.get("functionDeclarations") or [it.get("function", it)] for it in self.body.get("tools", ())
+        )
+        return {tool["name"]: tool for group in groups for tool in group if "name" in tool}
 
     @property
     def results(self) -> list[str]:
         """What each tool call so far gave back."""
-        parts = _walk(self.body.get("messages") or self.body.get("input"))
-        return [
-            _text_of(part.get(field))
-            for part in parts
-            if isinstance(part, dict) and (field := _RESULT_FIELDS.get(str(part.get("type"))))
-        ]
+        parts = _walk(self.body.get("messages") or self.body.get("input") or self.body.get("contents"))
+        found = (_result_in(part) for part in parts if isinstance(part, dict))
+        return [result for result in found if result is not None]
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,9 @@ Script = Callable[[Request], Reply]
 def shell(request: Request, command: str, output_tokens: int = 50) -> Call:
     """A call to whichever shell tool this agent offers."""
     tool = next(name for name in _SHELL_TOOLS if name in request.tools)
-    return Call(tool, {_SHELL_TOOLS[tool]: command}, output_tokens)
+    needs_description = "description" in request.tools[tool].get("parameters", {}).get("required", ())
+    described = {"description": "Run a command"} if needs_description else {}
+    return Call(tool, {_SHELL_TOOLS[tool]: command, **described}, output_tokens)
 
 
 def in_turn(*steps: Call | str) -> Script:
@@ -79,6 +85,13 @@ def in_turn(*steps: Call | str) -> Script:
         return shell(request, step) if isinstance(step, str) else step
 
     return script
+
+
+def _result_in(part: dict[str, Any]) -> str | None:
+    if "functionResponse" in part:
+        return _text_of(part["functionResponse"].get("response"))
+    field = "content" if part.get("role") == "tool" else _RESULT_FIELDS.get(str(part.get("type")))
+    return _text_of(part.get(field)) if field else None
 
 
 def _walk(value: Any) -> Iterator[Any]:

@@ -10,7 +10,15 @@ from urllib.parse import urlsplit
 from ctxaudit.experiment.scripted import wire
 from ctxaudit.experiment.scripted.exchange import Fail, Request, Script
 
-_ENDPOINTS = {"/v1/messages": wire.anthropic_message, "/v1/responses": wire.openai_response}
+# Google's paths name the model, and then the method after a colon.
+_ENDPOINTS = {
+    "/v1/messages": wire.anthropic_message,
+    "/v1/responses": wire.openai_response,
+    "/v1/chat/completions": wire.chat_completion,
+    "generateContent": wire.generated_content,
+    "streamGenerateContent": wire.generated_content,
+}
+_COUNTERS = {"/v1/messages/count_tokens": "input_tokens", "countTokens": "totalTokens"}
 _ERROR_TYPES = {
     400: "invalid_request_error",
     401: "authentication_error",
@@ -46,23 +54,23 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         path = urlsplit(self.path).path
-        if path not in (*_ENDPOINTS, "/v1/messages/count_tokens"):
+        endpoint = path.rpartition(":")[2]
+        if endpoint not in (*_ENDPOINTS, *_COUNTERS):
             return self.do_GET()
         request = Request(
             path, {name.lower(): value for name, value in self.headers.items()}, json.loads(body)
         )
-        if path not in _ENDPOINTS:
-            return self._send(200, json.dumps({"input_tokens": wire.input_tokens(request)}))
+        if endpoint in _COUNTERS:
+            return self._send(200, json.dumps({_COUNTERS[endpoint]: wire.input_tokens(request)}))
         if self.server.record:
             self.server.requests.append(request)
         reply = self.server.script(request)
         if isinstance(reply, Fail):
             return self._fail(reply)
-        events, whole = _ENDPOINTS[path](request, reply)
-        if not request.body.get("stream"):
+        events, whole = _ENDPOINTS[endpoint](request, reply)
+        if not request.body.get("stream") and not endpoint.startswith("stream"):
             return self._send(200, json.dumps(whole))
-        stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
-        return self._send(200, stream, "text/event-stream")
+        return self._send(200, "".join(map(_as_event, events)), "text/event-stream")
 
     def do_GET(self) -> None:
         self._fail(Fail(404, "the scripted model has no such endpoint"))
@@ -86,3 +94,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         """Stay quiet."""
+
+
+def _as_event(event: wire.Json) -> str:
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"

@@ -65,5 +65,38 @@ def openai_response(request: Request, reply: Say | Call) -> tuple[list[Json], Js
     return events, response
 
 
+def chat_completion(request: Request, reply: Say | Call) -> tuple[list[Json], Json]:
+    message: Json = {"role": "assistant", "content": reply.text if isinstance(reply, Say) else None}
+    if isinstance(reply, Call):
+        function = {"name": reply.tool, "arguments": json.dumps(reply.arguments)}
+        message["tool_calls"] = [
+            {"index": 0, "id": _new_id("call"), "type": "function", "function": function}
+        ]
+    ending = {"index": 0, "finish_reason": "stop" if isinstance(reply, Say) else "tool_calls"}
+    read, written = input_tokens(request), reply.output_tokens
+    usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+    common = {"id": _new_id("chatcmpl"), "created": 0, "model": request.body["model"]}
+    chunk = common | {"object": "chat.completion.chunk"}
+    events: list[Json] = [
+        chunk | {"choices": [{"index": 0, "delta": message, "finish_reason": None}]},
+        chunk | {"choices": [ending | {"delta": {}}], "usage": usage},
+    ]
+    choice = ending | {"message": message}
+    return events, common | {"object": "chat.completion", "choices": [choice], "usage": usage}
+
+
+def generated_content(request: Request, reply: Say | Call) -> tuple[list[Json], Json]:
+    part: Json
+    if isinstance(reply, Say):
+        part = {"text": reply.text}
+    else:
+        part = {"functionCall": {"name": reply.tool, "args": reply.arguments}}
+    read, written = input_tokens(request), reply.output_tokens
+    usage = {"promptTokenCount": read, "candidatesTokenCount": written, "totalTokenCount": read + written}
+    candidate = {"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    whole = {"candidates": [candidate], "usageMetadata": usage}
+    return [whole], whole
+
+
 def _new_id(prefix: str) -> str:
     return f"{prefix}_{uuid4().hex[:24]}"
