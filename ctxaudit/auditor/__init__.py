@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ctxaudit.auditor.report import Report
 from ctxaudit.auditor.suppressions import is_suppressed, suppressions
+from ctxaudit.base.credentials import mask
 from ctxaudit.checks import CHECK_NAMES, run_check
 from ctxaudit.config import Config, load_config, require_known
-from ctxaudit.documents.secrets import mask
 from ctxaudit.facts import Facts
 from ctxaudit.findings import SEVERITIES, Finding
 from ctxaudit.repo import Repo

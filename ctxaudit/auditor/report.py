@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.base.credentials import mask
 from ctxaudit.base.memo import fact
-from ctxaudit.documents.secrets import mask
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from ctxaudit.base.credentials import mask
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -16,4 +18,4 @@ def listed(names: Iterable[str], joint: str = "and", most: int | None = None) ->
 
 
 def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}…"
+    return text if len(text) <= length else f"{mask(text)[:length]}…"

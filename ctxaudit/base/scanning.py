@@ -9,13 +9,13 @@ _ASCII = bytes(range(128))
 class Needles:
     """Many fixed strings, looked for in one pass."""
 
-    def __init__(self, needles: Iterable[str]) -> None:
+    def __init__(self, needles: Iterable[str], any_case: bool = False) -> None:
         import re2
 
         self._needles = list(dict.fromkeys(needles))
         self._automaton = re2.Set.SearchSet()
         for needle in self._needles:
-            self._automaton.Add(re.escape(needle))
+            self._automaton.Add("(?i)" * any_case + re.escape(needle))
         self._automaton.Compile()
 
     def found_in(self, text: str) -> list[str]:

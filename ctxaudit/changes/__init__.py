@@ -9,10 +9,10 @@ from ctxaudit.agents.loading import load
 from ctxaudit.auditor import audit, selected_checks
 from ctxaudit.auditor.report import Comparison, Report, TokenChange
 from ctxaudit.auditor.suppressions import suppressions
+from ctxaudit.base.credentials import mask
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.changes.matching import is_worse, pair_findings
 from ctxaudit.config import AGENT_NAMES, CONFIG_FILE, Config, load_config
-from ctxaudit.documents.secrets import mask
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.overlay import AsCloned

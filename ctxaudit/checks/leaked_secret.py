@@ -5,27 +5,18 @@ Revoke the credential, since history keeps it, and name an environment variable 
 """
 
 from collections.abc import Iterator
+from hashlib import blake2b
 
-from ctxaudit.documents.secrets import find_secrets
+from ctxaudit.agents.registry import AGENTS
+from ctxaudit.base.credentials import find_secrets
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-
-_SETTINGS = (
-    ".mcp.json",
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".codex/config.toml",
-    ".cursor/mcp.json",
-    ".gemini/settings.json",
-    ".vscode/mcp.json",
-    "opencode.json",
-)
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     for file, document in facts.documents():
         yield from _leaks(file.path, document.text, "is sent to the model with this file")
-    for path in _SETTINGS:
+    for path in dict.fromkeys(path for agent in AGENTS.values() for path in agent.settings_in(facts.repo)):
         if path in facts.repo.files and not facts.repo.is_link(path):
             yield from _leaks(path, facts.repo.text(path) or "", "is shared with everyone who has this file")
 
@@ -43,5 +34,10 @@ def _leaks(path: str, text: str, exposure: str) -> Iterator[Finding]:
             message=f"A literal {secret.kind} {exposure}",
             fix="Revoke it, and name an environment variable here instead.",
             evidence=(Evidence(path, line, f"{secret.end - secret.start} characters, no placeholder"),),
-            identity=secret.kind,
+            identity=f"{secret.kind} {_digest(text[secret.start : secret.end])}",
         )
+
+
+def _digest(credential: str) -> str:
+    """Enough to tell one credential from the next, and too little to confirm a guess."""
+    return blake2b(credential.encode(), digest_size=3).hexdigest()

@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `configure(parser)` and `run(arguments) -> exit code`."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -8,8 +9,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ctxaudit.base.errors import CtxauditError
-from ctxaudit.documents.secrets import mask
-from ctxaudit.output.terminal import visible
+from ctxaudit.base.messages import shortened
+from ctxaudit.output.terminal import warn
 
 COMMANDS = {
     "context": "what each agent loads, with tokens by file and section",
@@ -20,6 +21,7 @@ COMMANDS = {
     "explain": "why a check exists, and how to satisfy it",
 }
 EXIT_FAILED, EXIT_INTERRUPTED, EXIT_CLOSED_PIPE = 2, 130, 141
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -30,22 +32,30 @@ def main(words: Sequence[str] | None = None) -> int:
         code = _dispatch(list(sys.argv[1:] if words is None else words))
         sys.stdout.flush()
     except CtxauditError as error:
-        print(f"ctxaudit: {visible(str(error))}", file=sys.stderr)
+        warn(str(error))
         return EXIT_FAILED
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except BrokenPipeError:
-        # Python would otherwise complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return EXIT_CLOSED_PIPE
     except Exception as error:
         # Python's own exit code for this is 1, which would read as "there are findings".
-        if os.environ.get("CTXAUDIT_TRACEBACK"):
+        if isinstance(error, OSError) and error.errno in _OUT_OF_ROOM:
+            _drop_output()
+            warn(f"the output could not be written ({error.strerror})")
+        elif os.environ.get("CTXAUDIT_TRACEBACK"):
             raise
-        advice = "This is a fault in ctxaudit; set CTXAUDIT_TRACEBACK=1 to see where."
-        print(f"ctxaudit: {visible(mask(repr(error)))[:300]}. {advice}", file=sys.stderr)
+        else:
+            advice = "This is a fault in ctxaudit; set CTXAUDIT_TRACEBACK=1 to see where."
+            warn(f"{shortened(repr(error), 300)}. {advice}")
         return EXIT_FAILED
     return code
+
+
+def _drop_output() -> None:
+    """Python would otherwise complain when it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _dispatch(words: list[str]) -> int:

@@ -15,8 +15,9 @@ from ctxaudit.auditor import audit
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli import COMMANDS
+from ctxaudit.cli.options import NO_GIT
 from ctxaudit.config import FAIL_LEVELS, Config, load_config
-from ctxaudit.output.terminal import visible
+from ctxaudit.output.terminal import warn
 from ctxaudit.repo.opening import open_together
 
 FORMATS = ("text", "json", "sarif", "markdown", "github")
@@ -49,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     with _without_collection():
         report = _audit(arguments)
     for notice in report.notices:
-        print(f"ctxaudit: {visible(notice)}", file=sys.stderr)
+        warn(notice)
     if arguments.format == "text":
         from ctxaudit.output import layout, text
 
@@ -74,13 +75,15 @@ def _audit(arguments: argparse.Namespace) -> Report:
     _refuse_a_misspelt_command(arguments.paths)
     repo, paths = open_together(arguments.paths or [Path()])
     if arguments.since is None:
+        if repo.git_refusal:
+            warn(f"{NO_GIT} {repo.git_refusal}")
         return audit(repo, _with_flags(load_config(repo), arguments)).within(paths)
     if not repo.is_git:
-        raise CtxauditError(f"--since needs git history, and git finds none for {repo.root}")
+        raise CtxauditError(f"--since needs git history. {repo.git_refusal or f'{repo.root} has none.'}")
     from ctxaudit.changes import audit_since, base_config
-    from ctxaudit.repo.revision import Revision, merge_base
+    from ctxaudit.repo.revision import base_of_change
 
-    base = Revision(repo.root, merge_base(repo.root, arguments.since, "HEAD"))
+    base = base_of_change(repo.root, arguments.since)
     return audit_since(repo, base, _with_flags(base_config(base), arguments), paths)
 
 

@@ -13,7 +13,7 @@ from ctxaudit.cli.options import positive
 from ctxaudit.output import layout
 from ctxaudit.output.json import dump
 from ctxaudit.output.terminal import visible
-from ctxaudit.repo.edits import write_atomically
+from ctxaudit.repo.writing import write_output
 from ctxaudit.review import Review
 from ctxaudit.review.fleet import Standing, rank, review_path
 from ctxaudit.review.render import html, json, markdown, parts, text
@@ -70,7 +70,7 @@ def _ranking_page(standings: list[Standing], form: str) -> str | list[layout.Lin
 
 def _deliver(page: str | list[layout.Line], output: Path | None) -> None:
     if output:
-        write_atomically(output.resolve(), (page if isinstance(page, str) else layout.plain(page)).encode())
+        write_output(output, (page if isinstance(page, str) else layout.plain(page)).encode())
     elif isinstance(page, str):
         sys.stdout.buffer.write(page.encode())
     else:

@@ -14,7 +14,7 @@ from ctxaudit.experiment.job import Attempt, Slot
 from ctxaudit.experiment.records import Manifest, Trial
 from ctxaudit.experiment.results import MANIFEST, RESULT, SPENDING, spending
 from ctxaudit.experiment.schema import Model
-from ctxaudit.repo.edits import write_atomically
+from ctxaudit.repo.writing import write_atomically
 
 
 class Journal:

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from ctxaudit.repo.edits import git_quoted
 from ctxaudit.repo.git import SUBMODULE_MODE, GitError, decode
+from ctxaudit.repo.patches import git_quoted
 from ctxaudit.repo.revision import Revision
 
 FILE_MODE = "100644"

@@ -14,9 +14,9 @@ from ctxaudit.github.commits import Remote
 from ctxaudit.github.inputs import Inputs, read_inputs
 from ctxaudit.output import github, markdown, sarif
 from ctxaudit.output.wording import tally
-from ctxaudit.repo.edits import write_atomically
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.repo.revision import commit_named
+from ctxaudit.repo.writing import write_atomically
 
 SUMMARY_MAX_BYTES = 1_000_000
 _OWN_ANNOTATIONS = 1

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ctxaudit.auditor.report import Comparison, Report
+from ctxaudit.base.credentials import mask
 from ctxaudit.findings import Finding
 
 SCHEMA = 1
@@ -22,7 +23,16 @@ def render(report: Report) -> str:
 
 def dump(record: dict[str, Any]) -> str:
     """Any command's JSON. ASCII only, so that no locale or terminal can garble it."""
-    return json.dumps({"schema": SCHEMA, **record}, indent=2) + "\n"
+    return json.dumps({"schema": SCHEMA, **masked(record)}, indent=2) + "\n"
+
+
+def masked(value: Any) -> Any:
+    """With no credential in any string. A patch has seen to that itself, in a way that lets it apply."""
+    if isinstance(value, dict):
+        return {mask(str(key)): item if key == "patch" else masked(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(masked, value))
+    return mask(value) if isinstance(value, str) else value
 
 
 def finding_record(finding: Finding) -> dict[str, Any]:
@@ -48,6 +58,7 @@ def _comparison_record(comparison: Comparison) -> dict[str, Any]:
         "tokens": [{"agent": c.agent, "before": c.before, "after": c.after} for c in comparison.tokens],
         "worse": sorted(comparison.worse),
         "fixed": [finding_record(finding) for finding in comparison.fixed],
+        "deleted": [deletion._asdict() for deletion in comparison.deleted],
         "old": len(comparison.old),
         "edited": comparison.edited,
         "waivers": [asdict(waiver) for waiver in comparison.waivers],

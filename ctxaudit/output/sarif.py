@@ -8,6 +8,7 @@ import ctxaudit
 from ctxaudit.auditor.report import Report
 from ctxaudit.checks import explanation
 from ctxaudit.findings import Finding
+from ctxaudit.output.json import masked
 from ctxaudit.output.terminal import visible
 from ctxaudit.output.wording import explained
 
@@ -21,7 +22,7 @@ def render(report: Report) -> str:
         "results": [_result(report, finding, rules.index(finding.rule)) for finding in report.findings],
     }
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
-    return json.dumps(log, indent=2) + "\n"
+    return json.dumps(masked(log), indent=2) + "\n"
 
 
 def _rule(name: str) -> dict[str, Any]:

@@ -7,6 +7,8 @@ import re
 import sys
 from typing import TYPE_CHECKING
 
+from ctxaudit.base.credentials import mask
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -18,13 +20,17 @@ PIPE_WIDTH = 120
 
 
 def visible(text: str) -> str:
-    """Repository text with everything that could drive a terminal spelled out."""
-    return _UNSAFE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text)
+    """Repository text with credentials masked, and everything that could drive a terminal spelled out."""
+    return _UNSAFE.sub(lambda found: f"<U+{ord(found[0]):04X}>", mask(text))
 
 
 def visible_patch(patch: bytes) -> str:
     """To read, not to apply."""
     return visible(patch.decode().replace("\r\n", "\n"))
+
+
+def warn(message: str) -> None:
+    print(f"ctxaudit: {visible(message)}", file=sys.stderr)
 
 
 def console() -> Console:

@@ -9,9 +9,9 @@ from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.auditor import audit
 from ctxaudit.auditor.report import Report
 from ctxaudit.auditor.suppressions import suppressions
+from ctxaudit.base.credentials import find_secrets
 from ctxaudit.checks import CHECK_NAMES
 from ctxaudit.documents import Document
-from ctxaudit.documents.secrets import find_secrets
 from ctxaudit.documents.structure import line_ranges
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts

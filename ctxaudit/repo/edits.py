@@ -1,55 +1,45 @@
-"""Changes to a repository's files: as a patch, or written in place. `Changes` maps paths to new content."""
+"""Changes to a repository's files: as a patch, or written in place."""
 
 import os
-import stat
-import tempfile
-from collections.abc import Iterator, Mapping
-from difflib import unified_diff
-from io import BytesIO
-from pathlib import Path
+from collections.abc import Mapping
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.repo import Repo
-from ctxaudit.repo.git import GitError, git
+from ctxaudit.repo.git import EXECUTABLE_MODE, GitError, git
+from ctxaudit.repo.patches import file_patch
 from ctxaudit.repo.paths import basename, escapes, join, parent
+from ctxaudit.repo.view import decoded
+from ctxaudit.repo.writing import write_together
 
-Changes = Mapping[str, bytes]
+Changes = Mapping[str, bytes | None]
+"""New content by path. None deletes the file."""
 
 
 def patch(repo: Repo, changes: Changes) -> bytes:
-    """A patch that `git apply` takes at the root. A new file that starts with `#!` is executable."""
-    return b"".join(
-        line.encode("utf-8", "surrogateescape")
-        for path, content in sorted(changes.items())
-        for line in _file_patch(repo, destination(repo, path), content)
-    )
+    """A patch that `git apply` takes at the root. It shows no credential, and says so if that stops git."""
+    lines: list[str] = []
+    for path, content in sorted(changes.items()):
+        real = destination(repo, path)
+        old = repo.read_bytes(real) if repo.exists(real) else None
+        if old != content:
+            lines += file_patch(real, old, content, EXECUTABLE_MODE if repo.is_executable(real) else "100644")
+    return "".join(lines).encode("utf-8", "surrogateescape")
 
 
 def write(repo: Repo, changes: Changes) -> None:
-    """Replace each file atomically, behind its links and with its mode. The view is stale afterwards."""
-    places = {repo.root / destination(repo, path): content for path, content in changes.items()}
-    for place, content in places.items():
-        write_atomically(place, content)
+    """All or nothing, behind links, and keeping each mode and owner. The view is stale afterwards."""
+    places = {destination(repo, path): content for path, content in changes.items()}
+    as_read = {real: repo.text(path) for path in changes if repo.exists(real := destination(repo, path))}
 
+    def require_unchanged() -> None:
+        for path in places:
+            place = repo.root / path
+            if os.path.lexists(place) != (path in as_read) or (
+                as_read.get(path) is not None and as_read[path] != decoded(path, place.read_bytes())
+            ):
+                raise CtxauditError(f"{path} was changed meanwhile, so nothing was written. Run this again.")
 
-def write_atomically(place: Path, content: bytes) -> None:
-    """A reader, or a crash, sees the old file or the new one and never a part."""
-    try:
-        place.parent.mkdir(parents=True, exist_ok=True)
-        # A folder of its own lets the draft be created with the user's usual permissions.
-        with tempfile.TemporaryDirectory(dir=place.parent, prefix=".ctxaudit-") as drafts:
-            draft = Path(drafts, "draft")
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            if place.is_file():
-                draft.chmod(stat.S_IMODE(place.stat().st_mode))
-            elif content.startswith(b"#!"):
-                draft.chmod(draft.stat().st_mode | 0o111)
-            draft.replace(place)
-    except OSError as error:
-        raise CtxauditError(f"{place} cannot be written ({error.strerror})") from error
+    write_together({repo.root / path: content for path, content in places.items()}, require_unchanged)
 
 
 def destination(repo: Repo, path: str) -> str:
@@ -68,31 +58,3 @@ def git_can_restore(repo: Repo, path: str) -> bool:
     except GitError:
         return False
     return staged is not None and staged.splitlines() == repo.read_bytes(path).splitlines()
-
-
-def _file_patch(repo: Repo, path: str, content: bytes) -> Iterator[str]:
-    old = repo.read_bytes(path) if repo.exists(path) else None
-    if old == content:
-        return
-    before, after = git_quoted(f"a/{path}"), git_quoted(f"b/{path}")
-    yield f"diff --git {before} {after}\n"
-    if old is None:
-        yield f"new file mode {'100755' if content.startswith(b'#!') else '100644'}\n"
-    for line in unified_diff(
-        _lines(old or b""), _lines(content), "/dev/null" if old is None else before, after
-    ):
-        yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
-
-
-def _lines(content: bytes) -> list[str]:
-    """Split at "\\n" alone, as git does."""
-    return [line.decode("utf-8", "surrogateescape") for line in BytesIO(content)]
-
-
-def git_quoted(name: str) -> str:
-    """Git's quoting for names with spaces, quotes or bytes beyond printable ASCII."""
-    raw = name.encode("utf-8", "surrogateescape")
-    escaped = "".join(
-        chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in raw
-    )
-    return name if escaped == name and " " not in name else f'"{escaped}"'

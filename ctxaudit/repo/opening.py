@@ -23,15 +23,21 @@ def open_repository(target: Path) -> tuple[Repo, str]:
 
 
 def open_together(targets: Sequence[Path]) -> tuple[Repo, list[str]]:
-    """The repository of the first target, which must hold the others, and each one's path in it."""
+    """The outermost repository that a target belongs to, which must hold them all, and their paths in it."""
     places = [_absolute(target) for target in targets]
-    repo = _repository_of(places[0])
+    repo = _repository_of(min(places, key=_outermost_first))
     for target, place in zip(targets, places, strict=True):
         if not place.is_relative_to(repo.root):
             raise CtxauditError(
                 f"{target} is not in {repo.root}. `ctxaudit review` takes several repositories."
             )
     return repo, [_inside(repo, place) for place in places]
+
+
+def _outermost_first(place: Path) -> tuple[bool, int, Path]:
+    folder = place if os.path.isdir(place) else place.parent
+    inside = folder.relative_to(checkout_root(folder) or folder)
+    return is_foreign(f"{inside.as_posix()}/"), len(folder.parts), place
 
 
 def _absolute(target: Path) -> Path:

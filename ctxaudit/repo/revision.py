@@ -11,16 +11,19 @@ from ctxaudit.base.memo import fact
 from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, GitError, decode, git, start_git
 from ctxaudit.repo.view import Kind, Repo, entries_by_folder
 
+NO_COMMIT = "0" * 40
 _KINDS: dict[str, Kind] = {LINK_MODE: "link", SUBMODULE_MODE: "dir"}
 
 
 class Revision(Repo):
-    def __init__(self, root: Path, name: str) -> None:
+    def __init__(self, root: Path, name: str | None) -> None:
+        """With no name, it is the empty repository that comes before the first commit."""
         self.root, self.is_git = root.resolve(), True
-        self.commit = commit_named(self.root, name)
+        self.commit = commit_named(self.root, name) if name else NO_COMMIT
+        listing = git(self.root, "ls-tree", "-r", "-z", self.commit) if name else b""
         self._modes: dict[str, str] = {}
         self._blobs: dict[str, str] = {}
-        for record in decode(git(self.root, "ls-tree", "-r", "-z", self.commit)).split("\0")[:-1]:
+        for record in decode(listing).split("\0")[:-1]:
             details, _, path = record.partition("\t")
             self._modes[path], _, self._blobs[path] = details.split(" ")
         self.submodules = frozenset(path for path, mode in self._modes.items() if mode == SUBMODULE_MODE)
@@ -71,6 +74,13 @@ def commit_named(root: Path, name: str) -> str:
         return decode(git(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")).strip()
     except GitError as error:
         raise GitError(f"'{name}' is not a commit in this clone. Check the name, or fetch it.") from error
+
+
+def base_of_change(root: Path, name: str) -> Revision:
+    """Where the work tree branched from `name`."""
+    if name == "HEAD" and not git(root, "rev-parse", "--revs-only", "HEAD"):
+        return Revision(root, None)
+    return Revision(root, merge_base(root, name, "HEAD"))
 
 
 def merge_base(root: Path, one: str, other: str) -> str:

@@ -30,6 +30,8 @@ class Repo(ABC):
 
     root: Path
     is_git: bool
+    git_refusal = ""
+    """Why git would not read a folder that is a checkout."""
     files: Set[str]
     """Files and links that git tracks, or would."""
     submodules: frozenset[str]
@@ -236,15 +238,7 @@ class Repo(ABC):
     @fact
     def read_text(self, path: str) -> str:
         """The file with no BOM, and "\\n" for line ends. Raises Unreadable."""
-        try:
-            text = self.read_bytes(path).decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            reason = f"is not UTF-8 (byte 0x{error.object[error.start]:02X} on line {line})"
-            raise Unreadable(path, reason, "Save it as UTF-8.") from error
-        if "\0" in text:
-            raise Unreadable(path, "is not UTF-8 text (it holds NUL bytes)", "Save it as UTF-8.")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return decoded(path, self.read_bytes(path))
 
     def text(self, path: str) -> str | None:
         """Like `read_text`, with None for a file that is missing or unreadable."""
@@ -256,6 +250,18 @@ class Repo(ABC):
     def first_file(self, folder: str, *names: str) -> str | None:
         """The path of the first of these names that is a file in the folder."""
         return next((path for name in names if self.is_file(path := join(folder, name))), None)
+
+
+def decoded(path: str, content: bytes) -> str:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        reason = f"is not UTF-8 (byte 0x{error.object[error.start]:02X} on line {line})"
+        raise Unreadable(path, reason, "Save it as UTF-8.") from error
+    if "\0" in text:
+        raise Unreadable(path, "is not UTF-8 text (it holds NUL bytes)", "Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _leaves_the_root(path: str) -> Unreadable:

@@ -33,7 +33,8 @@ class WorkTree(Repo):
         selection = ("--cached", "--others", "--deleted", "--exclude-standard")
         try:
             listing = "\0" + decode(git(self.root, "ls-files", "-z", "-t", "--stage", *selection))
-        except GitError:
+        except GitError as error:
+            self.git_refusal = " ".join(str(error).split())
             return False
         # A dict keeps git's order, which makes later sorting nearly free.
         files = dict.fromkeys(_ORDINARY_FILE.findall(listing))

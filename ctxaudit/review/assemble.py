@@ -7,8 +7,8 @@ from itertools import islice
 
 from ctxaudit.auditor import audit
 from ctxaudit.auditor.report import Report
+from ctxaudit.base.credentials import mask
 from ctxaudit.base.errors import CtxauditError
-from ctxaudit.documents.secrets import mask
 from ctxaudit.experiment.harness import LEDGER_FILE, TASKS_FILE
 from ctxaudit.experiment.results import Run, load_runs
 from ctxaudit.experiment.spec import load_experiment

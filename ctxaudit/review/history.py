@@ -8,10 +8,10 @@ from itertools import dropwhile, pairwise, takewhile
 
 from ctxaudit.agents.loading import load
 from ctxaudit.auditor.report import Report
+from ctxaudit.base.credentials import mask
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
-from ctxaudit.documents.secrets import mask
 from ctxaudit.experiment.pieces import section_arms
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import GitError, decode, git, is_shallow

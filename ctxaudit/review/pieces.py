@@ -11,9 +11,9 @@ from zlib import crc32
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.auditor.report import Report
+from ctxaudit.base.credentials import mask
 from ctxaudit.base.messages import count
 from ctxaudit.documents import Document, Section
-from ctxaudit.documents.secrets import mask
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.experiment.results import short_hash

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ctxaudit.documents.secrets import mask
+from ctxaudit.base.credentials import mask
 from ctxaudit.experiment import wording
 from ctxaudit.experiment.results import Run
 from ctxaudit.experiment.spec import Experiment

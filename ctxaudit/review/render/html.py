@@ -36,18 +36,24 @@ def _render(template: str, **values: Any) -> str:
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
+        finalize=lambda value: visible(value) if _is_text(value) else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters |= {"inline": _inline, "number": "{:,}".format}
     environment.globals |= {"parts": parts, "place": place, "ab": ab}
-    return visible(environment.get_template(template).render(**values))
+    return environment.get_template(template).render(**values)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and not isinstance(value, Markup)
 
 
 def _inline(text: str) -> Markup:
     """Escaped text, with what stands between backticks as code."""
     if isinstance(text, parts.Command):
-        return Markup("<code>{}</code>").format(text)
+        return Markup("<code>{}</code>").format(visible(text))
+    text = visible(text)
     pieces = text.split("`") if text.count("`") % 2 == 0 else [text]
     return Markup().join(
         Markup("<code>{}</code>").format(piece) if index % 2 else piece for index, piece in enumerate(pieces)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from ctxaudit.documents.secrets import mask
+from ctxaudit.base.credentials import mask
 from ctxaudit.experiment.pieces import retest_command
 from ctxaudit.experiment.report import run_record
 from ctxaudit.output.json import finding_record

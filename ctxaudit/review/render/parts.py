@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ctxaudit.base.credentials import mask
 from ctxaudit.base.messages import count
-from ctxaudit.documents.secrets import mask
 from ctxaudit.experiment import wording as ab
 from ctxaudit.experiment.comparison import Change
 from ctxaudit.experiment.pieces import retest_command

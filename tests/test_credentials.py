@@ -1,6 +1,6 @@
 import pytest
 
-from ctxaudit.documents.secrets import find_secrets, mask
+from ctxaudit.base.credentials import find_secrets, mask
 
 # Made up, and joined here so that no scanner takes this file for a leak.
 RANDOM = "q7Lm2Vx9Rb4Tn8Kc3Wd6Hy5Jf1Zg0PuEsAoi"
