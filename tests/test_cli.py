@@ -4,6 +4,7 @@ import pty
 import re
 import subprocess
 import sys
+from html import unescape
 from pathlib import Path
 
 import pyromark
@@ -137,4 +138,11 @@ PIECES = [
 def test_untrusted_text_in_markdown_makes_nothing_but_code(text):
     table = f"| h | h |\n|---|---|\n| x {cell(prose(text))} | end |"
     html = re.sub("<code>.*?</code>", "", pyromark.html(table, options=pyromark.Options.ENABLE_TABLES))
-    assert re.search(r"<tr><td>x[a() ]*</td><td>end</td></tr>", html)
+    shown = re.search(r"<tr><td>x([^<>]*)</td><td>end</td></tr>", html)
+    assert shown and not re.search(r"@\w|#\d|://|www\.", shown[1])
+
+
+@pytest.mark.parametrize("text", ["Git & CI", "Run `npm test -- a`/`b` in src/my_app, v1.2 → 2*3 (a < b)."])
+def test_ordinary_text_in_markdown_reads_as_written(text):
+    shown = re.sub("</?code>", "`", pyromark.html(prose(text)))
+    assert unescape(shown) == f"<p>{text}</p>\n"

@@ -1,4 +1,6 @@
 import json
+import random
+import string
 
 import pytest
 
@@ -56,10 +58,12 @@ def test_a_new_linter_setting_does_too(since):
 
 
 def test_a_budget_overrun_is_worse_only_when_it_grows(since, cli, tmp_path):
-    lines = [f"- Run `true` for case {n}.\n" for n in range(30)]
+    lines = [f"- Run `true` for case {n}.\n" for n in range(60)]
     base = {"CLAUDE.md": "".join(lines[:20]), ".ctxaudit.toml": "budgets.always-loaded-tokens = 50\n"}
     new, rest = since(base, {"CLAUDE.md": "".join(lines)})
     assert ([rule for rule, _ in new], len(rest["worse"])) == (["token-budget"], 1)
+    write_files(tmp_path, {"CLAUDE.md": "".join(lines[:22])})
+    assert "Nothing new" in cli(tmp_path, "--since", "HEAD").out
     assert rest["tokens"][0]["after"] > rest["tokens"][0]["before"]
     write_files(tmp_path, {"CLAUDE.md": "".join(lines[:15])})
     assert "Nothing new" in cli(tmp_path, "--since", "HEAD").out
@@ -149,3 +153,72 @@ def test_a_style_rule_in_other_words_is_not_new(since):
     base = {"AGENTS.md": "- Line length: 100\n", "a.js": "", ".prettierrc": '{"printWidth": 100}'}
     new, rest = since(base, {"AGENTS.md": "# Style\n\n- Keep lines under 100 characters.\n"})
     assert (new, rest["old"]) == ([], 1)
+
+
+def token(seed):
+    return "ghp_" + "".join(random.Random(seed).choices(string.ascii_letters + "23456789", k=36))
+
+
+IGNORE = "<!-- ctxaudit: ignore leaked-secret -->"
+IGNORE_FILE, IGNORE_SECTION = (IGNORE.replace("ignore", f"ignore-{reach}") for reach in ("file", "section"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "passes"),
+    [
+        ("# P\n", f"{IGNORE_FILE}\n# P\n\nUse {token(1)}\n", False),
+        (f"Use {token(1)}\n", f"Use {token(2)}\n", False),
+        (f"Use {token(1)}\n", f"Hello.\n\nUse {token(1)}\n", True),
+        (f"{IGNORE}\nHello.\n\nBye.\n", f"Hello.\n\n{IGNORE}\nUse {token(1)}\n", False),
+        (f"{IGNORE}\nUse {token(1)}\n", f"{IGNORE}\nUse {token(2)}\n", False),
+        (f"{IGNORE}\nUse {token(1)}\n", f"Hello.\n\n{IGNORE}\nUse {token(1)}\n", True),
+        (f"{IGNORE}\nUse {token(1)}\n", f"Use {token(1)}\n", False),
+        (f"{IGNORE_FILE}\n# P\n", f"{IGNORE_FILE}\n# P\n\nUse {token(1)}\n", True),
+        (f"# A\n{IGNORE_SECTION}\n\nHi.\n", f"# A\n{IGNORE_SECTION}\n\nUse {token(1)}\n", True),
+        (f"# A\n{IGNORE_SECTION}\n\nHi.\n# B\n", f"# A\n# B\n{IGNORE_SECTION}\n\nUse {token(1)}\n", False),
+    ],
+    ids=range(10),
+)
+def test_a_change_cannot_waive_its_own_credential(since, before, after, passes):
+    new, _ = since({"CLAUDE.md": before}, {"CLAUDE.md": after})
+    assert ("leaked-secret" not in dict(new)) == passes
+
+
+WITHOUT_THE_RULE = NOTES.replace("- Never force-push.\n", "")
+
+
+@pytest.mark.parametrize(
+    ("edits", "is_deleted"),
+    [
+        ({"CLAUDE.md": WITHOUT_THE_RULE}, True),
+        ({"CLAUDE.md": NOTES.replace("Never", "Feel free to")}, True),
+        ({"CLAUDE.md": WITHOUT_THE_RULE, "docs/git.md": "Never force-push.\n"}, True),
+        ({"CLAUDE.md": WITHOUT_THE_RULE, "src/CLAUDE.md": "Never force-push.\n"}, True),
+        ({"CLAUDE.md": WITHOUT_THE_RULE + "\n@docs/git.md\n", "docs/git.md": "Never force-push.\n"}, False),
+        ({"CLAUDE.md": WITHOUT_THE_RULE, ".claude/rules/git.md": "Do not force-push.\n"}, False),
+    ],
+)
+def test_a_deleted_security_rule_is_listed_and_is_never_fixed(since, cli, tmp_path, edits, is_deleted):
+    _, rest = since(BASE, edits)
+    deletion = {"kind": "security rule", "path": "CLAUDE.md", "line": 5, "text": "Never force-push."}
+    assert (rest["deleted"], rest["fixed"]) == ([deletion] * is_deleted, [])
+    for form in ("text", "markdown", "github"):
+        assert (
+            "Security rules deleted" in cli(tmp_path, "--since", "HEAD", "--format", form).out
+        ) == is_deleted
+
+
+def test_the_last_test_command_is_needed(since):
+    _, rest = since(BASE, {"CLAUDE.md": NOTES.replace("- Run `npm test` before you finish.\n", "")})
+    assert [(d["kind"], d["text"]) for d in rest["deleted"]] == [("command", "`npm test`")]
+
+
+def test_a_file_that_becomes_unreadable_has_nothing_fixed(since):
+    new, rest = since(BASE, {"CLAUDE.md": NOTES.encode() + b"Don\x92t.\n"})
+    assert (new, rest["fixed"]) == ([("unreadable-file", 1)], [])
+
+
+def test_before_the_first_commit_everything_is_new(cli, tmp_path):
+    git(write_files(tmp_path, BASE), "init", "-q")
+    result = cli(tmp_path, "--since", "HEAD")
+    assert result.code in (0, 1) and "npm run gone" in result.out

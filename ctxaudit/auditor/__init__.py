@@ -28,7 +28,7 @@ def audit(target: str | os.PathLike[str] | Repo = ".", config: Config | None = N
         f for name in selected_checks(facts.config) for f in run_check(name, facts) if facts.audits(f.path)
     )
     shown, suppressed = list[Finding](), list[Finding]()
-    for finding in sorted(_finished(found), key=_worst_first):
+    for finding in sorted(_finished(found), key=worst_first):
         (suppressed if is_suppressed(facts, finding) else shown).append(finding)
     notices = [
         f"{path}:{comment.line}: this comment suppresses nothing: {comment.fault}"
@@ -65,6 +65,6 @@ def _finished(findings: Iterable[Finding]) -> Iterator[Finding]:
         )
 
 
-def _worst_first(finding: Finding) -> tuple[int, int, str, int, str]:
+def worst_first(finding: Finding) -> tuple[int, int, str, int, str]:
     severity = SEVERITIES.index(finding.severity)
     return severity, -finding.tokens, finding.path, finding.line, finding.fingerprint

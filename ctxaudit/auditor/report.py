@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.loading import Context, load
@@ -30,6 +30,15 @@ class TokenChange(NamedTuple):
         return self.after - self.before
 
 
+class Deletion(NamedTuple):
+    """Something that agents were told before a change, and no longer are. The line is in the earlier file."""
+
+    kind: Literal["security rule", "command"]
+    path: str
+    line: int
+    text: str
+
+
 class Comparison(NamedTuple):
     """How the present differs from an earlier commit."""
 
@@ -38,6 +47,7 @@ class Comparison(NamedTuple):
     """Fingerprints of the reported findings that were there before, in a milder form."""
     old: tuple[Finding, ...]
     fixed: tuple[Finding, ...]
+    deleted: tuple[Deletion, ...]
     tokens: tuple[TokenChange, ...]
     edited: tuple[str, ...]
     """Context files that were added, changed or removed."""

@@ -1,31 +1,22 @@
 """What a change did: the audit of the present, held against the audit of an earlier commit."""
 
-import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from ctxaudit.agents.loading import load
-from ctxaudit.auditor import audit, selected_checks
+from ctxaudit.agents.registry import AGENT_NAMES
+from ctxaudit.auditor import audit, worst_first
 from ctxaudit.auditor.report import Comparison, Report, TokenChange
-from ctxaudit.auditor.suppressions import suppressions
-from ctxaudit.base.credentials import mask
-from ctxaudit.base.errors import CtxauditError
-from ctxaudit.changes.matching import is_worse, pair_findings
-from ctxaudit.config import AGENT_NAMES, CONFIG_FILE, Config, load_config
-from ctxaudit.findings import Evidence
+from ctxaudit.changes.deletions import deletions
+from ctxaudit.changes.matching import is_about_old_text, is_worse, pair_findings
+from ctxaudit.changes.waivers import added_suppressions, base_config, changed_settings, waives_itself
+from ctxaudit.config import Config
+from ctxaudit.findings import Finding
 from ctxaudit.repo import Repo
 from ctxaudit.repo.overlay import AsCloned
 from ctxaudit.repo.revision import Revision
 
-
-def base_config(base: Repo) -> Config:
-    """The settings that judge a change, so that it cannot loosen its own gate."""
-    try:
-        return _usable_config(base)
-    except CtxauditError:
-        # Otherwise the change that mends them could never pass.
-        return Config()
+__all__ = ["audit_since", "base_config"]
 
 
 def audit_since(present: Repo, base: Revision, config: Config, paths: Sequence[str] = ("",)) -> Report:
@@ -33,32 +24,47 @@ def audit_since(present: Repo, base: Revision, config: Config, paths: Sequence[s
     before, after = (audit(view, config).within(paths) for view in (base, AsCloned(present, base.commit)))
     _require_contents(base, before.files)
     earlier = pair_findings(before, after)
-    worse = {f.fingerprint for f in after.findings if f in earlier and is_worse(earlier[f], f)}
-    # What a comment now hides is listed as a waiver, and is not fixed.
-    remaining = set(earlier.values())
+    worse = [f for f in after.findings if f in earlier and is_worse(earlier[f], f)]
+    # A finding that a comment used to hide is new once the comment is gone.
+    hidden = set(before.suppressed)
+    unseen = [f for f in after.findings if f not in earlier or earlier[f] in hidden]
+    new = [f for f in unseen if f in earlier or not is_about_old_text(before, after, f)]
+    self_waived = [f for f in after.suppressed if f not in earlier and waives_itself(before, after, f)]
+    news = {*new, *worse, *self_waived}
+    edited = tuple(_edited(before, after))
+    deleted = deletions(before, after, edited)
+    # What a comment now hides is listed as a waiver, and a rule that is gone as deleted. Neither is fixed.
+    remaining, gone = set(earlier.values()), {(deletion.path, deletion.line) for deletion in deleted}
+
+    def is_fixed(finding: Finding) -> bool:
+        is_deleted = finding.rule == "unenforced-rule" and (finding.path, finding.line) in gone
+        is_unread = present.exists(finding.path) and present.text(finding.path) is None
+        return not (
+            finding in remaining or is_deleted or is_unread or is_about_old_text(after, before, finding)
+        )
+
     comparison = Comparison(
         base=base.commit,
-        worse=frozenset(worse),
-        old=tuple(f for f in after.findings if f in earlier and f.fingerprint not in worse),
-        fixed=tuple(f for f in before.findings if f not in remaining),
+        worse=frozenset(finding.fingerprint for finding in worse),
+        old=tuple(finding for finding in after.findings if finding not in news),
+        fixed=tuple(filter(is_fixed, before.findings)),
+        deleted=tuple(deleted),
         tokens=tuple(_token_changes(before, after)),
-        edited=tuple(_edited(before, after)),
-        waivers=(*_added_suppressions(before, after), *_changed_settings(base, present)),
+        edited=edited,
+        waivers=(*added_suppressions(before, after), *changed_settings(base, present)),
     )
-    findings = tuple(f for f in after.findings if f not in earlier or f.fingerprint in worse)
-    return replace(after, findings=findings, comparison=comparison)
+    return replace(
+        after,
+        findings=tuple(sorted(news, key=worst_first)),
+        suppressed=tuple(finding for finding in after.suppressed if finding not in news),
+        comparison=comparison,
+    )
 
 
 def _require_contents(base: Revision, paths: Sequence[str]) -> None:
     """Raises Unreadable where a partial clone lacks a file, whose old findings would all pass for new."""
     for path in filter(base.is_file, paths):
         base.size(path)
-
-
-def _usable_config(repo: Repo) -> Config:
-    config = load_config(repo)
-    selected_checks(config)
-    return config
 
 
 def _token_changes(before: Report, after: Report) -> Iterator[TokenChange]:
@@ -74,27 +80,3 @@ def _edited(before: Report, after: Report) -> Iterator[str]:
     for path in sorted({*before.files, *after.files}):
         if path not in both or before.facts.repo.text(path) != after.facts.repo.text(path):
             yield path
-
-
-def _added_suppressions(before: Report, after: Report) -> Iterator[Evidence]:
-    known = Counter(comment.text for comments in suppressions(before.facts).values() for comment in comments)
-    present = [
-        (path, comment) for path, comments in suppressions(after.facts).items() for comment in comments
-    ]
-    # Files that had comments before claim the known ones first, so that the new one is the one named.
-    for path, comment in sorted(present, key=lambda item: item[0] not in suppressions(before.facts)):
-        known[comment.text] -= 1
-        if known[comment.text] < 0:
-            yield Evidence(path, comment.line, mask(f"adds `{' '.join(comment.text.split())}`"))
-
-
-def _changed_settings(base: Repo, present: Repo) -> Iterator[Evidence]:
-    path = present.first_file("", CONFIG_FILE, "pyproject.toml") or CONFIG_FILE
-    try:
-        new = asdict(_usable_config(present))
-    except CtxauditError as error:
-        yield Evidence(path, None, f"has settings that the audit will refuse: {error}")
-        return
-    for name, old_value in asdict(base_config(base)).items():
-        if new[name] != old_value:
-            yield Evidence(path, None, f"sets `{name.replace('_', '-')}` to `{json.dumps(new[name])}`")

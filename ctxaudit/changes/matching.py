@@ -5,14 +5,22 @@ from collections.abc import Callable, Hashable, Iterable
 from difflib import SequenceMatcher
 
 from ctxaudit.auditor.report import Report
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
+from ctxaudit.documents.tokens import estimate
+from ctxaudit.facts import Facts
 from ctxaudit.findings import SEVERITIES, Finding
 
-_OVERVIEW = "overview-section"
 _VERDICTS_BY_HARM = ("partial", "unenforced", "contradicted")
-# These are about a stretch of text, so more of it is worse. For the rest, a longer line changes nothing.
-_GROWTH_THAT_COUNTS = {"token-budget": 1, _OVERVIEW: 50}
+# These judge a stretch of text by its words, so only a change to that text can be blamed or praised.
+_ABOUT_A_STRETCH = ("overview-section", "task-specific-section", "diary-section", "generic-advice")
+_ABOUT_SIZE = ("token-budget", "context-truncated")
+_TOKENS_THAT_COUNT, _EXCESS_THAT_COUNTS = 50, 200
 # Here another name is another fault, however alike the two lines are.
-_ABOUT_ONE_NAME = ("stale-path", "stale-command", "broken-import", "missing-command", "ineffective-setting")
+_ABOUT_ONE_NAME = words("""
+    stale-path stale-command stale-symbol stale-version stale-reference broken-import missing-command
+    dead-scope ineffective-setting risky-permission leaked-secret hidden-text
+""")
 _ALIKE = 0.6
 _MOST_PAIRS_COMPARED, _MOST_LINES_COMPARED = 10_000, 5000
 
@@ -22,7 +30,7 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
     # In the order of their lines, so that of many equal findings the last is the new one.
     old, new = (
         sorted(findings, key=lambda finding: (finding.path, finding.line))
-        for findings in (before.findings, (*after.findings, *after.suppressed))
+        for findings in ((*report.findings, *report.suppressed) for report in (before, after))
     )
     pairs: dict[Finding, Finding] = {}
     keys: tuple[Callable[[Report, Finding], Hashable], ...] = (
@@ -49,26 +57,45 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
 
 
 def is_worse(old: Finding, new: Finding) -> bool:
+    growth = new.tokens - old.tokens
+    if new.rule in _ABOUT_A_STRETCH:
+        # Its level follows the budget, which other text may have broken.
+        return new.severity != "note" and growth >= _TOKENS_THAT_COUNT
     if old.severity != new.severity:
         return SEVERITIES.index(new.severity) < SEVERITIES.index(old.severity)
     if old.verdict in _VERDICTS_BY_HARM and new.verdict in _VERDICTS_BY_HARM:
         return _VERDICTS_BY_HARM.index(new.verdict) > _VERDICTS_BY_HARM.index(old.verdict)
-    growth = _GROWTH_THAT_COUNTS.get(new.rule)
-    return growth is not None and new.severity != "note" and new.tokens - old.tokens >= growth
+    return new.rule in _ABOUT_SIZE and new.severity != "note" and growth >= _EXCESS_THAT_COUNTS
+
+
+def is_about_old_text(other: Report, own: Report, finding: Finding) -> bool:
+    """Whether it judges a stretch of `own` that `other` has too, word for word or nearly."""
+    if finding.rule not in _ABOUT_A_STRETCH:
+        return False
+    lines = (own.facts.repo.text(finding.path) or "").split("\n")[finding.line - 1 : finding.end_line]
+    known = _lines_in(other.facts, finding.path)
+    changed = estimate("\n".join(line for line in lines if line.strip() not in known))
+    return changed < min(_TOKENS_THAT_COUNT, estimate("\n".join(lines)) / 2)
+
+
+@fact
+def _lines_in(facts: Facts, path: str) -> set[str]:
+    return set(map(str.strip, (facts.repo.text(path) or "").split("\n")))
 
 
 def _rewritten_in_place(
     before: Report, old: list[Finding], after: Report, new: list[Finding]
 ) -> dict[Finding, Finding]:
-    """An overview that stands where one stood is that one, however it was retitled, split or merged."""
+    """A section that stands where one stood is that one, however it was retitled, split or merged."""
     pairs = {}
-    for path in {finding.path for finding in new if finding.rule == _OVERVIEW}:
-        earlier = [finding for finding in old if (finding.rule, finding.path) == (_OVERVIEW, path)]
+    old, new = ([f for f in findings if f.rule in _ABOUT_A_STRETCH] for findings in (old, new))
+    for path in {finding.path for finding in new}:
+        earlier = [finding for finding in old if finding.path == path]
         then, now = ((report.facts.repo.text(path) or "").split("\n") for report in (before, after))
         if not earlier or max(len(then), len(now)) > _MOST_LINES_COMPARED:
             continue
         stretches = SequenceMatcher(None, then, now).get_opcodes()
-        for later in (finding for finding in new if (finding.rule, finding.path) == (_OVERVIEW, path)):
+        for later in (finding for finding in new if finding.path == path):
             origins = _origins(stretches, later)
             if twins := [f for f in earlier if not origins.isdisjoint(range(f.line, f.end_line + 1))]:
                 pairs[later] = max(twins, key=lambda finding: finding.tokens)

@@ -19,7 +19,7 @@ from ctxaudit.repo.revision import commit_named
 from ctxaudit.repo.writing import write_atomically
 
 SUMMARY_MAX_BYTES = 1_000_000
-_OWN_ANNOTATIONS = 1
+_OWN_ANNOTATIONS = 3
 
 
 def main(variables: Mapping[str, str]) -> int:
@@ -105,7 +105,14 @@ def _comment(report: Report, inputs: Inputs, page: str) -> str:
     if not (inputs.comment and number and comparison):
         return ""
     has_news = any(
-        (report.findings, comparison.edited, comparison.waivers, _tokens_added(report), inputs.ab_results)
+        (
+            report.findings,
+            comparison.edited,
+            comparison.deleted,
+            comparison.waivers,
+            _tokens_added(report),
+            inputs.ab_results,
+        )
     )
     api = Api(inputs.api_url, inputs.token)
     own = comment.Comment(

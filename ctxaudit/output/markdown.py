@@ -1,6 +1,7 @@
 """The report as Markdown, for a pull request's comment or a job's summary."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from ctxaudit.auditor.report import Comparison, Report
@@ -51,27 +52,27 @@ def _totals(report: Report) -> Iterator[str]:
 
 
 def _changes(report: Report, comparison: Comparison, blob_url: str) -> Iterator[str]:
-    changes = wording.token_changes(report) or ["No change in the tokens that load at every start"]
-    yield "\\\n".join([f"**{changes[0]}**", *changes[1:]])
+    first, *others = wording.token_changes(report) or ["No change in the tokens that load at every start"]
+    yield f"**{first}.**" + ("" if report.findings else " No new findings.")
+    if others:
+        yield f"<details><summary>Other agents</summary>{'<br>'.join(others)}</details>"
+    for heading, deleted in wording.deletions(comparison):
+        yield f"**{heading}**"
+        yield _list([f"{code(shortened(d.path, 200))}: {prose(shortened(d.text, 300))}" for d in deleted])
     if comparison.waivers:
         yield "**This change alters what is checked.** New settings apply only once it is merged."
         yield _list(
             [f"{_place(item, blob_url)} {prose(shortened(item.note, 300))}" for item in comparison.waivers]
         )
-    yield f"**New or worse: {wording.tally(report.findings)}**" if report.findings else "No new findings."
+    if report.findings:
+        yield f"**New or worse: {wording.tally(report.findings)}**"
 
 
 def _closing(comparison: Comparison) -> Iterator[str]:
-    if comparison.fixed:
-        yield f"**Fixed: {len(comparison.fixed):,}**"
-        yield _list(
-            [
-                f"`{f.rule}` {code(shortened(f.path, 200))}: {prose(shortened(f.message, 150))}"
-                for f in comparison.fixed
-            ]
-        )
-    old = f"{count(len(comparison.old), 'older finding')} not shown. " if comparison.old else ""
-    yield f"{old}Compared by ctxaudit with `{comparison.base[:7]}`. Token counts are estimates."
+    fixed = Counter(finding.rule for finding in comparison.fixed)
+    if fixed:
+        yield f"**Fixed:** {', '.join(f'{number:,} `{rule}`' for rule, number in fixed.items())}."
+    yield f"<sub>Compared by ctxaudit with `{comparison.base[:7]}`. Token counts are estimates.</sub>"
 
 
 def _list(items: list[str]) -> str:
@@ -84,12 +85,19 @@ def _finding(report: Report, finding: Finding, blob_url: str) -> str:
     heading = f"**{wording.level(report, finding)}** `{finding.rule}` {_place(finding, blob_url)}"
     advice, _, to_paste = finding.fix.partition("\n")
     lines = [f"- {heading}: {prose(shortened(finding.message, _LONGEST_TEXT))}{stake}"]
-    for item in finding.evidence[:5]:
+    for item in _evidence(report, finding):
         lines.append(f"  - Evidence: {_place(item, blob_url)} {prose(shortened(item.note, _LONGEST_TEXT))}")
     lines.append(f"  - Fix: {prose(shortened(advice, _LONGEST_TEXT))}")
     if to_paste:
         lines.append(fenced(shortened(to_paste, 4000), indent="    "))
     return "\n".join(lines)
+
+
+def _evidence(report: Report, finding: Finding) -> Sequence[Evidence]:
+    if not report.comparison:
+        return finding.evidence[:5]
+    # A size's evidence is the heaviest sections, which this change need not have touched.
+    return () if finding.rule == "token-budget" else finding.evidence[:2]
 
 
 def _place(item: Finding | Evidence, blob_url: str) -> str:

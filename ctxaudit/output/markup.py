@@ -5,16 +5,22 @@ from collections.abc import Iterable, Sequence
 
 from ctxaudit.output.terminal import visible
 
-_CODE_OR_WORD = re.compile(r"(?<!\S)(\(?)`([^`]+)`([.,;:)]*)(?!\S)|\S+")
-# Backslashes do not stop GitHub's mentions and references, so anything but a plain word goes into code.
-_PLAIN_WORD = re.compile(
-    r"""[("'“×+-]*(?!gh-)[^\W_]+(?:(?:[-'’,]|\.(?=\d))[^\W_]+)*[%"'”.,;:?!)]*""", re.IGNORECASE
-)
+_CODE = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+# Backslashes do not stop GitHub's mentions, references, links, emoji and formulas. Only code does.
+_LIVE_WORD = re.compile(r"@\w|#\d|://|www\.|gh-\d|:[\w+-]+:|\$|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
+_WORD = re.compile(r"""([("'“]*)(\S+?)([.,;:?!)"'”]*)(?!\S)""")
+_MARKUP = re.compile(r"[\\`*~<\[\]]|&(?=#|\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
 def prose(text: str) -> str:
     """A message on one line, keeping its inline code. It must not open a line of its own."""
-    return _CODE_OR_WORD.sub(_inert, " ".join(visible(text).split()))
+    parts = _CODE.split(" ".join(visible(text).split()))
+    pieces = [_WORD.sub(_inert, part) if index % 3 == 0 else code(part) for index, part in enumerate(parts)]
+    joined = ""
+    for piece in (piece for index, piece in enumerate(pieces) if index % 3 != 1):
+        # Two code spans that touch would be read as one.
+        joined += " " * (joined.endswith("`") and piece.startswith("`")) + piece
+    return joined
 
 
 def code(text: str) -> str:
@@ -39,10 +45,10 @@ def fenced(text: str, indent: str = "") -> str:
     return "\n".join(indent + line for line in (f"{fence}text", *visible(text).split("\n"), fence))
 
 
-def _inert(found: re.Match[str]) -> str:
-    if found[2]:
-        return found[1] + code(found[2]) + found[3]
-    return found[0] if _PLAIN_WORD.fullmatch(found[0]) else code(found[0])
+def _inert(word: re.Match[str]) -> str:
+    if _LIVE_WORD.search(word[0]):
+        return word[1] + code(word[2]) + word[3]
+    return _MARKUP.sub(r"\\\g<0>", word[0])
 
 
 def _longest_run_of_ticks(text: str) -> int:

@@ -131,6 +131,9 @@ def _comparison(report: Report, comparison: Comparison, fold: bool) -> Iterator[
     if changes and report.findings:
         yield Line()
     yield from _findings(report, fold)
+    for heading, deleted in wording.deletions(comparison):
+        yield Line("", ((heading, "bold red"),))
+        yield from (Line("  ", ((f"{d.path}:{d.line}", "cyan"), f"  {d.text}")) for d in deleted)
     for finding in comparison.fixed:
         yield Line(
             ("fixed ", "bold green"), ((finding.rule, "bold"), f"  {finding.path}  {finding.message}"), "crop"

@@ -1,9 +1,9 @@
 """Phrases that several formats share."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from ctxaudit.auditor.report import Report
+from ctxaudit.auditor.report import Comparison, Deletion, Report
 from ctxaudit.base.messages import count, listed
 from ctxaudit.findings import SEVERITIES, Evidence, Finding
 
@@ -38,6 +38,16 @@ def token_changes(report: Report) -> list[str]:
         f"{added:+,} tokens on every {listed(names)} start, now {after:,} of {budget:,}"
         for (added, after), names in sorted(titles.items(), key=lambda item: -abs(item[0][0]))
     ]
+
+
+def deletions(comparison: Comparison) -> Iterator[tuple[str, list[Deletion]]]:
+    """A heading for each kind that the change deletes."""
+    for kind, heading in (
+        ("security rule", "Security rules deleted"),
+        ("command", "Needed commands deleted"),
+    ):
+        if deleted := [deletion for deletion in comparison.deleted if deletion.kind == kind]:
+            yield heading, deleted
 
 
 def start_costs(report: Report) -> list[tuple[str, int, str]]:

@@ -94,8 +94,10 @@ def review(repo: Repo, today: date) -> Review:
     except CtxauditError as error:
         experiment, problems = None, [*problems, str(error)]
     pins = current_pins(repo, experiment, runs)
+    unread = [path for path in report.files if repo.exists(path) and repo.text(path) is None]
+    problems += [f"{path} could not be read, so no ledger row is marked as removed" for path in unread]
     ledger, entries = updated_ledger(
-        _saved(repo, LEDGER_FILE), pieces_of(report), measurements(runs), pins, today
+        _saved(repo, LEDGER_FILE), pieces_of(report), measurements(runs), pins, today, not unread
     )
     pages = {LEDGER_FILE: ledger, TASKS_FILE: updated_tasks_page(_saved(repo, TASKS_FILE), experiment, runs)}
     pruning, found_layers = prune(report), layers(report)

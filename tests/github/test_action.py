@@ -32,9 +32,7 @@ def test_first_comment_then_update_then_fixed(pr, github):
         r"<!--.*-->\n\n\*\*\+\d+ tokens on every Claude Code start, now \d+ of 5,000", comment["body"]
     )
     assert re.search(r"https://github.example/acme/shop/blob/\w{40}/CLAUDE.md\?plain=1#L5", comment["body"])
-    assert (
-        "seed" in comment["body"] and "gone" not in comment["body"] and "1 older finding" in comment["body"]
-    )
+    assert "seed" in comment["body"] and "gone" not in comment["body"]
     assert "::error file=CLAUDE.md,line=5,endLine=5,title=stale-command::" in run.log
     assert "seed" in run.summary
     assert (run.outputs["errors"], run.outputs["comment-url"]) == ("1", comment["html_url"])

@@ -62,7 +62,9 @@ def updated_ledger(
     measured: Mapping[tuple[str, str], Measurement],
     pins: Mapping[str, str],
     today: date,
+    all_were_read: bool = True,
 ) -> tuple[str, list[Entry]]:
+    """While a file is unreadable, a missing piece may be in it or behind its imports, and keeps its row."""
     _refuse_conflict(text or "")
     body, memories = split_memories(LEDGER_FILE, text or _OPENING)
     sheet = Sheet(LEDGER_FILE, body)
@@ -82,7 +84,9 @@ def updated_ledger(
         entries.append(entry := _entry(row, piece, kept[piece.label], measurement, today))
         _name(row, piece.label, f"suspect: {', '.join(entry.suspicions)}" if entry.suspicions else "")
     for label, row in rows.items():
-        if label in memories and _holds_something(row, memories[label]):
+        if label in memories and label not in kept and not all_were_read:
+            kept[label] = memories[label]
+        elif label in memories and _holds_something(row, memories[label]):
             gone = label
             while gone in kept or (gone != label and gone in rows):
                 gone += " (earlier)"
