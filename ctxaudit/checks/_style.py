@@ -7,13 +7,13 @@ from typing import NamedTuple
 from ctxaudit.agents.headers import globs_in, header_of, quote_values, second_try
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.style.claims import Claim
+from ctxaudit.claims.style.enforcement import Verdict, verdict_on
+from ctxaudit.claims.style.rules import StyleRule, style_rules
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
-from ctxaudit.prose.style.claims import Claim
-from ctxaudit.prose.style.rules import StyleRule, style_rules
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.linters.sources import Reach
-from ctxaudit.toolchain.linters.verdicts import Verdict, verdict_on
 
 _STARRED_FIELD = re.compile(r"^(\w+):[ \t]+(\*.*)$", re.MULTILINE)
 _PATH = re.compile(r"`(\w[\w.-]*(?:/[\w.-]+)+)/?`")

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from ctxaudit.checks._style import judged_rules
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
-from ctxaudit.prose.style.topics import Topic
 from ctxaudit.toolchain.linters.model import Setting
+from ctxaudit.toolchain.linters.topics import Topic
 
 
 def check(facts: Facts) -> Iterator[Finding]:

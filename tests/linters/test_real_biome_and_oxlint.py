@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ctxaudit.prose.style.topics import Topic
 from ctxaudit.toolchain.linters import biome, biome_rules, eslint_rules, oxlint
+from ctxaudit.toolchain.linters.topics import Topic
 from tests.support import repo_with
 
 pytestmark = pytest.mark.external

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ctxaudit.prose.style.topics import Topic
 from ctxaudit.toolchain.linters import clang_format, flake8, pylint
+from ctxaudit.toolchain.linters.topics import Topic
 from tests.linters.test_real_tools import BREAKS_EVERY_RULE, named_rules
 from tests.support import repo_with
 

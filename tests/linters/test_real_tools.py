@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from ctxaudit.base.lists import words
-from ctxaudit.prose.style.topics import Topic
 from ctxaudit.toolchain.linters import eslint, eslint_rules, prettier, ruff
 from ctxaudit.toolchain.linters.python_codes import CODES
+from ctxaudit.toolchain.linters.topics import Topic
 from tests.support import repo_with
 
 MODULES = Path(__file__).parent / "node_modules"

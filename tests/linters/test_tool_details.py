@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctxaudit.prose.style.topics import SUFFIXES
+from ctxaudit.toolchain.linters.topics import SUFFIXES
 from tests.linters.test_tools import NO_ANY, biome, hook, outcome, project
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from ctxaudit import Config, audit
 from ctxaudit.base.lists import words
-from ctxaudit.prose.style.topics import SUFFIXES
 from ctxaudit.toolchain.linters import settings_for
+from ctxaudit.toolchain.linters.topics import SUFFIXES
 from tests.support import repo_with
 
 CHECKS = Config(select=("linter-duplicate", "linter-conflict"))

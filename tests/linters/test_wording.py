@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ctxaudit.claims.style import english, translations
+from ctxaudit.claims.style.rules import style_rules
 from ctxaudit.documents import Document
-from ctxaudit.prose.style import english, translations
-from ctxaudit.prose.style.rules import style_rules
 
 
 def rules_in(text):

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Protocol, cast
 
-from ctxaudit.prose.style.topics import SCRIPTS, SUFFIXES
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.model import Setting
+from ctxaudit.toolchain.linters.topics import SCRIPTS, SUFFIXES
 
 _TOOLS = {
     "ruff": ("python",),

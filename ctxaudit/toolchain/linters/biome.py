@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_json, strings, table
 from ctxaudit.repo.paths import parent, relative_to
@@ -17,6 +16,7 @@ from ctxaudit.toolchain.linters.biome_rules import (
     version_in,
 )
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Option, Options, Origin, Setting
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = ("biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc")
 _FROM_EDITORCONFIG = {

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.toolchain.linters import packages
 from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 # Each rule's group, what recommends it (a version, a domain or Ultracite), and what it enforces.
 _RULES: dict[str, tuple[str, str, Meaning]] = {

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.files import nearest_section
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Setting
 from ctxaudit.toolchain.linters.runs import add_flags, options_in_use, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _SHORT = {"-l": "line-length", "-S": "skip-string-normalization"}
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.files import nearest
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = tuple(
     f"{folder}checkstyle.xml" for folder in ("", "config/checkstyle/", "checkstyle/", ".checkstyle/")

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_toml, strings, table
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _ON_BY_DEFAULT: dict[str, tuple[Meaning, ...]] = {
     "non_camel_case_types": ((T.CLASS_NAMES, "pascal"), (T.TYPE_NAMES, "pascal")),

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_yaml, strings, table
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _LINTS: dict[str, tuple[Meaning, ...]] = {
     "always_declare_return_types": (T.RETURN_TYPES,),

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.paths import join, parent, relative_to
 from ctxaudit.toolchain.linters.files import Section, upwards
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:

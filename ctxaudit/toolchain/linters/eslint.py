@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ctxaudit.prose.style.topics import SUFFIXES, Topic
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, table
 from ctxaudit.repo.paths import join
@@ -10,6 +9,7 @@ from ctxaudit.toolchain.linters import files, prettier
 from ctxaudit.toolchain.linters.eslint_layers import contents, flattened
 from ctxaudit.toolchain.linters.eslint_rules import as_list, is_on, settings_of
 from ctxaudit.toolchain.linters.model import Option, Options, Setting
+from ctxaudit.toolchain.linters.topics import SUFFIXES, Topic
 
 _FLAT = tuple(f"eslint.config.{ending}" for ending in ("js", "mjs", "cjs", "ts", "mts", "cts"))
 _LEGACY = (*(f".eslintrc.{ending}" for ending in ("js", "cjs", "yaml", "yml", "json")), ".eslintrc")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ctxaudit.prose.style.topics import Topic as T
-from ctxaudit.prose.style.topics import Value
 from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.toolchain.linters.files import items
 from ctxaudit.toolchain.linters.model import Meaning, Option, Setting, as_number, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
+from ctxaudit.toolchain.linters.topics import Value
 
 _ALIASES = {
     "ts": "@typescript-eslint",

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.paths import basename, join, lineage, parent, relative_to
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Options, Setting, enforced
 from ctxaudit.toolchain.linters.python_codes import CODES, PARTIAL_CODES
 from ctxaudit.toolchain.linters.runs import Run, add_flags, options_in_use, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _BUILT_IN = ("E111", "E501", "E701", "E711", "E721", "E722", "E731", "F401", "F403", "F841", "W291", "W292")
 _PLUGINS = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.model import Origin, Setting, enforced
 from ctxaudit.toolchain.linters.runs import runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 FORMATTERS = ("gofmt", "gofumpt", "goimports", "gci")
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.repo.paths import parent, relative_to
 from ctxaudit.toolchain.linters import files, gofmt
 from ctxaudit.toolchain.linters.javascript import load_config
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = tuple(f".golangci.{ending}" for ending in ("json", "toml", "yaml", "yml"))
 _STANDARD = ("errcheck", "unused")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.files import Section, nearest, nearest_section
 from ctxaudit.toolchain.linters.model import Setting
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.linters.files import nearest
 from ctxaudit.toolchain.linters.model import Origin, Setting
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _EXPLICIT_API = re.compile(r"^[ \t]*explicitApi(?:\(\)| *= *[\w.]*Strict)", re.MULTILINE)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.linters import editorconfig, files
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _BUILD_FILES = ("build.gradle.kts", "build.gradle", "pom.xml", "gradle/libs.versions.toml")
 _RULES: dict[str, Meaning] = {

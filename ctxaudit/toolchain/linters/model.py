@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from ctxaudit.findings import Evidence
-from ctxaudit.prose.style.topics import Topic, Value
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
+from ctxaudit.toolchain.linters.topics import Topic, Value
 
 Hold = Literal["formats", "checks", "partly"]
 """Whether the tool rewrites code to fit, reports all code that does not, or covers only part of the rule."""

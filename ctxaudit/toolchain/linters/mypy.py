@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_ini, table
 from ctxaudit.repo.patterns import wildcard
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Option, Options, Setting, enforced
 from ctxaudit.toolchain.linters.runs import add_flags, options_in_use, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import strings
 from ctxaudit.toolchain.linters import files, prettier
 from ctxaudit.toolchain.linters.javascript import load_config, unwrapped
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:

@@ -5,13 +5,13 @@ from typing import Any
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.toolchain.linters import eslint, eslint_rules, files
 from ctxaudit.toolchain.linters.javascript import load_config, unwrapped
 from ctxaudit.toolchain.linters.model import Option, Origin, Setting
 from ctxaudit.toolchain.linters.runs import runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = (".oxlintrc.json", ".oxlintrc.jsonc", "oxlint.config.ts")
 _DEFAULT_PLUGINS = ["unicorn", "typescript", "oxc"]

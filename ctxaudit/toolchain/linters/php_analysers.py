@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.files import nearest
 from ctxaudit.toolchain.linters.model import Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _LEVEL_WITH_TYPES = re.compile(r"^[ \t]+level: *['\"]?([6-9]|10|max)\b", re.MULTILINE)
 _PHP_8_SET = re.compile(r"withPhpSets\((?:\)|\s*php8)|UP_TO_PHP_8")

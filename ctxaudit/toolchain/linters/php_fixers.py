@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, strings, table
 from ctxaudit.toolchain.linters.files import inherited_by_path, matches, nearest
 from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _FULL = ("laravel", "symfony", "phpcsfixer")
 _PSR_12 = ("psr12", "per", "per-cs", *_FULL)

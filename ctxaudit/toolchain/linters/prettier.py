@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, strings, table
 from ctxaudit.repo.paths import basename, join, parent
@@ -12,6 +11,7 @@ from ctxaudit.toolchain.linters import editorconfig, files, packages
 from ctxaudit.toolchain.linters.javascript import SPREAD, load_config
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Option, Options, Origin, Setting
 from ctxaudit.toolchain.linters.runs import Run, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _SCRIPT_ENDINGS = ("js", "ts", "mjs", "mts", "cjs", "cts")
 _CONFIGS = (

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_ini, load_toml, table
 from ctxaudit.repo.paths import basename, join
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Meaning, Setting, enforced
 from ctxaudit.toolchain.linters.runs import add_flags, options_in_use, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 # Each message has every name that `disable` knows it by, its checker's too. All are on by default.
 _MESSAGES: dict[str, tuple[Meaning, ...]] = {

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, strings, table
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Setting, enforced
 from ctxaudit.toolchain.linters.runs import options_in_use
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _STRICT_MODES = ("strict", "recommended", "all")
 _STRICT_REPORTS = {

@@ -1,7 +1,7 @@
 """The rule codes that Ruff shares with Flake8 and its plugins."""
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.toolchain.linters.model import Meaning
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 CODES: dict[str, tuple[Meaning, ...]] = {
     "A001": (T.SHADOWED_BUILTINS,),

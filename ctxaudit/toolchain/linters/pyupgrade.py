@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.model import Setting, as_number
 from ctxaudit.toolchain.linters.runs import runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _FROM_MINOR_VERSION = {T.INTERPOLATION: 6, T.BUILTIN_GENERICS: 9, T.UNION_SYNTAX: 10}
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_yaml, strings, table
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _LIMITS = {
     "Layout/LineLength": (T.LINE_LENGTH, "Max", 120),

@@ -6,7 +6,6 @@ from string import digits
 from typing import Any
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_toml, strings, table
 from ctxaudit.repo.paths import join
@@ -14,6 +13,7 @@ from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Options, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.python_codes import CODES, PARTIAL_CODES
 from ctxaudit.toolchain.linters.runs import Run, add_flags, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _DEFAULT_CODES = ("E722", "F401", "F841")
 _DEFAULT_UNTIL_0_16, _DEFAULT_SINCE_0_16 = (

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_toml, table
 from ctxaudit.toolchain.linters.files import Section, nearest
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Setting
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:

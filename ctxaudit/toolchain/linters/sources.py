@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import SUFFIXES
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import join, parent, relative_to, slice_within
+from ctxaudit.toolchain.linters.topics import SUFFIXES
 
 _ASIDE_FOLDERS = words("test tests __tests__ e2e spec docs examples scripts migrations dist")
 _ASIDE_NAME = re.compile(r"^\.|[._](?:test|spec|config|d|min|g|freezed|pb|pb2|gen|generated)\.\w+$")

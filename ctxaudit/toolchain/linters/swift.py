@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_yaml, strings, table
 from ctxaudit.repo.paths import parent
 from ctxaudit.toolchain.linters.files import Section, items, listed, matches, nearest
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting, as_number
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _FEATURE = re.compile(r'^[^/\n]{0,200}\.enable(?:Upcoming|Experimental)Feature\("(\w+)"', re.MULTILINE)
 _FLAG = re.compile(r"^(--[\w-]+) +(.*)", re.MULTILINE)

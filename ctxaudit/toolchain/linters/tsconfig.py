@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.topics import Topic as T
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, strings, table
 from ctxaudit.toolchain.linters import files, packages
 from ctxaudit.toolchain.linters.model import Option, Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _STRICT_BASES = (
     "@tsconfig/node",

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from ctxaudit.claims.style import words
+from ctxaudit.claims.style.stance import sign
 from ctxaudit.documents import Section
 from ctxaudit.prose.sentences import Sentence
-from ctxaudit.prose.style import words
-from ctxaudit.prose.style.stance import sign
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:\+\+|#)?|前端")
 _NOT_A_LANGUAGE = re.compile(r"\.(?:mdc?|json|toml|ya?ml)\b|\bshell=")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ctxaudit.prose.style import naming, stance, words
-from ctxaudit.prose.style.stance import holds, sign
-from ctxaudit.prose.style.topics import Topic, Value
-from ctxaudit.prose.style.wording import Wording
+from ctxaudit.claims.style import naming, stance, words
+from ctxaudit.claims.style.stance import holds, sign
+from ctxaudit.claims.style.wording import Wording
 from ctxaudit.prose.wordlists import INLINE_CODE
+from ctxaudit.toolchain.linters.topics import Topic, Value
 
 _BLANK = "\x01"
 _PLAIN_FORMS = tuple(zip("İ’‐‑\u00a0\u202f", "I'--  ", strict=True))

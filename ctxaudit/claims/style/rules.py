@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
 from ctxaudit.base.scanning import Needles
+from ctxaudit.claims.style import audience, english, naming, translations, words
+from ctxaudit.claims.style.claims import Claim, Reading
+from ctxaudit.claims.style.hits import lowered
+from ctxaudit.claims.style.paraphrase import paraphrases_in
+from ctxaudit.claims.style.stance import holds, sign
+from ctxaudit.claims.style.wording import Wording
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.sentences import Sentence, sentences_of
-from ctxaudit.prose.style import audience, english, naming, translations, words
-from ctxaudit.prose.style.claims import Claim, Reading
-from ctxaudit.prose.style.hits import lowered
-from ctxaudit.prose.style.paraphrase import paraphrases_in
-from ctxaudit.prose.style.stance import holds, sign
-from ctxaudit.prose.style.topics import CHOICES, Topic
-from ctxaudit.prose.style.wording import Wording
 from ctxaudit.repo.paths import basename
+from ctxaudit.toolchain.linters.topics import CHOICES, Topic
 
 _LONGEST_SENTENCE, _MOST_SENTENCES = 600, 50
 

@@ -1,7 +1,7 @@
 """The words around a style rule: what rejects it, what limits it, and what adds nothing to it."""
 
 from ctxaudit.base.lists import words
-from ctxaudit.prose.style.topics import SCRIPTS, Topic
+from ctxaudit.toolchain.linters.topics import SCRIPTS, Topic
 
 
 def _any_of(text: str) -> str:

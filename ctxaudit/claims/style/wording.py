@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
-from ctxaudit.prose.style.topics import Topic, Value
+from ctxaudit.toolchain.linters.topics import Topic, Value
 
 Stance = Literal["for", "against", "either", "any"]
 """What the sentence must do with the wording: back it, reject it, give it a yes or a no, or just hold it."""

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.style.claims import Claim
-from ctxaudit.prose.style.paraphrase import restates
-from ctxaudit.prose.style.topics import CEILINGS, CHOICES, LANGUAGES, SUFFIXES, Topic
+from ctxaudit.claims.style.claims import Claim
+from ctxaudit.claims.style.paraphrase import restates
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.linters import settings_for
 from ctxaudit.toolchain.linters.model import Setting
 from ctxaudit.toolchain.linters.sources import Reach, narrowed, sources, spread
+from ctxaudit.toolchain.linters.topics import CEILINGS, CHOICES, LANGUAGES, SUFFIXES, Topic
 
 _GLANCE, _SAMPLE, _WIDE_SAMPLE = 3, 9, 81
 _MAIN_SHARE = 0.15

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxaudit.prose.style import words
-from ctxaudit.prose.style.stance import sign
-from ctxaudit.prose.style.topics import Topic
+from ctxaudit.claims.style import words
+from ctxaudit.claims.style.stance import sign
+from ctxaudit.toolchain.linters.topics import Topic
 
 CUES = ("case", "snake", "caps", "capwords", "ケース", "驼峰")
 _CASE = "|".join(f"(?P<{case}>{source})" for case, source in words.CASES.items())

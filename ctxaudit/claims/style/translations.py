@@ -1,7 +1,7 @@
 """Common style rules in Chinese, Japanese, Korean, Spanish, Portuguese, French and German, in that order."""
 
-from ctxaudit.prose.style.topics import Topic as T
-from ctxaudit.prose.style.wording import banned, stated, wanted, yes_or_no
+from ctxaudit.claims.style.wording import banned, stated, wanted, yes_or_no
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 ROWS = (
     stated(

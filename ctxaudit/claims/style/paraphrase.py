@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ctxaudit.claims.style import audience, stance, words
+from ctxaudit.claims.style.claims import Claim
+from ctxaudit.claims.style.hits import lowered
 from ctxaudit.prose.sentences import Sentence
-from ctxaudit.prose.style import audience, stance, words
-from ctxaudit.prose.style.claims import Claim
-from ctxaudit.prose.style.hits import lowered
-from ctxaudit.prose.style.topics import Topic
+from ctxaudit.toolchain.linters.topics import Topic
 
 _CLAUSE = re.compile(r"[^,;:()—–|]+")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

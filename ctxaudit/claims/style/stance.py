@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from ctxaudit.prose.style import words
+from ctxaudit.claims.style import words
 
 _REACH = 160
 _CLAUSE_END = "[;；—–|→]| --? "

@@ -1,7 +1,7 @@
 """How style rules are worded in English, and in code. The notation is explained in `wording`."""
 
-from ctxaudit.prose.style.topics import Topic as T
-from ctxaudit.prose.style.wording import banned, stated, wanted, yes_or_no
+from ctxaudit.claims.style.wording import banned, stated, wanted, yes_or_no
+from ctxaudit.toolchain.linters.topics import Topic as T
 
 _COLUMNS = "(char(acter)?s?|col(umn)?s?)"
 _ALL = "(all|every|each|public|exported)"

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ctxaudit.claims.style import audience, words
+from ctxaudit.claims.style.hits import Hit, cited_rules, hits_in, lowered, without_code
+from ctxaudit.claims.style.stance import holds, sign
+from ctxaudit.claims.style.wording import Wording
 from ctxaudit.prose.sentences import Sentence
-from ctxaudit.prose.style import audience, words
-from ctxaudit.prose.style.hits import Hit, cited_rules, hits_in, lowered, without_code
-from ctxaudit.prose.style.stance import holds, sign
-from ctxaudit.prose.style.topics import CHOICES, Topic, Value
-from ctxaudit.prose.style.wording import Wording
 from ctxaudit.prose.wordlists import reaches
+from ctxaudit.toolchain.linters.topics import CHOICES, Topic, Value
 
 _SEGMENT_END = "[,;，、；—–|]| --? "
 _CLAUSE_END = f"{_SEGMENT_END}|[:：()（）]"
