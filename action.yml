@@ -51,25 +51,52 @@ runs:
   using: composite
   steps:
     # Python runs with -I and outside the workspace, so that it imports nothing from the pull request.
-    - id: install
-      name: Install ctxaudit
+    - id: plan
+      name: Find Python
       shell: bash
+      env:
+        INPUT_AB_RESULTS: ${{ inputs.ab-results }}
       run: |
         cd "$RUNNER_TEMP"
-        python="$(command -v python3 || command -v python)"
-        if ! "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+        python="$(command -v python3 || command -v python || true)"
+        if [ -z "$python" ] || ! "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
           echo "::error::ctxaudit needs Python 3.11 or later. Run actions/setup-python first."
           exit 2
         fi
+        if [ -n "$INPUT_AB_RESULTS" ]; then needs=product; else needs=audit; fi
         home="$RUNNER_TEMP/ctxaudit"
-        if [ "$RUNNER_OS" = Windows ]; then bin="$home/Scripts"; else bin="$home/bin"; fi
-        if [ "$(cat "$home/source" 2>/dev/null)" != "$GITHUB_ACTION_PATH" ]; then
-          "$python" -I -m venv --clear "$home"
-          "$bin/python" -I -m pip install -qq --disable-pip-version-check \
-            --constraint "$GITHUB_ACTION_PATH/requirements.lock" "$GITHUB_ACTION_PATH"
-          echo "$GITHUB_ACTION_PATH" > "$home/source"
-        fi
-        echo "python=$bin/python" >> "$GITHUB_OUTPUT"
+        stamp="$({ echo "$python $home"; "$python" -I -VV; cat "$GITHUB_ACTION_PATH/requirements/$needs.lock"; } | cksum)"
+        {
+          echo "needs=$needs"
+          echo "home=$home"
+          echo "key=ctxaudit-$RUNNER_OS-$RUNNER_ARCH-${stamp// /-}"
+        } >> "$GITHUB_OUTPUT"
+
+    - id: cache
+      name: Restore ctxaudit's packages
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.plan.outputs.home }}
+        key: ${{ steps.plan.outputs.key }}
+
+    - id: install
+      name: Install ctxaudit
+      shell: bash
+      env:
+        CTXAUDIT_HOME: ${{ steps.plan.outputs.home }}
+        CTXAUDIT_NEEDS: ${{ steps.plan.outputs.needs }}
+      run: |
+        cd "$RUNNER_TEMP"
+        python="$(PYTHON='' sh "$GITHUB_ACTION_PATH/scripts/install" "$CTXAUDIT_HOME" "$CTXAUDIT_NEEDS")"
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+
+    # Saved at once, before any later step of the job can touch it.
+    - name: Save ctxaudit's packages
+      if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.plan.outputs.home }}
+        key: ${{ steps.plan.outputs.key }}
 
     - id: audit
       name: Audit agent instructions

@@ -146,3 +146,32 @@ def test_untrusted_text_in_markdown_makes_nothing_but_code(text):
 def test_ordinary_text_in_markdown_reads_as_written(text):
     shown = re.sub("</?code>", "`", pyromark.html(prose(text)))
     assert unescape(shown) == f"<p>{text}</p>\n"
+
+
+def test_the_order_of_file_names_changes_nothing(cli, tmp_path):
+    commit(tmp_path, {"CLAUDE.md": "@gone.md\n", "tests/fixtures/CLAUDE.md": "# P\n"})
+    names = [tmp_path / "CLAUDE.md", tmp_path / "tests/fixtures/CLAUDE.md"]
+    one, other = cli(*names), cli(*reversed(names))
+    assert one == other and "broken-import" in one.out
+
+
+@pytest.mark.parametrize("words", [".", "--since HEAD", "guards"])
+def test_a_checkout_that_git_refuses_is_said_so(cli, tmp_path, monkeypatch, words):
+    commit(tmp_path, {"CLAUDE.md": "# P\n"})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert "safe.directory" in cli(*words.split()).err
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux's full device")
+def test_a_full_disk_is_not_our_fault(tmp_path):
+    with open("/dev/full", "w") as full:
+        run = subprocess.run(
+            [sys.executable, "-m", "ctxaudit", tmp_path], stdout=full, stderr=subprocess.PIPE
+        )
+    assert (run.returncode, run.stderr) == (
+        2,
+        b"ctxaudit: the output could not be written (No space left on device)\n",
+    )

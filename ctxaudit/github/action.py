@@ -1,7 +1,9 @@
 """One run of the action: audit, report everywhere that the token allows, then apply the gate."""
 
+import os
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from ctxaudit.auditor import audit
@@ -9,11 +11,12 @@ from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.changes import audit_since, base_config
 from ctxaudit.github import comment
-from ctxaudit.github.api import Api, ApiError
-from ctxaudit.github.commits import Remote
-from ctxaudit.github.inputs import Inputs, read_inputs
+from ctxaudit.github.api import Api, ApiError, text_at
+from ctxaudit.github.commits import Remote, with_git_settings
+from ctxaudit.github.inputs import Change, FinishedRun, Inputs, read_inputs
 from ctxaudit.output import github, markdown, sarif
 from ctxaudit.output.wording import tally
+from ctxaudit.repo.git import checkout_root
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.repo.revision import commit_named
 from ctxaudit.repo.writing import write_atomically
@@ -24,10 +27,37 @@ _OWN_ANNOTATIONS = 3
 
 def main(variables: Mapping[str, str]) -> int:
     try:
-        return _run(read_inputs(variables), variables)
+        inputs = read_inputs(variables)
+        _trust_the_workspace(inputs.path)
+        if inputs.finished_run:
+            inputs = replace(inputs, change=_pull_request_of(inputs.finished_run, inputs))
+            if inputs.change is None:
+                return 0
+        return _run(inputs, variables)
     except CtxauditError as error:
         _say("error", str(error))
         return 2
+
+
+def _trust_the_workspace(path: Path) -> None:
+    """In a container job it has another owner, and the checkout step's own entry for git does not last."""
+    if root := checkout_root(path.resolve()):
+        os.environ.update(with_git_settings(("safe.directory", str(root))))
+
+
+def _pull_request_of(run: FinishedRun, inputs: Inputs) -> Change | None:
+    """Nothing that the fork's run produced is read: the pull request is audited again here."""
+    api = Api(inputs.api_url, inputs.token)
+    try:
+        for pull in api.pages(f"/repos/{inputs.repository}/pulls", head=run.branch, state="open"):
+            base, number = text_at(pull, "base", "sha"), text_at(pull, "number")
+            if text_at(pull, "head", "sha") == run.head and base and number.isdecimal():
+                return Change(base, run.head, int(number))
+    except ApiError as error:
+        _say("warning", f"The pull request could not be looked up. {error}")
+    else:
+        _say("notice", "No open pull request ends in this commit, so there is nothing to comment on.")
+    return None
 
 
 def _run(inputs: Inputs, variables: Mapping[str, str]) -> int:
@@ -57,7 +87,8 @@ def _audit(inputs: Inputs) -> tuple[Report, str]:
     """The report, and the commit that its line numbers belong to."""
     checkout, folder = open_repository(inputs.path)
     if not checkout.is_git:
-        raise CtxauditError(f"{inputs.path} is not part of a git checkout. Run actions/checkout first.")
+        cause = checkout.git_refusal or "Run actions/checkout first."
+        raise CtxauditError(f"{inputs.path} cannot be read as a git checkout. {cause}")
     if inputs.change is None:
         return audit(checkout).within([folder]), commit_named(checkout.root, "HEAD")
     base, head = Remote(checkout, inputs.server_url, inputs.token).sides(
@@ -119,7 +150,7 @@ def _comment(report: Report, inputs: Inputs, page: str) -> str:
         api, inputs.repository, number, report.folder, inputs.bot_login, bool(comparison.waivers)
     )
     try:
-        return own.publish(page, bool(report.findings), create=has_news) or ""
+        return " ".join((own.publish(page, bool(report.findings), create=has_news) or "").split())
     except ApiError as error:
         if error.is_refusal:
             _say("notice", "This token cannot comment, as on any fork. The report is in the job summary.")

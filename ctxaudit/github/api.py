@@ -5,15 +5,18 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from email.message import Message
+from http import HTTPStatus
 from http.client import HTTPException
 from itertools import count
 from typing import Any
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from ctxaudit.base.errors import CtxauditError
 
 ATTEMPTS = 4
+_MOST_PAGES = 100
 LONGEST_WAIT_SECONDS = 130
 _SECONDARY_LIMIT_SECONDS = 60
 
@@ -38,12 +41,15 @@ class Api:
     def call(self, method: str, path: str, body: dict[str, str] | None = None) -> Any:
         return self._with_retries(method, path, body)[0]
 
-    def pages(self, path: str) -> Iterator[Any]:
+    def pages(self, path: str, **filters: str) -> Iterator[Any]:
         # The URL in the Link header is not followed, so that the token goes to no other host.
-        for page in count(1):
-            items, headers = self._with_retries("GET", f"{path}?per_page=100&page={page}", None)
+        for page in range(1, _MOST_PAGES + 1):
+            query = urlencode({**filters, "per_page": 100, "page": page})
+            items, headers = self._with_retries("GET", f"{path}?{query}", None)
+            if not isinstance(items, list):
+                raise ApiError(HTTPStatus.OK, "something other than a list")
             yield from items
-            if 'rel="next"' not in headers.get("Link", ""):
+            if not items or 'rel="next"' not in headers.get("Link", ""):
                 return
 
     def _with_retries(self, method: str, path: str, body: dict[str, str] | None) -> tuple[Any, Message]:
@@ -53,10 +59,10 @@ class Api:
                 with urlopen(self._request(method, path, body), timeout=30) as response:
                     return json.load(response), response.headers
             except HTTPError as response:
-                message = " ".join(response.read(1000).decode(errors="replace").split())
+                message = _opening(response)
                 wait = _rate_limit_wait(response, message, attempt)
                 error = ApiError(response.code, message, rate_limited=wait is not None)
-            except (OSError, HTTPException, ValueError) as failure:
+            except (OSError, HTTPException, ValueError, RecursionError) as failure:
                 error = ApiError(None, str(failure))
             # A POST that failed may still have been carried out, so only its caller can repeat it.
             if error.is_passing and method != "POST":
@@ -79,13 +85,28 @@ class Api:
         return request
 
 
+def text_at(answer: object, *keys: str) -> str:
+    """A string or number in an answer, which a proxy may have given any shape. Empty where there is none."""
+    for key in keys:
+        answer = answer.get(key) if isinstance(answer, dict) else None
+    return str(answer) if isinstance(answer, str | int) else ""
+
+
+def _opening(response: HTTPError) -> str:
+    try:
+        return " ".join(response.read(1000).decode(errors="replace").split())
+    except (OSError, HTTPException):
+        return ""
+
+
 def _rate_limit_wait(response: HTTPError, message: str, attempt: int) -> float | None:
     if response.code not in (403, 429):
         return None
-    if (seconds := response.headers.get("Retry-After", "")).isdigit():
-        return int(seconds)
-    if response.headers.get("X-RateLimit-Remaining") == "0":
-        return max(1.0, int(response.headers.get("X-RateLimit-Reset", 0)) - time.time())
+    if (seconds := response.headers.get("Retry-After", "")).isdecimal():
+        return float(seconds)
+    reset = response.headers.get("X-RateLimit-Reset", "")
+    if response.headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
+        return max(1.0, float(reset) - time.time())
     if response.code == 429 or "rate limit" in message.lower():
         return float(_SECONDARY_LIMIT_SECONDS * 2**attempt)
     return None

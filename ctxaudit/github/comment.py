@@ -5,8 +5,9 @@ from functools import cached_property
 from hashlib import blake2b
 from itertools import count
 from typing import Any
+from urllib.parse import quote
 
-from ctxaudit.github.api import ATTEMPTS, Api, ApiError
+from ctxaudit.github.api import ATTEMPTS, Api, ApiError, text_at
 
 MAX_BYTES = 65_000
 """The limit is 65,536 characters. Counting bytes holds however GitHub counts, and the marker needs room."""
@@ -29,13 +30,15 @@ class Comment:
         """Update our comment, or with `create` post one if there is none. Returns its URL."""
         for attempt in count(1):
             existing = self._find()
-            body = {"body": self._body(markdown, has_findings, existing["body"] if existing else "")}
+            earlier = text_at(existing, "body")
+            body = {"body": self._body(markdown, has_findings, earlier)}
             try:
                 if existing is None:
-                    return str(self.api.call("POST", self._path, body)["html_url"]) if create else None
-                if existing["body"].strip() != body["body"].strip():
-                    self.api.call("PATCH", f"/repos/{self.repository}/issues/comments/{existing['id']}", body)
-                return str(existing["html_url"])
+                    return text_at(self.api.call("POST", self._path, body), "html_url") if create else None
+                if earlier.strip() != body["body"].strip():
+                    number = quote(text_at(existing, "id"), safe="")
+                    self.api.call("PATCH", f"/repos/{self.repository}/issues/comments/{number}", body)
+                return text_at(existing, "html_url")
             except ApiError as error:
                 # Looking again shows whether a lost POST went through, or someone deleted the comment.
                 may_have_changed = error.status == 404 if existing else error.is_passing
@@ -63,7 +66,7 @@ class Comment:
     @cached_property
     def _login(self) -> str:
         try:
-            return str(self.api.call("GET", "/user")["login"])
+            return text_at(self.api.call("GET", "/user"), "login") or self.bot_login
         except ApiError as error:
             if error.is_refusal:
                 return self.bot_login
@@ -71,6 +74,6 @@ class Comment:
 
     def _find(self) -> Any:
         marked = (
-            item for item in self.api.pages(self._path) if (item["body"] or "").startswith(self._marker)
+            item for item in self.api.pages(self._path) if text_at(item, "body").startswith(self._marker)
         )
-        return next((item for item in marked if (item["user"] or {}).get("login") == self._login), None)
+        return next((item for item in marked if text_at(item, "user", "login") == self._login), None)

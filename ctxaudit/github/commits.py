@@ -66,7 +66,13 @@ class Remote:
         key = f"http.{self.server_url}/.extraheader"
         header = f"Authorization: Basic {b64encode(f'x-access-token:{self.token}'.encode()).decode()}"
         values = ("", header) if self.token else ()
-        variables = {"GIT_TERMINAL_PROMPT": "0", "GIT_CONFIG_COUNT": str(len(values))}
-        for index, value in enumerate(values):
-            variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-        return variables
+        return {"GIT_TERMINAL_PROMPT": "0"} | with_git_settings(*((key, value) for value in values))
+
+
+def with_git_settings(*settings: tuple[str, str]) -> dict[str, str]:
+    """The variables that add these to the settings that git already takes from the environment."""
+    given = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(given + len(settings))}
+    for index, (key, value) in enumerate(settings, given):
+        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return variables

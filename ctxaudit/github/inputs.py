@@ -18,6 +18,15 @@ class Change:
 
 
 @dataclass(frozen=True)
+class FinishedRun:
+    """A workflow that ran on a pull request. For a fork, the event does not say on which."""
+
+    branch: str
+    """As `owner:name`."""
+    head: str
+
+
+@dataclass(frozen=True)
 class Inputs:
     path: Path
     fail_on: str
@@ -31,6 +40,7 @@ class Inputs:
     server_url: str
     api_url: str
     change: Change | None
+    finished_run: FinishedRun | None
 
 
 def read_inputs(variables: Mapping[str, str]) -> Inputs:
@@ -38,6 +48,7 @@ def read_inputs(variables: Mapping[str, str]) -> Inputs:
         return variables.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
 
     workspace = Path(variables["GITHUB_WORKSPACE"])
+    event = _event(Path(variables["GITHUB_EVENT_PATH"]))
     limit = given("max-added-tokens")
     if limit and not limit.isdecimal():
         raise CtxauditError(f"max-added-tokens must be a whole number, not '{limit}'")
@@ -53,11 +64,12 @@ def read_inputs(variables: Mapping[str, str]) -> Inputs:
         repository=variables["GITHUB_REPOSITORY"],
         server_url=variables["GITHUB_SERVER_URL"],
         api_url=variables["GITHUB_API_URL"],
-        change=_change(Path(variables["GITHUB_EVENT_PATH"])),
+        change=event if isinstance(event, Change) else None,
+        finished_run=event if isinstance(event, FinishedRun) else None,
     )
 
 
-def _change(event_file: Path) -> Change | None:
+def _event(event_file: Path) -> Change | FinishedRun | None:
     match json.loads(event_file.read_bytes()):
         case {
             "pull_request": {"number": int(number), "base": {"sha": str(base)}, "head": {"sha": str(head)}}
@@ -65,4 +77,13 @@ def _change(event_file: Path) -> Change | None:
             return Change(base, head, number)
         case {"merge_group": {"base_sha": str(base), "head_sha": str(head)}}:
             return Change(base, head, None)
+        case {
+            "workflow_run": {
+                "event": "pull_request",
+                "head_repository": {"owner": {"login": str(owner)}},
+                "head_branch": str(branch),
+                "head_sha": str(head),
+            }
+        }:
+            return FinishedRun(f"{owner}:{branch}", head)
     return None

@@ -26,21 +26,29 @@ class PullRequest:
         git(self.origin, "switch", "-qc", "topic")
         (folder / "temp").mkdir()
         if installed:
-            # As after an earlier use in the job, so that the install step needs no network.
-            python = f'#!/bin/sh\nexec "{sys.executable}" "$@"\n'
-            write_files(folder / "temp/ctxaudit", {"source": f"{PROJECT}\n", "bin/python": python})
+            # As when the cache is restored, so that the install step needs no network.
+            found = shutil.which("python3")
+            files = {"source": f"{PROJECT}\n", "bin/python": f'#!/bin/sh\nexec "{sys.executable}" "$@"\n'}
+            stamps = {f"{needs}.stamp": f"{found} {checksum(needs)}" for needs in ("audit", "product")}
+            write_files(folder / "temp/ctxaudit", files | stamps)
 
     def push(self, files, branch="topic"):
         git(self.origin, "switch", "-q", branch)
         commit(self.origin, files)
 
-    def run(self, checkout="merge", **inputs):
+    def run(self, checkout="merge", trigger="pull_request", owner=None, **inputs):
         workspace = self._check_out(checkout)
         sides = {"base": "main", "head": "topic"}
         event = {side: {"sha": git(self.origin, "rev-parse", name)} for side, name in sides.items()}
-        write_files(
-            self.folder, {"event": json.dumps({"pull_request": {"number": 7, **event}}), "summary": ""}
-        )
+        self.github.pulls = [{"number": 7, **event}]
+        finished = {"event": "pull_request", "head_branch": "topic", "head_sha": event["head"]["sha"]}
+        payloads = {
+            "pull_request": self.github.pulls[0],
+            "workflow_run": finished | {"head_repository": {"owner": {"login": "fork"}}, "pull_requests": []},
+        }
+        write_files(self.folder, {"event": json.dumps({trigger: payloads[trigger]}), "summary": ""})
+        if owner:
+            subprocess.run(["chown", "-R", owner, workspace], check=True)
         variables = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")} | {
             "GITHUB_ACTION_PATH": PROJECT,
             "GITHUB_API_URL": self.github.url,
@@ -50,6 +58,7 @@ class PullRequest:
             "GITHUB_SERVER_URL": "https://github.example",
             "GITHUB_STEP_SUMMARY": self.folder / "summary",
             "GITHUB_WORKSPACE": workspace,
+            "RUNNER_ARCH": "X64",
             "RUNNER_OS": "Linux",
             "RUNNER_TEMP": self.folder / "temp",
             "no_proxy": "127.0.0.1",
@@ -57,7 +66,8 @@ class PullRequest:
         context = {"github.token": TOKEN}
         for name, spec in ACTION["inputs"].items():
             context[f"inputs.{name}"] = inputs.get(name.replace("-", "_"), expand(spec["default"], context))
-        for step in ACTION["runs"]["steps"]:
+        # The other steps are GitHub's cache.
+        for step in (step for step in ACTION["runs"]["steps"] if "run" in step):
             run = self._run_step(step, workspace, variables, context)
             if run.returncode:
                 break
@@ -88,6 +98,12 @@ class PullRequest:
         shutil.rmtree(workspace, ignore_errors=True)
         git(self.folder, "clone", "-q", "--depth=1", "--branch", branch, self.origin.as_uri(), workspace)
         return workspace
+
+
+def checksum(lock):
+    return subprocess.check_output(
+        ["cksum"], input=(PROJECT / f"requirements/{lock}.lock").read_text(), text=True
+    )
 
 
 def expand(text, context):

@@ -16,6 +16,9 @@ class GitHub(HTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/api/v3"
         self.comments, self.requests = [], []
+        self.pulls = []
+        self.only_answer = None
+        """What a proxy gives in place of every answer."""
         self.read_only = False
         self.user = None
         """Set for a personal token. An app's token may not ask who it is."""
@@ -37,6 +40,10 @@ class GitHub(HTTPServer):
     def answer(self, method, target, body):
         address = urlsplit(target)
         path = address.path.removeprefix("/api/v3")
+        if self.only_answer is not None:
+            return 200, self.only_answer, {}
+        if path == "/repos/acme/shop/pulls":
+            return 200, self.pulls if dict(parse_qsl(address.query))["head"] == "fork:topic" else [], {}
         if path == "/user":
             return (200, {"login": self.user}, {}) if self.user else FORBIDDEN
         if method == "GET" and path == "/repos/acme/shop/issues/7/comments":

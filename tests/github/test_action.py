@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import pyromark
@@ -166,3 +167,24 @@ def test_ab_results_are_attached_only_when_asked_for(pr, github):
     assert "ctxaudit ab" not in pr.run().summary
     pr.run(ab_results="harness/runs")
     assert all(text in github.comments[0]["body"] for text in (SCRIPTED, "section:CLAUDE.md#Money"))
+
+
+def test_a_fork_gets_its_comment_from_a_second_workflow(pr, github):
+    pr.push(BROKEN)
+    run = pr.run(checkout="main", trigger="workflow_run")
+    assert "seed" in github.comments[0]["body"], run.log
+    assert "seed" not in (run.workspace / "CLAUDE.md").read_text()
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a checkout away")
+def test_a_checkout_with_another_owner_is_audited(pr, github):
+    pr.push(BROKEN)
+    assert pr.run(owner="1001").outputs["errors"] == "1"
+
+
+@pytest.mark.parametrize("answer", [{"message": "proxy"}, [1, None, {"body": 5}], "text"], ids=str)
+def test_no_answer_fails_the_job(pr, github, answer):
+    github.only_answer = answer
+    pr.push(BROKEN)
+    run = pr.run()
+    assert (run.code, "seed" in run.summary) == (0, True), run.log
