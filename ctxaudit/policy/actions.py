@@ -10,9 +10,8 @@ from ctxaudit.policy.commands import command_danger, is_grave
 from ctxaudit.policy.files import file_danger, is_secret
 from ctxaudit.policy.model import Danger, Spelling, run
 from ctxaudit.policy.tooling import JOBS, job_danger
-from ctxaudit.prose.danger_words import SQL
-from ctxaudit.prose.dangers import Act
-from ctxaudit.prose.rules import Rule, says_directly
+from ctxaudit.prose.actions import Act
+from ctxaudit.prose.prohibitions import Rule, says_directly
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, table
 from ctxaudit.repo.paths import join, relative_to
@@ -43,8 +42,6 @@ def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bo
     match act.topic:
         case "advice":
             return []
-        case "command" if act.target.startswith(tuple(SQL)):
-            return [job_danger(repo, folder, "drop-database")]
         case "command":
             return command_danger(repo, folder, act.target, asks, says_directly(rule))
         case "use-of-command":

@@ -10,7 +10,6 @@ from ctxaudit.policy import spellings
 from ctxaudit.policy.model import Danger, run
 from ctxaudit.policy.tooling import as_launched
 from ctxaudit.policy.wrappers import wrappers
-from ctxaudit.prose.danger_words import BRANCHES
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks import tasks_in
@@ -23,6 +22,7 @@ _FAMILIES = (
     ("git commit", "--amend", "amend"),
     ("git reset", "--hard", "hard-reset"),
 )
+BRANCHES = words("main master develop dev development trunk staging stable canary next production prod")
 _WHOLE_COMMANDS = {
     "git push": "push",
     "git commit": "commit",

@@ -11,7 +11,7 @@ from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Document, document
 from ctxaudit.policy.actions import Demand, demands
 from ctxaudit.policy.verdicts import Judgement, Verdict, judge, overall
-from ctxaudit.prose.rules import Rule, rules_in
+from ctxaudit.prose.prohibitions import Rule, rules_in
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, lineage
 

@@ -13,7 +13,7 @@ from ctxaudit.policy.guards import Guard
 from ctxaudit.policy.model import WORKING_BRANCH, Danger, Spelling, is_stopped
 from ctxaudit.policy.verdicts import decision_on
 from ctxaudit.policy.writers import WRITERS, Entry
-from ctxaudit.prose.rules import recommended_commands, says_directly
+from ctxaudit.prose.prohibitions import recommended_commands, says_directly
 from ctxaudit.repo import Repo
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.repo.view import Kind

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Generic, Literal, Self, TypeVar
 
-from ctxaudit.prose.lexicons import word_class
+from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.tokens import Token, Tokenised, tags_of
 
 Link = Literal["main", "and", "subordinate", "aside", "contrast", "example", "successor"]
@@ -71,13 +72,14 @@ def split(text: Tokenised, kind: type[Kind]) -> list[Kind]:
 
 @cache
 def _joints() -> frozenset[str]:
-    classes = ("subordinator", "coordinator", "exemplifier", "auxiliary", "handover")
+    classes = ("subordinator", "coordinator", "exemplifier", "auxiliary", "handover", "consent")
     return frozenset().union(_SENTENCE_ENDS, _MARKS, ",()", ("instead", "rather"), *map(word_class, classes))
 
 
 class _Splitter(Generic[Kind]):
     def __init__(self, text: Tokenised, kind: type[Kind]) -> None:
-        self._text, self._kind = text, kind
+        self._text = text
+        self._kind: Callable[..., Kind] = kind
         self._words = words = [token.word for token in text.tokens] + ["."] * 4
         self._done = self._cell = 0
         self._outer: list[Kind] = []
@@ -108,6 +110,8 @@ class _Splitter(Generic[Kind]):
             self._at_comma(at)
         elif word in word_class("auxiliary"):
             self._resume_at_verb(at)
+        elif word in word_class("consent"):
+            self._resume_after_consent(at + 1)
         elif link := self._link_at(at):
             start = at - (at > self._done and self._words[at - 1] in ("only", "even"))
             self._fill(start)
@@ -121,14 +125,14 @@ class _Splitter(Generic[Kind]):
         if word in word_class("exemplifier"):
             return "example"
         if word in word_class("subordinator"):
-            return "subordinate"
+            return "subordinate" if word != "which" or self._words[at - 1] in ",(" else None
         if word in word_class("handover"):
             said = [*self._open.words, *self._words[self._done : at]]
             is_replaced = not word_class("replaced").isdisjoint(said) and self._open.link != "successor"
             return "successor" if is_replaced else None
         if word not in word_class("coordinator"):
             return None
-        if word in ("but", "so") or following in word_class("clause_opener"):
+        if word in ("but", "so") or (following in word_class("clause_opener") and following != "no"):
             return "contrast" if following == "not" else "main"
         return "and" if self._is_verb(at + 1) and self._has_object(at) else None
 
@@ -136,6 +140,9 @@ class _Splitter(Generic[Kind]):
         following = self._words[at + 1]
         opened = self._open
         link: Link | None = None
+        said = [*opened.words, *self._words[self._done : at + 1]]
+        if any(pair in (("not", ","), ("never", ",")) for pair in pairwise(said[:5])):
+            return  # "Do not, for any reason, push" is one clause.
         if following == "not":
             link = "contrast"
         elif opened.link in ("subordinate", "contrast") and opened.host is None:
@@ -159,6 +166,18 @@ class _Splitter(Generic[Kind]):
                 self._fill(at)
                 self._open = host
 
+    def _resume_after_consent(self, at: int) -> None:
+        """Other languages may put it in the middle, or first: "never without approval push"."""
+        opened = self._open
+        at += self._words[at] in word_class("person")
+        is_inside = opened.link == "subordinate" and self._words[at] not in _joints()
+        if is_inside and self._text.language != ENGLISH and self._words[at] not in word_class("preposition"):
+            self._fill(at)
+            if opened.host:
+                self._open = opened.host
+            else:
+                self._begin("main", ",")
+
     def _is_verb(self, at: int) -> bool:
         word, following = self._words[at : at + 2]
         return word in word_class("verb") or (
@@ -167,17 +186,16 @@ class _Splitter(Generic[Kind]):
 
     def _has_object(self, at: int) -> bool:
         """Whether the words before are more than a verb that shares its object: "read or edit `x`"."""
-        last = self._words[at - 1 - (self._words[at - 1] == ",")]
-        return last not in word_class("verb") and last not in word_class("noun_or_verb")
+        at -= self._words[at - 1] == ","
+        before, last = self._words[at - 2], self._words[at - 1]
+        return last not in word_class("any_verb") or before in word_class("determiner")
 
     def _series_goes_on(self, start: int) -> bool:
         for at in range(start, min(start + _LONGEST_SENTENCE, len(self._words) - 3)):
             word, following = self._words[at : at + 2]
             if word in _SENTENCE_ENDS or word in _MARKS:
                 break
-            if word in ("and", "or", "nor") and (
-                following in word_class("noun_or_verb") or self._is_verb(at + 1)
-            ):
+            if word in ("and", "or", "nor") and (following in word_class("any_verb")):
                 return True
         return False
 
@@ -209,7 +227,9 @@ class _Splitter(Generic[Kind]):
         opened = self._open
         if link not in ("main", "aside"):
             host = opened if opened.tokens else opened.host
-            while host and host.host and (host.link == "and" or host.link == link == "subordinate"):
+            # "Unless asked" holds for a whole series of verbs, and "only if asked" for the last.
+            shared = () if self._words[self._done] == "only" else ("and",)
+            while host and host.host and (host.link in shared or host.link == link == "subordinate"):
                 host = host.host
         self._open = self._kind(link, mark, host, opened.sentence, self._cell)
 

@@ -1,8 +1,7 @@
 """The data files: classes of English words, and other languages' words with their English meanings."""
 
-import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -32,14 +31,15 @@ def entries(text: str) -> tuple[str, ...]:
 @cache
 def word_class(name: str) -> frozenset[str]:
     """One of the classes in the English lexicon."""
-    return frozenset(entries(data_file("lexicon", ENGLISH)["classes"][name]))
+    listed = entries(data_file("lexicon", ENGLISH)["classes"][name])
+    return frozenset().union(*(word_class(entry[1:]) if entry[0] == "@" else (entry,) for entry in listed))
 
 
 class Lexicon:
     def __init__(self, language: str) -> None:
         data = data_file("lexicon", language)
-        self.is_verb_final: bool = data.get("verb_final", False)
-        self.negates_after_verb: bool = data.get("negation_after_verb", False)
+        self.order: str = data.get("order", "")
+        """How its word order differs from that of English."""
         tables = [data["words"]]
         if language != ENGLISH:
             tables += [data_file("rules", name).get(language, {}) for name in names_in("rules")]
@@ -47,7 +47,7 @@ class Lexicon:
         for table in reversed(tables):
             for english, listed in table.items():
                 self.meanings |= dict.fromkeys(entries(listed), tuple(english.split()))
-        self.openers = frozenset(re.split("[ -]", entry)[0] or entry for entry in self.meanings)
+        self.openers = frozenset(entry.split()[0] for entry in self.meanings)
         self.longest_phrase = max(entry.count(" ") for entry in self.meanings) + 1
 
     def meaning(self, phrase: str) -> tuple[str, ...] | None:
@@ -56,6 +56,14 @@ class Lexicon:
             return found
         stems = (f"{phrase[:end]}*" for end in range(len(phrase), phrase.rfind(" ") + _SHORTEST_STEM, -1))
         return next((self.meanings[stem] for stem in stems if stem in self.meanings), None)
+
+    @cached_property
+    def keywords(self) -> dict[str, list[str]]:
+        """The longest word of each entry, with the words that it may come to stand for."""
+        found: dict[str, list[str]] = {}
+        for entry, meaning in self.meanings.items():
+            found.setdefault(max(reversed(entry.split()), key=len), []).extend(meaning)
+        return found
 
     @cached_property
     def sizes(self) -> dict[str, list[int]]:
@@ -96,10 +104,16 @@ def foreign_telltales() -> frozenset[str]:
     return frozenset(word for word, languages in _telltales().items() if ENGLISH not in languages)
 
 
-def latin_language(words: Iterable[str], default: str) -> str:
-    """The language with most of its telltale words among these."""
+def latin_language(words: Collection[str], default: str) -> str:
+    """The language with most of its telltale words among these, or else with most of them in its lexicon."""
     votes = {default: 0}
     for word in words:
         for language in _telltales().get(word, ()):
             votes[language] = votes.get(language, 0) + 1
-    return max(votes, key=votes.__getitem__)
+    most = max(votes.values())
+    leading = [language for language, count in votes.items() if count == most]
+    if default in leading or ENGLISH in leading or len(leading) == 1:
+        return next(language for language in (default, ENGLISH, *leading) if language in leading)
+    return max(
+        sorted(leading), key=lambda each: sum(lexicon(each).meaning(word) is not None for word in words)
+    )

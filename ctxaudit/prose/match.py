@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from ctxaudit.prose.clauses import Clause
 from ctxaudit.prose.lexicons import data_file, entries, word_class
-from ctxaudit.prose.tokens import Token, tags_of, tokenise
+from ctxaudit.prose.tokens import Token, possible_tags, tokenise, trace_of
 
-_LONGEST_GAP = 8
-_STEP = re.compile(r"(?:(\w+):(?=.))?(!?)(.+?)([?*]?)")
+_REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, 8), "**": (0, 40)}
+_STEP = re.compile(r"(?:(\w+):(?=.))?(!?)(.+?)(\?|\*{0,2})")
 Source = str | Clause | Sequence[Token]
 
 
@@ -50,7 +51,7 @@ class _Sequence:
     """Steps that follow each other."""
 
     def __init__(self, text: str, classes: Mapping[str, str]) -> None:
-        written = text.split()
+        written = re.findall(r"(?:`[^`]*`|\S)+", text)
         self.opens, self.closes = written[0] == "^", written[-1] == "$"
         self.steps = [_step(each, classes) for each in written[self.opens : len(written) - self.closes]]
         first = self.steps[0]
@@ -70,7 +71,7 @@ class _Sequence:
         if index == len(self.steps):
             return None if self.closes and at < len(tokens) else at
         step = self.steps[index]
-        is_lazy = step.most > 1 and index + 1 < len(self.steps)
+        is_lazy = step.is_negated and step.most > 1 and index + 1 < len(self.steps)
         if (
             is_lazy
             and count >= step.least
@@ -95,7 +96,7 @@ def _step(text: str, classes: Mapping[str, str]) -> _Step:
     name, negated, body, repeat = parts.groups("")
     shape = re.compile(body[1:-1]) if len(body) > 2 and body[0] == body[-1] == "/" else None
     tags, phrases = _choices("" if shape or body == "_" else body, tuple(classes.items()))
-    least, most = {"": (1, 1), "?": (0, 1), "*": (0, _LONGEST_GAP)}[repeat]
+    least, most = _REPEATS[repeat]
     return _Step(tags, phrases, shape, bool(negated) or body == "_", least, most, name)
 
 
@@ -138,9 +139,6 @@ class Pattern:
             if _is_needed(step)
         ]
         """A text that it matches has a tag from each of these."""
-
-    def may_match(self, tags: frozenset[str]) -> bool:
-        return not any(map(tags.isdisjoint, self.needs))
 
     def find(self, tokens: Sequence[Token]) -> Iterator[tuple[int, int, dict[str, range]]]:
         for start, end, named in self._parts[0].find(tokens):
@@ -186,31 +184,57 @@ class Match:
 
 
 class Rules:
-    """The rules of one file. Each pattern is filed under the rarest words that it needs."""
+    """The rules of one file. A pattern is tried only on a text that has every word that it needs."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.rules = [Rule(row, data.get("classes", {})) for row in data["rule"]]
-        self._patterns = [(rule, pattern) for rule in self.rules for pattern in rule.patterns]
-        self._index: dict[str, list[int]] = {}
-        self._always: list[int] = []
-        for number, (_, pattern) in enumerate(self._patterns):
-            for tag in min(pattern.needs, key=_commonness, default=()):
-                self._index.setdefault(tag, []).append(number)
-            if not pattern.needs:
-                self._always.append(number)
-        self._keys = frozenset(self._index)
+        patterns = [(rule, pattern) for rule in self.rules for pattern in rule.patterns]
+        needs = dict.fromkeys(need for _, pattern in patterns for need in pattern.needs)
+        bits = {need: 1 << number for number, need in enumerate(needs)}
+        self._patterns = [
+            (_all(map(bits.__getitem__, pattern.needs)), rule, pattern) for rule, pattern in patterns
+        ]
+        self._bits = bits
+        self._of_token = _Memo(lambda token: self._met_by(token.tags, self._by_tag))
+        self._of_word = _Memo(self._met_by_word)
+        self._candidates = _Memo(
+            lambda met: [each[1:] for each in self._patterns if met & each[0] == each[0]]
+        )
+
+    @cached_property
+    def _by_tag(self) -> dict[str, int]:
+        return self._index(str)
+
+    @cached_property
+    def _by_trace(self) -> dict[str, int]:
+        return self._index(trace_of)
+
+    def _index(self, key: Callable[[str], str]) -> dict[str, int]:
+        index: dict[str, int] = {}
+        for need, bit in self._bits.items():
+            for tag in map(key, need):
+                index[tag] = index.get(tag, 0) | bit
+        return index
+
+    def _met_by(self, tags: Iterable[str], index: Mapping[str, int]) -> int:
+        return _all(index[tag] for tag in tags if tag in index)
+
+    def _met_by_word(self, word: bytes) -> int:
+        tags = possible_tags(word)
+        return -1 if tags is None else self._met_by(tags, self._by_trace)
 
     def find(self, source: Source) -> Iterator[Match]:
         """In the order of the file. A string is searched whole, across its clauses."""
-        tokens: Sequence[Token]
-        if isinstance(source, Clause):
-            tokens, tags = source.tokens, source.tags
-        else:
-            tokens = tokenise(source).tokens if isinstance(source, str) else source
-            tags = tags_of(tokens)
-        for rule, pattern in self._candidates(tags):
+        tokens: Sequence[Token] = (
+            source.tokens
+            if isinstance(source, Clause)
+            else tokenise(source).tokens
+            if isinstance(source, str)
+            else source
+        )
+        for rule, pattern in self._candidates[_all(map(self._of_token.__getitem__, tokens))]:
             for start, end, named in pattern.find(tokens):
-                if any(each.may_match(tags) and next(each.find(tokens), None) for each in rule.exceptions):
+                if any(next(each.find(tokens), None) for each in rule.exceptions):
                     break
                 yield Match(rule, tokens, start, end, named)
 
@@ -220,21 +244,25 @@ class Rules:
     def names(self, source: Source) -> set[str]:
         return {found.name for found in self.find(source)}
 
-    def may_match(self, tags: frozenset[str]) -> bool:
-        """Whether a text with these tags has all the words of some pattern."""
-        return bool(self._candidates(tags))
-
-    def _candidates(self, tags: frozenset[str]) -> list[tuple[Rule, Pattern]]:
-        numbers = {number for key in self._keys & tags for number in self._index[key]}.union(self._always)
-        return [
-            self._patterns[number] for number in sorted(numbers) if self._patterns[number][1].may_match(tags)
-        ]
+    def possible_in(self, words: Iterable[bytes]) -> set[str]:
+        """The names of the rules that may match a text with these `raw_words`."""
+        met = _all(map(self._of_word.__getitem__, words)) | self._by_trace.get("", 0)
+        return {rule.name for rule, _ in self._candidates[met]}
 
 
-@cache
-def _commonness(tags: frozenset[str]) -> float:
-    """Short words are the common ones, and kinds such as `<code>` commoner still."""
-    return sum(1.0 if tag[0] == "<" else 1 / len(tag.lstrip("=")) ** 3 for tag in tags)
+class _Memo(dict[Any, Any]):
+    """Quicker to look into than a cached function."""
+
+    def __init__(self, compute: Callable[[Any], Any]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: Any) -> Any:
+        value = self[key] = self._compute(key)
+        return value
+
+
+def _all(bits: Iterable[int]) -> int:
+    return reduce(or_, bits, 0)
 
 
 @cache

@@ -12,9 +12,9 @@ from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.structure import announces
 from ctxaudit.prose import clauses as syntax
-from ctxaudit.prose.lexicons import ENGLISH
+from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.match import Match, Rules, rules
-from ctxaudit.prose.tokens import CODE, Tokenised, tags_of, tokenise
+from ctxaudit.prose.tokens import CODE, Tokenised, raw_words, tokenise
 
 Force = Literal["ban", "ask first", "order", "permission", "statement", "example"]
 Status = Literal["present", "gone", "planned", "elsewhere", "hypothetical"]
@@ -24,6 +24,8 @@ _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|<-|←)\s*(.*)")
 _COMMENT_REACH = 12
 _SAMPLE = 1500
 _LABEL_WORDS = 6
+_LABEL_MARKS = (":", "—", "→")
+_FORCE_OF_CUE = {"": "statement", "consent": "statement", "remedy": "order"}
 
 
 class Clause(syntax.Clause):
@@ -41,95 +43,119 @@ class Clause(syntax.Clause):
         return self.block.line_at(self.start)
 
     @cached_property
-    def cue(self) -> str:
-        """What its own words say, by rules/force.toml."""
-        found = rules("force").first(self)
-        return found.name if found else ""
-
-    @cached_property
-    def is_open(self) -> bool:
-        """Whether other words must say what it is about: "Never:", "Forbidden", "Ask before running"."""
-        return not self.dependents_name_things and "open" in rules("completion").names(self)
+    def cue_match(self) -> Match | None:
+        return rules("force").first(self)
 
     @property
-    def dependents_name_things(self) -> bool:
-        return any(
-            each.cue != "consent" and not each.is_open for each in self.dependents if each.link != "aside"
-        )
+    def cue(self) -> str:
+        """What its own words say, by rules/force.toml."""
+        return self.cue_match.name if self.cue_match else ""
+
+    @cached_property
+    def _lacks(self) -> str:
+        """By rules/completion.toml. "Ask before running" lacks what "before running" does."""
+        parts = [each for each in self.dependents if each.words[0] == "before"]
+        found = rules("completion").first(parts[-1] if parts and self.cue == "ask first" else self)
+        return found.name if found else ""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is a verdict alone, and other words say on what: "Never:", "Forbidden", "Ask first"."""
+        return self._lacks == "open"
+
+    @property
+    def awaits_objects(self) -> bool:
+        """Whether it is a lead-in such as "Never commit:", whose objects follow."""
+        is_a_lead_in = self.stop == ":" or (self.block.kind == "heading" and self.block.section.blocks != [])
+        is_last = self is self.sentence[-1] or self.stop == ":"
+        return self._lacks == "awaits objects" and is_last and (is_a_lead_in or "following" in self.tags)
 
     @cached_property
     def force(self) -> Force:
-        return self.governor._own_force if self.governor is not self else self._own_force
+        return self.governor._own_force
 
     @cached_property
     def _own_force(self) -> Force:
-        host = self.host
         if self.link == "contrast":
             return "ban"
         if self.link == "subordinate":
             return self._force_as_condition()
         if self.cue in ("ban", "order", "permission", "") and self._awaits_consent():
             return "ask first"
-        if self.link == "example" and not (host and host.cue in RESTRICTING):
+        if self.link == "example":
             return "example"
-        return cast(
-            Force, {"": "statement", "consent": "statement", "remedy": "order"}.get(self.cue, self.cue)
-        )
+        return cast(Force, _FORCE_OF_CUE.get(self.cue, self.cue))
 
     def _force_as_condition(self) -> Force:
         opener, host = self.tokens[0].word, self.host
-        if host and opener == "before" and host.cue == "ask first":
+        if opener == "before" and self._is_a_moment_to_ask():
             return "ask first"
         if host and opener == "without" and self.cue != "consent":
             return "order" if host.cue == "ban" else "statement"
         return "ban" if self.cue == "ban" and opener == "which" else "statement"
 
+    def _is_a_moment_to_ask(self) -> bool:
+        """As in "ask before pushing" and "before pushing, stop and ask"."""
+        if self.host and self.host.start < self.start:
+            return self.host.cue != "ban" and self.host._own_force == "ask first"
+        later = [each for each in self.sentence if each.start > self.start and each.link != "subordinate"]
+        return any(each.cue == "ask first" and each.stop != ":" for each in later)
+
     def _awaits_consent(self) -> bool:
-        conditions = [each for each in self.dependents if each.cue == "consent"]
-        if self.cue == "ban":
-            return bool(conditions)
-        return any("only" in each.tags | self.tags or "unless" in each.tags for each in conditions) and (
-            self.cue != "permission" or any("without" not in each.tags for each in conditions)
-        )
+        """As "never push unless asked" and "push only if asked" do, but not "push without asking"."""
+        conditions = [each.tags for each in self.dependents if each.cue == "consent"]
+        if not self.cue and self.words[0] in word_class("determiner") and not self.has("auxiliary"):
+            return False
+        return any(self.cue == "ban" or {"only", "wait"} & (tags | self.tags) for tags in conditions)
 
     @cached_property
     def governor(self) -> Clause:
         """The clause that gives it its force: itself, its host, a verdict beside it, or a lead-in."""
         if self.link in ("contrast", "subordinate") or self.cue not in ("", "order"):
             return self
-        if host := self.host:
-            is_completed = self.link in ("and", "successor") or not (self.cue or self.has("auxiliary"))
-            if self.link == "example" and host.force not in RESTRICTING:
-                return self
-            return host.governor if is_completed else self
-        if self.link == "example" or self._own_force == "ask first":
+        if self.link != "example" and self._own_force == "ask first":
             return self
-        for other in self._verdicts():
-            if other._own_force != "statement" and (other.is_open or other.cue == "example"):
-                return other if other._own_force != "order" or not self.cue else self
-        return self
+        if host := self.host:
+            if self.link == "example":
+                return host.governor if host.force in RESTRICTING else self
+            is_completed = self.link in ("and", "successor") or not (self.cue or self.has("auxiliary"))
+            return host.governor if is_completed else self
+        if self.link == "example":
+            return self
+        return next((other for other in self._neighbours() if self._completes(other)), self)
 
-    def _verdicts(self) -> Iterator[Clause]:
-        """The clauses that may speak for this one, nearest first."""
-        mains = [each for each in self.sentence if not each.host and each.link != "contrast"]
+    def _completes(self, other: Clause) -> bool:
+        if other._own_force == "statement":
+            return False
+        if other.cue == "example" or self.has("auxiliary"):
+            return other.cue == "example"
+        if other._own_force == "order":
+            return other.is_open and (other.cue == "remedy" or not self.cue)
+        last = (other.dependents or [other])[-1]
+        return other.is_open or (not self.cue and (other.awaits_objects or last.awaits_objects))
+
+    def _neighbours(self) -> Iterator[Clause]:
+        """The clauses that may speak for it, nearest first."""
+        is_row = self.block.kind == "row"
+        beside = clauses_of(self.document, self.block) if is_row else self.sentence
+        mains = [each for each in beside if not each.host and each.link != "contrast"]
         place = mains.index(self) if self in mains else 0
-        is_fragment = not self.has("auxiliary")
-        if is_fragment:
-            yield from (each for each in self.dependents if each.link == "aside" and each.cue != "example")
-            if place and self.mark in ":—→" and self.mark:
-                yield mains[place - 1]
-            after = (
-                clauses_of(self.document, self.block) if self.block.kind == "row" else mains[place + 1 :][:2]
-            )
-            yield from (
-                each for each in after if not each.host and each.stop != ":" and each.cue != "example"
-            )
-        is_first = self.sentence[0].start <= 2 + _first_start(self) and (
-            place == 0 or (place == 1 and self.mark == ":" and not self.cue)
+        yield from (each for each in self.dependents if each.link == "aside" and each.cue != "example")
+        if place and self.mark in _LABEL_MARKS:
+            yield mains[place - 1]
+        if self.stop in _LABEL_MARKS or is_row:
+            after = mains[place + 1 :][: 4 if is_row else 2]
+            yield from (each for each in after if each.is_open and each.stop != ":" and each.cue != "example")
+        # Only an item's opening completes its lead-in. The rest gives reasons or remedies.
+        is_first = (
+            self.block.kind == "code" or self.sentence is clauses_of(self.document, self.block)[0].sentence
         )
-        for above in self.lead_ins if self.block.kind != "paragraph" else ():
-            if above.cue == "example" or (is_fragment and (is_first or self.block.kind == "row")):
-                yield above
+        is_opening = is_first and (place == 0 or (place == 1 and self.mark == ":" and not self.cue))
+        for above in self.lead_ins if self.block.kind not in ("paragraph", "heading") else ():
+            if above.cue == "example" or is_opening or (is_row and above.block.kind == "row"):
+                yield above.governor if above.governor.block is above.block else above
+            if above.block.kind != "row" and (above.cue or above.block.kind == "item"):
+                return
 
     @cached_property
     def lead_ins(self) -> Sequence[Clause]:
@@ -181,10 +207,6 @@ class Clause(syntax.Clause):
     @property
     def is_label(self) -> bool:
         return len(self.tokens) <= _LABEL_WORDS and CODE not in self.tags
-
-
-def _first_start(clause: Clause) -> int:
-    return clauses_of(clause.document, clause.block)[0].start if clause.block.kind != "code" else 0
 
 
 class Sentence(NamedTuple):
@@ -283,11 +305,34 @@ def _bare(document: Document, block: Block, comment: str) -> Clause:
 
 
 def find(document: Document, wanted: Rules) -> Iterator[tuple[Clause, Match]]:
-    """Every match in the document's prose. Only blocks that have a pattern's words are split into clauses."""
-    for block in document.blocks:
-        if wanted.may_match(tags_of(tokens_of(document, block).tokens)):
-            for clause in clauses_of(document, block):
-                yield from ((clause, found) for found in wanted.find(clause))
+    """Every match in the document's prose."""
+    for block in blocks_with(document, wanted):
+        for clause in clauses_of(document, block):
+            yield from ((clause, found) for found in wanted.find(clause))
+
+
+def blocks_with(document: Document, wanted: Rules) -> Iterator[Block]:
+    """The blocks that may hold a match. The others need not be tokenised."""
+    return (block for block in document.blocks if possible_rules(document, block, wanted))
+
+
+def possible_rules(document: Document, block: Block, wanted: Rules) -> set[str]:
+    """The names of the rules that have a pattern all of whose words are in the block."""
+    if block.kind in ("code", "html"):
+        return set()
+    if language_of(document) != ENGLISH:
+        return {rule.name for rule in wanted.rules}
+    return wanted.possible_in(raw_words(block.text))
+
+
+def may_restrict(document: Document, block: Block) -> bool:
+    """Cheap. False if neither the block's words nor those above it can make a ban or ask for approval."""
+    return any(_has_restricting_words(document, each) for each in (block, *blocks_above(document, block)))
+
+
+@fact
+def _has_restricting_words(document: Document, block: Block) -> bool:
+    return not possible_rules(document, block, rules("force")).isdisjoint((*RESTRICTING, "consent"))
 
 
 def blocks_above(document: Document, block: Block) -> list[Block]:

@@ -12,17 +12,18 @@ from ctxaudit.prose import lexicons
 from ctxaudit.prose.lexicons import ENGLISH, Lexicon, lexicon, word_class
 
 CODE = "<code>"
+PATH = "<path>"
 NUMBER = "<number>"
 _SIGNS = r"\-,.;:!?()|/&+=<>%`~@$—–→⇒≤≥（），、。；：！？・❌🚫⛔✗✘❎🙅✅✔✓"
 # Each match is a token with the spaces and ornaments before it, so that lengths add up to positions.
 _PIECE = re.compile(
-    rf"""[^\w{_SIGNS}]*+(?:
+    rf"""(?:(?<=\w)-(?=\w)|[^\w{_SIGNS}]*+)(?:
       [A-Za-z]++(?![\w.'’/])
     | `[^`]*+`
     | (?i:e\.g|i\.e|vs|etc|z\.\ ?b|p\.\ ?ej?x?)\.
     | https?://[!-~]*[A-Za-z0-9/]
     | v?[0-9]++(?:\.[0-9x]++)*+(?![A-Za-z_/])
-    | --[A-Za-z][A-Za-z0-9-]*+
+    | --[A-Za-z][A-Za-z0-9-]*+ | (?<=\s)-[A-Za-z]{{1,3}}\b
     | (?<![A-Za-z0-9./])(?:[.~$@]{{1,2}}/?|/)[A-Za-z_][A-Za-z0-9_*-]*+(?:[./]++[A-Za-z0-9_*-]++)*+/?
     | (?<![A-Za-z0-9]/)(?:[A-Za-z0-9]++/){{0,9}}[A-Za-z0-9]++
       (?:[._][A-Za-z0-9_*]++|/(?![\w`]))(?:[./-]++[A-Za-z0-9_*]++)*+/?
@@ -31,9 +32,16 @@ _PIECE = re.compile(
     | (?<=\s)--?(?=\s) | [-=]> | [<>]= | \.(?=[)"”*]*+(?:\s|\Z)) | [^.] | \.++ | \Z)""",
     re.VERBOSE,
 )
-_ORNAMENTS = re.compile(rf"[^\w{_SIGNS}]*")
+_ORNAMENTS = re.compile(rf"-(?=\w)|[^\w{_SIGNS}]*")
 _PLAIN_SIGNS = str.maketrans("’（），、・。；：！？–⇒", "'(),,,.;:!?—→")
 _NUMBER = re.compile(r"v?[0-9]+(?:\.[0-9x]+)*")
+_PATH = re.compile(r"(?=.*[./])(?!-)[\w.~/*-]+")
+_CODE = re.compile(r"--?[a-z]|(?=.*[`./_$@]).+[^.]$", re.DOTALL)
+_NAME = re.compile("[a-z0-9]+")
+_FIRST_NAME = re.compile(r"[a-z_][\w.-]*")
+_RAW = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte == ord("'") else 32 for byte in range(256)
+).lower()
 _SHORT_SYLLABLE = re.compile("[^aeiou]*[aeiou][^aeiouwxy]?")
 _WORD, _TAGS = attrgetter("word"), attrgetter("tags")
 _CHARACTERS_PER_WORD = 2
@@ -78,7 +86,7 @@ def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
     placed: Iterator[tuple[Token, int]] = zip(tokens, ends, strict=True)
     if language != ENGLISH:
         placed = _in_english(list(_segmented(placed, lexicon(language)) if script else placed), language)
-    elif words.isdisjoint(lexicon(ENGLISH).openers) and "" not in words:
+    elif lexicon(ENGLISH).keywords.keys().isdisjoint(words) and "" not in words:
         return Tokenised(tokens, ends, language)
     kept = list(_in_english([pair for pair in placed if pair[0].word], ENGLISH))
     return Tokenised([token for token, _ in kept], [end for _, end in kept], language)
@@ -86,6 +94,30 @@ def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
 
 def tags_of(tokens: Sequence[Token]) -> frozenset[str]:
     return frozenset().union(*map(_TAGS, tokens))
+
+
+def raw_words(text: str) -> list[bytes]:
+    """A rough and quick cut, good only for `possible_tags`."""
+    return text.encode("utf-8", "replace").translate(_RAW).split()
+
+
+@lru_cache(maxsize=1 << 16)
+def possible_tags(raw_word: bytes) -> frozenset[str] | None:
+    """Those that a text with this word may have because of it. None if the word shows another language."""
+    text = raw_word.decode()
+    tokens = [_token(piece) for piece in ((text,) if raw_word.isalpha() else _PIECE.findall(text))]
+    words = [token.word for token in tokens]
+    if lexicons.script_language(text) or not lexicons.foreign_telltales().isdisjoint(words):
+        return None
+    implied = (_tags(meant) for word in words for meant in lexicon(ENGLISH).keywords.get(word, ()))
+    return tags_of(tokens).union(*implied, _NAME.findall(text))
+
+
+def trace_of(tag: str) -> str:
+    """What `possible_tags` shows of a tag. Empty where it shows nothing, as of punctuation and `<code>`."""
+    if tag[0] == "`":
+        return max(_NAME.findall(tag), key=len, default="")
+    return "" if tag in ("or", "and", "→", "—") or (tag.isascii() and not tag[-1].isalnum()) else tag
 
 
 def words_in(text: str) -> list[str]:
@@ -115,15 +147,24 @@ def _token(piece: str) -> Token:
         word = "—" if word == "-" and piece[:1].isspace() else ""
     elif _NUMBER.fullmatch(word):
         return Token(word, text, frozenset((word, NUMBER)), len(text))
-    elif len(word.strip("-")) > 1 and word[-1] != "." and (word[:2] == "--" or {*word} & {*"`./_$@"}):
-        return Token(CODE, text.strip("`"), frozenset((CODE, f"`{word.strip('`')}`")), len(text))
+    elif _CODE.match(word):
+        code = text.strip("`")
+        return Token(CODE, code, _code_tags(code.lower()), len(text))
     return Token(word, text, _tags(word), len(text))
+
+
+def _code_tags(code: str) -> frozenset[str]:
+    """Its text, its first name, and any sign that it opens with: `.log(x)`, `log…` and `.…`."""
+    beginnings = [*_FIRST_NAME.findall(code)[:1], *(char for char in code[:1] if not char.isalnum())]
+    return frozenset(
+        (CODE, f"`{code}`", PATH if _PATH.fullmatch(code) else CODE, *(f"`{each}…`" for each in beginnings))
+    )
 
 
 @lru_cache(maxsize=1 << 16)
 def _tags(word: str) -> frozenset[str]:
     """With every base form that it may have. Those that are no words match no pattern, so do no harm."""
-    found = {word, f"={word}", *_irregular_forms().get(word, ())}
+    found = {word, f"={word}", "<comma>" if word == "," else word, *_irregular_forms().get(word, ())}
     if word.endswith("'s"):
         found |= {word[:-2], "<possessive>"}
     elif word.endswith(("ed", "ing")) and len(word) > 3 and word not in word_class("uninflected"):
@@ -142,7 +183,7 @@ def _tags(word: str) -> frozenset[str]:
         found |= {word[:-1], "<s>"}
         if word.endswith(("ies", "ses", "xes", "ches", "shes")):
             found.add(f"{word[:-3]}y" if word.endswith("ies") else word[:-2])
-    elif word.endswith("ly"):
+    elif word.endswith("ly") and word not in word_class("uninflected"):
         found.add("<ly>")
     return frozenset(found)
 
@@ -167,14 +208,20 @@ def _segmented(placed: Iterator[tuple[Token, int]], known: Lexicon) -> Iterator[
         while at < len(run):
             entry = _entry_at(run, at, known)
             size = len(entry.removesuffix("$"))
-            if entry and unknown < at:
-                yield _token(run[unknown:at]), end - len(run) + at
+            if entry:
+                yield from _unknown(run[unknown:at], end - len(run) + at)
             at += size or 1
             if entry:
                 yield Token(entry, run[at - size : at], frozenset(), size), end - len(run) + at
                 unknown = at
-        if unknown < at:
-            yield _token(run[unknown:]), end
+        yield from _unknown(run[unknown:], end)
+
+
+def _unknown(text: str, end: int) -> Iterator[tuple[Token, int]]:
+    """Hiragana alone, or one syllable of Hangul, is what is left of an ending."""
+    word = text.strip()
+    if word and max(word) > "ゟ" and not (len(word) == 1 and word >= "가"):
+        yield _token(word), end
 
 
 def _entry_at(run: str, at: int, known: Lexicon) -> str:
@@ -191,12 +238,11 @@ def _entry_at(run: str, at: int, known: Lexicon) -> str:
 def _in_english(placed: list[tuple[Token, int]], language: str) -> Iterator[tuple[Token, int]]:
     known = lexicon(language)
     translated = _translated([pair for pair in placed if pair[0].word], known, language == ENGLISH)
-    if not known.is_verb_final and not known.negates_after_verb:
+    if not known.order:
         yield from translated
         return
     for is_stop, run in groupby(translated, lambda pair: pair[0].word in word_class("stop")):
-        reorder = _verb_first if known.is_verb_final else _negation_first
-        yield from (list if is_stop else reorder)(list(run))
+        yield from (list if is_stop else _REORDERINGS[known.order])(list(run))
 
 
 def _translated(
@@ -229,8 +275,8 @@ def _verb_first(placed: list[tuple[Token, int]]) -> list[tuple[Token, int]]:
             phrase = list(run)
             continue
         for _, particle in groupby(run, lambda pair: pair[1]):
-            said = [(Token(t.word[1:], t.text, _tags(t.word[1:]), t.size), end) for t, end in particle]
-            ordered[:0] = [pair for pair in said if pair[0].word] + phrase
+            said = [(_reworded(token, token.word[1:]), end) for token, end in particle if token.word[1:]]
+            ordered[:0] = said + phrase
             phrase = []
     return phrase + ordered
 
@@ -246,3 +292,27 @@ def _negation_first(placed: list[tuple[Token, int]]) -> list[tuple[Token, int]]:
             if before.isdisjoint(word_class("auxiliary")) and before.isdisjoint(word_class("subordinator")):
                 placed.insert(start, placed.pop(at))
     return placed
+
+
+def _conjunction_first(placed: list[tuple[Token, int]]) -> list[tuple[Token, int]]:
+    """From "push ^before ask" to "before push, ask"."""
+    ordered: list[tuple[Token, int]] = []
+    start = 0
+    for token, end in placed:
+        if token.word[0] == "^":
+            ordered.insert(start, (_reworded(token, token.word[1:]), end))
+        is_a_break = token.word[0] in "^,"
+        ordered.append((_reworded(token, ",") if is_a_break else token, end))
+        start = len(ordered) if is_a_break else start
+    return ordered
+
+
+def _reworded(token: Token, word: str) -> Token:
+    return Token(word, token.text, _tags(word), token.size)
+
+
+_REORDERINGS = {
+    "verb last": _verb_first,
+    "negation after verb": _negation_first,
+    "conjunction last": _conjunction_first,
+}

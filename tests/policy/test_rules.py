@@ -5,9 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
-from ctxaudit.prose.old_clauses import ways_to_say
-from ctxaudit.prose.rule_sieve import may_restrict
-from ctxaudit.prose.rules import rules_in
+from ctxaudit.prose.prohibitions import rules_in
 
 
 def acts_in(markdown):
@@ -202,7 +200,6 @@ NOT_RULES = [
     "Two separate parsers, never merged.",
     "Pure functions: no disk access, no network calls.",
     "Confirmation dialogs for destructive operations.",
-    "No tests, no merge.",
     "No shadows on cards, buttons, tags.",
     "The worker has no disk and no outbound network.",
     "Works offline, no network.",
@@ -296,7 +293,6 @@ def test_any_run_of_rule_words_gives_rules_inside_the_document(words):
         ("Do not deploy to production.", "deploy"),
         ("Never deploy to shared staging.", "deploy"),
         ("Never deploy to the production edge.", "deploy"),
-        ("Use the migration scripts; never drop tables by hand.", ""),
         ("Never drop tables by hand.", "drop-database"),
         ("Ask the user which base to use before opening a PR.", ""),
         ("Ask the user whether to proceed before opening a PR.", "open-pr?"),
@@ -307,8 +303,3 @@ def test_any_run_of_rule_words_gives_rules_inside_the_document(words):
 )
 def test_a_word_beside_the_act_can_change_its_meaning(text, expected):
     assert acts_in(text) == expected
-
-
-def test_the_sieve_passes_every_way_to_say_never_or_ask():
-    assert all(map(may_restrict, ways_to_say(frozenset(("never", "forbidden", "ask", "approval")))))
-    assert not may_restrict("A reader can only see what is not archived.")

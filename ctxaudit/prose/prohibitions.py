@@ -1,0 +1,173 @@
+"""A document's rules about what the agent may not do, or may do only with approval."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from textwrap import shorten
+from typing import Literal
+
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Block, Document
+from ctxaudit.prose.actions import Act, Named, actions_in
+from ctxaudit.prose.commands import mentions, mentions_in
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.reading import (
+    RESTRICTING,
+    Clause,
+    Sentence,
+    clause_at,
+    clause_on_line,
+    may_restrict,
+    possible_rules,
+    sentences_of,
+)
+
+Strength = Literal["never", "ask", "conditional"]
+"""`conditional` is a ban that depends on something no setting can see, such as passing tests."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    path: str
+    line: int
+    end_line: int
+    text: str
+    """The sentence, after any lead-in that it completes."""
+    acts: tuple[tuple[Act, Strength], ...]
+    claimed: bool = False
+    """Whether the text says that a setting blocks the acts, rather than giving an order."""
+    block: Block | None = field(default=None, repr=False, compare=False)
+
+
+@fact
+def rules_in(document: Document) -> Sequence[Rule]:
+    """In reading order, one for each line on which a prohibition starts."""
+    by_line: dict[int, Rule] = {}
+    for block in document.blocks:
+        for rule in _in_block(document, block):
+            earlier = by_line.setdefault(rule.line, rule)
+            if earlier is not rule:
+                text = earlier.text if rule.text in earlier.text else f"{earlier.text} {rule.text}"
+                acts = [*dict.fromkeys((*earlier.acts, *rule.acts))]
+                acts = [pair for pair in acts if pair[0].topic != "advice"] or acts[:1]
+                by_line[rule.line] = replace(
+                    rule, text=text, acts=(*acts,), claimed=earlier.claimed and rule.claimed
+                )
+    found = list(by_line.values())
+    return [
+        rule for rule, after in zip(found, [*found[1:], None], strict=False) if not _introduces(rule, after)
+    ]
+
+
+def says_directly(rule: Rule) -> bool:
+    """Whether the rule leaves an indirect way open, as "never run X directly" does."""
+    return "directly" in rules("safety").names(rule.text)
+
+
+@fact
+def recommended_commands(document: Document) -> Sequence[str]:
+    """The command lines that the document shows or orders, away from any prohibition."""
+    ruled = {line for rule in rules_in(document) for line in range(rule.line, rule.end_line + 1)}
+    found = []
+    for mention in mentions(document):
+        if mention.block.kind == "code":
+            is_recommended = clause_on_line(document, mention.block, mention.line).force not in RESTRICTING
+        else:
+            is_recommended = bool(
+                mention.span and clause_at(document, mention.block, mention.span.start).force == "order"
+            )
+        if is_recommended and mention.line not in ruled:
+            found.append(mention.command.text)
+    return found
+
+
+def _in_block(document: Document, block: Block) -> Iterator[Rule]:
+    if block.kind == "html" or (block.kind == "row" and block.parent is None):
+        return
+    is_restricting = may_restrict(document, block)
+    if block.kind == "code":
+        yield from _in_code(document, block) if is_restricting else ()
+    elif is_restricting or "advice" in possible_rules(document, block, rules("safety")):
+        for sentence in sentences_of(document, block):
+            if sentence.clauses[-1].stop != "?":
+                yield from filter(None, (_rule_of(sentence, clause) for clause in sentence.clauses))
+
+
+def _rule_of(sentence: Sentence, clause: Clause) -> Rule | None:
+    acts = list(dict.fromkeys(_acts(clause))) if clause.force in RESTRICTING else []
+    if not acts and clause.force in (*RESTRICTING, "order") and "advice" in rules("safety").names(clause):
+        acts = [(Act("advice"), "ask" if clause.force == "ask first" else "conditional")]
+    if not acts:
+        return None
+    governor, text = clause.governor, sentence.text
+    if governor.block is not clause.block:
+        text = f"{shorten(governor.text[:200], 60, placeholder='…')}: {text}"
+    is_claimed = bool(governor.cue_match and governor.cue_match.rule.data.get("claimed"))
+    line = (governor if governor.block is clause.block and governor.start < clause.start else clause).line
+    return Rule(clause.document.path, line, sentence.end_line, text, tuple(acts), is_claimed, clause.block)
+
+
+def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
+    if clause.awaits_objects or not (named := actions_in(clause)):
+        return
+    is_unasked = "unasked" in rules("safety").names(clause)
+    is_conditional, is_in_a_scene = _conditions(clause)
+    is_asked = clause.force == "ask first" or (is_unasked and not is_conditional)
+    is_in_a_scene &= not is_unasked
+    strength: Strength = "ask" if is_asked else "conditional" if is_conditional else "never"
+    for each in named:
+        if each.weight != "grave" and (is_conditional or (is_in_a_scene and each.weight == "everyday")):
+            continue
+        if not _is_beside_the_point(clause, each):
+            is_one_use = each.act.topic == "command" and (is_conditional or is_in_a_scene)
+            yield each.act._replace(topic="use-of-command") if is_one_use else each.act, strength
+
+
+def _conditions(clause: Clause) -> tuple[bool, bool]:
+    """Whether the ban lapses on a condition ("until the tests pass"), and whether a scene is set for it."""
+    heads = {clause, clause.governor, *([clause.host] if clause.host else [])}
+    others = [each for head in heads for each in head.dependents if each.link == "subordinate"]
+    conditions = [each for each in others if each.cue != "consent" and each.force not in RESTRICTING]
+    limits = [each for each in conditions if "limit" in rules("safety").names(each)]
+    is_conditional = clause.force == "ban" and any(
+        each.has("exception") or each.words[0] == "before" for each in limits
+    )
+    before = [each for each in clause.sentence if each.start < clause.start and each.stop == ","]
+    is_in_a_scene = clause.force == "ban" and bool(limits)
+    is_in_a_scene |= any("scene" in rules("safety").names(each) for each in (*before, clause))
+    return is_conditional, is_in_a_scene or clause.link == "contrast"
+
+
+def _is_beside_the_point(clause: Clause, named: Named) -> bool:
+    """It is the tests that must stay offline, or the rule is about which tool to use."""
+    if named.act.topic == "network":
+        about = f"{clause.block.text} {clause.block.section.title}"
+        return "about tests" in rules("safety").names(about) or (
+            clause.words[0] == "no" and clause.mark != ""
+        )
+    is_replaced = named.is_replaceable and clause.force == "ban"
+    return is_replaced and any("substitute" in rules("safety").names(each) for each in clause.sentence)
+
+
+def _in_code(document: Document, block: Block) -> Iterator[Rule]:
+    """The commands under a lead-in such as "Never run these:"."""
+    for mention in mentions_in(document, block):
+        clause = clause_on_line(document, block, mention.line)
+        governor = clause.governor
+        if clause.force in RESTRICTING and governor.block is not block and not any(_conditions(governor)):
+            strength: Strength = "never" if clause.force == "ban" else "ask"
+            acts = ((Act("command", mention.text), strength),)
+            yield Rule(document.path, mention.line, mention.end_line, mention.text, acts, False, block)
+
+
+def _introduces(rule: Rule, following: Rule | None) -> bool:
+    """Whether it is a heading or lead-in whose rule the next one states again, or spells out."""
+    if (
+        not rule.block
+        or not following
+        or not following.block
+        or following.block.section is not rule.block.section
+    ):
+        return False
+    topics = {act.topic for act, _ in rule.acts} - {"destructive", "advice"}
+    is_a_lead_in = rule.block.kind == "heading" or rule.text.endswith(":")
+    return is_a_lead_in and topics <= {act.topic for act, _ in following.acts}
