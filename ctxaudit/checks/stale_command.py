@@ -13,8 +13,8 @@ from ctxaudit.claims.provenance import describes_this_repository, softened
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.prose.file_names import is_a_history
 from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import is_a_changelog
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.tasks.stale import Stale, stale_commands
@@ -27,7 +27,7 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _stale_in(repo: Repo, file: ContextFile, parsed: Document) -> list[Stale]:
-    if is_a_history(file.path):
+    if is_a_changelog(file.path):
         return []
     own_scripts = join(parent(file.path), "scripts") if file.role == "skill" else None
     is_ours = describes_this_repository(repo, file)

@@ -7,12 +7,12 @@ in the sentence.
 
 from collections.abc import Iterator
 
-from ctxaudit.agents.inventory import ContextFile
-from ctxaudit.checks._paths import MissingPath, missing_paths
+from ctxaudit.claims.paths import StalePath, stale_paths
 from ctxaudit.claims.provenance import softened
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
+from ctxaudit.repo.history import renamed_to
 from ctxaudit.repo.paths import relative_to
 from ctxaudit.toolchain.layout.lookup import deepest_folder
 from ctxaudit.toolchain.layout.successor import successor
@@ -20,32 +20,42 @@ from ctxaudit.toolchain.layout.successor import successor
 
 def check(facts: Facts) -> Iterator[Finding]:
     for file, document in facts.documents():
-        claims = missing_paths(facts.repo, file, document)
-        for claim in {(claim.line, claim.place): claim for claim in claims}.values():
-            yield softened(facts.repo, file, _finding(facts.repo, file, claim))
+        for stale in stale_paths(facts.repo, file, document):
+            yield softened(facts.repo, file, _finding(facts.repo, file.path, stale))
 
 
-def _finding(repo: Repo, file: ContextFile, claim: MissingPath) -> Finding:
-    is_sure = claim.is_tied_down or (file.role == "instructions" and not file.scope)
-    evidence = [_absence(repo, file.path, claim)]
+def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:
+    mention, removal = stale.mention, stale.removal
+    problem = "matches no file" if mention.glob else "does not exist"
+    evidence = [_absence(repo, path, stale)]
     fix = "Correct the path, or delete what the text says about it."
-    if meant := successor(repo, claim.place):
-        evidence.append(Evidence(meant, None, "exists, under a similar name"))
-        fix = f"Did you mean `{meant}`?"
+    if removal and (new := renamed_to(repo, removal)):
+        problem += f" (renamed {removal.when})"
+        evidence = [Evidence(new, None, f"was {removal.path}, and was renamed {removal.when}")]
+        fix = f"Point it at files such as `{new}`." if mention.glob else f"Did you mean `{new}`?"
+    else:
+        if removal:
+            problem += f" (removed {removal.when})"
+            evidence = [Evidence(removal.path, None, f"was removed {removal.when}")]
+        if not mention.glob and (meant := successor(repo, stale.place)):
+            evidence.append(Evidence(meant, None, "exists, under a similar name"))
+            fix = f"Did you mean `{meant}`?"
     return Finding(
         rule="stale-path",
-        severity="error" if is_sure else "warning",
-        path=file.path,
-        line=claim.line,
-        end_line=claim.line,
-        message=f"`{claim.written}` does not exist, so an agent will search for it in vain",
+        severity="error" if stale.is_proven else "warning",
+        path=path,
+        line=mention.line,
+        end_line=mention.line,
+        message=f"`{mention.written}` {problem}, so an agent will search for it in vain",
         fix=fix,
         evidence=tuple(evidence),
-        identity=claim.path,
+        identity=mention.path,
     )
 
 
-def _absence(repo: Repo, path: str, claim: MissingPath) -> Evidence:
-    if folder := deepest_folder(repo, claim.place):
-        return Evidence(folder, None, f"holds no {relative_to(claim.place, folder).partition('/')[0]}")
-    return Evidence(path, claim.line, f"the repository has no {claim.place}, and does not ignore one")
+def _absence(repo: Repo, path: str, stale: StalePath) -> Evidence:
+    if stale.mention.glob and repo.is_dir(stale.place):
+        return Evidence(stale.place, None, f"holds no {stale.mention.glob}")
+    if folder := deepest_folder(repo, stale.place):
+        return Evidence(folder, None, f"holds no {relative_to(stale.place, folder).partition('/')[0]}")
+    return Evidence(path, stale.mention.line, f"the repository has no {stale.place}, and does not ignore one")

@@ -11,11 +11,11 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
 from ctxaudit.findings import Evidence, Finding, LineRange
-from ctxaudit.prose.file_names import is_file_name, is_in_every_project
 from ctxaudit.prose.notices import block_marker, says_generated
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, load_toml, table
+from ctxaudit.repo.file_names import is_file_name, is_in_every_project
 from ctxaudit.repo.ignore import is_foreign, is_template
 from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
 from ctxaudit.toolchain.tasks.following import tasks_in

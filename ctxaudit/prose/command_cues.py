@@ -7,7 +7,7 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.commands import PLACEHOLDER, Mention, mentions_in
-from ctxaudit.prose.file_names import MY_THINGS
+from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.sentences import lead_in, sentence_at
 from ctxaudit.prose.wordlists import WordList, without_code
 
@@ -79,7 +79,7 @@ _STAND_INS = words("""
     foo bar baz xxx x y xyz my your name example sample some something script file filename path target task
     command cmd recipe package pkg module service change changes
 """)
-_STAND_IN_OPENINGS = words("my your some example foo") | MY_THINGS
+_STAND_IN_OPENINGS = words("my your some example foo")
 _SAMPLE_LANGUAGES = words("js jsx ts tsx javascript typescript py python ruby php go")
 _JOINERS = str.maketrans("/._-", "    ")
 _LABEL_WORDS = 3
@@ -179,7 +179,7 @@ def is_stand_in(name: str) -> bool:
     """Whether a name is there to be replaced: `my-script`, `path/to/file.py`, `TARGET`."""
     stem = name.rpartition("/")[2].partition(".")[0] or name
     words = re.split(r"[-_:]", stem.lower())
-    if "path/to" in name or has_placeholder(name) or re.search(r"[A-Z]{3}|(?<![A-Za-z])[NX](?![a-z])", name):
+    if is_placeholder(stem) or "path/to" in name or has_placeholder(name) or re.search(r"[A-Z]{3}", name):
         return True
     return words[-1] in _STAND_INS or words[0] in _STAND_IN_OPENINGS
 

@@ -4,8 +4,8 @@ Nothing is read until a check has a candidate. With no history, or a broken one,
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from time import gmtime, strftime
 from typing import NamedTuple
@@ -19,6 +19,7 @@ MOST_COMMITS = 5000
 _SPAN_DIVISOR = 32
 """Commits are compared in spans of this fraction of their age, so cost grows with the logarithm of it."""
 _MOST_RENAMES_IN_A_ROW = 4
+_MOST_REMOVALS = 2
 _RENAME_LIMIT = 300
 _BLOB = re.compile(r"(\w+) blob (\d+)")
 
@@ -42,6 +43,11 @@ class Removal(NamedTuple):
 def former_paths(repo: Repo) -> Mapping[str, Sequence[str]]:
     """The files and folders that git held and the repository now lacks, by name. Latest removals first."""
     return _former(repo).by_name
+
+
+def comes_and_goes(repo: Repo, path: str) -> bool:
+    """Whether it was removed time and again, as a file is that each change or release makes anew."""
+    return _former(repo).times_removed[path] > _MOST_REMOVALS
 
 
 def removals(repo: Repo, paths: Iterable[str]) -> dict[str, Removal]:
@@ -71,7 +77,7 @@ def renamed_to(repo: Repo, removal: Removal) -> str | None:
 def removal_from(repo: Repo, path: str, holds: Callable[[str], bool]) -> Removal | None:
     """What took something out of a file that now lacks it. `holds` tells whether a version's text has it."""
     commits = _commits(repo)
-    ends = [0, *(old for _, old in _spans(len(commits)))] if commits else []
+    ends = _span_ends(len(commits))
     versions = _versions(repo, path, (*(commits[at] for at in ends), *filter(None, [repo.base_commit])))
     having = {text for text in set(versions) if text is not None and holds(text)}
     first = next((at for at, text in enumerate(versions) if text in having), None)
@@ -82,6 +88,17 @@ def removal_from(repo: Repo, path: str, holds: Callable[[str], bool]) -> Removal
     span = tuple(commits[ends[first - 1] : ends[first] + 1])
     at = next(at for at, text in enumerate(_versions(repo, path, span)) if text is not None and holds(text))
     return Removal(path, span[at], span[at - 1], _day(repo, span[at - 1]))
+
+
+def earliest_with(repo: Repo, path: str, holds: Callable[[str], bool]) -> str | None:
+    """The oldest commit, of those that are compared, in which the file's text `holds` something."""
+    commits = tuple(_commits(repo)[at] for at in _span_ends(len(_commits(repo))))
+    versions = list(zip(commits, _versions(repo, path, commits), strict=True))
+    return next((commit for commit, text in reversed(versions) if text is not None and holds(text)), None)
+
+
+def had(repo: Repo, commit: str, path: str) -> bool:
+    return bool(_ask(repo, "rev-parse", "--verify", "--quiet", f"{commit}:{path}"))
 
 
 def texts_at(repo: Repo, places: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
@@ -104,16 +121,18 @@ class _Former(NamedTuple):
     """A commit that has the path."""
     spans: Mapping[str, tuple[int, int]]
     """The places in `_commits` between which it went, unless that is outside them."""
+    times_removed: Counter[str]
 
 
 @fact
 def _former(repo: Repo) -> _Former:
     commits = _commits(repo)
-    span_of = {commits[new]: (new, old) for new, old in _spans(len(commits))}
+    span_of = {commits[new]: (new, old) for new, old in pairwise(_span_ends(len(commits)))}
     last_seen = dict.fromkeys(_gone_since(repo, commits[0]), commits[0]) if commits else {}
-    spans = {}
+    spans, times_removed = {}, Counter[str]()
     pairs = ((commits[new], commits[old]) for new, old in span_of.values())
     for commit, path, _ in _changes(repo, pairs, "-t", "--diff-filter=D"):
+        times_removed[path] += 1
         if path not in last_seen and path not in repo.files and path not in repo.folders:
             spans[path] = span_of[commit]
             last_seen[path] = commits[spans[path][1]]
@@ -123,7 +142,7 @@ def _former(repo: Repo) -> _Former:
     by_name = defaultdict(list)
     for path in last_seen:
         by_name[basename(path)].append(path)
-    return _Former(dict(by_name), last_seen, spans)
+    return _Former(dict(by_name), last_seen, spans, times_removed)
 
 
 def _gone_since(repo: Repo, commit: str) -> list[str]:
@@ -149,11 +168,11 @@ def _commits(repo: Repo) -> Sequence[str]:
     return list(_times(repo))
 
 
-def _spans(count: int) -> Iterator[tuple[int, int]]:
-    ends = [0]
-    while ends[-1] < count - 1:
+def _span_ends(count: int) -> list[int]:
+    ends = [0] if count else []
+    while ends and ends[-1] < count - 1:
         ends.append(min(ends[-1] + 1 + ends[-1] // _SPAN_DIVISOR, count - 1))
-    return pairwise(ends)
+    return ends
 
 
 @fact

@@ -6,8 +6,8 @@ from itertools import chain
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.prose.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.paths import basename, join, lineage, parent
 
 _TEMPLATE_WORDS = words("example sample template tmpl tpl dist default in j2 jinja hbs ejs erb")

@@ -1,4 +1,4 @@
-"""What a name alone says: the kind of file, or that it stands for any name."""
+"""What a name alone says about a file or folder."""
 
 import re
 from functools import lru_cache
@@ -41,6 +41,12 @@ CODE_ROOTS = words(
     """
 )
 """Names that projects give to their own top folders."""
+USUAL_FOLDERS = CODE_ROOTS | words(
+    """
+    .github .circleci .husky api backend client config configs db deploy doc docker frontend infra lib
+    migrations prisma public server spec specs tools utils web
+    """
+)
 
 _IN_EVERY_PROJECT = words(
     "AGENTS.md CLAUDE.md GEMINI.md SKILL.md MEMORY.md README.md copilot-instructions.md settings.json"
@@ -52,34 +58,8 @@ _NOT_ONE_FILE = words(
     error.tsx not-found.tsx route.ts
     """
 )
-# An ending (`.d.ts`), a library (`Three.js`), a design token (`theme.radii.md`), a system header, a member.
-_LOOKALIKE = r"[._].*|\w+\.js|[a-z.]+\.md|.*\.(?:h|hpp)|(?:self|this)\..*"
-
-MY_THINGS = frozenset(
-    f"my{thing}"
-    for thing in words("""
-        agent api app application bot class client code command component config extension feature file
-        function job lib library model module package plugin program project script server service site task
-        test tool worker
-    """)
-)
-"""Such a name is the reader's own, unlike `mysql` or `mypy`."""
-_PLACEHOLDER_WORDS = MY_THINGS | words(
-    """
-    foo bar baz qux xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
-    placeholder here filename dirname modulename
-    kebab camel pascal snake
-    """
-)
-_PLACEHOLDER_NAMES = words(
-    "x y z a b n file file1 file2 name path folder dir subdir directory feature thing example other new"
-)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-# An ellipsis, `path/to`, a capital that stands for a number, `FeatureName`, or `DATA_DIR/`.
-_PLACEHOLDER_SHAPE = re.compile(
-    r"\.\.\.|path[/_-]to|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
-    r"|(?:^|/)(?:[nN]ew|[eE]xample)[A-Z_-]|_(?:file|module|feature|example)\.\w+$|^[A-Z]+_[A-Z_]+/"
-)
+# An ending (`.d.ts`), a library (`Three.js`), a design token (`theme.radii.md`), a system header, a host, a member.
+_LOOKALIKE = r"[._].*|\w+\.js|[a-z.]+\.md|.*\.(?:h|hpp)|.*\..*\.sh|(?:self|this)\..*"
 
 
 def extension(path: str) -> str:
@@ -102,7 +82,7 @@ def is_in_every_project(path: str) -> bool:
 
 def surely_names_one_file(name: str) -> bool:
     """Whether a name with no folder is a project's own source file or document."""
-    if name in _NOT_ONE_FILE or re.fullmatch(_LOOKALIKE, name):
+    if "/" in name or name in _NOT_ONE_FILE or re.fullmatch(_LOOKALIKE, name):
         return False
     return extension(name) in AUTHORED_EXTENSIONS
 
@@ -112,14 +92,6 @@ def is_a_note(name: str) -> bool:
     return extension(name) == "md" and not name.removesuffix(".md").isupper()
 
 
-def is_a_history(path: str) -> bool:
+def is_a_changelog(path: str) -> bool:
     """A changelog tells of things as they were. In an agent's folder, the name may be a command's."""
     return basename(path).lower() in ("changelog.md", "changes.md", "history.md") and "/." not in f"/{path}"
-
-
-def is_placeholder(path: str) -> bool:
-    return (
-        bool(_PLACEHOLDER_SHAPE.search(path))
-        or any(name.partition(".")[0] in _PLACEHOLDER_NAMES for name in path.lower().split("/"))
-        or not _PLACEHOLDER_WORDS.isdisjoint(map(str.lower, _WORD.findall(path)))
-    )

@@ -1,0 +1,83 @@
+"""The paths that a context file presents as this repository's, and that are not there."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.claims.paths.anchors import anchored_place
+from ctxaudit.claims.paths.mentions import all_mentions, status_of
+from ctxaudit.claims.paths.past import former_place, is_proven
+from ctxaudit.claims.paths.viewpoint import Viewpoint
+from ctxaudit.claims.provenance import describes_this_repository, provenance
+from ctxaudit.documents import Document
+from ctxaudit.prose.paths import PathMention
+from ctxaudit.prose.placeholders import is_placeholder
+from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import is_a_changelog
+from ctxaudit.repo.history import Removal, removals
+from ctxaudit.repo.paths import is_within
+
+MAX_ABSENT = 300
+_MADE_BY_A_COMMAND = (
+    r"(?:mkdir(?: -p)?|touch|tee|[ \d]>>?|-o|--out[\w-]{0,12}|(?:cp|mv|clone) \S{1,250})"
+    r"[ =][\"']?(?:\./)?([\w./-]+)"
+)
+
+
+class StalePath(NamedTuple):
+    mention: PathMention
+    place: str
+    """Where the text says that it is, from the root. A path that no folder ties down stays as written."""
+    removal: Removal | None
+    is_proven: bool
+    """Whether history or a link's syntax shows that it was meant as real, so that no wording is relied on."""
+
+
+def stale_paths(repo: Repo, file: ContextFile, document: Document) -> Iterator[StalePath]:
+    origin = provenance(repo, file).kind
+    if is_a_changelog(file.path) or (origin == "template" and file.role != "skill"):
+        return
+    view, is_ours = Viewpoint(repo, file, document), describes_this_repository(repo, file)
+    # Of a file that is written for any project, only what comes with it can be held against this one.
+    mentions = (m for m in all_mentions(view, is_ours) if is_ours or view.is_bundled(m))
+    absent = list(islice((mention for mention in mentions if not view.finds(mention)), MAX_ABSENT))
+    former = {mention: place for mention in absent if (place := former_place(view, mention))}
+    removed = removals(repo, former.values()) if former else {}
+    found: list[StalePath] = []
+    for mention in absent:
+        removal = removed.get(former.get(mention, ""))
+        if removal and is_proven(view, mention, removal):
+            stale = StalePath(mention, removal.path, removal, is_proven=True)
+        elif (place := anchored_place(view, mention, removal)) and _is_asserted(view, mention, absent):
+            stale = StalePath(mention, place, removal, is_proven=mention.form == "link")
+        else:
+            continue
+        if not view.is_untracked(mention, stale.place) and not any(_covers(one, stale) for one in found):
+            found.append(stale)
+    yield from found
+
+
+def _is_asserted(view: Viewpoint, mention: PathMention, absent: Sequence[PathMention]) -> bool:
+    """Whether the text says that it exists, and nowhere says why it or its folder might not."""
+    document = view.document
+    if is_placeholder(mention.path) or status_of(document, mention) != "present":
+        return False
+    alike = (
+        other
+        for other in absent
+        if is_within(mention.path, other.path) or mention.path.endswith(f"/{other.path}")
+    )
+    return not any(
+        is_within(made, mention.path) for made in re.findall(_MADE_BY_A_COMMAND, document.text)
+    ) and all(status_of(document, other) in ("present", "hypothetical") for other in alike)
+
+
+def _covers(earlier: StalePath, later: StalePath) -> bool:
+    """A line has one finding for a place, and what is listed under an absent folder has none of its own."""
+    one, other = earlier.mention, later.mention
+    if one.line == other.line:
+        return earlier.place == later.place
+    is_under = other.block.parent is one.block or (other.form == "tree" and other.block is one.block)
+    return is_under and is_within(later.place, earlier.place)

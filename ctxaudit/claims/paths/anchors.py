@@ -1,0 +1,180 @@
+"""What ties an absent path to this repository, where history does not prove it.
+
+Routes, branches, modules and other projects' files are written like paths too. So the repository has to bear
+the reading out: by a real folder that the path starts with, by real paths listed beside it, or by a namesake.
+"""
+
+from ctxaudit.base.lists import words
+from ctxaudit.claims.paths.past import is_as_written
+from ctxaudit.claims.paths.peers import is_entry, peers_of
+from ctxaudit.claims.paths.viewpoint import Viewpoint
+from ctxaudit.prose.paths import PathMention
+from ctxaudit.repo import file_names, history
+from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, USUAL_FOLDERS, extension
+from ctxaudit.repo.paths import basename, escapes, is_within, join, parent
+from ctxaudit.toolchain.layout import lookup
+from ctxaudit.toolchain.layout.successor import successor
+
+_SYSTEM_ROOTS = words("api app bin data dev etc home lib mnt opt root run srv tmp usr var workspace")
+_BRANCH_PREFIXES = words("docs test tests")
+
+
+def anchored_place(view: Viewpoint, mention: PathMention, removal: history.Removal | None) -> str | None:
+    """Where the text says that the path is, or None when it may mean something else."""
+    repo = view.repo
+    if removal and history.comes_and_goes(repo, removal.path):
+        return None
+    if removal and (
+        is_as_written(view, mention, removal.path) or file_names.surely_names_one_file(mention.path)
+    ):
+        return removal.path
+    if view.is_bundled(mention):
+        return join(view.home, mention.path)
+    if mention.form == "link":
+        return _linked(view, mention)
+    if lookup.ending_with(repo, mention.tail) and not mention.glob and not _became_a_file(view, mention):
+        return _moved_down(view, mention)
+    if mention.start == "@/":
+        return lookup.completed(repo, mention.path) if lookup.has_root_alias(repo) else None
+    if mention.path.startswith(".."):
+        above = join(view.home, mention.path)
+        return above if mention.is_file and parent(above) and repo.is_dir(parent(above)) else None
+    if mention.form == "tree":
+        return _drawn(view, mention)
+    if (place := view.rooted_place(mention)) is not None:
+        return place if _reads_as_a_path(view, mention, place) else None
+    if not mention.is_closed or mention.start == "/" or mention.form == "argument":
+        return None
+    if mention.form == "code" and "/" in mention.path and lookup.in_other_case(repo, mention.path):
+        return mention.path
+    place = _listed(view, mention) or _loose(view, mention)
+    return None if place is None or _may_stand_for_another(view, mention) else place
+
+
+def _linked(view: Viewpoint, mention: PathMention) -> str | None:
+    # Other targets are a site's pages, or stand for an address.
+    if not mention.is_closed or extension(mention.path) == "html":
+        return None
+    place = view.rooted_place(mention)
+    if place is None and (mention.start != "/" or mention.written.startswith("mdc:")):
+        place = join(view.file.scope if mention.start == "/" else view.home, mention.path)
+    return None if place is None or escapes(place) else place
+
+
+def _became_a_file(view: Viewpoint, mention: PathMention) -> bool:
+    return mention.is_folder and not lookup.folders_ending_with(view.repo, mention.tail)
+
+
+def _moved_down(view: Viewpoint, mention: PathMention) -> str | None:
+    """`src/a.rs`, with no `src` in sight, is real only inside one folder that the text never leads to."""
+    is_from_the_top = mention.path.startswith("src/") and mention.is_file and view.is_standing
+    if not is_from_the_top or view.rooted_place(mention) or mention.form == "tree":
+        return None
+    return mention.path if len(lookup.ending_with(view.repo, mention.path)) == 1 else None
+
+
+def _drawn(view: Viewpoint, mention: PathMention) -> str | None:
+    """Drawings leave folders out and nest loosely, so the entry must be nowhere under the folder above it."""
+    holders = (
+        lookup.folders_ending_with(view.repo, parent(mention.path))
+        if "/" in mention.path
+        else [view.file.scope]
+    )
+    if len(holders) != 1 or lookup.abbreviates(view.repo, mention.path):
+        return None
+    return join(holders[0], basename(mention.path))
+
+
+def _reads_as_a_path(view: Viewpoint, mention: PathMention, place: str) -> bool:
+    """Routes, branches, protocol methods and "either/or" can all start with a real folder's name."""
+    repo, first = view.repo, mention.path.partition("/")[0]
+    if mention.start == "/":
+        return mention.is_closed and first not in _SYSTEM_ROOTS and (mention.is_file or first in CODE_ROOTS)
+    if mention.form == "argument":
+        # With no sign that it moved, a single file mostly stands for "any test".
+        return view.is_standing and (not mention.is_file or successor(repo, place) is not None)
+    if mention.is_file:
+        return not _is_of_another_project(view, mention, place)
+    if mention.is_folder:
+        return first != "api" and (mention.form == "code" or first in CODE_ROOTS)
+    # With a dot and no known extension, it is a symbol (`pkg/log.Info`) or an image.
+    if "." in basename(place)[1:] or not repo.is_dir(parent(place)) or _stands_for_a_member(mention):
+        return False
+    if is_entry(mention) and peers_of(repo, view.document, mention).is_mostly_real:
+        return True
+    is_deep = mention.path.count("/") > 1 and (place == mention.path or first in CODE_ROOTS)
+    is_source = first in CODE_ROOTS - _BRANCH_PREFIXES or first.startswith(".")
+    return mention.form == "code" and (is_deep or is_source)
+
+
+def _stands_for_a_member(mention: PathMention) -> bool:
+    """`components/ui/component` is any one of them."""
+    *folders, name = mention.path.split("/")
+    return f"{name}s" in folders
+
+
+def _is_of_another_project(view: Viewpoint, mention: PathMention, place: str) -> bool:
+    """Source in a language that the repository does not use, or a header as `#include` names it."""
+    ending = extension(place)
+    is_include = ending in ("h", "hpp") and place != mention.path and mention.path.count("/") == 1
+    is_unused = ending in AUTHORED_EXTENSIONS and not lookup.is_of_a_kind_in_use(view.repo, place)
+    return is_include or (is_unused and not view.repo.is_dir(parent(place)))
+
+
+def _listed(view: Viewpoint, mention: PathMention) -> str | None:
+    """One of a folder's listed contents, or of a list or series whose other members are real."""
+    repo, path = view.repo, mention.path
+    peers = peers_of(repo, view.document, mention)
+    is_source = file_names.surely_names_one_file(basename(path))
+    for owner in view.named_above(mention.block) if is_entry(mention) else ():
+        for folder in lookup.folders_ending_with(repo, owner.path):
+            if peers.holders[folder] >= max(1, peers.size / 3):
+                return join(folder, path)
+    if not peers.is_mostly_real or not (is_source or mention.is_folder):
+        return None
+    if peers.folder is not None and repo.is_dir(parent(place := join(peers.folder, path))):
+        return place
+    is_placed = _has_a_real_folder(view, path) if "/" in path else not file_names.is_a_note(path)
+    return path if is_source and is_placed else None
+
+
+def _loose(view: Viewpoint, mention: PathMention) -> str | None:
+    """A path that no folder ties down, in the repository's own instructions."""
+    repo, path = view.repo, mention.path
+    # Beside a web address, it may be that project's.
+    is_cited = "://" in mention.block.text or any("://" in link.target for link in mention.block.links)
+    peers = peers_of(repo, view.document, mention)
+    if not view.is_standing or is_cited or (peers.size > 2 and not peers.real):
+        return None
+    if "/" in path:
+        is_usual = path.partition("/")[0] in (USUAL_FOLDERS if mention.is_file else CODE_ROOTS)
+        is_source = lookup.is_of_a_kind_in_use(repo, path) or mention.is_folder
+        is_own = is_usual or (is_source and (_has_a_real_folder(view, path) or bool(successor(repo, path))))
+    elif mention.is_folder:
+        is_own = path in CODE_ROOTS - _BRANCH_PREFIXES and mention.form == "code"
+    else:
+        package = lookup.package_for(repo, path)
+        is_script_or_guide = extension(path) in ("md", "sh") and not file_names.is_a_note(path)
+        is_own = (
+            file_names.is_tool_config(path)
+            or (is_script_or_guide and file_names.surely_names_one_file(path))
+            or (package is not None and is_within(package, view.file.scope))
+        )
+    return lookup.completed(repo, path) if is_own else None
+
+
+def _has_a_real_folder(view: Viewpoint, path: str) -> bool:
+    return any(
+        is_within(folder, view.file.scope) for folder in lookup.folders_ending_with(view.repo, parent(path))
+    )
+
+
+def _may_stand_for_another(view: Viewpoint, mention: PathMention) -> bool:
+    """A real path cut short, one that the text gives in full, or what a package exports."""
+    path = mention.path
+    return (
+        file_names.is_in_every_project(path)
+        or lookup.abbreviates(view.repo, path)
+        or f"/{path}" in view.document.text.replace(f"./{path}", "")
+        or (mention.start == "./" and extension(path) in ("js", "mjs"))
+    )

@@ -1,0 +1,93 @@
+"""Every path that a document names, in prose, drawn trees and commands, and what the text says of each."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.paths.viewpoint import Viewpoint
+from ctxaudit.documents import Block, Document
+from ctxaudit.documents.drawings import folder_tree
+from ctxaudit.prose.commands import Mention, mentions_in
+from ctxaudit.prose.path_wording import Wording
+from ctxaudit.prose.paths import PathMention, parts_of, paths_in
+from ctxaudit.repo.paths import join
+from ctxaudit.toolchain.layout import lookup
+from ctxaudit.toolchain.tasks.launchers import launched
+from ctxaudit.toolchain.tasks.model import Call
+
+# These only read what they are given. Any other program may be about to make it.
+_READERS = re.compile(
+    r"cd|pytest|mypy|pyright|black|flake8|pylint|eslint|prettier|jest|vitest|rspec|phpunit|ruff (?:check|format)"
+    r"|go (?:test|vet)|dotnet (?:test|build)"
+)
+_SWITCHES = ("-v", "-vv", "-q", "-x", "-s", "-race", "--check", "--fix", "--write")
+
+
+def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
+    """In reading order. A script that is run is left to the check of commands."""
+    for block in view.document.blocks:
+        if in_code and (entries := list(_tree_entries(view, block))):
+            yield from entries
+            continue
+        commands = mentions_in(view.document, block)
+        run = {command.span.start for command in commands if command.span and command.text.startswith("./")}
+        yield from (mention for mention in paths_in(view.document, block) if mention.span[0] not in run)
+        for command in commands if in_code else ():
+            yield from _arguments(command)
+
+
+@fact
+def status_of(document: Document, mention: PathMention) -> str:
+    wording = Wording(document, mention)
+    if mention.block.kind == "code":
+        return "present"
+    if wording.explains_absence:
+        return "gone"
+    return "present" if wording.asserts_existence and not wording.is_introduced_with_doubt else "hypothetical"
+
+
+def _arguments(command: Mention) -> Iterator[PathMention]:
+    if not any("/" in word for word in command.command.words[1:]):
+        return
+    call = launched(Call(command.command.words, ""))
+    words = (call.program, *call.words[1:])
+    if not (_READERS.fullmatch(words[0]) or _READERS.fullmatch(" ".join(words[:2]))):
+        return
+    for last, word in pairwise(words):
+        is_value = last.startswith("-") and "=" not in last and last not in _SWITCHES
+        written = word.partition("::")[0]
+        if "/" in word and not is_value and (parts := parts_of(written.removesuffix("..."))):
+            span = (
+                (command.span.start, command.span.end) if command.span else _at(command.block, command.line)
+            )
+            parts = parts._replace(is_folder=parts.is_folder or words[0] == "cd")
+            yield PathMention(written, *parts, "argument", command.block, span, "/".join(command.entered))
+
+
+def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
+    """Each with the folders above it in the drawing. A tree that is mostly unreal is a plan, and has none."""
+    branches = [branch for branch in folder_tree(block) if branch.name]
+    above: list[tuple[int, str]] = []
+    entries = []
+    for branch in branches:
+        while above and above[-1][0] >= branch.depth:
+            above.pop()
+        path = join(above[-1][1] if above else "", branch.name.strip("/`*") or ".")
+        is_root = branch is branches[0] and all(other.depth > branch.depth for other in branches[1:])
+        # The top line is often the name of the clone.
+        if is_root and "/" not in path and not lookup.folders_ending_with(view.repo, path):
+            path = ""
+        above.append((branch.depth, path))
+        parts = parts_of(path + "/" * branch.name.endswith("/"))
+        if parts and not parts.glob and parts.path == path:
+            entries.append(PathMention(branch.name, *parts, "tree", block, _at(block, branch.line)))
+    real = sum(bool(lookup.ending_with(view.repo, entry.path)) for entry in entries)
+    return iter(entries if 2 * real > len(entries) else ())
+
+
+def _at(block: Block, line: int) -> tuple[int, int]:
+    """The span of one of the block's lines."""
+    lines = block.text.split("\n")[: line - block.line - block.fenced + 1]
+    end = sum(map(len, lines)) + len(lines) - 1
+    return end - len(lines[-1]), end

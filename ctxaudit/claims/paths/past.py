@@ -1,0 +1,63 @@
+"""History as evidence that a path was meant as real."""
+
+from ctxaudit.claims.paths.mentions import status_of
+from ctxaudit.claims.paths.viewpoint import Viewpoint
+from ctxaudit.claims.proof import was_there_when_written, written_before
+from ctxaudit.prose.paths import PathMention
+from ctxaudit.repo import history, patterns
+from ctxaudit.repo.file_names import CODE_ROOTS, surely_names_one_file
+from ctxaudit.repo.ignore import is_foreign, is_template
+from ctxaudit.repo.paths import basename, is_within, join
+from ctxaudit.toolchain.layout import lookup
+
+_MODULE_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".py")
+
+
+def former_place(view: Viewpoint, mention: PathMention) -> str | None:
+    """Where git once held it: as written, or else the latest of the paths that end so."""
+    is_rooted = mention.path.partition("/")[0] in CODE_ROOTS or view.rooted_place(mention)
+    if not (mention.is_closed or mention.start == "@/" or (is_rooted and "/" in mention.path)):
+        return None
+    former = history.former_paths(view.repo)
+    if mention.glob and (folder := next(filter(view.repo.is_dir, view.places(mention)), None)):
+        inside = (path for paths in former.values() for path in paths if is_within(path, folder))
+        return next(filter(patterns.glob(f"**/{mention.tail}/{mention.glob}"), inside), None)
+    names = [mention.tail + ending for ending in _MODULE_ENDINGS[: 1 if mention.is_closed else None]]
+    held = [
+        path for name in names for path in former.get(basename(name), ()) if f"/{path}".endswith(f"/{name}")
+    ]
+    if exact := next((path for path in held if is_as_written(view, mention, path)), None):
+        return exact
+    if mention.form == "link" or lookup.ending_with(view.repo, mention.tail):
+        return None
+    own = (path for path in held if not is_foreign(path) and not is_template(path))
+    return next((path for path in own if is_within(path, view.file.scope)), None)
+
+
+def is_as_written(view: Viewpoint, mention: PathMention, path: str) -> bool:
+    """Whether the text gives this very place, and not only its tail."""
+    places = [
+        *view.places(mention),
+        *(join(folder, mention.path) for folder in view.folders_named_near(mention)),
+    ]
+    if mention.start == "@/":
+        places += [join("src", mention.path)]
+    if mention.glob:
+        return any(is_within(path, place) for place in places)
+    return path in places or (not mention.is_closed and path.rpartition(".")[0] in places)
+
+
+def is_proven(view: Viewpoint, mention: PathMention, removal: history.Removal) -> bool:
+    """Whether the line stood while the path did, and has not been touched since the path went."""
+    repo, document = view.repo, view.document
+    is_exact = is_as_written(view, mention, removal.path)
+    is_specific = "/" in mention.path or surely_names_one_file(mention.path)
+    if not (is_exact or is_specific) or history.comes_and_goes(repo, removal.path):
+        return False
+    status = status_of(document, mention)
+    if status == "gone" or not written_before(repo, document, mention.line, removal):
+        return False
+    # What the text has its reader make may have been made and removed since.
+    return status == "present" or (
+        is_exact and is_specific and was_there_when_written(repo, document, mention.line, removal.path)
+    )

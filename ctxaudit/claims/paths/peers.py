@@ -1,0 +1,84 @@
+"""What the paths listed beside an absent one say about it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Block, Document, Section
+from ctxaudit.prose.paths import PathMention, paths_in
+from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import parent
+from ctxaudit.toolchain.layout import lookup
+
+_SAMPLE = 40
+"""Enough of a list to tell what it is about."""
+_LONGEST_JOINT = len(", and ")
+_GLOSS = re.compile(r"\s*(?:$|[-–—:：|(（,/+→])")
+
+
+class Peers(NamedTuple):
+    """The members of one list, table column or series."""
+
+    size: int
+    real: int
+    holders: Counter[str]
+    """From how many of the members each folder leads to something real."""
+
+    @property
+    def is_mostly_real(self) -> bool:
+        return self.real >= max(2, self.size * 2 / 3)
+
+    @property
+    def folder(self) -> str | None:
+        """The folder whose contents most of them are."""
+        best = min(self.holders, key=lambda holder: (-self.holders[holder], len(holder), holder), default="")
+        return best if self.holders[best] >= max(2, self.size * 2 / 3) else None
+
+
+def is_entry(mention: PathMention) -> bool:
+    """Whether the path is what its list item or table cell is about: "`src/a.py`: parser"."""
+    text, (start, end) = mention.block.text, mention.span
+    is_first = not any(map(str.isalnum, text[:start].rpartition(" | ")[2]))
+    return mention.block.kind in ("item", "row") and is_first and bool(_GLOSS.match(text, end))
+
+
+def peers_of(repo: Repo, document: Document, mention: PathMention) -> Peers:
+    """The entries of its list or table, or else the series that it stands in."""
+    series = _series_with(document, mention)
+    if any(map(is_entry, series[:1])):
+        return _entries(repo, document, mention.block.section, mention.block.parent)
+    return _gather(repo, series)
+
+
+def _series_with(document: Document, mention: PathMention) -> list[PathMention]:
+    series: list[PathMention] = []
+    for other in (other for other in paths_in(document, mention.block) if other.form == mention.form):
+        if series and other.span[0] - series[-1].span[1] > _LONGEST_JOINT:
+            if mention in series:
+                break
+            series = []
+        series.append(other)
+    return series
+
+
+@fact
+def _entries(repo: Repo, document: Document, section: Section, holder: Block | None) -> Peers:
+    blocks = (block for block in section.blocks if block.parent is holder)
+    return _gather(repo, (one for block in blocks for one in paths_in(document, block) if is_entry(one)))
+
+
+def _gather(repo: Repo, mentions: Iterable[PathMention]) -> Peers:
+    paths = {one.tail for one in islice(mentions, _SAMPLE) if one.is_closed or one.form == "code"}
+    found = [_holders(repo, path) for path in paths]
+    return Peers(len(paths), sum(map(bool, found)), Counter(folder for each in found for folder in each))
+
+
+@fact
+def _holders(repo: Repo, path: str) -> frozenset[str]:
+    inner = len(parent(path))
+    return frozenset(
+        parent(real)[: len(parent(real)) - inner].rstrip("/") for real in lookup.ending_with(repo, path)
+    )
