@@ -16,6 +16,7 @@ from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, load_toml, table
 from ctxaudit.repo.file_names import is_file_name, is_in_every_project
+from ctxaudit.repo.history import former_paths
 from ctxaudit.repo.ignore import is_foreign, is_template
 from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
 from ctxaudit.toolchain.tasks.following import tasks_in
@@ -161,19 +162,22 @@ def _source(repo: Repo, file: ContextFile, notice: str) -> str | None:
 
 @fact
 def _names_what_is_peculiar(repo: Repo, file: ContextFile, parsed: Document) -> bool:
-    """Whether real paths and tasks that few other projects have outweigh the files that are not here."""
+    """Whether paths and tasks that few other projects have outweigh the files that were never here."""
     home, bases = parent(file.path), lineage(file.scope)
-    real = absent = 0
+    real, absent = 0, []
     for path in {path.rstrip(".") for path in _PATH.findall(parsed.text)}:
         places = (join(base, path) for base in bases)
         place = next((place for place in places if place in repo.files or place in repo.folders), None)
         if place is None:
-            is_known = basename(path) in repo.by_name or is_placeholder(path)
-            absent += is_file_name(path) and not is_known
+            if is_file_name(path) and basename(path) not in repo.by_name and not is_placeholder(path):
+                absent.append(path)
         elif not (home and is_within(place, home)) and not is_in_every_project(place):
             real += place in repo.files or path.count("/") > 1
     named = set(_TASK.findall(parsed.text))
     unusual = {name for name in named if not _USUAL_TASK_WORDS.issuperset(re.split("[:_-]", name))}
     if unusual:
         real += len(unusual.intersection(task.name for base in bases for task in tasks_in(repo, base)))
-    return real >= max(1, absent)
+    if real >= max(1, len(absent)):
+        return True
+    held = sum(join(file.scope, path) in former_paths(repo).get(basename(path), ()) for path in absent)
+    return real + held >= max(1, len(absent) - held)

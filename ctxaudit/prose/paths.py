@@ -97,6 +97,7 @@ def parts_of(written: str) -> Parts | None:
     """None for what is not shaped like a path."""
     if len(written) > _MAX_LENGTH or "//" in written:
         return None
+    written = written.removesuffix("...")
     if "\\" in written and re.fullmatch(_WINDOWS_FILE, written):
         written = written.replace("\\", "/")
     opening = _START.match(written)

@@ -7,7 +7,7 @@ from ctxaudit.base.lists import words
 SLOT = re.compile(r"<[^<>]*>|\[[^][]*\]|\$?\{[^{}]*\}|\.\.\.|…")
 """A part that its punctuation marks as one to fill in."""
 
-_MARK = re.compile(r"[<>{}\[$…]|\.\.\.(?!$)")
+_MARK = re.compile(r"[<>{}\[$…]|\.\.\.")
 _THINGS = words("""
     agent api app application bot class client cmd code command component config extension feature file
     function job lib library model module package pkg plugin program project recipe script server service
@@ -25,7 +25,7 @@ _TELLING_NAMES = words(
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # `path/to`, a capital that stands for a number, `FeatureName`, `new-page`, `test_module.py` or `DATA_DIR/`.
 _SHAPE = re.compile(
-    r"path[/_-]to|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
+    r"path[/_-]to|YYYY|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
     r"|(?:^|/)(?:[nN]ew|[eE]xample)[A-Z_-]|_(?:file|module|feature|example)\.\w+$|^[A-Z]+_[A-Z_]+/"
 )
 

@@ -34,6 +34,7 @@ _CONFIG_NAMES = words(
     .gitlab-ci.yml .editorconfig
     """
 )
+_CONFIG_SCRIPT = re.compile(r"[a-z]+\.config\.[cm]?[jt]s")
 
 CODE_ROOTS = words(
     """
@@ -58,7 +59,7 @@ _NOT_ONE_FILE = words(
     error.tsx not-found.tsx route.ts
     """
 )
-# An ending (`.d.ts`), a library (`Three.js`), a design token (`theme.radii.md`), a system header, a host, a member.
+# An ending (`.d.ts`), a library (`Three.js`), a design token (`theme.radii.md`), a header, a host, a member.
 _LOOKALIKE = r"[._].*|\w+\.js|[a-z.]+\.md|.*\.(?:h|hpp)|.*\..*\.sh|(?:self|this)\..*"
 
 
@@ -73,7 +74,8 @@ def is_file_name(path: str) -> bool:
 
 
 def is_tool_config(path: str) -> bool:
-    return basename(path) in _CONFIG_NAMES
+    name = basename(path)
+    return name in _CONFIG_NAMES or bool(_CONFIG_SCRIPT.fullmatch(name))
 
 
 def is_in_every_project(path: str) -> bool:

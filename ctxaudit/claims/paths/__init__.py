@@ -6,9 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.base.memo import fact
 from ctxaudit.claims.paths.anchors import anchored_place
 from ctxaudit.claims.paths.mentions import all_mentions, status_of
-from ctxaudit.claims.paths.past import former_place, is_proven
+from ctxaudit.claims.paths.past import former_place, weigh
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.provenance import describes_this_repository, provenance
 from ctxaudit.documents import Document
@@ -48,9 +49,12 @@ def stale_paths(repo: Repo, file: ContextFile, document: Document) -> Iterator[S
     found: list[StalePath] = []
     for mention in absent:
         removal = removed.get(former.get(mention, ""))
-        if removal and is_proven(view, mention, removal):
-            stale = StalePath(mention, removal.path, removal, is_proven=True)
-        elif (place := anchored_place(view, mention, removal)) and _is_asserted(view, mention, absent):
+        weight = weigh(view, mention, removal) if removal else "unknown"
+        if removal and weight in ("proof", "hint"):
+            stale = StalePath(mention, removal.path, removal, weight == "proof")
+        elif weight == "unknown" and (place := anchored_place(view, mention)):
+            if not _is_asserted(view, mention, absent):
+                continue
             stale = StalePath(mention, place, removal, is_proven=mention.form == "link")
         else:
             continue
@@ -69,9 +73,13 @@ def _is_asserted(view: Viewpoint, mention: PathMention, absent: Sequence[PathMen
         for other in absent
         if is_within(mention.path, other.path) or mention.path.endswith(f"/{other.path}")
     )
-    return not any(
-        is_within(made, mention.path) for made in re.findall(_MADE_BY_A_COMMAND, document.text)
-    ) and all(status_of(document, other) in ("present", "hypothetical") for other in alike)
+    is_explained = any(status_of(document, other) in ("gone", "planned", "elsewhere") for other in alike)
+    return not is_explained and not any(is_within(made, mention.path) for made in _made_by_commands(document))
+
+
+@fact
+def _made_by_commands(document: Document) -> frozenset[str]:
+    return frozenset(re.findall(_MADE_BY_A_COMMAND, document.text))
 
 
 def _covers(earlier: StalePath, later: StalePath) -> bool:

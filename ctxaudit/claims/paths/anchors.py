@@ -5,11 +5,11 @@ the reading out: by a real folder that the path starts with, by real paths liste
 """
 
 from ctxaudit.base.lists import words
-from ctxaudit.claims.paths.past import is_as_written
 from ctxaudit.claims.paths.peers import is_entry, peers_of
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.prose.paths import PathMention
-from ctxaudit.repo import file_names, history
+from ctxaudit.prose.reading import clause_at
+from ctxaudit.repo import file_names
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, USUAL_FOLDERS, extension
 from ctxaudit.repo.paths import basename, escapes, is_within, join, parent
 from ctxaudit.toolchain.layout import lookup
@@ -19,15 +19,11 @@ _SYSTEM_ROOTS = words("api app bin data dev etc home lib mnt opt root run srv tm
 _BRANCH_PREFIXES = words("docs test tests")
 
 
-def anchored_place(view: Viewpoint, mention: PathMention, removal: history.Removal | None) -> str | None:
+def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
     """Where the text says that the path is, or None when it may mean something else."""
     repo = view.repo
-    if removal and history.comes_and_goes(repo, removal.path):
+    if mention.form != "link" and lookup.is_compiled_name(repo, mention.tail):
         return None
-    if removal and (
-        is_as_written(view, mention, removal.path) or file_names.surely_names_one_file(mention.path)
-    ):
-        return removal.path
     if view.is_bundled(mention):
         return join(view.home, mention.path)
     if mention.form == "link":
@@ -80,7 +76,7 @@ def _drawn(view: Viewpoint, mention: PathMention) -> str | None:
         if "/" in mention.path
         else [view.file.scope]
     )
-    if len(holders) != 1 or lookup.abbreviates(view.repo, mention.path):
+    if not view.is_standing or len(holders) != 1 or lookup.abbreviates(view.repo, mention.path):
         return None
     return join(holders[0], basename(mention.path))
 
@@ -100,7 +96,8 @@ def _reads_as_a_path(view: Viewpoint, mention: PathMention, place: str) -> bool:
     # With a dot and no known extension, it is a symbol (`pkg/log.Info`) or an image.
     if "." in basename(place)[1:] or not repo.is_dir(parent(place)) or _stands_for_a_member(mention):
         return False
-    if is_entry(mention) and peers_of(repo, view.document, mention).is_mostly_real:
+    peers, base = peers_of(repo, view.document, mention), place.removesuffix(mention.path).rstrip("/")
+    if is_entry(mention) and peers.holders[base] >= max(2, peers.size / 2):
         return True
     is_deep = mention.path.count("/") > 1 and (place == mention.path or first in CODE_ROOTS)
     is_source = first in CODE_ROOTS - _BRANCH_PREFIXES or first.startswith(".")
@@ -145,6 +142,8 @@ def _loose(view: Viewpoint, mention: PathMention) -> str | None:
     is_cited = "://" in mention.block.text or any("://" in link.target for link in mention.block.links)
     peers = peers_of(repo, view.document, mention)
     if not view.is_standing or is_cited or (peers.size > 2 and not peers.real):
+        return None
+    if "/" not in path and clause_at(view.document, mention.block, mention.span[0]).force == "ban":
         return None
     if "/" in path:
         is_usual = path.partition("/")[0] in (USUAL_FOLDERS if mention.is_file else CODE_ROOTS)

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Literal
 
-from ctxaudit.base.memo import fact
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.drawings import folder_tree
 from ctxaudit.prose.commands import Mention, mentions_in
-from ctxaudit.prose.path_wording import Wording
 from ctxaudit.prose.paths import PathMention, parts_of, paths_in
+from ctxaudit.prose.placeholders import has_slot
+from ctxaudit.prose.reading import Status, clause_at
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.tasks.launchers import launched
@@ -18,8 +19,8 @@ from ctxaudit.toolchain.tasks.model import Call
 
 # These only read what they are given. Any other program may be about to make it.
 _READERS = re.compile(
-    r"cd|pytest|mypy|pyright|black|flake8|pylint|eslint|prettier|jest|vitest|rspec|phpunit|ruff (?:check|format)"
-    r"|go (?:test|vet)|dotnet (?:test|build)"
+    r"cd|pytest|mypy|pyright|black|flake8|pylint|eslint|prettier|jest|vitest|rspec|phpunit"
+    r"|ruff (?:check|format)|go (?:test|vet)|dotnet (?:test|build)"
 )
 _SWITCHES = ("-v", "-vv", "-q", "-x", "-s", "-race", "--check", "--fix", "--write")
 
@@ -31,20 +32,21 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
             yield from entries
             continue
         commands = mentions_in(view.document, block)
-        run = {command.span.start for command in commands if command.span and command.text.startswith("./")}
+        spans = (command.span for command in commands if command.span and command.text.startswith("./"))
+        run = {span.start for span in spans if clause_at(view.document, block, span.start).force != "ban"}
         yield from (mention for mention in paths_in(view.document, block) if mention.span[0] not in run)
         for command in commands if in_code else ():
             yield from _arguments(command)
 
 
-@fact
-def status_of(document: Document, mention: PathMention) -> str:
-    wording = Wording(document, mention)
-    if mention.block.kind == "code":
-        return "present"
-    if wording.explains_absence:
-        return "gone"
-    return "present" if wording.asserts_existence and not wording.is_introduced_with_doubt else "hypothetical"
+def status_of(document: Document, mention: PathMention) -> Status | Literal["example"]:
+    """A path that is turned down for another need not be real."""
+    clause = clause_at(document, mention.block, mention.span[0])
+    if clause.status != "present":
+        return clause.status
+    return (
+        "example" if clause.force == "example" else "hypothetical" if clause.link == "contrast" else "present"
+    )
 
 
 def _arguments(command: Mention) -> Iterator[PathMention]:
@@ -57,7 +59,7 @@ def _arguments(command: Mention) -> Iterator[PathMention]:
     for last, word in pairwise(words):
         is_value = last.startswith("-") and "=" not in last and last not in _SWITCHES
         written = word.partition("::")[0]
-        if "/" in word and not is_value and (parts := parts_of(written.removesuffix("..."))):
+        if "/" in word and not is_value and (parts := parts_of(written)):
             span = (
                 (command.span.start, command.span.end) if command.span else _at(command.block, command.line)
             )
@@ -80,10 +82,10 @@ def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
             path = ""
         above.append((branch.depth, path))
         parts = parts_of(path + "/" * branch.name.endswith("/"))
-        if parts and not parts.glob and parts.path == path:
+        if parts and parts.path == path and not has_slot(path):
             entries.append(PathMention(branch.name, *parts, "tree", block, _at(block, branch.line)))
     real = sum(bool(lookup.ending_with(view.repo, entry.path)) for entry in entries)
-    return iter(entries if 2 * real > len(entries) else ())
+    return iter(entries if 3 * real >= 2 * len(entries) else ())
 
 
 def _at(block: Block, line: int) -> tuple[int, int]:

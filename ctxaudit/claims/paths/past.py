@@ -1,15 +1,19 @@
 """History as evidence that a path was meant as real."""
 
+from typing import Literal
+
 from ctxaudit.claims.paths.mentions import status_of
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.proof import was_there_when_written, written_before
 from ctxaudit.prose.paths import PathMention
+from ctxaudit.prose.reading import clauses_of
 from ctxaudit.repo import history, patterns
-from ctxaudit.repo.file_names import CODE_ROOTS, surely_names_one_file
+from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, surely_names_one_file
 from ctxaudit.repo.ignore import is_foreign, is_template
 from ctxaudit.repo.paths import basename, is_within, join
 from ctxaudit.toolchain.layout import lookup
 
+Weight = Literal["proof", "hint", "unknown", "harmless"]
 _MODULE_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".py")
 
 
@@ -26,7 +30,7 @@ def former_place(view: Viewpoint, mention: PathMention) -> str | None:
     held = [
         path for name in names for path in former.get(basename(name), ()) if f"/{path}".endswith(f"/{name}")
     ]
-    if exact := next((path for path in held if is_as_written(view, mention, path)), None):
+    if exact := next((path for path in held if _is_as_written(view, mention, path)), None):
         return exact
     if mention.form == "link" or lookup.ending_with(view.repo, mention.tail):
         return None
@@ -34,7 +38,7 @@ def former_place(view: Viewpoint, mention: PathMention) -> str | None:
     return next((path for path in own if is_within(path, view.file.scope)), None)
 
 
-def is_as_written(view: Viewpoint, mention: PathMention, path: str) -> bool:
+def _is_as_written(view: Viewpoint, mention: PathMention, path: str) -> bool:
     """Whether the text gives this very place, and not only its tail."""
     places = [
         *view.places(mention),
@@ -47,17 +51,24 @@ def is_as_written(view: Viewpoint, mention: PathMention, path: str) -> bool:
     return path in places or (not mention.is_closed and path.rpartition(".")[0] in places)
 
 
-def is_proven(view: Viewpoint, mention: PathMention, removal: history.Removal) -> bool:
-    """Whether the line stood while the path did, and has not been touched since the path went."""
+def weigh(view: Viewpoint, mention: PathMention, removal: history.Removal) -> Weight:
+    """What it shows that git once held the path."""
     repo, document = view.repo, view.document
-    is_exact = is_as_written(view, mention, removal.path)
-    is_specific = "/" in mention.path or surely_names_one_file(mention.path)
-    if not (is_exact or is_specific) or history.comes_and_goes(repo, removal.path):
-        return False
     status = status_of(document, mention)
-    if status == "gone" or not written_before(repo, document, mention.line, removal):
-        return False
-    # What the text has its reader make may have been made and removed since.
-    return status == "present" or (
-        is_exact and is_specific and was_there_when_written(repo, document, mention.line, removal.path)
-    )
+    if status == "gone" or history.comes_and_goes(repo, removal.path):
+        return "harmless"
+    is_exact, is_source = _is_as_written(view, mention, removal.path), surely_names_one_file(mention.path)
+    is_specific = is_source or "/" in mention.path
+    if written_before(repo, document, mention.line, removal):
+        if status == "present":
+            return "proof" if is_exact or is_specific else "hint"
+        # What the text has its reader make may have been made and removed since.
+        if is_exact and is_specific and was_there_when_written(repo, document, mention.line, removal.path):
+            return "hint" if status == "hypothetical" else "proof"
+    elif is_exact and "/" in mention.written and status in ("present", "example"):
+        # A line that came later may tell of the removal, in words that are not understood.
+        is_plain = all(clause.status == "present" for clause in clauses_of(document, mention.block))
+        return "proof" if view.is_standing and is_plain and status == "present" else "hint"
+    elif is_source and status == "present" and not is_a_note(mention.path) and mention.form != "bare":
+        return "hint"
+    return "unknown"

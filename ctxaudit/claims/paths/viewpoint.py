@@ -41,7 +41,7 @@ class Viewpoint:
         if mention.is_folder:
             tails = [real for real in tails if repo.is_dir(real)]
         if not tails:
-            return lookup.is_compiled_name(repo, mention.tail)
+            return False
         # The tail of a real path is a short form, unless the folder that holds it has been moved there.
         holders = {parent(real)[: -len(parent(mention.tail))].rstrip("/") for real in tails}
         is_full = "/" in mention.path and mention.start != "@/" and mention.is_closed
@@ -77,7 +77,7 @@ class Viewpoint:
         return "SKILL.md" not in mention.block.text and mention.path not in titles
 
     def is_untracked(self, mention: PathMention, place: str) -> bool:
-        """Whether, read from the file's own folders or from one named nearby, it is where a clone has nothing."""
+        """Whether, from the file's folders or from one named nearby, it lies where a clone has nothing."""
         # A context file may be committed in an ignored folder. That hides no path that is rooted elsewhere.
         bases = [
             base
