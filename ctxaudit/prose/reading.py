@@ -14,16 +14,15 @@ from ctxaudit.documents.structure import announces
 from ctxaudit.prose import clauses as syntax
 from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.match import Match, Rules, rules
-from ctxaudit.prose.tokens import CODE, Tokenised, raw_words, tokenise
+from ctxaudit.prose.status import Status, status_in
+from ctxaudit.prose.tokens import Tokenised, raw_words, tokenise
 
 Force = Literal["ban", "ask first", "order", "permission", "statement", "example"]
-Status = Literal["present", "gone", "planned", "elsewhere", "hypothetical"]
 RESTRICTING: tuple[Force, ...] = ("ban", "ask first")
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|<-|←)\s*(.*)")
 _COMMENT_REACH = 12
 _SAMPLE = 1500
-_LABEL_WORDS = 6
 _LABEL_MARKS = (":", "—", "→")
 _FORCE_OF_CUE = {"": "statement", "consent": "statement", "remedy": "order"}
 
@@ -170,43 +169,15 @@ class Clause(syntax.Clause):
         return found
 
     @cached_property
-    def status_cue(self) -> Match | None:
-        """What its own words say, by rules/status.toml."""
-        return rules("status").first(self)
-
-    @cached_property
     def status(self) -> Status:
-        if self.link == "successor":
-            return "present"
-        found = self.status_cue or next(self._lent_statuses(), None)
-        return cast(Status, found.name) if found else "present"
-
-    def _lent_statuses(self) -> Iterator[Match]:
-        """From its hosts, clauses beside it that name nothing themselves, and what it stands under."""
-        host = self.host
-        while host and self.link != "subordinate":
-            if host.status_cue and (self.link != "and" or host.status_cue.rule.data.get("spreads", True)):
-                yield host.status_cue
-            host = host.host
-        beside: list[Clause] = [
-            each for each in self.sentence if CODE not in each.tags or each.status_is_a_setting
-        ]
-        for other in [*beside, *self.lead_ins]:
-            cue = other.status_cue
-            if cue and (cue.rule.data.get("spreads", True) or (other.stop == ":" and other.is_label)):
-                yield cue
-        for section in self.block.section.lineage():
-            if section.level > 1 and section.heading and section.heading is not self.block:
-                yield from rules("status-headings").find(tokens_of(self.document, section.heading).tokens)
+        """Of its first piece of code, or of what its words name."""
+        return status_in(self)
 
     @property
-    def status_is_a_setting(self) -> bool:
-        """Whether it sets the scene for its whole sentence: "in the `acme/core` repository"."""
-        return bool(self.status_cue and self.status_cue.name == "elsewhere")
-
-    @property
-    def is_label(self) -> bool:
-        return len(self.tokens) <= _LABEL_WORDS and CODE not in self.tags
+    def sequel(self) -> Clause | None:
+        """The first clause of the next sentence in its block."""
+        said = clauses_of(self.document, self.block)
+        return next(iter(said[said.index(self.sentence[-1]) + 1 :]), None) if said else None
 
 
 class Sentence(NamedTuple):

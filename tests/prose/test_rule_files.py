@@ -5,6 +5,7 @@ import pytest
 from ctxaudit.prose.lexicons import names_in
 from ctxaudit.prose.match import Rules, rules
 from ctxaudit.prose.reading import read
+from ctxaudit.prose.status import views_of
 
 ROWS = [
     pytest.param(name, rule, id=f"{name}:{rule.name}")
@@ -16,7 +17,8 @@ ROWS = [
 @pytest.mark.parametrize(("name", "rule"), ROWS)
 def test_a_rule_matches_its_examples_and_not_its_look_alikes(name, rule):
     def matches(text):
-        return any(found.rule is rule for source in (text, *read(text)) for found in rules(name).find(source))
+        sources = (text, *read(text), *(view for clause in read(text) for view in views_of(clause)))
+        return any(found.rule is rule for source in sources for found in rules(name).find(source))
 
     assert rule.lines("yes")
     assert [text for text in rule.lines("yes") if not matches(text)] == []

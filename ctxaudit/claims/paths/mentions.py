@@ -11,7 +11,8 @@ from ctxaudit.documents.drawings import folder_tree
 from ctxaudit.prose.commands import Mention, mentions_in
 from ctxaudit.prose.paths import PathMention, parts_of, paths_in
 from ctxaudit.prose.placeholders import has_slot
-from ctxaudit.prose.reading import Status, clause_at
+from ctxaudit.prose.reading import clause_at
+from ctxaudit.prose.status import Status, status_in
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.tasks.launchers import launched
@@ -42,8 +43,8 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
 def status_of(document: Document, mention: PathMention) -> Status | Literal["example"]:
     """A path that is turned down for another need not be real."""
     clause = clause_at(document, mention.block, mention.span[0])
-    if clause.status != "present":
-        return clause.status
+    if (status := status_in(clause, None if mention.block.kind == "code" else mention.span)) != "present":
+        return status
     return (
         "example" if clause.force == "example" else "hypothetical" if clause.link == "contrast" else "present"
     )

@@ -1,0 +1,96 @@
+"""Whether what a clause names is said to be here now.
+
+The thing is put in focus, as the token `<it>`, and rules/status.toml is tried on its own clause and then on
+each text that speaks for it: "Save plans in: <it>", "<it> (generated)", "<it>, if present".
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal, cast
+
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.tokens import CODE, Token
+
+if TYPE_CHECKING:
+    from ctxaudit.prose.reading import Clause
+
+Status = Literal["present", "gone", "planned", "elsewhere", "hypothetical"]
+_JOINTS = (",", "and", "or", "nor")
+_PRONOUNS = ("it", "they", "this", "these", "both", "which", "that")
+_NEIGHBOURS = 4
+
+
+def status_in(clause: Clause, span: tuple[int, int] | None = None) -> Status:
+    """Of what stands at `span` in the clause's source. By default, of its first piece of code."""
+    focus = _focus(clause, span)
+    if focus and span and "~~" in clause.source[max(0, span[0] - 2) : span[0]]:
+        return "gone"
+    for tokens in views_of(clause, span):
+        for found in rules("status").find(tokens):
+            if not (focus and found.rule.data.get("without_code")):
+                return cast(Status, found.name)
+    if focus and clause.block.task:
+        return "planned"
+    # A document's title is about all of it, and says nothing of one thing.
+    titles = (section.title for section in clause.block.section.lineage() if section.level > 1)
+    headed = next(filter(None, map(rules("status-headings").first, titles)), None)
+    return cast(Status, headed.name) if headed else "present"
+
+
+def _focus(clause: Clause, span: tuple[int, int] | None) -> range:
+    """The places of the thing's tokens, with those of the series that it stands in."""
+    tokens = clause.tokens
+    places = [at for at, end in enumerate(clause.ends) if span and span[0] < end <= span[1]]
+    places = places or [at for at, token in enumerate(tokens) if token.is_code][:1]
+    if not places:
+        return range(0)
+    first, last = places[0], places[-1]
+    for at in range(first - 1, -1, -1):
+        if not tokens[at].is_code and tokens[at].word not in _JOINTS:
+            break
+        first = at if tokens[at].is_code else first
+    for at in range(last + 1, len(tokens)):
+        if not tokens[at].is_code and tokens[at].word not in _JOINTS:
+            break
+        last = at if tokens[at].is_code else last
+    return range(first, last + 1)
+
+
+def _stand_in(clause: Clause, series: Sequence[Token]) -> Token:
+    """`<name>` is no command line. `<choice>` is one of several alternatives."""
+    tags = {CODE, "<it>"}
+    if clause.block.kind != "code" and all(" " not in token.text for token in series):
+        tags.add("<name>")
+    if any(token.word == "or" and token.text != "/" for token in series):
+        tags.add("<choice>")
+    return Token(CODE, series[0].text, frozenset(tags), series[0].size)
+
+
+def views_of(clause: Clause, span: tuple[int, int] | None = None) -> Iterator[Sequence[Token]]:
+    """What the rules are tried on, nearest first."""
+    focus = _focus(clause, span)
+    it = [_stand_in(clause, clause.tokens[focus.start : focus.stop])] if focus else []
+    own = [*clause.tokens[: focus.start], *it, *clause.tokens[focus.stop :]]
+    yield own
+    if clause.link == "successor":
+        # In "was moved to `x`" it is there, and in "split it into `x`" it is not yet.
+        if clause.host and clause.host.force == "order":
+            yield [*clause.host.tokens, *own]
+        return
+    place = clause.sentence.index(clause)
+    before, after = clause.sentence[:place][-_NEIGHBOURS:], clause.sentence[place + 1 :][:_NEIGHBOURS]
+    for other in after:
+        if CODE not in other.tags:
+            yield [*it, *other.tokens[other.words[0] in _PRONOUNS :]]
+        elif other.link != "example":
+            yield other.tokens
+    if (sequel := clause.sequel) and sequel.words[0] in _PRONOUNS and CODE not in sequel.tags:
+        yield [*it, *sequel.tokens[1:]]
+    for other in reversed(before):
+        is_continued = other is clause.host or (other is before[-1] and other.stop in (":", "→", "—", "|"))
+        yield [*other.tokens, *own] if is_continued else other.tokens
+    for other in clause.lead_ins:
+        if other.block.kind != "heading":
+            is_continued = clause is clause.sentence[0] or other.block.kind == "row"
+            yield [*other.tokens, *own] if is_continued else other.tokens
