@@ -11,7 +11,8 @@ from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.repo.file_names import is_file_name, is_tool_config
 
-Form = Literal["code", "link", "bare", "tree", "argument"]
+Form = Literal["code", "link", "bare", "tree", "input", "argument"]
+"""An input is an argument of a command that only reads it."""
 Start = Literal["", "./", "/", "@/"]
 
 _MAX_LENGTH = 250

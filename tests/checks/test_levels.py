@@ -66,12 +66,6 @@ def test_subagent_for_any_project(tmp_path, named, expected):
     )
 
 
-@pytest.mark.parametrize(("path", "level"), [("AGENTS.md", "error"), ("pkg/AGENTS.md", "warning")])
-def test_path_that_no_folder_ties_down(tmp_path, path, level):
-    files = {path: "See `ship-it.sh` for the steps.\n\nSee `pkg/gone.sh`.\n", "pkg/other.sh": ""}
-    assert levels("stale-path", tmp_path, files) == [level, "error"]
-
-
 @pytest.mark.parametrize(
     ("files", "expected"),
     [

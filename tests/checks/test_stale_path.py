@@ -40,7 +40,6 @@ def stale(root, text, path="AGENTS.md", files=()):
         "See [the rates](tax/rates.ts).",
         "Rounding is in `tax/rounding.ts`.",
         "The `publish.sh` script uploads the wheel.",
-        "Start the `deploy.yml` workflow.",
         "Lint settings: `.eslintrc.json`",
         "If you change a price, update `docs/prices.md`.",
         "Before writing a screen, look at:\n\n- `src/theme.css`",
@@ -54,7 +53,6 @@ def stale(root, text, path="AGENTS.md", files=()):
         "No raw SQL outside `src/db/`.",
         "Browser tests live in `e2e/`.",
         "Keep `src/shop` free of `src/billing` types.",
-        "Changes typically touch:\n\n- `src/refund.ts`",
         "## Completed\n\n- `src/index.ts`\n- `src/shop/cart.ts`\n- `src/refund.ts`",
         "- **shop/** holds:\n  - **tax/** - rates\n  - **coupons/** - discounts",
         "The schema is in `docs/guides/schema.md`.",
@@ -102,7 +100,6 @@ def test_reported(tmp_path, text):
         # Commands.
         "```sh\npytest tests/test_login.py\npytest tests/ --ignore tests/slow/\n```",
         "```sh\ncd ../billing && pytest tests/unit/\n```",
-        "For example, run `pytest tests/unit/`.",
         # Placeholders.
         "Archives are under `DATA_ROOT/shop/`.",
         "See `src/<name>.ts`, `src/foo.ts`, `src/MyScreen.tsx`, `docs/day-N.md` and `src/path/to/it.ts`.",
@@ -123,18 +120,14 @@ def test_reported(tmp_path, text):
         "```sh\nmkdir -p docs/plans\n```\n\nCheck `docs/plans/` first.",
         "Never use these:\n\n- `src/globals.ts`",
         "## Roadmap\n\n- `src/refund.ts`: refunds",
-        "## Adding a provider\n\n1. `src/acme.ts`: the client",
         "## Roadmap\n\n- `src/index.ts`\n- `src/shop/cart.ts`\n- `src/refund.ts`",
-        "## Completed\n\n- `src/refund.ts`",
         "Implementation targets:\n\n- `src/index.ts`\n- `src/shop/cart.ts`\n- `src/refund.ts`",
         "- [ ] `src/refund.ts`",
         "Edit `src/about.ts` or `src/index.ts`.",
         "See `docs/brand.md` in the handbook repo.",
         "See `docs/brand.md` in that repo.",
-        "Tiers are defined in shop-web `src/tiers.ts`.",
         "In the handbook repo:\n\n- `docs/brand.md`: colours",
         "One file for each domain, `src/auth.ts`, `src/chat.ts`, etc.",
-        "## Held back\n\n- `shop/ml/`: models\n- `shop/bayes/`: sampling",
         "Components: one word each (`Basket.ts`)",
         "The rule is from `feedback_naming.md`.",
         "`src/refund.ts` fue eliminado.",
@@ -169,7 +162,7 @@ def test_names_the_line_and_the_folder_that_lacks_it(tmp_path):
     (finding,) = stale(
         tmp_path, "\ufeff# Shop\r\n\r\nRefunds are handled\r\nin `src/shop/refund/pay.ts`.\r\n"
     )
-    assert (finding.line, finding.severity) == (4, "error")
+    assert (finding.line, finding.severity) == (4, "warning")
     assert (finding.evidence[0].path, finding.evidence[0].note) == ("src/shop", "holds no refund")
 
 
@@ -204,12 +197,6 @@ def test_a_guide_that_a_tool_installs_describes_any_project(tmp_path):
     assert stale(tmp_path, "Refunds live in `src/refund.ts`.", ".planner/AGENTS.md") == []
 
 
-def test_a_lone_name_counts_where_the_rest_of_its_section_is_real(tmp_path):
-    text = "Totals are in `cart.ts`. Tax is in `rates.ts`. Retries are done in `backoff.ts`."
-    (finding,) = stale(tmp_path, text)
-    assert "backoff.ts" in finding.message
-
-
 def test_a_script_that_a_hook_gives_in_full_may_lie_out_of_sight(tmp_path):
     text = "Pushes are blocked by `guard.sh`."
     hook = {".claude/settings.json": '{"hooks": {"Stop": [{"command": ".claude/kit/guard.sh"}]}}'}
@@ -237,12 +224,6 @@ def test_a_test_file_in_a_command_counts_once_it_has_moved(tmp_path):
     text = "```sh\n.venv/bin/pytest tests/test_login.py::test_lockout\n```"
     (finding,) = stale(tmp_path, text, files={"tests/unit/test_login.py": ""})
     assert finding.fix == "Did you mean `tests/unit/test_login.py`?"
-
-
-def test_a_name_may_stand_for_each_of_its_kind(tmp_path):
-    text, files = "Fixtures are in `tests/test_driver/data/`.", {"tests/test_sqlite/data/rows.sql": ""}
-    assert stale(tmp_path / "one", text, files=files)
-    assert stale(tmp_path / "each", f"Each driver has a suite. {text}", files=files) == []
 
 
 def test_a_context_file_in_an_ignored_folder_is_held_to_the_repository(tmp_path):
@@ -284,3 +265,31 @@ def test_a_skill_may_hold_its_references_inline(tmp_path, title, count):
 
 def test_a_hidden_backup_is_not_audited(tmp_path):
     assert not stale(tmp_path, "Refunds live in `src/refund.ts`.", ".old-backup/AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Services are `src/shop/*Service.ts`.", [1]),
+        ("Services are `src/shop/*.service.ts`, and never commit `src/*.pem`.", []),
+        ("Wrappers are in `src/wrappers/<domain>.ts`.", [1]),
+        ("The basket is in `src/shop/cart/`.", [1]),
+        ("See [the guide](mdc:docs/guide.md).\nSee [style](mdc:docs/style.md).", [1]),
+        ("| Tax | `src/shop/tax/rates.ts`, `src/shop/tax/vat.ts` |\n|---|---|", [1]),
+        (
+            "```\nshop/\n├── src/\n│   ├── shop/\n│   └── mail/\n│       └── a.ts\n└── docs/\n```",
+            [5],
+        ),
+        ("```\nsrc/\n├── index.ts\n├── shop/\n├── types/  # generated\n└── ...\n```", []),
+        ("```\nsrc/\n├── domain/\n├── ports/\n└── adapters/\n```", []),
+        ("```sh\ncd src/mail\n```", [2]),
+        ("```sh\ncp docs/style.md docs/drafts/\n```", []),
+    ],
+)
+def test_globs_links_trees_and_arguments(tmp_path, text, lines):
+    assert [finding.line for finding in stale(tmp_path, text)] == lines
+
+
+def test_only_a_link_is_an_error_without_history(tmp_path):
+    findings = stale(tmp_path, "See [the guide](docs/guide.md).\n\nSee `docs/other-guide.md`.")
+    assert [finding.severity for finding in findings] == ["error", "warning"]

@@ -1,10 +1,13 @@
+from typing import get_args
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
-from ctxaudit.prose.path_wording import Wording
 from ctxaudit.prose.paths import path_mentions
+from ctxaudit.prose.reading import clause_at
+from ctxaudit.prose.status import Status, status_in
 
 
 @pytest.mark.parametrize(
@@ -39,5 +42,6 @@ def test_any_text_gives_mentions_that_lie_in_it(text):
     for mention in path_mentions(document):
         assert mention.path and mention.path in mention.written
         assert 1 <= mention.line <= len(document.lines)
-        wording = Wording(document, mention)
-        assert not (wording.explains_absence and wording.asserts_existence)
+        assert status_in(clause_at(document, mention.block, mention.span[0]), mention.span) in get_args(
+            Status
+        )

@@ -4,6 +4,7 @@ Routes, branches, modules and other projects' files are written like paths too. 
 the reading out: by a real folder that the path starts with, by real paths listed beside it, or by a namesake.
 """
 
+from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.lists import words
 from ctxaudit.claims.paths.peers import is_entry, peers_of
 from ctxaudit.claims.paths.viewpoint import Viewpoint
@@ -22,7 +23,11 @@ _BRANCH_PREFIXES = words("docs test tests")
 def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
     """Where the text says that the path is, or None when it may mean something else."""
     repo = view.repo
-    if mention.form != "link" and lookup.is_compiled_name(repo, mention.tail):
+    if mention.form != "link" and (
+        lookup.is_compiled_name(repo, mention.tail) or _stands_for_a_member(mention)
+    ):
+        return None
+    if mention.form == "argument":
         return None
     if view.is_bundled(mention):
         return join(view.home, mention.path)
@@ -39,9 +44,12 @@ def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
         return _drawn(view, mention)
     if (place := view.rooted_place(mention)) is not None:
         return place if _reads_as_a_path(view, mention, place) else None
-    if not mention.is_closed or mention.start == "/" or mention.form == "argument":
+    if not mention.is_closed or mention.start == "/" or mention.form == "input":
         return None
     if mention.form == "code" and "/" in mention.path and lookup.in_other_case(repo, mention.path):
+        return mention.path
+    package = lookup.package_for(repo, mention.path) if view.is_standing else None
+    if package is not None and is_within(package, view.file.scope):
         return mention.path
     place = _listed(view, mention) or _loose(view, mention)
     return None if place is None or _may_stand_for_another(view, mention) else place
@@ -86,7 +94,7 @@ def _reads_as_a_path(view: Viewpoint, mention: PathMention, place: str) -> bool:
     repo, first = view.repo, mention.path.partition("/")[0]
     if mention.start == "/":
         return mention.is_closed and first not in _SYSTEM_ROOTS and (mention.is_file or first in CODE_ROOTS)
-    if mention.form == "argument":
+    if mention.form == "input":
         # With no sign that it moved, a single file mostly stands for "any test".
         return view.is_standing and (not mention.is_file or successor(repo, place) is not None)
     if mention.is_file:
@@ -94,7 +102,7 @@ def _reads_as_a_path(view: Viewpoint, mention: PathMention, place: str) -> bool:
     if mention.is_folder:
         return first != "api" and (mention.form == "code" or first in CODE_ROOTS)
     # With a dot and no known extension, it is a symbol (`pkg/log.Info`) or an image.
-    if "." in basename(place)[1:] or not repo.is_dir(parent(place)) or _stands_for_a_member(mention):
+    if "." in basename(place)[1:] or not repo.is_dir(parent(place)):
         return False
     peers, base = peers_of(repo, view.document, mention), place.removesuffix(mention.path).rstrip("/")
     if is_entry(mention) and peers.holders[base] >= max(2, peers.size / 2):
@@ -107,7 +115,7 @@ def _reads_as_a_path(view: Viewpoint, mention: PathMention, place: str) -> bool:
 def _stands_for_a_member(mention: PathMention) -> bool:
     """`components/ui/component` is any one of them."""
     *folders, name = mention.path.split("/")
-    return f"{name}s" in folders
+    return not mention.is_closed and f"{name}s" in folders
 
 
 def _is_of_another_project(view: Viewpoint, mention: PathMention, place: str) -> bool:
@@ -152,12 +160,9 @@ def _loose(view: Viewpoint, mention: PathMention) -> str | None:
     elif mention.is_folder:
         is_own = path in CODE_ROOTS - _BRANCH_PREFIXES and mention.form == "code"
     else:
-        package = lookup.package_for(repo, path)
         is_script_or_guide = extension(path) in ("md", "sh") and not file_names.is_a_note(path)
-        is_own = (
-            file_names.is_tool_config(path)
-            or (is_script_or_guide and file_names.surely_names_one_file(path))
-            or (package is not None and is_within(package, view.file.scope))
+        is_own = file_names.is_tool_config(path) or (
+            is_script_or_guide and file_names.surely_names_one_file(path)
         )
     return lookup.completed(repo, path) if is_own else None
 
@@ -169,11 +174,13 @@ def _has_a_real_folder(view: Viewpoint, path: str) -> bool:
 
 
 def _may_stand_for_another(view: Viewpoint, mention: PathMention) -> bool:
-    """A real path cut short, one that the text gives in full, or what a package exports."""
+    """A real path cut short, one that the text or a hook gives in full, or what a package exports."""
     path = mention.path
+    settings = (file for agent in AGENTS.values() for file in agent.settings)
+    texts = (view.document.text, *filter(None, map(view.repo.text, settings)))
     return (
         file_names.is_in_every_project(path)
         or lookup.abbreviates(view.repo, path)
-        or f"/{path}" in view.document.text.replace(f"./{path}", "")
+        or any(f"/{path}" in text.replace(f"./{path}", "") for text in texts)
         or (mention.start == "./" and extension(path) in ("js", "mjs"))
     )

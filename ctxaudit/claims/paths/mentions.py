@@ -9,12 +9,13 @@ from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.drawings import folder_tree
 from ctxaudit.prose.commands import Mention, mentions_in
-from ctxaudit.prose.paths import PathMention, parts_of, paths_in
+from ctxaudit.prose.paths import Form, PathMention, parts_of, paths_in
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.prose.reading import clause_at
 from ctxaudit.prose.status import Status, status_in
-from ctxaudit.repo.paths import join
+from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.layout import lookup
+from ctxaudit.toolchain.tasks.following import first_absent
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call
 
@@ -23,6 +24,8 @@ _READERS = re.compile(
     r"cd|pytest|mypy|pyright|black|flake8|pylint|eslint|prettier|jest|vitest|rspec|phpunit"
     r"|ruff (?:check|format)|go (?:test|vet)|dotnet (?:test|build)"
 )
+_WRITERS = ("mkdir", "touch", "cp", "mv", "rm", "ln", "tee", "git", "echo")
+_OUTPUT_OPTIONS = ("-o", "--out", "--output", "--out-dir", "--outdir")
 _SWITCHES = ("-v", "-vv", "-q", "-x", "-s", "-race", "--check", "--fix", "--write")
 
 
@@ -33,11 +36,11 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
             yield from entries
             continue
         commands = mentions_in(view.document, block)
-        spans = (command.span for command in commands if command.span and command.text.startswith("./"))
+        spans = (command.span for command in commands if command.span and command.span.text.startswith("./"))
         run = {span.start for span in spans if clause_at(view.document, block, span.start).force != "ban"}
         yield from (mention for mention in paths_in(view.document, block) if mention.span[0] not in run)
         for command in commands if in_code else ():
-            yield from _arguments(command)
+            yield from _arguments(view, command)
 
 
 def status_of(document: Document, mention: PathMention) -> Status | Literal["example"]:
@@ -50,22 +53,22 @@ def status_of(document: Document, mention: PathMention) -> Status | Literal["exa
     )
 
 
-def _arguments(command: Mention) -> Iterator[PathMention]:
+def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:
     if not any("/" in word for word in command.command.words[1:]):
         return
     call = launched(Call(command.command.words, ""))
     words = (call.program, *call.words[1:])
-    if not (_READERS.fullmatch(words[0]) or _READERS.fullmatch(" ".join(words[:2]))):
+    if call.program in _WRITERS or first_absent(view.repo, call):
         return
+    is_read = _READERS.fullmatch(words[0]) or _READERS.fullmatch(" ".join(words[:2]))
+    span = (command.span.start, command.span.end) if command.span else _at(command.block, command.line)
     for last, word in pairwise(words):
         is_value = last.startswith("-") and "=" not in last and last not in _SWITCHES
         written = word.partition("::")[0]
-        if "/" in word and not is_value and (parts := parts_of(written)):
-            span = (
-                (command.span.start, command.span.end) if command.span else _at(command.block, command.line)
-            )
+        if "/" in word and last not in _OUTPUT_OPTIONS and (parts := parts_of(written)):
             parts = parts._replace(is_folder=parts.is_folder or words[0] == "cd")
-            yield PathMention(written, *parts, "argument", command.block, span, "/".join(command.entered))
+            form: Form = "input" if is_read and not is_value else "argument"
+            yield PathMention(written, *parts, form, command.block, span, "/".join(command.entered))
 
 
 def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
@@ -85,8 +88,9 @@ def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
         parts = parts_of(path + "/" * branch.name.endswith("/"))
         if parts and parts.path == path and not has_slot(path):
             entries.append(PathMention(branch.name, *parts, "tree", block, _at(block, branch.line)))
-    real = sum(bool(lookup.ending_with(view.repo, entry.path)) for entry in entries)
-    return iter(entries if 3 * real >= 2 * len(entries) else ())
+    absent = {entry.path for entry in entries if not lookup.ending_with(view.repo, entry.path)}
+    topmost = sum(parent(path) not in absent for path in absent)
+    return iter(entries if len(entries) - len(absent) >= 2 * topmost else ())
 
 
 def _at(block: Block, line: int) -> tuple[int, int]:

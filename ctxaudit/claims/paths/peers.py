@@ -71,7 +71,9 @@ def _entries(repo: Repo, document: Document, section: Section, holder: Block | N
 
 
 def _gather(repo: Repo, mentions: Iterable[PathMention]) -> Peers:
-    paths = {one.tail for one in islice(mentions, _SAMPLE) if one.is_closed or one.form == "code"}
+    paths = {
+        one.tail for one in islice(mentions, _SAMPLE) if one.is_closed or one.form == "code" or is_entry(one)
+    }
     found = [_holders(repo, path) for path in paths]
     return Peers(len(paths), sum(map(bool, found)), Counter(folder for each in found for folder in each))
 

@@ -1,0 +1,117 @@
+"""History proves that a path was meant as real. Without proof, a finding is a warning."""
+
+import pytest
+
+from ctxaudit import Config, audit
+from ctxaudit.changes import audit_since
+from ctxaudit.repo.revision import Revision
+from ctxaudit.repo.worktree import WorkTree
+from tests.support import commit, findings_of, git
+
+CODE = "".join(f"line {n}\n" for n in range(20))
+FILES = {"src/index.ts": "", "src/shop/refund.ts": CODE, "src/shop/tax.ts": CODE.upper(), "docs/a.md": ""}
+
+
+def after(root, text, *change, later=None):
+    """The findings once the change is committed. `later` is the text from then on."""
+    commit(root, FILES | {"AGENTS.md": text + "\n"})
+    git(root, *change)
+    removing = commit(root)
+    commit(root, {"AGENTS.md": (later or text) + "\n"})
+    return removing[:7], findings_of("stale-path", root, {})
+
+
+def levels(root, text, later=None):
+    return [found.severity for found in after(root, text, "rm", "-q", "src/shop/refund.ts", later=later)[1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Refunds live in `src/shop/refund.ts`.",
+        "Hyvitykset: src/shop/refund.ts",
+        "Give each topic a module, such as `src/shop/refund.ts`.",
+        "Write new rules in `src/shop/refund.ts`.",
+        "Retries are done in `refund.ts`.",
+        "Import from `@/shop/refund`.",
+        "Rules are in `src/shop/ref*.ts`.",
+        "```sh\nwc -l src/shop/refund.ts\n```",
+        "```\nsrc/\n├── index.ts\n└── shop/\n    ├── tax.ts\n    └── refund.ts\n```",
+    ],
+)
+def test_an_error_whatever_the_wording(tmp_path, text):
+    removing, (finding,) = after(tmp_path, text, "rm", "-q", "src/shop/refund.ts")
+    assert finding.severity == "error" and f"removed in {removing}" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ("`src/shop/refund.ts` was removed.", []),
+        ("Do not recreate `src/shop/refund.ts`.", []),
+        ("Refunds live in `src/shop/refund.ts`.", ["error"]),
+        ("One module each, such as `src/shop/refund.ts`.", ["warning"]),
+        ("Refunds are in `refund.ts`.", ["warning"]),
+    ],
+)
+def test_a_line_written_after_the_removal_may_tell_of_it(tmp_path, later, expected):
+    assert levels(tmp_path, "Be brief.", later) == expected
+
+
+def test_a_condition_keeps_it_a_warning(tmp_path):
+    assert levels(tmp_path, "Read `src/shop/refund.ts` if it exists.") == ["warning"]
+
+
+def test_what_the_reader_was_told_to_make(tmp_path):
+    commit(tmp_path, {"AGENTS.md": "Create `src/shop/refund.ts`.\n"})
+    assert levels(tmp_path, "Create `src/shop/refund.ts`.") == []
+
+
+def test_a_file_that_every_change_makes_anew(tmp_path):
+    for _ in range(3):
+        commit(tmp_path, {"AGENTS.md": "Include `RELEASE.md`.\n", "RELEASE.md": "Notes.\n"})
+        git(tmp_path, "rm", "-q", "RELEASE.md")
+        commit(tmp_path)
+    assert findings_of("stale-path", tmp_path, {}) == []
+
+
+def test_a_file_that_is_ignored_now(tmp_path):
+    after(tmp_path, "See `src/shop/refund.ts`.", "rm", "-q", "src/shop/refund.ts")
+    assert findings_of("stale-path", tmp_path, {".gitignore": "refund.ts\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("written", "old", "new", "meant"),
+    [
+        ("src/shop/refund.ts", "src/shop/refund.ts", "src/payback.ts", "src/payback.ts"),
+        ("src/shop/refund.ts", "src/shop/refund.ts", "src/shop/refund.mts", "src/shop/refund.mts"),
+        ("src/shop/", "src/shop", "src/store", "src/store"),
+        ("src/shop/tax.ts", "src", "docs/src", "docs/src/shop/tax.ts"),
+    ],
+)
+def test_the_fix_is_the_recorded_rename(tmp_path, written, old, new, meant):
+    renaming, (finding,) = after(tmp_path, f"See `{written}`.", "mv", old, new)
+    assert (finding.severity, finding.fix) == ("error", f"Did you mean `{meant}`?")
+    assert f"renamed in {renaming}" in finding.message
+
+
+def test_a_heading_may_lead_to_the_folder_that_it_moved_into(tmp_path):
+    assert after(tmp_path, "## In `docs/`\n\nSee `src/shop/tax.ts`.", "mv", "src", "docs/src")[1] == []
+
+
+def test_a_shallow_clone_has_a_warning_unless_the_base_is_proof(tmp_path):
+    full, shallow = tmp_path / "full", tmp_path / "shallow"
+    base = commit(full, FILES | {"AGENTS.md": "See `src/shop/refund.ts`.\n"})
+    git(full, "branch", "base")
+    git(full, "rm", "-q", "src/shop/refund.ts")
+    commit(full)
+    git(tmp_path, "clone", "-q", "--depth=1", "--no-single-branch", full.as_uri(), "shallow")
+    config = Config(select=("stale-path",))
+    assert [finding.severity for finding in audit(shallow, config).findings] == ["warning"]
+    (finding,) = audit_since(WorkTree(shallow), Revision(shallow, base), config).findings
+    assert finding.severity == "error" and f"removed since {base[:7]}" in finding.message
+
+
+def test_a_skill_whose_paths_all_went_is_still_about_this_repository(tmp_path):
+    commit(tmp_path, FILES | {".claude/skills/pay/SKILL.md": "See `src/shop/refund.ts`.\n"})
+    assert levels(tmp_path, "Be brief.") == ["error"]
