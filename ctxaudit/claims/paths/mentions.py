@@ -1,13 +1,13 @@
 """Every path that a document names, in prose, drawn trees and commands, and what the text says of each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
 
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.documents import Block, Document
-from ctxaudit.documents.drawings import folder_tree
+from ctxaudit.documents.drawings import Branch, folder_tree
 from ctxaudit.prose.commands import Mention, mentions_in
 from ctxaudit.prose.paths import Form, PathMention, parts_of, paths_in
 from ctxaudit.prose.placeholders import has_slot
@@ -80,9 +80,7 @@ def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
         while above and above[-1][0] >= branch.depth:
             above.pop()
         path = join(above[-1][1] if above else "", branch.name.strip("/`*") or ".")
-        is_root = branch is branches[0] and all(other.depth > branch.depth for other in branches[1:])
-        # The top line is often the name of the clone.
-        if is_root and "/" not in path and not lookup.folders_ending_with(view.repo, path):
+        if branch is branches[0] and _is_the_clone(view, branches):
             path = ""
         above.append((branch.depth, path))
         parts = parts_of(path + "/" * branch.name.endswith("/"))
@@ -91,6 +89,16 @@ def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
     absent = {entry.path for entry in entries if not lookup.ending_with(view.repo, entry.path)}
     topmost = sum(parent(path) not in absent for path in absent)
     return iter(entries if len(entries) - len(absent) >= 2 * topmost else ())
+
+
+def _is_the_clone(view: Viewpoint, branches: Sequence[Branch]) -> bool:
+    """Whether the top line holds all the others, and is only the name of the repository's own folder."""
+    top, *rest = branches
+    if "/" in top.name.strip("/") or any(branch.depth <= top.depth for branch in rest):
+        return False
+    depth = min((branch.depth for branch in rest), default=0)
+    names = [branch.name.strip("/") for branch in rest if branch.depth == depth]
+    return not any(lookup.ending_with(view.repo, join(top.name.strip("/"), name)) for name in names)
 
 
 def _at(block: Block, line: int) -> tuple[int, int]:
