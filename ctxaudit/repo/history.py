@@ -50,6 +50,17 @@ def comes_and_goes(repo: Repo, path: str) -> bool:
     return _former(repo).times_removed[path] > _MOST_REMOVALS
 
 
+@fact
+def is_left_out(repo: Repo, removal: Removal) -> bool:
+    """Whether the last commit has it, and the checkout lacks it only since the clone lacks its contents."""
+    if removal.commit or removal.before != _commits(repo)[0]:
+        return False
+    inside = [path for path in _former(repo).last_seen if is_within(path, removal.path) and "\n" not in path]
+    asked = [f"{removal.before}:{path}" for path in inside if path not in _former(repo).spans]
+    answers = _lines(repo, "cat-file", "--batch-check", stdin=asked)
+    return not answers or any(answer.endswith(" missing") for answer in answers)
+
+
 def removals(repo: Repo, paths: Iterable[str]) -> dict[str, Removal]:
     """For each path that is one of the `former_paths`, what removed it last. Ask for many at once."""
     former, commits = _former(repo), _commits(repo)

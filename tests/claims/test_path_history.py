@@ -115,3 +115,12 @@ def test_a_shallow_clone_has_a_warning_unless_the_base_is_proof(tmp_path):
 def test_a_skill_whose_paths_all_went_is_still_about_this_repository(tmp_path):
     commit(tmp_path, FILES | {".claude/skills/pay/SKILL.md": "See `src/shop/refund.ts`.\n"})
     assert levels(tmp_path, "Be brief.") == ["error"]
+
+
+def test_a_file_whose_contents_the_clone_lacks(tmp_path):
+    commit(tmp_path, FILES | {"AGENTS.md": "See `src/shop/refund.ts` and `src/shop/tax.ts`.\n"})
+    blob = git(tmp_path, "rev-parse", "HEAD:src/shop/refund.ts")
+    for path in (f".git/objects/{blob[:2]}/{blob[2:]}", "src/shop/refund.ts", "src/shop/tax.ts"):
+        (tmp_path / path).unlink()
+    (finding,) = findings_of("stale-path", tmp_path, {})
+    assert "tax.ts" in finding.message and finding.severity == "error"

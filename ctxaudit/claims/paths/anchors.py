@@ -84,7 +84,11 @@ def _drawn(view: Viewpoint, mention: PathMention) -> str | None:
         if "/" in mention.path
         else [view.file.scope]
     )
-    if not view.is_standing or len(holders) != 1 or lookup.abbreviates(view.repo, mention.path):
+    if (
+        not (view.is_standing and mention.is_closed)
+        or len(holders) != 1
+        or lookup.abbreviates(view.repo, mention.path)
+    ):
         return None
     return join(holders[0], basename(mention.path))
 
@@ -149,7 +153,8 @@ def _loose(view: Viewpoint, mention: PathMention) -> str | None:
     # Beside a web address, it may be that project's.
     is_cited = "://" in mention.block.text or any("://" in link.target for link in mention.block.links)
     peers = peers_of(repo, view.document, mention)
-    if not view.is_standing or is_cited or (peers.size > 2 and not peers.real):
+    is_address = "." in path[1:].partition("/")[0] and "/" in path
+    if not view.is_standing or is_cited or is_address or (peers.size > 2 and not peers.real):
         return None
     if "/" not in path and clause_at(view.document, mention.block, mention.span[0]).force == "ban":
         return None

@@ -55,7 +55,7 @@ def weigh(view: Viewpoint, mention: PathMention, removal: history.Removal) -> We
     """What it shows that git once held the path."""
     repo, document = view.repo, view.document
     status = status_of(document, mention)
-    if status == "gone" or history.comes_and_goes(repo, removal.path):
+    if status == "gone" or history.comes_and_goes(repo, removal.path) or history.is_left_out(repo, removal):
         return "harmless"
     is_exact, is_source = _is_as_written(view, mention, removal.path), surely_names_one_file(mention.path)
     is_specific = is_source or "/" in mention.path
