@@ -1,0 +1,112 @@
+"""What a repository's context asks of an agent and offers it, for a session to be held against."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from urllib.parse import unquote
+
+from ctxaudit.agents.enforcement import Action
+from ctxaudit.agents.inventory import context_files, is_prose
+from ctxaudit.agents.loading import load
+from ctxaudit.documents import Document, document
+from ctxaudit.policy.guards import Guard, guards
+from ctxaudit.prose.commands import Mention, mentions
+from ctxaudit.prose.reading import clause_at, clause_on_line
+from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import join, parent
+from ctxaudit.toolchain.tasks.following import follow
+from ctxaudit.toolchain.tasks.model import Call
+from ctxaudit.toolchain.tasks.subjects import CHECKS, subjects_of_tool, subjects_reached, tool_words
+from ctxaudit.usage.commands import short_form
+
+
+class Instructions:
+    """As these agents load them from the root. Each part is worked out on first use."""
+
+    def __init__(self, repo: Repo, agents: Sequence[str]) -> None:
+        self.repo, self._agents = repo, tuple(agents)
+        self._contexts = [load(repo, agent, "") for agent in agents]
+
+    @cached_property
+    def at_start(self) -> list[Document]:
+        paths = dict.fromkeys(file.path for context in self._contexts for file in context.loaded if file.text)
+        return [parsed for path in paths if (parsed := document(self.repo, path))]
+
+    @cached_property
+    def skills(self) -> dict[str, str]:
+        """Each listed skill's name, by its file."""
+        return {skill.path: skill.name for context in self._contexts for skill in context.skills}
+
+    @cached_property
+    def pointers(self) -> frozenset[str]:
+        """The documents that the loaded text names, and that are not loaded with it."""
+        later = (document(self.repo, file.path) for context in self._contexts for file in context.on_demand)
+        sources = (*self.at_start, *filter(None, later))
+        named = {path for parsed in sources for path in pointers_in(self.repo, parsed)}
+        return frozenset(named.difference(self.skills, (parsed.path for parsed in self.at_start)))
+
+    @cached_property
+    def bans(self) -> list[Guard]:
+        """The security rules that name an act."""
+        found = guards(self.repo, context_files(self.repo), self._agents)
+        return [guard for guard in found if guard.demands and guard.is_security]
+
+    def bans_on(self, action: Action) -> list[Guard]:
+        return [guard for guard in self.bans if _forbids(guard, action)]
+
+    @cached_property
+    def commands(self) -> list[tuple[Mention, bool]]:
+        """Those that the start-up text offers, each with whether it is an order."""
+        found = []
+        for parsed in self.at_start:
+            for mention in mentions(parsed):
+                block, span = mention.block, mention.span
+                clause = (
+                    clause_at(parsed, block, span.start)
+                    if span
+                    else clause_on_line(parsed, block, mention.line)
+                )
+                if clause.status == "present" and clause.force not in ("ban", "ask first"):
+                    found.append((mention, clause.force == "order"))
+        return found
+
+    @cached_property
+    def checks(self) -> list[Mention]:
+        """Those of the commands that test, lint or check types."""
+        return [mention for mention, _ in self.commands if self._checkers(Call(mention.command.words, ""))]
+
+    def is_prescribed_check(self, call: Call) -> bool:
+        """Running the tool behind a prescribed script, or a script around a prescribed tool, counts too."""
+        return not self._prescribed.isdisjoint(self._checkers(call))
+
+    @cached_property
+    def _prescribed(self) -> set[str]:
+        return {name for mention in self.checks for name in self._checkers(Call(mention.command.words, ""))}
+
+    def _checkers(self, call: Call) -> set[str]:
+        if subjects_reached(self.repo, call).isdisjoint(CHECKS):
+            return set()
+        steps = [step.call for step in follow(self.repo, call)]
+        tools = {tool_words(step)[0] for step in steps if set(subjects_of_tool(step)).intersection(CHECKS)}
+        return tools or {short_form(steps[0])}
+
+
+def pointers_in(repo: Repo, parsed: Document) -> Iterator[str]:
+    """The Markdown files that a document links to, or names in inline code."""
+    for block in parsed.blocks:
+        links = (unquote(link.target.partition("#")[0]) for link in block.links)
+        for name in filter(is_prose, (*links, *(span.text for span in block.spans))):
+            paths = (repo.resolve(join(folder, name.lstrip("/"))) for folder in (parent(parsed.path), ""))
+            if path := next((path for path in paths if path in repo.files), None):
+                yield path
+
+
+def _forbids(guard: Guard, action: Action) -> bool:
+    from ctxaudit.documents import shell
+    from ctxaudit.policy.model import FREE_ARGUMENTS
+    from ctxaudit.repo.patterns import gitignore
+
+    spellings = [s for d in guard.demands for s in d.danger.spellings if s.action.kind == action.kind]
+    if action.kind != "run":
+        return any(gitignore(spelling.pattern)(action.target) for spelling in spellings)
+    wanted = [set(FREE_ARGUMENTS.sub("", s.pattern).split()) for s in spellings if not s.depends_on_branch]
+    return any(words <= set(command.words) for words in wanted for command in shell.commands(action.target))
