@@ -1,60 +1,102 @@
 """One role for each block and section."""
 
+from collections import Counter
+from collections.abc import Callable
 from typing import Literal
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
-from ctxaudit.prose import sentences_of
-from ctxaudit.prose.wordlists import word_count
-from ctxaudit.redundancy.essentials import command_lines
-from ctxaudit.redundancy.overviews import overviews
 from ctxaudit.repo import Repo
+from ctxaudit.roles.features import Features
 from ctxaudit.roles.folders import folder_concerned
+from ctxaudit.roles.model import Model, ModelName, fitted
 
 TextRole = Literal["essential", "overview", "procedure", "reference", "local", "generic", "diary"]
+
+ESSENTIAL_FROM = 0.08
+"""Far under a half, because to lose an essential line costs much more than to keep a spare one."""
+GENERIC_FROM = 0.75
+_ESSENTIAL_SECTION_FROM = 0.12
+_LIKELY = 0.5
 
 
 class Roles:
     """A section is judged by its own blocks, under its headings. Its subsections have their own roles."""
 
-    def __init__(self, repo: Repo, document: Document, scope: str) -> None:
-        self._repo, self._document, self._scope = repo, document, scope
-        found = overviews(repo, document, scope, only_with_cuts=False)
-        self._described = {line for each in found for line in range(each.section.line, each.end_line + 1)}
+    def __init__(self, features: Features, models: Callable[[ModelName], Model] = fitted) -> None:
+        self.features, self._models = features, models
+
+    def of_block(self, block: Block) -> TextRole:
+        """An essential block may stand in a section of any role, and the other way round."""
+        if self.chance(block, "generic") >= GENERIC_FROM:
+            return "generic"
+        return "essential" if self.need(block) >= ESSENTIAL_FROM else self._role_on_demand(block.section)
 
     @fact
     def of_section(self, section: Section) -> TextRole:
-        if section.line in self._described:
-            return "overview"
-        if self.section_need(section) >= 0.5:
-            return "essential"
-        if self.folder(section):
-            return "local"
-        return "procedure" if sum(block.ordered for block in section.blocks) >= 3 else "reference"
+        if not self.features.own_words(section):
+            return self.of_branch(section)
+        if 2 * self._share(section, lambda block: self.of_block(block) == "generic") > 1:
+            return "generic"
+        role = self._role_on_demand(section)
+        is_needed = (
+            role not in ("overview", "diary") and self.section_need(section) >= _ESSENTIAL_SECTION_FROM
+        )
+        return "essential" if is_needed else role
 
-    def of_block(self, block: Block) -> TextRole:
-        return "essential" if self.need(block) >= 0.5 else self.of_section(block.section)
+    def of_branch(self, section: Section) -> TextRole:
+        """The role of most of its words, subsections included."""
+        words = Counter[TextRole]()
+        for part in filter(self.features.own_words, section.walk()):
+            words[self.of_section(part)] += self.features.own_words(part)
+        return max(words, key=words.__getitem__, default="essential")
 
-    @fact
     def need(self, block: Block) -> float:
         """The chance that the block is essential."""
-        moods = {sentence.mood for sentence in sentences_of(self._document, block)}
-        if moods & {"ban", "ask-first"} or command_lines(self._document, block):
-            return 0.8
-        return 0.6 if "instruction" in moods else 0.1
+        return self.chance(block, "essential")
 
     def section_need(self, section: Section) -> float:
         """The share of its own words that is expected to be essential."""
-        sizes = {block: word_count(block.text) for block in section.blocks}
-        return sum(size * self.need(block) for block, size in sizes.items()) / max(sum(sizes.values()), 1)
+        return self._share(section, self.need)
 
+    @fact
+    def chance(self, block: Block, role: Literal["essential", "generic"]) -> float:
+        model = self._models(role)
+        return model.chance(model.total(self.features.of_block(block)) + self._around(block.section, role))
+
+    @fact
+    def section_chance(self, section: Section, name: ModelName) -> float:
+        model = self._models(name)
+        return model.chance(model.total(self.features.of_section(section)))
+
+    @fact
     def folder(self, section: Section) -> str | None:
         """The one folder that the section is about, subsections included."""
         blocks = (block for part in section.walk() for block in part.blocks)
-        return folder_concerned(self._repo, blocks, self._scope)
+        return folder_concerned(self.features.repo, blocks, self.features.scope)
+
+    @fact
+    def _around(self, section: Section, name: ModelName) -> float:
+        return self._models(name).total(self.features.around(section))
+
+    @fact
+    def _role_on_demand(self, section: Section) -> TextRole:
+        """What the section is, if it is not essential."""
+        if self.section_chance(section, "diary") >= _LIKELY:
+            return "diary"
+        if self.section_chance(section, "overview") >= _LIKELY:
+            return "overview"
+        if self.folder(section):
+            return "local"
+        return "procedure" if self.section_chance(section, "procedure") >= _LIKELY else "reference"
+
+    def _share(self, section: Section, value: Callable[[Block], float]) -> float:
+        words = self.features.words
+        total = sum(words(block) * value(block) for block in section.blocks if words(block))
+        return total / max(self.features.own_words(section), 1)
 
 
 @fact
 def roles_in(repo: Repo, document: Document, scope: str) -> Roles:
     """`scope` is the folder that the file speaks for."""
-    return Roles(repo, document, scope)
+    return Roles(Features(repo, document, scope))

@@ -1,0 +1,243 @@
+"""Fit the models in ctxaudit/roles/weights/, and score them on repositories that the fit left out."""
+
+import argparse
+import re
+import statistics
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from math import sqrt
+from typing import NamedTuple, get_args
+
+import numpy as np
+from judging import judge
+from repositories import add_options
+from role_labels import RULES, LabelledFile, labelled_files
+from scipy import optimize, sparse, special
+
+from ctxaudit.documents import Section
+from ctxaudit.roles.assignment import Roles
+from ctxaudit.roles.features import Values
+from ctxaudit.roles.model import BIAS, WEIGHTS, Model, ModelName
+from ctxaudit.roles.passages import BARS, passages
+
+FOLDS = 5
+LEAST_REPOSITORIES = 8
+"""A word gets a weight only if so many repositories use it, which keeps their own words out."""
+LEAST_WEIGHT = 0.03
+LONG_FILE_WORDS = 1200
+
+
+class Recipe(NamedTuple):
+    by_block: bool
+    maybe: float
+    """What a `maybe` counts as, between 0 for `no` and 1 for `yes`."""
+    penalty: float
+    """How hard weights are drawn towards zero."""
+    word_penalty: float
+    context_penalty: float
+    """The factor on both for what a block has from its section and headings."""
+    uses: str = ""
+    """A pattern that the name of each feature must hold."""
+
+
+_NOT_OF_STOCK_PHRASES = "^(?!.*(particular|theme:stock|proper noun|lead-in theme|opens with word))"
+_OF_TIME_AND_FORCE = (
+    "theme:(log|status|plan|todo|done|rules|demand|steps|pointer)|mark:(date|ticket)|ticked|status:(gone|planned)"
+    "|force:(any|ban)$|^command$|^code:|^opens with:<ed>|^shape:(item|step|row)|^lists$"
+)
+RECIPES: dict[ModelName, Recipe] = {
+    "essential": Recipe(True, 0.5, 6, 35, 3),
+    "generic": Recipe(True, 0.7, 1, 6, 5),
+    "overview": Recipe(False, 0.6, 1, 4, 1, _NOT_OF_STOCK_PHRASES),
+    "diary": Recipe(False, 0.8, 0.3, 2, 1, _OF_TIME_AND_FORCE),
+    "task": Recipe(False, 0.8, 2, 6, 1, _NOT_OF_STOCK_PHRASES),
+    "procedure": Recipe(False, 0.5, 2, 6, 1, "theme:|shape:|force:|code:|command|lists"),
+}
+
+
+class Example(NamedTuple):
+    features: Values
+    target: float
+    weight: float
+    source: str
+
+
+def examples(file: LabelledFile, name: ModelName) -> Iterator[Example]:
+    recipe, features = RECIPES[name], file.features
+    for section in features.document.sections:
+        blocks = list(filter(features.words, section.blocks))
+        if name == "task" and not _may_be_for_one_task(file, section):
+            continue
+        for unit in [[block] for block in blocks] if recipe.by_block else [blocks] * bool(blocks):
+            yes, maybe, no = (file.share(unit, name, verdict) for verdict in ("yes", "maybe", "no"))
+            if name in file.complete or yes + maybe + no >= 0.5:
+                words, maybe = sum(map(features.words, unit)), min(maybe, 1 - yes)
+                if recipe.by_block:
+                    values, weight = (
+                        {**features.of_block(unit[0]), **features.around(section)},
+                        sqrt(words / 12),
+                    )
+                else:
+                    values, weight = features.of_section(section), min(words / 40, 1)
+                yield Example(values, yes + recipe.maybe * maybe, weight * (1 - maybe / 2), file.source)
+
+
+def _may_be_for_one_task(file: LabelledFile, section: Section) -> bool:
+    """A short section has no such label whatever it says, and nor has an overview or a diary."""
+    top = next((each for each in reversed(section.lineage()) if each.level > 1), None)
+    words = sum(map(file.features.own_words, top.walk() if top else [section]))
+    other = sum(
+        file.share(section.blocks, role, verdict)
+        for role in ("overview", "diary")
+        for verdict in ("yes", "maybe")
+    )
+    return file.share(section.blocks, "task", "maybe") + file.share(section.blocks, "task", "yes") > 0.5 or (
+        words >= BARS["task"].words and other < 0.5
+    )
+
+
+def fit(found: Sequence[Example], recipe: Recipe, vocabulary: set[str]) -> Model:
+    """Logistic regression, with a penalty on the square of each weight."""
+    names = sorted({name for each in found for name in each.features} & vocabulary)
+    names = [name for name in names if re.search(recipe.uses, name)]
+    column = {name: at for at, name in enumerate(names)}
+    cells = [
+        (value, row, column[name])
+        for row, each in enumerate(found)
+        for name, value in each.features.items()
+        if name in column
+    ]
+    values, rows, columns = zip(*cells, strict=True)
+    scale = np.array([_penalty(name, recipe) for name in names]) ** -0.5
+    matrix = sparse.csr_array((values, (rows, columns)), shape=(len(found), len(names))) @ sparse.diags_array(
+        scale
+    )
+    targets, weights = np.array([each.target for each in found]), np.array([each.weight for each in found])
+
+    def loss(guess: np.ndarray) -> tuple[float, np.ndarray]:
+        totals = guess[0] + matrix @ guess[1:]
+        errors = weights * (special.expit(totals) - targets)
+        size = weights @ (np.logaddexp(0, totals) - targets * totals) + guess[1:] @ guess[1:] / 2
+        return size, np.r_[errors.sum(), errors @ matrix + guess[1:]]
+
+    best = optimize.minimize(loss, np.zeros(len(names) + 1), jac=True, method="L-BFGS-B", tol=1e-7).x
+    fitted = {
+        name: round(w, 2) for name, w in zip(names, best[1:] * scale, strict=True) if abs(w) >= LEAST_WEIGHT
+    }
+    return Model({BIAS: round(best[0], 2), **fitted})
+
+
+def _penalty(name: str, recipe: Recipe) -> float:
+    is_context = name.startswith(("heading", "under", "section", "lead-in"))
+    penalty = recipe.word_penalty if "word:" in name else recipe.penalty
+    return penalty * (recipe.context_penalty if is_context else 1)
+
+
+def vocabulary_of(found: Sequence[Example]) -> set[str]:
+    users = defaultdict(set)
+    for each in found:
+        for name in each.features:
+            users[name].add(each.source)
+    users_of_word = defaultdict(set)
+    for name, sources in users.items():
+        users_of_word[name.partition("word:")[2]] |= sources
+    return {
+        name
+        for name, sources in users.items()
+        if len(sources) > 2 and len(users_of_word[name.partition("word:")[2]]) >= LEAST_REPOSITORIES
+    }
+
+
+def fold_of(source: str) -> int | None:
+    """The examples are in every fit."""
+    return zlib.crc32(source.encode()) % FOLDS if source else None
+
+
+def score_checks(left_out: Sequence[tuple[LabelledFile, Roles]], verbose: bool) -> None:
+    for role in ("overview", "task", "diary", "generic"):
+        counts, rule = Counter[str](), RULES[role]
+        for file, roles in left_out:
+            if not file.sheet or rule not in file.sheet["rules"]:
+                continue
+            path = file.features.document.path
+            findings = [
+                {
+                    "rule": rule,
+                    "path": path,
+                    "line": line,
+                    "end_line": end,
+                    "severity": "note",
+                    "message": text,
+                }
+                for line, end, text in _reported(roles, role)
+            ]
+            labels = [label for label in file.sheet["labels"] if label.get("path") == path]
+            for outcome, where in judge({**file.sheet, "labels": labels}, findings, rule):
+                counts[outcome] += 1
+                if verbose and outcome in ("wrong", "missed"):
+                    print(f"{outcome:6} {rule} {file.source} {where}")
+        reported, labelled = counts["right"] + counts["wrong"], counts["found"] + counts["missed"]
+        print(
+            f"{rule:22} precision {counts['right'] / max(reported, 1):.2f} ({counts['right']}/{reported})"
+            f"  recall {counts['found'] / labelled:.2f} ({counts['found']}/{labelled})"
+        )
+
+
+def _reported(roles: Roles, role: str) -> list[tuple[int, int, str]]:
+    if role == "generic":
+        blocks = (block for block in roles.features.document.blocks if block.kind != "heading")
+        return [(b.line, b.end_line, b.text) for b in blocks if roles.of_block(b) == "generic"]
+    return [(each.line, each.end_line, each.title) for each in passages(roles, role)]
+
+
+def score_essentials(left_out: Sequence[tuple[LabelledFile, Roles]]) -> None:
+    """What would stay if just the essential blocks did."""
+    staying, leaving, words = Counter[bool](), Counter[str](), Counter[str]()
+    for file, roles in left_out:
+        if file.sheet and "essential" in file.sheet["rules"]:
+            for block in (block for section in file.features.document.sections for block in section.blocks):
+                size, stays = file.features.words(block), roles.of_block(block) == "essential"
+                staying[stays] += size * file.share([block], "essential", "yes")
+                leaving[file.source] += size * (not stays)
+                words[file.source] += size
+    shares = {source: leaving[source] / size for source, size in words.items() if size}
+    long = [share for source, share in shares.items() if words[source] >= LONG_FILE_WORDS]
+    print(
+        f"{'essential':22} {staying[True] / staying.total():.1%} of essential words stay; a median of"
+        f" {statistics.median(shares.values()):.0%} of words leave,"
+        f" {statistics.median(long):.0%} in long files"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser)
+    parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
+    arguments = parser.parse_args()
+    files = list(labelled_files(arguments))
+    folds: list[dict[ModelName, Model]] = [{} for _ in range(FOLDS)]
+    for name in get_args(ModelName):
+        found = [each for file in files for each in examples(file, name)]
+        vocabulary = vocabulary_of(found)
+        for fold, models in enumerate(folds):
+            models[name] = fit(
+                [each for each in found if fold_of(each.source) != fold], RECIPES[name], vocabulary
+            )
+        rows = sorted(
+            fit(found, RECIPES[name], vocabulary).weights.items(), key=lambda row: (-row[1], row[0])
+        )
+        (WEIGHTS / f"{name}.tsv").write_text(
+            "".join(f"{w:+.2f}\t{feature}\n" for feature, w in rows), "utf-8"
+        )
+    left_out = [
+        (file, Roles(file.features, folds[fold].__getitem__))
+        for file in files
+        if (fold := fold_of(file.source)) is not None
+    ]
+    score_checks(left_out, arguments.verbose)
+    score_essentials(left_out)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""What an agent learns by looking: the names of files, the declared dependencies and the README."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ctxaudit.base.memo import fact
+from ctxaudit.prose.tokens import words_in
+from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import is_within, lineage, parent
+
+_MANIFESTS = (
+    *("package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod", "Gemfile"),
+    *("composer.json", "pubspec.yaml", "mix.exs", "pom.xml", "build.gradle", "build.gradle.kts"),
+)
+_MANIFESTS_READ = 12
+# A name and then a version, however the format joins them, or a name after the word that declares it.
+_DEPENDENCY = re.compile(
+    r"""(?:gem ["']|<artifactId>)([\w.-]{2,60})"""
+    r"""|(?<![\w.@-])@?([A-Za-z][\w.-]{1,60})(?:/[\w.-]{1,60})?(?:\[[\w,-]{1,60}\])?"""
+    r"""["' :,=]{0,5}(?:[\^~><=]{1,2} ?|["']| v|\{ version = ")\d{1,4}\.\d"""
+)
+_NOT_DEPENDENCIES = frozenset(
+    ("version", "core", "types", "test", "config", "client", "server", "api", "cli")
+)
+_WILDCARDS = frozenset("*{<…")
+_PHRASE_WORDS, _OPENING_CHARACTERS = 4, 200
+
+
+def is_listed(repo: Repo, name: str) -> bool:
+    """Whether a file or folder, somewhere in the repository, ends in this name."""
+    if name.startswith("/") and not repo.exists(name.split("/")[1]):
+        return False  # A URL's path.
+    parts = [part for part in name.strip("`*:").split("/") if part and _WILDCARDS.isdisjoint(part)]
+    return bool(parts) and (parts[-1] in repo.by_name or parts[-1] in repo.folders_by_name)
+
+
+def is_module(repo: Repo, name: str) -> bool:
+    """Whether a class or module of this name has a file to itself."""
+    return _squeezed(name.rpartition(".")[2]) in _stems(repo)
+
+
+@fact
+def dependencies(repo: Repo, scope: str) -> Mapping[str, str]:
+    """The manifest that declares each package, from those nearest to a folder."""
+    above = lineage(scope)
+    nearby = [path for path in repo.named(*_MANIFESTS) if parent(path) in above or is_within(path, scope)]
+    found: dict[str, str] = {}
+    for path in sorted(nearby, key=lambda path: path.count("/"))[:_MANIFESTS_READ]:
+        for name in _declared_in(repo, path):
+            found.setdefault(name, path)
+    return found
+
+
+@fact
+def readme_of(repo: Repo, scope: str) -> str | None:
+    path = repo.first_file(scope, "README.md", "readme.md", "Readme.md", "README.rst", "README")
+    return path and repo.resolve(path)
+
+
+def share_in_file(repo: Repo, path: str, text: str) -> float:
+    """How much of the wording at the text's start the file has too."""
+    words, known = words_in(text[:_OPENING_CHARACTERS]), _phrases_of_file(repo, path)
+    if known.isdisjoint(_phrases(words)):
+        return 0
+    phrases = set(_phrases(words))
+    return len(phrases & known) / len(phrases)
+
+
+@fact
+def _declared_in(repo: Repo, manifest: str) -> list[str]:
+    names = ("".join(groups).lower() for groups in _DEPENDENCY.findall(repo.text(manifest) or ""))
+    return [name for name in names if name not in _NOT_DEPENDENCIES]
+
+
+@fact
+def _stems(repo: Repo) -> frozenset[str]:
+    return frozenset(_squeezed(name.partition(".")[0]) for name in repo.by_name)
+
+
+def _squeezed(name: str) -> str:
+    return name.replace("_", "").replace("-", "").lower()
+
+
+@fact
+def _phrases_of_file(repo: Repo, path: str) -> set[tuple[str, ...]]:
+    return set(_phrases(words_in(repo.text(path) or "")))
+
+
+def _phrases(words: list[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*[words[start:] for start in range(_PHRASE_WORDS)], strict=False)
