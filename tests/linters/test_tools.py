@@ -52,7 +52,7 @@ CASES = {
         ("Use single quotes", project("[tool.ruff]"), ""),
         ("Use single quotes", project("[tool.ruff]") | {"Makefile": "fmt:\n\truff format ."}, "conflict"),
         ("No bare except", project("[tool.ruff]") | hook("ruff", "--ignore=E722"), ""),
-        ("No bare except", project("[tool.ruff]") | hook("ruff", "--ignore=E722", files="^docs/"), "cut"),
+        ("No bare except", project("[tool.ruff]") | hook("ruff", "--ignore=E722", files="^docs/"), ""),
         ("No imports inside functions", project("[tool.ruff.lint]\nselect = ['E402']"), ""),
         ("No bare except", project("[tool.ruff]\nexclude = ['src']"), ""),
         ("Line length: 100", hook("black", "-l", 100), "cut"),

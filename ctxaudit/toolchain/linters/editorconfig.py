@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.paths import join, parent, relative_to
-from ctxaudit.toolchain.linters.files import Section, upwards
+from ctxaudit.toolchain.linters.files import Table, upwards
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting
 from ctxaudit.toolchain.linters.topics import Topic as T
 
@@ -22,7 +22,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
 @fact
 def properties(repo: Repo, path: str) -> Options:
     """Those that apply to a file, in lower case."""
-    sections: list[Section] = []
+    sections: list[Table] = []
     for folder in upwards(path):
         preamble, *own = _sections(repo, join(folder, ".editorconfig"))
         sections[:0] = own
@@ -37,12 +37,12 @@ def properties(repo: Repo, path: str) -> Options:
 
 
 @fact
-def _sections(repo: Repo, path: str) -> Sequence[Section]:
+def _sections(repo: Repo, path: str) -> Sequence[Table]:
     """Not INI: a name may repeat or hold brackets, and `root` stands before the first."""
-    sections = [Section(path, "", {})]
+    sections = [Table(path, "", {})]
     for line in map(str.strip, (repo.text(path) or "").split("\n")):
         if line.startswith("[") and line.endswith("]"):
-            sections.append(Section(path, line[1:-1], {}))
+            sections.append(Table(path, line[1:-1], {}))
         elif "=" in line and not line.startswith(("#", ";")):
             name, _, value = line.lower().partition("=")
             sections[-1].values[name.strip()] = value.strip()

@@ -11,11 +11,13 @@ from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_ini, load_toml, table
 from ctxaudit.repo.paths import is_within, join, lineage, parent, relative_to
 
-_EXTENDED_GLOB = re.compile(r"([?@+])\(([^()]*)\)")
+_REGEX_LAYOUT = re.compile(r"(?<!\\)(?:\s|#.*)")
 _LONGEST_CHAIN = 12
 
 
-class Section(NamedTuple):
+class Table(NamedTuple):
+    """A tool's options as one file writes them, under the name of their table if they have one."""
+
     path: str
     name: str
     values: dict[str, Any]
@@ -36,7 +38,7 @@ def first_in(repo: Repo, folder: str, names: tuple[str, ...]) -> str | None:
     return repo.first_file(folder, *(name for name in names if name.partition("/")[0] in present))
 
 
-def nearest_section(repo: Repo, path: str, tool: str, *names: str) -> Section | None:
+def nearest_table(repo: Repo, path: str, tool: str, *names: str) -> Table | None:
     """A Python tool's table in the nearest TOML or INI file that has one, with hyphens in its keys."""
     for folder in upwards(path):
         for name in names:
@@ -46,14 +48,14 @@ def nearest_section(repo: Repo, path: str, tool: str, *names: str) -> Section | 
 
 
 @fact
-def _section(repo: Repo, path: str, tool: str) -> Section | None:
+def _section(repo: Repo, path: str, tool: str) -> Table | None:
     if tool not in (repo.text(path) or ""):
         return None
     is_toml = path.endswith(".toml")
     values = dig(load_toml(repo, path), "tool", tool) if is_toml else dig(load_ini(repo, path), tool)
     if not isinstance(values, dict):
         return None
-    return Section(path, f"tool.{tool}" if is_toml else tool, table(values))
+    return Table(path, f"tool.{tool}" if is_toml else tool, table(values))
 
 
 def inherited(path: str, bases_of: Callable[[str], Iterable[str]]) -> list[str]:
@@ -85,9 +87,7 @@ def _matcher(globs: tuple[str, ...], by_name: bool) -> patterns.Matcher:
     """With `by_name`, a glob with no slash matches at any depth."""
     groups = []
     for is_negated, group in groupby(globs, lambda glob: glob.startswith("!")):
-        plain = (
-            _EXTENDED_GLOB.sub(_as_braces, glob.lstrip("!").removeprefix("./").strip("/")) for glob in group
-        )
+        plain = (glob.lstrip("!").removeprefix("./").strip("/") for glob in group)
         choices = ",".join(f"**/{glob}" if by_name and "/" not in glob else glob for glob in plain)
         groups.append((is_negated, patterns.glob(f"{{{choices}}}{{,/**}}")))
     return lambda path: next((not is_negated for is_negated, match in reversed(groups) if match(path)), False)
@@ -113,5 +113,19 @@ def items(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _as_braces(found: re.Match[str]) -> str:
-    return "{" + "," * (found[1] == "?") + found[2].replace("|", ",") + "}"
+def finds(pattern: str, text: str) -> bool | None:
+    """A search with one of Python's regular expressions, verbose or not. None if RE2 cannot run it."""
+    match = _search(pattern.strip())
+    return match and match(text)
+
+
+@lru_cache(maxsize=256)
+def _search(pattern: str) -> patterns.Matcher | None:
+    is_verbose = pattern.startswith("(?x)") or "\n" in pattern
+    return patterns.regex(_REGEX_LAYOUT.sub("", pattern.removeprefix("(?x)")) if is_verbose else pattern)
+
+
+def may_exclude(expressions: Iterable[str], path: str) -> bool:
+    """Whether one of the regular expressions finds the path or a folder above it, or cannot be run."""
+    places = [path, *(f"{folder}/" for folder in lineage(parent(path))[1:])]
+    return any(finds(each, place) is not False for each in expressions if each.strip() for place in places)

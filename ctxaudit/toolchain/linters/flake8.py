@@ -9,7 +9,7 @@ from ctxaudit.repo.paths import basename, join, lineage, parent, relative_to
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Options, Setting, enforced
 from ctxaudit.toolchain.linters.python_codes import CODES, PARTIAL_CODES
-from ctxaudit.toolchain.linters.runs import Run, add_flags, options_in_use, runs
+from ctxaudit.toolchain.linters.runs import Run, add_flags, options_in_use, passes_over, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _BUILT_IN = ("E111", "E501", "E701", "E711", "E721", "E722", "E731", "F401", "F403", "F841", "W291", "W292")
@@ -36,13 +36,17 @@ _NOT_A_REQUIREMENT = re.compile(r"#.*|^\[.*", re.MULTILINE)
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    section = files.nearest_section(repo, path, "flake8", "setup.cfg", "tox.ini", ".flake8")
+    section = files.nearest_table(repo, path, "flake8", "setup.cfg", "tox.ini", ".flake8")
     found = [run for run in runs(repo, path, "flake8") if "exit-zero" not in run.flags()]
     options = options_in_use("Flake8", section, found)
-    if options is None or any(_reads_another(run, section) for run in found):
+    if (
+        options is None
+        or passes_over(repo, path, "flake8")
+        or any(_reads_another(run, section) for run in found)
+    ):
         return
     # Only a plugin makes Flake8 read this table, so its defaults may or may not hold.
-    if section is None and files.nearest_section(repo, path, "flake8", "pyproject.toml"):
+    if section is None and files.nearest_table(repo, path, "flake8", "pyproject.toml"):
         return
     folder = parent(section.path) if section else ""
     relative = relative_to(path, folder)
@@ -65,7 +69,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         yield from options.number(T.INDENT, "indent-size", 4, "partly")
 
 
-def _reads_another(run: Run, section: files.Section | None) -> bool:
+def _reads_another(run: Run, section: files.Table | None) -> bool:
     named = run.flags().get("config")
     return bool(named) and not (section and basename(str(named)) == basename(section.path))
 

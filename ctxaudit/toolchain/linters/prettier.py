@@ -116,7 +116,9 @@ def _is_overridden(override: dict[str, Any], path: str, config: str) -> bool:
 def _may_cover_scripts(run: Run) -> bool:
     """Without a configuration, Prettier is often there for Markdown and YAML alone."""
     targets = [word for word in run.arguments if not word.startswith("-")]
-    return any(word in (".", "src") or "ts" in word or "js" in word.replace("json", "") for word in targets)
+    return bool(run.hook and run.hook.globs) or any(
+        word in (".", "src") or "ts" in word or "js" in word.replace("json", "") for word in targets
+    )
 
 
 def _from_editorconfig(properties: Options) -> dict[str, Option]:

@@ -7,10 +7,10 @@ from typing import Any
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_ini, load_toml, table
-from ctxaudit.repo.paths import basename, join
+from ctxaudit.repo.paths import basename, join, parent, relative_to
 from ctxaudit.toolchain.linters import files
-from ctxaudit.toolchain.linters.model import Meaning, Setting, enforced
-from ctxaudit.toolchain.linters.runs import add_flags, options_in_use, runs
+from ctxaudit.toolchain.linters.model import Meaning, Options, Setting, enforced
+from ctxaudit.toolchain.linters.runs import add_flags, options_in_use, passes_over, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 # Each message has every name that `disable` knows it by, its checker's too. All are on by default.
@@ -49,6 +49,8 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     flags = [run.flags(_SHORT) for run in found]
     if options is None or any({"errors-only", "rcfile"} & each.keys() for each in flags):
         return
+    if passes_over(repo, path, "pylint") or _is_ignored(options, path):
+        return
     add_flags(options, found, "max-line-length")
     configured = {name: option.value for name, option in options.given.items()}
     switches = [switch for values in (configured, *flags) for switch in _switches(values)]
@@ -64,13 +66,24 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
                 yield from options.choice(topic, f"{kind}-naming-style", default, _CASES)
 
 
-def _section(repo: Repo, path: str) -> files.Section | None:
+def _is_ignored(options: Options, path: str) -> bool:
+    names, by_name, by_path = (
+        list(files.listed(options.get(key).value)) for key in ("ignore", "ignore-patterns", "ignore-paths")
+    )
+    return (
+        any(name in names for name in path.split("/"))
+        or files.may_exclude((f"^(?:{each})" for each in by_name), basename(path))
+        or files.may_exclude(by_path, relative_to(path, parent(options.home.path)))
+    )
+
+
+def _section(repo: Repo, path: str) -> files.Table | None:
     configs = (join(folder, name) for folder in files.upwards(path) for name in (*_OWN_FILES, *_SHARED_FILES))
     return next(filter(None, (_section_in(repo, config) for config in configs if repo.is_file(config))), None)
 
 
 @fact
-def _section_in(repo: Repo, config: str) -> files.Section | None:
+def _section_in(repo: Repo, config: str) -> files.Table | None:
     """Pylint reads an option from any of its sections."""
     is_own = basename(config) in _OWN_FILES
     if not is_own and "pylint" not in (repo.text(config) or ""):
@@ -78,13 +91,13 @@ def _section_in(repo: Repo, config: str) -> files.Section | None:
     if config.endswith(".toml"):
         values = dig(load_toml(repo, config), "tool", "pylint")
         merged = {name: value for inner in table(values).values() for name, value in table(inner).items()}
-        return files.Section(config, "tool.pylint", values | merged) if isinstance(values, dict) else None
+        return files.Table(config, "tool.pylint", values | merged) if isinstance(values, dict) else None
     sections = table(load_ini(repo, config))
     names = [name for name in sections if is_own or name.partition(".")[0] == "pylint"]
     merged = {
         key: _INLINE_COMMENT.sub("", value).strip() for name in names for key, value in sections[name].items()
     }
-    return files.Section(config, "" if is_own else names[0], merged) if is_own or names else None
+    return files.Table(config, "" if is_own else names[0], merged) if is_own or names else None
 
 
 def _switches(values: dict[str, Any]) -> list[tuple[bool, set[str]]]:

@@ -12,7 +12,7 @@ from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Options, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.python_codes import CODES, PARTIAL_CODES
-from ctxaudit.toolchain.linters.runs import Run, add_flags, runs
+from ctxaudit.toolchain.linters.runs import Run, add_flags, passes_over, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _DEFAULT_CODES = ("E722", "F401", "F841")
@@ -66,9 +66,9 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         for layer in (values, *(table(values, name) for name in _TABLES)):
             options.add(file, layer, *keys)
     add_flags(options, [*checking, *formatting], "line-length")
-    if formatting or "format" in options.given:
+    if formatting or ("format" in options.given and not passes_over(repo, path, "ruff format")):
         yield from _formatter(options)
-    if checking or config:
+    if checking or (config and not passes_over(repo, path, "ruff check")):
         yield from _linter(options, _selected(repo, chain, checking, path, home))
     yield from options.number(T.LINE_LENGTH, "line-length", None, "partly")
 
@@ -97,8 +97,13 @@ def _is_excluded(repo: Repo, file: str, path: str) -> bool:
         *strings(values, "exclude"),
         *strings(values, "extend-exclude"),
         *strings(values, "format", "exclude"),
+        *strings(values, "lint", "exclude"),
     ]
-    return files.matches(globs, path, file, by_name=True)
+    included = strings(values, "include")
+    is_left_out = included and not files.matches(
+        [*included, *strings(values, "extend-include")], path, file, by_name=True
+    )
+    return bool(is_left_out) or files.matches(globs, path, file, by_name=True)
 
 
 def _formatter(options: Options) -> Iterator[Setting]:

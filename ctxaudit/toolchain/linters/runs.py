@@ -1,51 +1,40 @@
-"""Where the repository runs a tool, and with which arguments: hooks, scripts, task files and CI."""
+"""Where the repository runs a tool, on which files and with which arguments: tasks, CI and Git hooks."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.base.scanning import lines_with
-from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.data import dig, load_yaml, strings
-from ctxaudit.repo.paths import join, relative_to
-from ctxaudit.toolchain.linters.files import Section, items, upwards
+from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
+from ctxaudit.toolchain.linters import git_hooks
+from ctxaudit.toolchain.linters.files import Table, matches
 from ctxaudit.toolchain.linters.model import Option, Options, Origin
+from ctxaudit.toolchain.tasks.arguments import parse
+from ctxaudit.toolchain.tasks.ci import ci_steps
+from ctxaudit.toolchain.tasks.following import calls_in, tasks_in
+from ctxaudit.toolchain.tasks.launchers import launched
+from ctxaudit.toolchain.tasks.runners import RUNNERS, pre_commit
 
-_HOOKS = ".pre-commit-config.yaml"
-_HOOK_COMMANDS = {
-    "ruff": "ruff check",
-    "ruff-check": "ruff check",
-    "ruff-format": "ruff format",
-    "black-jupyter": "black",
-    "go-fmt": "gofmt",
-    "go-imports": "goimports",
-    "fmt": "cargo fmt",
-}
-_RUNNER_FILES = (
-    *(
-        "Makefile",
-        "makefile",
-        "justfile",
-        "Justfile",
-        "Taskfile.yml",
-        "Taskfile.yaml",
-        "mise.toml",
-        ".mise.toml",
-    ),
-    *("package.json", "pyproject.toml", "tox.ini", "tasks.py", "lefthook.yml", ".gitlab-ci.yml"),
-    *(".lintstagedrc", ".lintstagedrc.json"),
-)
-_RUNNER_FOLDERS = (".github/workflows", ".husky", ".githooks", "scripts")
-_SCRIPT_SUFFIXES = ("", "sh", "yml", "yaml")
-_INSTALLS = re.compile(r"\b(?:install|add|echo)\b|name:|#")
-_END = re.compile(r"&&|[;|#`]|\",")
+_TASK_FILES = frozenset(name for runner in RUNNERS for name in runner.FILES)
+_SCRIPT_FOLDERS = ("scripts", ".husky", ".githooks")
+_NOT_RUNNING = words("install add echo printf which type command")
+_VALUED = words("""
+    --config --config-file --configuration --rcfile --settings-path --project --ignore-path --exclude
+    --extend-exclude --force-exclude --include --select --extend-select --ignore --extend-ignore --disable
+    --enable --disable-error-code --line-length --max-line-length --max-complexity
+""")
+_SHORT_FLAGS = re.compile(r"-([A-Za-z]+?)=?([A-Z]?\d.*)?")
 
 
 class Run(NamedTuple):
     path: str
+    """The file that holds the command."""
     program: str
     arguments: tuple[str, ...]
+    folder: str
+    hook: git_hooks.Hook | None = None
 
     @property
     def origin(self) -> Origin:
@@ -53,32 +42,53 @@ class Run(NamedTuple):
 
     def flags(self, short: Mapping[str, str] | None = None) -> dict[str, Any]:
         """Each option by its long name. One with no value is True, and repeats are joined by commas."""
+        spelled = [long for word in self.arguments for long in _spelled_out(word, short or {})]
         found: dict[str, Any] = {}
-        for word, following in zip(self.arguments, (*self.arguments[1:], "-"), strict=False):
-            flag, _, value = word.partition("=")
-            name = (short or {}).get(flag) or (flag[2:] if flag.startswith("--") else "")
-            value = value or ("" if following.startswith("-") else following)
-            if name:
-                earlier = found.get(name)
-                found[name] = f"{earlier},{value}" if isinstance(earlier, str) else value or True
+        for flag, value in parse(spelled, _VALUED).options:
+            earlier = found.get(name := flag.removeprefix("--"))
+            found[name] = f"{earlier},{value}" if isinstance(earlier, str) else value or True
         return found
 
 
+def _spelled_out(word: str, short: Mapping[str, str]) -> list[str]:
+    """From `-Sl100` to two long options and a value."""
+    if not (joined := _SHORT_FLAGS.fullmatch(word)):
+        return [word]
+    return [*(f"--{short.get(f'-{letter}', letter)}" for letter in joined[1]), *filter(None, [joined[2]])]
+
+
 def runs(repo: Repo, path: str, program: str) -> list[Run]:
-    """The runs of a program, such as "ruff format", that may cover a file. Hooks come last."""
-    folders = upwards(path)[::-1]
-    scripted = [run for folder in folders for run in _scripted(repo, folder, program)]
-    return [*scripted, *(run for folder in folders for run in _hooked(repo, folder, path, program))]
+    """The runs of a program, such as "ruff format", that cover a file. Hooks come last."""
+    return [run for run in _runs_above(repo, parent(path), program) if _covers(repo, run, path)]
 
 
-def options_in_use(tool: str, section: Section | None, found: Sequence[Run]) -> Options | None:
+def passes_over(repo: Repo, path: str, program: str) -> bool:
+    """Whether the program is run, but only on other files."""
+    found = _runs_above(repo, parent(path), program)
+    return bool(found) and not any(_covers(repo, run, path) for run in found)
+
+
+def names_files(repo: Repo, run: Run) -> bool:
+    """Whether it is handed its files, so that a configuration's own list is not used."""
+    return bool(run.hook or "." in run.arguments or _targets(repo, run))
+
+
+def options_in_use(tool: str, table: Table | None, found: Sequence[Run]) -> Options | None:
     """A tool's own table with hyphens in its keys, or its defaults if it is only run. None if neither."""
-    if section is None:
+    if table is None:
         return Options(tool, found[-1].origin) if found else None
-    options = Options(tool, Origin(section.path, (section.name,), f"configures {tool}"))
-    options.add(section.path, section.values, section.name)
+    options = Options(tool, Origin(table.path, (table.name,), f"configures {tool}"))
+    options.add(table.path, table.values, table.name)
     options.given = {name.replace("_", "-"): option for name, option in options.given.items()}
     return options
+
+
+def flags_of(run: Run, short: Mapping[str, str] | None = None) -> dict[str, Option]:
+    found = {}
+    for name, value in run.flags(short).items():
+        note = f"runs {run.program} with --{name}" + ("" if value is True else f" {value}")
+        found[name] = Option(value, Origin(run.path, (*run.origin.keys, f"--{name}"), note))
+    return found
 
 
 def add_flags(
@@ -86,68 +96,70 @@ def add_flags(
 ) -> None:
     """Lay the named command-line options over the configuration."""
     for run in found:
-        for name, value in run.flags(short).items():
-            if name in names:
-                note = f"runs {run.program} with --{name}" + ("" if value is True else f" {value}")
-                options.given[name] = Option(value, Origin(run.path, (*run.origin.keys, f"--{name}"), note))
+        options.given |= {name: flag for name, flag in flags_of(run, short).items() if name in names}
+
+
+def _covers(repo: Repo, run: Run, path: str) -> bool:
+    targets = _targets(repo, run)
+    return (not targets or matches(targets, path, "")) and (run.hook is None or run.hook.selects(path))
 
 
 @fact
-def _scripted(repo: Repo, folder: str, program: str) -> Sequence[Run]:
-    call = rf"(?<![\w.-]){re.escape(program)}(?: +(?![=<>~ ])(.{{0,300}})|$)"
+def _targets(repo: Repo, run: Run) -> Sequence[str]:
+    """The files, folders and globs that it is given. None of them if one is a variable or the root."""
+    operands = parse(run.arguments, _VALUED).operands
+    # A package is named with dots, and may lie under src/.
+    places = [
+        join(run.folder, place)
+        for word in operands
+        for place in (word, word.replace(".", "/").strip("/") or ".", f"src/{word.replace('.', '/')}")
+    ]
+    is_open = "" in places or any("$" in word or "{{" in word for word in operands)
+    return [] if is_open else [place for place in places if "*" in place or repo.exists(place)]
+
+
+@fact
+def _runs_above(repo: Repo, folder: str, program: str) -> Sequence[Run]:
+    found = [run for above in lineage(folder) for run in _runs_from(repo, above, program)]
+    return sorted((run for run in found if is_within(folder, run.folder)), key=lambda run: bool(run.hook))
+
+
+@fact
+def _runs_from(repo: Repo, folder: str, program: str) -> Sequence[Run]:
+    name, *subcommand = program.split()
     found = []
-    for path in _runner_files(repo, folder):
-        for _, line in lines_with(program, _joined_lines(repo, path)):
-            command = re.search(call, line)
-            if command and (command[1] or " " in program) and not _INSTALLS.search(line, 0, command.start()):
-                words = _END.split(command[1] or "")[0].split()
-                found.append(Run(path, program, tuple(word.strip("\"'\\,") for word in words)))
+    for path, start, script, hook in _scripts(repo, folder):
+        for call in (launched(call) for call, _ in calls_in(script, start)) if name in script else ():
+            # It may still stand behind other words: `python -m`, `docker exec app`, `$(BIN)/black`.
+            names = [basename(word) for word in call.words]
+            at = names.index(name) + 1 if name in names else 0
+            end = at + len(subcommand)
+            if at and names[at:end] == subcommand and _NOT_RUNNING.isdisjoint(names[:at]):
+                found.append(Run(path, program, call.words[end:], call.folder, hook))
     return found
 
 
-@fact
-def _joined_lines(repo: Repo, path: str) -> str:
-    return (repo.text(path) or "").replace("\\\n", " ")
+class _Script(NamedTuple):
+    path: str
+    folder: str
+    text: str
+    hook: git_hooks.Hook | None = None
 
 
 @fact
-def _runner_files(repo: Repo, folder: str) -> Sequence[str]:
-    paths = [join(folder, name) for name in repo.children(folder) if name in _RUNNER_FILES]
-    for holder in (join(folder, name) for name in _RUNNER_FOLDERS):
-        paths += (
-            f"{holder}/{name}" for name in repo.children(holder) if name.partition(".")[2] in _SCRIPT_SUFFIXES
-        )
-    return paths
+def _scripts(repo: Repo, folder: str) -> Sequence[_Script]:
+    has_tasks = not _TASK_FILES.isdisjoint(repo.children(folder))
+    tasks = tasks_in(repo, folder) if has_tasks else []
+    return [
+        *(_Script(t.path, t.folder, t.body) for t in tasks if basename(t.path) not in pre_commit.FILES),
+        *(_Script(step.path, step.folder, step.script) for step in (() if folder else ci_steps(repo))),
+        *_script_files(repo, folder),
+        *(_Script(hook.path, folder, hook.command, hook) for hook in git_hooks.hooks_in(repo, folder)),
+    ]
 
 
-def _hooked(repo: Repo, folder: str, path: str, program: str) -> Iterator[Run]:
-    config, relative = join(folder, _HOOKS), relative_to(path, folder)
-    for hook, run in _hooks(repo, folder, program):
-        if _selects(load_yaml(repo, config), relative) and _selects(hook, relative):
-            yield run
-
-
-@fact
-def _hooks(repo: Repo, folder: str, program: str) -> Sequence[tuple[Any, Run]]:
-    config, found = join(folder, _HOOKS), []
-    for source in items(dig(load_yaml(repo, config), "repos")) if _HOOKS in repo.children(folder) else ():
-        for hook in items(dig(source, "hooks")):
-            names = [
-                *strings(hook, "entry"),
-                *(_HOOK_COMMANDS.get(name, name) for name in strings(hook, "id")),
-            ]
-            _, is_named, rest = f" {''.join(names[:1])} ".partition(f" {program} ")
-            if is_named:
-                arguments = " ".join(
-                    str(word) for word in items(dig(hook, "args")) if isinstance(word, str | int)
-                )
-                found.append((hook, Run(config, program, (*rest.split(), *arguments.split()))))
-    return found
-
-
-def _selects(holder: Any, path: str) -> bool:
-    def finds(pattern: str) -> bool:
-        match = patterns.regex("".join(pattern[4:].split()) if pattern.startswith("(?x)") else pattern)
-        return bool(match and match(path))
-
-    return all(map(finds, strings(holder, "files"))) and not any(map(finds, strings(holder, "exclude")))
+def _script_files(repo: Repo, folder: str) -> Iterator[_Script]:
+    for holder in (join(folder, name) for name in _SCRIPT_FOLDERS if name in repo.children(folder)):
+        for name in repo.children(holder):
+            if name.partition(".")[2] in ("", "sh"):
+                yield _Script(f"{holder}/{name}", folder, repo.text(f"{holder}/{name}") or "")

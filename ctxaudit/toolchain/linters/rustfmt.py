@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_toml, table
-from ctxaudit.toolchain.linters.files import Section, nearest
+from ctxaudit.toolchain.linters.files import Table, nearest
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Setting
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
@@ -12,7 +12,7 @@ from ctxaudit.toolchain.linters.topics import Topic as T
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
     config = nearest(repo, path, ".rustfmt.toml", "rustfmt.toml")
-    section = Section(config, "", table(load_toml(repo, config))) if config else None
+    section = Table(config, "", table(load_toml(repo, config))) if config else None
     nightly = [
         run._replace(program="cargo +nightly fmt")
         for run in runs(repo, path, "cargo")

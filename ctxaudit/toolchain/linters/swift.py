@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_yaml, strings, table
 from ctxaudit.repo.paths import parent
-from ctxaudit.toolchain.linters.files import Section, items, listed, matches, nearest
+from ctxaudit.toolchain.linters.files import Table, items, listed, matches, nearest
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting, as_number
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
@@ -37,7 +37,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
 def _formatter(repo: Repo, path: str) -> Iterator[Setting]:
     config = nearest(repo, path, ".swift-format")
     values = table(load_json(repo, config or ""))
-    section = Section(config, "", values | table(values, "indentation")) if config else None
+    section = Table(config, "", values | table(values, "indentation")) if config else None
     found = [*runs(repo, path, "swift-format"), *runs(repo, path, "swift format")]
     options = options_in_use("swift-format", section, found)
     if options and (config or not any("configuration" in run.flags() for run in found)):

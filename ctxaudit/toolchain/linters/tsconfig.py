@@ -1,10 +1,12 @@
 """The TypeScript compiler."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ctxaudit.base.memo import fact
-from ctxaudit.repo import Repo
+from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_json, strings, table
+from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.linters import files, packages
 from ctxaudit.toolchain.linters.model import Option, Options, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
@@ -17,7 +19,6 @@ _STRICT_BASES = (
     "@vue/tsconfig",
 )
 _SWITCHES = {
-    "strict": (T.STRICT_TYPES,),
     "noUnusedLocals": (T.UNUSED_VARIABLES, T.UNUSED_IMPORTS),
     "noUnusedParameters": (T.UNUSED_PARAMETERS,),
     "noFallthroughCasesInSwitch": (T.FALLTHROUGH,),
@@ -27,13 +28,17 @@ _SWITCHES = {
 }
 _CHECKING_OPTIONS = ("no", "strict", "exact", "verbatim", "erasable", "useUnknown", "isolated", "force")
 _UNDER_STRICT = {"noImplicitAny": T.IMPLICIT_ANY, "strictNullChecks": T.NULL_CHECKS}
+_STRICT_FAMILY = ("strict", "noImplicitAny", "noImplicitThis", "useUnknownInCatchVariables", "alwaysStrict")
+_FIRST_STRICT_RELEASE = 6
+_FILE_LISTS = ("files", "include", "exclude")
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    config = files.nearest(repo, path, "tsconfig.json")
-    if config is None or files.matches(strings(load_json(repo, config), "exclude"), path, config):
+    configs = (files.first_in(repo, folder, ("tsconfig.json",)) for folder in files.upwards(path))
+    projects = (project for config in configs if config for project in _projects(repo, config))
+    project = next((each for each in projects if _covers(_options(repo, each), path)), None)
+    if project is None or _options(repo, project).get("noCheck").value is True:
         return
-    project = _project(repo, config, path)
     yield from _enforced_by(repo, project)
     is_module = dig(load_json(repo, files.nearest(repo, path, "package.json") or ""), "type") == "module"
     module, origin = _options(repo, project).get("module")
@@ -43,34 +48,60 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             yield Setting(T.JSON_IMPORTS, True, "TypeScript", origin)
 
 
-def _project(repo: Repo, config: str, path: str) -> str:
-    """A configuration with no files of its own hands them to the projects that it refers to."""
-    data = load_json(repo, config)
-    for reference in files.items(dig(data, "references")) if dig(data, "files") == [] else ():
-        for name in strings(reference, "path"):
-            project = packages.resolve(repo, config, name if name.startswith(".") else f"./{name}")
-            if project and files.matches(strings(load_json(repo, project), "include"), path, project):
-                return project
-    return config
+@fact
+def _projects(repo: Repo, config: str) -> Sequence[str]:
+    """A configuration, then those that it refers to."""
+    references = files.items(dig(load_json(repo, config), "references"))
+    names = (name for reference in references for name in strings(reference, "path"))
+    return [config, *filter(None, (packages.resolve(repo, config, f"./{name}") for name in names))]
+
+
+def _covers(options: Options, path: str) -> bool:
+    """The compiler also checks the files that these import. That is not counted."""
+    named, included, excluded = (_places(options, name) for name in _FILE_LISTS)
+    if options.given.keys().isdisjoint(("files", "include")):
+        included = [parent(options.home.path)]
+    # A last name with no wildcard and no extension is a folder.
+    globs = (glob if {*basename(glob)} & {*".*?"} else join(glob, "**") for glob in included)
+    is_included = any(patterns.glob(glob)(path) for glob in globs)
+    return path in named or (is_included and not files.matches(excluded, path, ""))
+
+
+def _places(options: Options, name: str) -> list[str]:
+    """From the root. A list is relative to the file that holds it, which may be a base."""
+    globs, origin = options.get(name)
+    return [
+        join(parent(options.home.path), glob.replace("${configDir}", "."))
+        if glob.startswith("${configDir}")
+        else join(parent(origin.path), glob)
+        for glob in strings(globs)
+    ]
 
 
 @fact
 def _options(repo: Repo, config: str) -> Options:
     def bases(file: str) -> list[str]:
-        return [
-            base
-            for name in strings(load_json(repo, file), "extends")
-            if (base := packages.resolve(repo, file, name))
-        ]
+        names = strings(load_json(repo, file), "extends")
+        return list(filter(None, (packages.resolve(repo, file, name) for name in names)))
 
     options = Options("TypeScript", Origin(config, (), ""))
+    if _is_strict_by_default(repo, config):
+        options.given["strict"] = options.get("strict", True)
     for file in files.inherited(config, bases):
-        data = load_json(repo, file)
+        data = table(load_json(repo, file))
         for name in strings(data, "extends"):
             if name.startswith(_STRICT_BASES):
                 options.given["strict"] = Option(True, Origin(file, ("extends",), f"{name} sets strict"))
+            elif options.get("strict").origin.is_default and not packages.resolve(repo, file, name):
+                options.given.pop("strict", None)
         options.add(file, table(data, "compilerOptions"), "compilerOptions")
+        options.add(file, {name: data[name] for name in _FILE_LISTS if name in data})
     return options
+
+
+def _is_strict_by_default(repo: Repo, config: str) -> bool:
+    major = re.match(r"[~^>= ]*(\d{1,3})", packages.dependency(repo, config, "typescript") or "")
+    return major is not None and int(major[1]) >= _FIRST_STRICT_RELEASE
 
 
 @fact
@@ -79,8 +110,11 @@ def _enforced_by(repo: Repo, config: str) -> Sequence[Setting]:
     found = [
         Setting(T.NAMED_RULE, name, "TypeScript", origin)
         for name, (value, origin) in options.given.items()
-        if value is True and name.startswith(_CHECKING_OPTIONS) and name != "noEmit"
+        if value is True and name.startswith(_CHECKING_OPTIONS) and name not in ("noEmit", "strict")
     ]
+    if (strict := options.get("strict")).value is True:
+        is_whole = all(each.value for name, each in options.given.items() if name.startswith(_STRICT_FAMILY))
+        found += enforced((T.STRICT_TYPES,), "TypeScript", strict.origin, "checks" if is_whole else "partly")
     for name, topics in _SWITCHES.items():
         if (switch := options.get(name)).value is True:
             found += enforced(topics, "TypeScript", switch.origin)

@@ -1,0 +1,75 @@
+"""The commands that pre-commit, Lefthook and lint-staged run before a commit."""
+
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxaudit.repo import Repo
+from ctxaudit.repo.data import dig, load_json, load_yaml, strings, table
+from ctxaudit.repo.paths import join, parent, relative_to
+from ctxaudit.toolchain.linters.files import finds, items, matches, may_exclude
+
+_PUBLISHED_HOOKS = {
+    "ruff": "ruff check",
+    "ruff-check": "ruff check",
+    "ruff-format": "ruff format",
+    "black-jupyter": "black",
+    "go-fmt": "gofmt",
+    "go-imports": "goimports",
+    "fmt": "cargo fmt",
+}
+"""Any other is named after its program."""
+
+
+class Hook(NamedTuple):
+    path: str
+    command: str
+    globs: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+    """Regular expressions that a file's path must match."""
+    excluded: tuple[str, ...] = ()
+
+    def selects(self, path: str) -> bool:
+        relative = relative_to(path, parent(self.path))
+        return (
+            (not self.globs or matches(self.globs, path, self.path, by_name=True))
+            and all(finds(each, relative) for each in self.required)
+            and not may_exclude(self.excluded, relative)
+        )
+
+
+def hooks_in(repo: Repo, folder: str) -> Iterator[Hook]:
+    for name in repo.children(folder):
+        if name in _READERS:
+            yield from _READERS[name](repo, join(folder, name))
+
+
+def _pre_commit(repo: Repo, path: str) -> Iterator[Hook]:
+    config = load_yaml(repo, path)
+    for hook in (hook for source in items(dig(config, "repos")) for hook in items(dig(source, "hooks"))):
+        names = strings(hook, "entry") or [_PUBLISHED_HOOKS.get(name, name) for name in strings(hook, "id")]
+        arguments = (str(word) for word in items(dig(hook, "args")) if isinstance(word, str | int))
+        required, excluded = ((*strings(config, key), *strings(hook, key)) for key in ("files", "exclude"))
+        yield Hook(path, f"{''.join(names[:1])} {shlex.join(arguments)}".strip(), (), required, excluded)
+
+
+def _lefthook(repo: Repo, path: str) -> Iterator[Hook]:
+    for stage in table(load_yaml(repo, path)).values():
+        for job in (*table(stage, "commands").values(), *items(dig(stage, "jobs"))):
+            # Its `*` crosses folders.
+            globs = tuple(glob.replace("/*.", "/**/*.") for glob in strings(job, "glob"))
+            yield from (Hook(path, command, globs) for command in strings(job, "run"))
+
+
+def _lint_staged(repo: Repo, path: str) -> Iterator[Hook]:
+    is_manifest = path.endswith("package.json")
+    config = dig(load_json(repo, path), "lint-staged") if is_manifest else load_yaml(repo, path)
+    for glob, commands in table(config).items():
+        yield from (Hook(path, command, (glob,)) for command in strings(commands))
+
+
+_READERS = {
+    ".pre-commit-config.yaml": _pre_commit,
+    **dict.fromkeys(("lefthook.yml", ".lefthook.yml", "lefthook.yaml"), _lefthook),
+    **dict.fromkeys(("package.json", ".lintstagedrc", ".lintstagedrc.json"), _lint_staged),
+}
