@@ -19,7 +19,7 @@ _MAX_LENGTH = 250
 _OWN_FOLDER = r"\$?\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[-_](?:dir|root|path)>"
 _START = re.compile(rf"(?P<own>{_OWN_FOLDER}|\.)/|(?P<root>@?/)|")
 _PATH = re.compile(
-    r"(?P<path>[\w.(][\w.+()/-]*)"
+    r"(?P<path>[\w.(\[][\w.+()\[\]/-]*)"
     # What may follow a path: names with a wildcard or a slot, or a line, symbol or anchor in the file.
     r"(?:(?<=/)(?P<open>[\w.-]*[*<{][\w.*/<>{},-]*)|[:#][\w:#.,()-]+)?"
 )

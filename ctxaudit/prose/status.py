@@ -27,15 +27,24 @@ def status_in(clause: Clause, span: tuple[int, int] | None = None) -> Status:
     if focus and span and "~~" in clause.source[max(0, span[0] - 2) : span[0]]:
         return "gone"
     for tokens in views_of(clause, span):
-        for found in rules("status").find(tokens):
-            if not (focus and found.rule.data.get("without_code")):
-                return cast(Status, found.name)
+        names = (
+            each.name
+            for each in rules("status").find(tokens)
+            if not (focus and "without_code" in each.rule.data)
+        )
+        if (name := next(names, "present")) != "present":
+            return cast(Status, name)
     if focus and clause.block.task:
         return "planned"
     # A document's title is about all of it, and says nothing of one thing.
     titles = (section.title for section in clause.block.section.lineage() if section.level > 1)
     headed = next(filter(None, map(rules("status-headings").first, titles)), None)
     return cast(Status, headed.name) if headed else "present"
+
+
+def is_cited(clause: Clause, span: tuple[int, int]) -> bool:
+    """Whether the text sends its reader there or leans on it, and does not merely name it."""
+    return any("present" in rules("status").names(tokens) for tokens in views_of(clause, span))
 
 
 def _focus(clause: Clause, span: tuple[int, int] | None) -> range:

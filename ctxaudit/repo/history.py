@@ -21,6 +21,7 @@ _SPAN_DIVISOR = 32
 _MOST_RENAMES_IN_A_ROW = 4
 _MOST_REMOVALS = 2
 _RENAME_LIMIT = 300
+_NUMBER = re.compile("[0-9]+")
 _BLOB = re.compile(r"(\w+) blob (\d+)")
 
 
@@ -46,8 +47,8 @@ def former_paths(repo: Repo) -> Mapping[str, Sequence[str]]:
 
 
 def comes_and_goes(repo: Repo, path: str) -> bool:
-    """Whether it was removed time and again, as a file is that each change or release makes anew."""
-    return _former(repo).times_removed[path] > _MOST_REMOVALS
+    """Whether it was removed time and again, if under other numbers, as the notes for each release are."""
+    return _former(repo).times_removed[_NUMBER.sub("", path)] > _MOST_REMOVALS
 
 
 @fact
@@ -140,10 +141,10 @@ def _former(repo: Repo) -> _Former:
     commits = _commits(repo)
     span_of = {commits[new]: (new, old) for new, old in pairwise(_span_ends(len(commits)))}
     last_seen = dict.fromkeys(_gone_since(repo, commits[0]), commits[0]) if commits else {}
-    spans, times_removed = {}, Counter[str]()
+    spans, events = {}, set()
     pairs = ((commits[new], commits[old]) for new, old in span_of.values())
     for commit, path, _ in _changes(repo, pairs, "-t", "--diff-filter=D"):
-        times_removed[path] += 1
+        events.add((_NUMBER.sub("", path), commit))
         if path not in last_seen and path not in repo.files and path not in repo.folders:
             spans[path] = span_of[commit]
             last_seen[path] = commits[spans[path][1]]
@@ -153,7 +154,7 @@ def _former(repo: Repo) -> _Former:
     by_name = defaultdict(list)
     for path in last_seen:
         by_name[basename(path)].append(path)
-    return _Former(dict(by_name), last_seen, spans, times_removed)
+    return _Former(dict(by_name), last_seen, spans, Counter(path for path, _ in events))
 
 
 def _gone_since(repo: Repo, commit: str) -> list[str]:

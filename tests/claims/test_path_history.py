@@ -31,7 +31,7 @@ def levels(root, text, later=None):
         "Refunds live in `src/shop/refund.ts`.",
         "Hyvitykset: src/shop/refund.ts",
         "Give each topic a module, such as `src/shop/refund.ts`.",
-        "Write new rules in `src/shop/refund.ts`.",
+        "Add new rules to `src/shop/refund.ts`.",
         "Retries are done in `refund.ts`.",
         "Import from `@/shop/refund`.",
         "Rules are in `src/shop/ref*.ts`.",

@@ -73,8 +73,13 @@ def _is_asserted(view: Viewpoint, mention: PathMention, absent: Sequence[PathMen
         for other in absent
         if is_within(mention.path, other.path) or mention.path.endswith(f"/{other.path}")
     )
-    is_explained = any(status_of(document, other) in ("gone", "planned", "elsewhere") for other in alike)
+    is_explained = any(_explains(view, other, mention) for other in alike)
     return not is_explained and not any(is_within(made, mention.path) for made in _made_by_commands(document))
+
+
+def _explains(view: Viewpoint, other: PathMention, mention: PathMention) -> bool:
+    status = status_of(view.document, other)
+    return status not in ("present", "example") and (status != "hypothetical" or other.path == mention.path)
 
 
 @fact
@@ -88,4 +93,4 @@ def _covers(earlier: StalePath, later: StalePath) -> bool:
     if one.line == other.line:
         return earlier.place == later.place
     is_under = other.block.parent is one.block or (other.form == "tree" and other.block is one.block)
-    return is_under and is_within(later.place, earlier.place)
+    return is_under and one.is_folder and ("/" not in later.place or is_within(later.place, earlier.place))

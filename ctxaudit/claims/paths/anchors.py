@@ -10,6 +10,7 @@ from ctxaudit.claims.paths.peers import is_entry, peers_of
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.prose.paths import PathMention
 from ctxaudit.prose.reading import clause_at
+from ctxaudit.prose.status import is_cited
 from ctxaudit.repo import file_names
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, USUAL_FOLDERS, extension
 from ctxaudit.repo.paths import basename, escapes, is_within, join, parent
@@ -90,7 +91,9 @@ def _drawn(view: Viewpoint, mention: PathMention) -> str | None:
         or lookup.abbreviates(view.repo, mention.path)
     ):
         return None
-    return join(holders[0], basename(mention.path))
+    place = join(holders[0], basename(mention.path))
+    # A file in a drawing often stands for any of its kind.
+    return place if mention.is_folder or successor(view.repo, place) else None
 
 
 def _reads_as_a_path(view: Viewpoint, mention: PathMention, place: str) -> bool:
@@ -151,25 +154,29 @@ def _loose(view: Viewpoint, mention: PathMention) -> str | None:
     """A path that no folder ties down, in the repository's own instructions."""
     repo, path = view.repo, mention.path
     # Beside a web address, it may be that project's.
-    is_cited = "://" in mention.block.text or any("://" in link.target for link in mention.block.links)
+    is_on_a_site = "://" in mention.block.text or any("://" in link.target for link in mention.block.links)
     peers = peers_of(repo, view.document, mention)
     is_address = "." in path[1:].partition("/")[0] and "/" in path
-    if not view.is_standing or is_cited or is_address or (peers.size > 2 and not peers.real):
-        return None
-    if "/" not in path and clause_at(view.document, mention.block, mention.span[0]).force == "ban":
+    if not view.is_standing or is_on_a_site or is_address or (peers.size > 2 and not peers.real):
         return None
     if "/" in path:
         is_usual = path.partition("/")[0] in (USUAL_FOLDERS if mention.is_file else CODE_ROOTS)
-        is_source = lookup.is_of_a_kind_in_use(repo, path) or mention.is_folder
+        is_source = lookup.is_of_a_kind_in_use(repo, path) or (mention.is_folder and mention.form == "code")
         is_own = is_usual or (is_source and (_has_a_real_folder(view, path) or bool(successor(repo, path))))
-    elif mention.is_folder:
-        is_own = path in CODE_ROOTS - _BRANCH_PREFIXES and mention.form == "code"
     else:
-        is_script_or_guide = extension(path) in ("md", "sh") and not file_names.is_a_note(path)
-        is_own = file_names.is_tool_config(path) or (
-            is_script_or_guide and file_names.surely_names_one_file(path)
-        )
+        is_own = _is_own_name(view, mention)
     return lookup.completed(repo, path) if is_own else None
+
+
+def _is_own_name(view: Viewpoint, mention: PathMention) -> bool:
+    """A name with no folder is as often of a kind of file, or of one in another project."""
+    name, clause = mention.path, clause_at(view.document, mention.block, mention.span[0])
+    is_source = file_names.surely_names_one_file(name) and lookup.is_of_a_kind_in_use(view.repo, name)
+    if clause.force == "ban" or not (extension(name) == "sh" or is_cited(clause, mention.span)):
+        return False
+    if mention.is_folder:
+        return name in CODE_ROOTS
+    return file_names.is_tool_config(name) or (is_source and not file_names.is_a_note(name))
 
 
 def _has_a_real_folder(view: Viewpoint, path: str) -> bool:

@@ -79,7 +79,7 @@ def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
     for branch in branches:
         while above and above[-1][0] >= branch.depth:
             above.pop()
-        path = join(above[-1][1] if above else "", branch.name.strip("/`*") or ".")
+        path = join(above[-1][1] if above else "", branch.name.strip("/`") or ".")
         if branch is branches[0] and _is_the_clone(view, branches):
             path = ""
         above.append((branch.depth, path))

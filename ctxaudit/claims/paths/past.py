@@ -6,9 +6,9 @@ from ctxaudit.claims.paths.mentions import status_of
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.proof import was_there_when_written, written_before
 from ctxaudit.prose.paths import PathMention
-from ctxaudit.prose.reading import clauses_of
+from ctxaudit.prose.reading import clause_at, clauses_of
 from ctxaudit.repo import history, patterns
-from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, surely_names_one_file
+from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
 from ctxaudit.repo.ignore import is_foreign, is_template
 from ctxaudit.repo.paths import basename, is_within, join
 from ctxaudit.toolchain.layout import lookup
@@ -58,17 +58,20 @@ def weigh(view: Viewpoint, mention: PathMention, removal: history.Removal) -> We
     if status == "gone" or history.comes_and_goes(repo, removal.path) or history.is_left_out(repo, removal):
         return "harmless"
     is_exact, is_source = _is_as_written(view, mention, removal.path), surely_names_one_file(mention.path)
+    if "/" not in mention.path and is_in_every_project(mention.path):
+        return "unknown"
     is_specific = is_source or "/" in mention.path
     if written_before(repo, document, mention.line, removal):
         if status == "present":
             return "proof" if is_exact or is_specific else "hint"
         # What the text has its reader make may have been made and removed since.
         if is_exact and is_specific and was_there_when_written(repo, document, mention.line, removal.path):
-            return "hint" if status == "hypothetical" else "proof"
+            is_harmless = status == "hypothetical" or (status == "planned" and mention.is_file)
+            return "hint" if is_harmless else "proof"
     elif is_exact and "/" in mention.written and status in ("present", "example"):
         # A line that came later may tell of the removal, in words that are not understood.
         is_plain = all(clause.status == "present" for clause in clauses_of(document, mention.block))
         return "proof" if view.is_standing and is_plain and status == "present" else "hint"
     elif is_source and status == "present" and not is_a_note(mention.path) and mention.form != "bare":
-        return "hint"
+        return "unknown" if clause_at(document, mention.block, mention.span[0]).force == "ban" else "hint"
     return "unknown"
