@@ -16,11 +16,12 @@ from ctxaudit.repo.paths import basename, is_within, relative_to
 from ctxaudit.repo.view import MAX_FILE_BYTES, Repo
 
 MOST_COMMITS = 5000
-_SPAN_DIVISOR = 32
+_SPAN_DIVISOR = 16
 """Commits are compared in spans of this fraction of their age, so cost grows with the logarithm of it."""
 _MOST_RENAMES_IN_A_ROW = 4
 _MOST_REMOVALS = 2
-_RENAME_LIMIT = 300
+_RENAME_LIMIT = 50
+"""Past this many files on each side of a commit, git pairs only those of the same name or contents."""
 _NUMBER = re.compile("[0-9]+")
 _BLOB = re.compile(r"(\w+) blob (\d+)")
 

@@ -16,6 +16,7 @@ from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, USUAL_FOLD
 from ctxaudit.repo.paths import basename, escapes, is_within, join, parent
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.successor import successor
+from ctxaudit.toolchain.layout.untracked import is_named_like_output
 
 _SYSTEM_ROOTS = words("api app bin data dev etc home lib mnt opt root run srv tmp usr var workspace")
 _BRANCH_PREFIXES = words("docs test tests")
@@ -28,7 +29,7 @@ def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
         lookup.is_compiled_name(repo, mention.tail) or _stands_for_a_member(mention)
     ):
         return None
-    if mention.form == "argument":
+    if mention.form == "argument" or is_named_like_output(repo, mention.path):
         return None
     if view.is_bundled(mention):
         return join(view.home, mention.path)

@@ -32,13 +32,19 @@ _SWITCHES = ("-v", "-vv", "-q", "-x", "-s", "-race", "--check", "--fix", "--writ
 def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
     """In reading order. A script that is run is left to the check of commands."""
     for block in view.document.blocks:
-        if in_code and (entries := list(_tree_entries(view, block))):
+        if in_code and block.end_line > block.line and (entries := list(_tree_entries(view, block))):
             yield from entries
+            continue
+        if block.kind != "code" and not block.spans and not paths_in(view.document, block):
             continue
         commands = mentions_in(view.document, block)
         spans = (command.span for command in commands if command.span and command.span.text.startswith("./"))
         run = {span.start for span in spans if clause_at(view.document, block, span.start).force != "ban"}
-        yield from (mention for mention in paths_in(view.document, block) if mention.span[0] not in run)
+        yield from (
+            mention
+            for mention in paths_in(view.document, block)
+            if mention.span[0] not in run and not _is_either_or(view, mention)
+        )
         for command in commands if in_code else ():
             yield from _arguments(view, command)
 
@@ -51,6 +57,12 @@ def status_of(document: Document, mention: PathMention) -> Status | Literal["exa
     return (
         "example" if clause.force == "example" else "hypothetical" if clause.link == "contrast" else "present"
     )
+
+
+def _is_either_or(view: Viewpoint, mention: PathMention) -> bool:
+    """Most bare words with a slash are no path, and are spared all further work."""
+    first = mention.path.partition("/")[0]
+    return mention.form == "bare" and not mention.is_closed and first not in view.repo.folders_by_name
 
 
 def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:

@@ -9,9 +9,10 @@ from ctxaudit.prose.paths import PathMention
 from ctxaudit.prose.reading import clause_at, clauses_of
 from ctxaudit.repo import history, patterns
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
-from ctxaudit.repo.ignore import is_foreign, is_template
+from ctxaudit.repo.ignore import is_foreign, is_ignored, is_template
 from ctxaudit.repo.paths import basename, is_within, join
 from ctxaudit.toolchain.layout import lookup
+from ctxaudit.toolchain.layout.untracked import is_named_like_output
 
 Weight = Literal["proof", "hint", "unknown", "harmless"]
 _MODULE_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".py")
@@ -21,6 +22,8 @@ def former_place(view: Viewpoint, mention: PathMention) -> str | None:
     """Where git once held it: as written, or else the latest of the paths that end so."""
     is_rooted = mention.path.partition("/")[0] in CODE_ROOTS or view.rooted_place(mention)
     if not (mention.is_closed or mention.start == "@/" or (is_rooted and "/" in mention.path)):
+        return None
+    if is_ignored(view.repo, mention.path + "/" * mention.is_folder):
         return None
     former = history.former_paths(view.repo)
     if mention.glob and (folder := next(filter(view.repo.is_dir, view.places(mention)), None)):
@@ -62,12 +65,14 @@ def weigh(view: Viewpoint, mention: PathMention, removal: history.Removal) -> We
         return "unknown"
     is_specific = is_source or "/" in mention.path
     if written_before(repo, document, mention.line, removal):
-        if status == "present":
+        if status == "present" and (is_exact or not is_named_like_output(repo, mention.path)):
             return "proof" if is_exact or is_specific else "hint"
         # What the text has its reader make may have been made and removed since.
         if is_exact and is_specific and was_there_when_written(repo, document, mention.line, removal.path):
             is_harmless = status == "hypothetical" or (status == "planned" and mention.is_file)
             return "hint" if is_harmless else "proof"
+    elif is_named_like_output(repo, mention.path):
+        return "harmless"
     elif is_exact and "/" in mention.written and status in ("present", "example"):
         # A line that came later may tell of the removal, in words that are not understood.
         is_plain = all(clause.status == "present" for clause in clauses_of(document, mention.block))

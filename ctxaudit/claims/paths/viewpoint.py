@@ -9,7 +9,7 @@ from ctxaudit.prose.paths import PathMention, paths_in
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.ignore import is_ignored
-from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
+from ctxaudit.repo.paths import basename, is_within, join, lineage, parent, relative_to, slice_within
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.untracked import is_untracked_by_design
 
@@ -27,12 +27,15 @@ class Viewpoint:
 
     def places(self, mention: PathMention) -> list[str]:
         """The path as read from each of the file's folders, and from one that a `cd` has selected."""
-        paths = dict.fromkeys((join(mention.entered, mention.path), mention.path, mention.tail))
+        selected = join(mention.entered, mention.path) if mention.entered else mention.path
+        paths = dict.fromkeys((selected, mention.path, mention.tail))
         return [join(base, path) for path in paths for base in self.bases]
 
     def finds(self, mention: PathMention) -> bool:
         """Whether the text leads the reader to something real."""
         repo = self.repo
+        if not mention.glob and (mention.path in repo.files or mention.path in repo.folders):
+            return True
         if found := next((place for place in self.places(mention) if repo.exists(place)), None):
             return not self.is_empty_glob(mention, found)
         if mention.form == "link":
@@ -51,8 +54,11 @@ class Viewpoint:
         """Only for source files. A pattern for other files may be there to say what must never appear."""
         if extension(mention.glob) not in AUTHORED_EXTENSIONS or folder not in self.repo.folders:
             return False
-        matches = patterns.glob(f"**/{mention.tail}/{mention.glob}")
-        return not any(map(matches, self.repo.with_suffix(f".{extension(mention.glob)}")))
+        # Writers often leave out a package's own folder, so any folder that ends so may hold the files.
+        files = self.repo.with_suffix(f".{extension(mention.glob)}")
+        holders = lookup.folders_ending_with(self.repo, mention.tail)
+        inside = (relative_to(path, one) for one in holders for path in files[slice_within(files, one)])
+        return bool(holders) and not any(map(patterns.glob(mention.glob), inside))
 
     def rooted_place(self, mention: PathMention) -> str | None:
         """The reading that goes furthest through real folders, if any starts with one."""

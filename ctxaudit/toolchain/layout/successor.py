@@ -1,6 +1,10 @@
 """The one real path that a missing path most likely became."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
 from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.layout.lookup import in_other_case, namesakes, package_for
@@ -15,7 +19,7 @@ def successor(repo: Repo, path: str) -> str | None:
     if plain := in_other_case(repo, path) or package_for(repo, path):
         return plain
     folder, name = parent(path), basename(path)
-    respelled = [join(folder, other) for other in repo.children(folder) if _gist(other) == _gist(name)]
+    respelled = _by_gist(repo, folder).get(_gist(name), ())
     moved = [real for real in namesakes(repo, path) if basename(real) == name]
     if len(moved) > 1 or "." not in name or name.lower().partition(".")[0] in _COMMON_STEMS:
         moved = [real for real in moved if folder and basename(parent(real)) == basename(folder)]
@@ -27,6 +31,14 @@ def successor(repo: Repo, path: str) -> str | None:
 def _renamed_templates(repo: Repo, name: str) -> list[str]:
     stem, _, mark = name.rpartition(".")
     return repo.named(*(f"{stem}.{other}" for other in _TEMPLATE_MARKS)) if mark in _TEMPLATE_MARKS else []
+
+
+@fact
+def _by_gist(repo: Repo, folder: str) -> Mapping[str, Sequence[str]]:
+    index = defaultdict(list)
+    for name in repo.children(folder):
+        index[_gist(name)].append(join(folder, name))
+    return index
 
 
 def _gist(name: str) -> str:

@@ -20,11 +20,10 @@ _MADE_NAME_PARTS = words("local generated gen g pb min lock secret secrets crede
 
 
 def is_untracked_by_design(repo: Repo, path: str, folders: Sequence[str]) -> bool:
-    """Whether the path, read from any of these folders, is output, in a submodule, or ignored."""
+    """Whether the path, read from any of these folders, is in a submodule or ignored."""
     places = [place for folder in dict.fromkeys(folders) if not escapes(place := join(folder, path))]
     return (
-        _is_named_like_output(repo, path)
-        or path.partition("/")[0] in map(basename, _submodules(repo))
+        path.partition("/")[0] in map(basename, _submodules(repo))
         or any(_is_out_of_sight(repo, folder) for place in places for folder in lineage(place))
         or f"/{path}/" in _ignore_lines(repo)
         # A folder whose contents are all ignored is not in a clone either.
@@ -32,7 +31,7 @@ def is_untracked_by_design(repo: Repo, path: str, folders: Sequence[str]) -> boo
     )
 
 
-def _is_named_like_output(repo: Repo, path: str) -> bool:
+def is_named_like_output(repo: Repo, path: str) -> bool:
     name_parts = basename(path).split(".")
     return not _MADE_NAME_PARTS.isdisjoint(name_parts) or any(
         basename(folder) in _MADE_FOLDERS and not _is_source_folder(repo, folder) for folder in lineage(path)
