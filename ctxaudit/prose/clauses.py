@@ -225,7 +225,10 @@ class _Splitter(Generic[Kind]):
 
     def _begin(self, link: Link, mark: str, host: Kind | None = None) -> None:
         opened = self._open
-        if link not in ("main", "aside"):
+        if link == "main" and self._outer:
+            link, host = "example" if opened.link == "example" else "aside", self._outer[-1]
+            host = host if host.tokens else None
+        elif link not in ("main", "aside"):
             host = opened if opened.tokens else opened.host
             # "Unless asked" holds for a whole series of verbs, and "only if asked" for the last.
             shared = () if self._words[self._done] == "only" else ("and",)

@@ -86,7 +86,7 @@ def _in_block(document: Document, block: Block) -> Iterator[Rule]:
     is_restricting = may_restrict(document, block)
     if block.kind == "code":
         yield from _in_code(document, block) if is_restricting else ()
-    elif is_restricting or "advice" in possible_rules(document, block, rules("safety")):
+    elif is_restricting or "care" in possible_rules(document, block, rules("safety")):
         for sentence in sentences_of(document, block):
             if sentence.clauses[-1].stop != "?":
                 yield from filter(None, (_rule_of(sentence, clause) for clause in sentence.clauses))
@@ -94,7 +94,8 @@ def _in_block(document: Document, block: Block) -> Iterator[Rule]:
 
 def _rule_of(sentence: Sentence, clause: Clause) -> Rule | None:
     acts = list(dict.fromkeys(_acts(clause))) if clause.force in RESTRICTING else []
-    if not acts and clause.force in (*RESTRICTING, "order") and "advice" in rules("safety").names(clause):
+    wanted = "advice" if clause.force in RESTRICTING else "care" if clause.force == "order" else ""
+    if not acts and wanted and wanted in rules("safety").names(clause):
         acts = [(Act("advice"), "ask" if clause.force == "ask first" else "conditional")]
     if not acts:
         return None
@@ -134,7 +135,13 @@ def _conditions(clause: Clause) -> tuple[bool, bool]:
     before = [each for each in clause.sentence if each.start < clause.start and each.stop == ","]
     is_in_a_scene = clause.force == "ban" and bool(limits)
     is_in_a_scene |= any("scene" in rules("safety").names(each) for each in (*before, clause))
-    return is_conditional, is_in_a_scene or clause.link == "contrast"
+    return is_conditional, is_in_a_scene or clause.link == "contrast" or _lists_a_property(clause)
+
+
+def _lists_a_property(clause: Clause) -> bool:
+    """As the second half of "a dry run (no commits)" and "works offline, no network" does."""
+    is_a_tail = clause.words[0] == "no" and clause.mark not in ("", ".", "!", ":")
+    return is_a_tail and clause.sentence[0].force == "statement" and clause.force == "ban"
 
 
 def _is_beside_the_point(clause: Clause, named: Named) -> bool:
