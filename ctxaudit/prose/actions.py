@@ -35,6 +35,8 @@ class Named(NamedTuple):
 
 
 def actions_in(clause: Clause) -> list[Named]:
+    if clause.link == "aside" and clause.host and not clause.cue and len(clause.tokens) == 1 and CODE not in clause.tags:
+        return []
     scope = scope_of(clause)
     if "about code" in rules("safety").names(scope):
         return []

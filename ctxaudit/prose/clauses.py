@@ -144,7 +144,9 @@ class _Splitter(Generic[Kind]):
         if any(pair in (("not", ","), ("never", ",")) for pair in pairwise(said[:5])):
             return  # "Do not, for any reason, push" is one clause.
         if following == "not":
-            link = "contrast"
+            link = "main" if self._text.language != ENGLISH and self._is_verb(at + 2) else "contrast"
+        elif opened.link == "example" and said[-2:] == ["e.g.", ","]:
+            return
         elif opened.link in ("subordinate", "contrast") and opened.host is None:
             is_series = not word_class("coordinator").isdisjoint(self._words[at + 1 : at + 3])
             link = None if is_series and not self._is_verb(at + 1) else "main"

@@ -105,7 +105,7 @@ class Clause(syntax.Clause):
         conditions = [each.tags for each in self.dependents if each.cue == "consent"]
         if not self.cue and self.words[0] in word_class("determiner") and not self.has("auxiliary"):
             return False
-        return any(self.cue == "ban" or {"only", "wait"} & (tags | self.tags) for tags in conditions)
+        return any(self.cue == "ban" or {"only", "wait", "always"} & (tags | self.tags) for tags in conditions)
 
     @cached_property
     def governor(self) -> Clause:
@@ -121,6 +121,8 @@ class Clause(syntax.Clause):
             return host.governor if is_completed else self
         if self.link == "example":
             return self
+        if (before := self.sentence[self.sentence.index(self) - 1]).link == "example" and not before.host:
+            return before if self is not self.sentence[0] else self
         return next((other for other in self._neighbours() if self._completes(other)), self)
 
     def _completes(self, other: Clause) -> bool:
@@ -140,7 +142,7 @@ class Clause(syntax.Clause):
         mains = [each for each in beside if not each.host and each.link != "contrast"]
         place = mains.index(self) if self in mains else 0
         yield from (each for each in self.dependents if each.link == "aside" and each.cue != "example")
-        if place and self.mark in _LABEL_MARKS:
+        if place and (self.mark in _LABEL_MARKS or mains[place - 1].cue == "example"):
             yield mains[place - 1]
         if self.stop in _LABEL_MARKS or is_row:
             after = mains[place + 1 :][: 4 if is_row else 2]
