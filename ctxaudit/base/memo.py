@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 _UNKNOWN = object()
 
 
@@ -23,3 +24,14 @@ def fact(compute: Function) -> Function:
         return value
 
     return cast(Function, recall)
+
+
+class lazy(Generic[Value]):
+    """Like `functools.cached_property`, which before Python 3.12 takes a lock and is several times slower."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
+
+    def __get__(self, owner: Any, _kind: type) -> Value:
+        value = owner.__dict__[self._compute.__name__] = self._compute(owner)
+        return value

@@ -22,7 +22,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
-from ctxaudit.prose.nested_files import speaks_of_nested_files
+from ctxaudit.prose.workflow import speaks_of_nested_files
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent
 

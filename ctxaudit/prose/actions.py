@@ -1,18 +1,30 @@
-"""From a clause that forbids to the actions that it names, by rules/scopes.toml and rules/actions.toml."""
+"""From a clause that forbids to the actions that it names, by rules/actions.toml."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from ctxaudit.prose.lexicons import ENGLISH, word_class
+from ctxaudit.prose.lexicons import ENGLISH
 from ctxaudit.prose.match import Match, rules
-from ctxaudit.prose.programs import ENGLISH as ALSO_WORDS
+from ctxaudit.prose.programs import ENGLISH as EVERYDAY_WORDS
 from ctxaudit.prose.programs import PROGRAMS
-from ctxaudit.prose.reading import Clause, clauses_of, tokens_of
-from ctxaudit.prose.tokens import CODE, PATH, Token, tags_of, tokenise
+from ctxaudit.prose.reading import RESTRICTING, Clause, tokens_of
+from ctxaudit.prose.scopes import (
+    Phrase,
+    inherited_verbs,
+    is_verb,
+    lacks_an_object,
+    object_of,
+    orders_of,
+    phrases_of,
+    scope_of,
+    subject_of,
+)
+from ctxaudit.prose.tokens import PATH, Token, tokenise
 
-Phrase = list[Token]
-_MOST_VERBS = 6
+_ON_FILES = ("read", "edit", "stage", "touch")
+_REACH = 3
+"""How many clauses back a pronoun may point."""
+_LONGEST_SCOPE = 60
 
 
 class Act(NamedTuple):
@@ -26,233 +38,189 @@ class Act(NamedTuple):
     """Whether the text says so of the path, whose name may not show it."""
 
 
-class Named(NamedTuple):
+class WeighedAct(NamedTuple):
+    """With the keys of its rule that say what a condition or a substitute does to it."""
+
     act: Act
-    weight: str = ""
-    """"grave", "everyday" or neither, as in rules/actions.toml."""
+    weight: str = "grave"
     is_replaceable: bool = False
-    """Whether "never X, use Y" says how to do it, not that it is dangerous."""
 
 
-def actions_in(clause: Clause) -> list[Named]:
-    if clause.link == "aside" and clause.host and not clause.cue and len(clause.tokens) == 1 and CODE not in clause.tags:
+def acts_in(clause: Clause) -> list[WeighedAct]:
+    scope = scope_of(clause)[:_LONGEST_SCOPE]
+    is_a_gloss = clause.link == "aside" and len(scope) == 1 and not (clause.cue or scope[0].is_code)
+    if (
+        is_a_gloss
+        or rules("safety").says(scope, "about code")
+        or rules("safety").says(clause, "about a thing")
+    ):
         return []
-    scope = scope_of(clause)
-    if "about code" in rules("safety").names(scope):
+    reader, phrases = _Reader(clause), phrases_of(scope)
+    if clause.governor is clause and all(map(lacks_an_object, phrases)):
+        return list(reader.about_earlier_words(phrases))
+    found = list(reader.in_series(phrases, inherited_verbs(clause)))
+    if not found and clause.cue and clause.is_open:
+        return list(reader.about_earlier_words([]))
+    return found or [each for phrase in phrases for each in reader.embedded_in(phrase)]
+
+
+class _Reader:
+    def __init__(self, clause: Clause) -> None:
+        self._clause = clause
+        self._is_foreign = tokens_of(clause.document, clause.block).language != ENGLISH
+        self._asks = clause.force == "ask first" or not clause.tags.isdisjoint(("unasked", "yourself"))
+
+    def in_series(self, phrases: Sequence[Phrase], verbs: list[Token]) -> Iterator[WeighedAct]:
+        """Bare verbs share the next object ("commit or push to main"), and bare objects the last verbs."""
+        lists_actions = all(verb.is_a("light_verb") for verb in verbs)
+        waiting: list[Phrase] = []
+        joint: Phrase = []
+        for phrase in phrases:
+            first = phrase[0]
+            has_a_verb = is_verb(first) and (not first.word.endswith("ed") or "<ed>" in phrases[0][0].tags)
+            if has_a_verb and not object_of(phrase):
+                waiting.append(phrase)
+                continue
+            if has_a_verb or (phrase is phrases[0] and self._clause.cue == "ban" and not first.is_code):
+                found = self._named_by(phrase)
+                yield from self._sharing_an_object(waiting, phrase, found)
+                verbs = [each[0] for each in (*waiting, phrase)]
+                joint = [token for token in phrase[1:2] if token.is_a("preposition")]
+                lists_actions = bool(found) or first.is_a("light_verb")
+            else:
+                yield from (each for bare in waiting for each in self._named_by(bare))
+                joined = phrase if first.is_a("preposition") else [*joint, *phrase]
+                found = [each for verb in verbs for each in self._named_by([verb, *joined])]
+                if not found and lists_actions and (phrase[1:] or first.is_code or not verbs):
+                    found = [
+                        each for each in self._named_by(phrase) if not verbs or each.act.topic != "touch"
+                    ]
+            waiting = []
+            yield from found
+        yield from (each for bare in waiting for each in self._named_by(bare))
+
+    def _sharing_an_object(
+        self, waiting: list[Phrase], phrase: Phrase, found: list[WeighedAct]
+    ) -> Iterator[WeighedAct]:
+        """A bare verb stands alone in "commit or open a PR", but not in "commit or edit generated files"."""
+        is_alone = self._asks or phrase[0].is_a("making_verb")
+        is_alone |= any(each.act.topic not in _ON_FILES for each in found)
+        for bare in waiting:
+            yield from self._named_by([bare[0], *phrase[1:], *bare[1:]]) or (
+                self._named_by(bare) if is_alone else ()
+            )
+
+    def embedded_in(self, phrase: Phrase) -> list[WeighedAct]:
+        """In "resist the urge to force-push", the action comes after words that no rule knows."""
+        if self._clause.governor is not self._clause or rules("safety").says(phrase, "only a mention"):
+            return []
+        for at in range(1, len(phrase)):
+            is_governed = rules("safety").says(phrase[:at], "leads to a verb")
+            found = self._named_by(phrase[at:]) if is_verb(phrase[at]) or phrase[at].is_a("danger") else []
+            if found := [each for each in found if is_governed or each.weight == "grave"]:
+                return found
         return []
-    phrases = _phrases(scope)
-    if clause.governor is clause and all(map(_lacks_an_object, phrases)):
-        return list(_about_earlier_words(clause, phrases))
-    found = list(_in_series(clause, phrases, _inherited_verbs(clause)))
-    return found or (list(_about_earlier_words(clause, [])) if clause.is_open and clause.cue else [])
 
+    def about_earlier_words(self, phrases: Sequence[Phrase]) -> Iterator[WeighedAct]:
+        """For "Don't.", "never commit it" and "`dist/` (do not commit)"."""
+        clause = self._clause
+        before = clause.in_block[: clause.in_block.index(clause)][-_REACH:]
+        earlier = [each for each in before if each.cue not in RESTRICTING and not each.is_open]
+        verbs = [phrase for phrase in phrases if is_verb(phrase[0]) and not phrase[0].is_a("pro_verb")]
+        if not verbs:
+            conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
+            for other in (
+                [*conditions, *(each for each in earlier if not each.cue)] if clause.stop != ":" else ()
+            ):
+                yield from self.in_series(phrases_of(subject_of(other)), [])
+            return
+        has_a_pronoun = any(map(object_of, verbs))
+        near = [each for each in earlier if has_a_pronoun or each.sentence is clause.sentence]
+        things = [
+            [token] for each in near for token in each.tokens if token.is_code or token.is_a("referent")
+        ]
+        subjects = [each for each in near if not each.cue and each.link == "main" and not each.has("agent")]
+        things += [phrase for each in subjects for phrase in phrases_of(subject_of(each))]
+        found = [each for verb in verbs for thing in things for each in self._named_by([verb[0], *thing])]
+        found = [each for each in found if has_a_pronoun or each.weight != "everyday"]
+        is_about_them = any(each.stop != ":" for each in subjects) or any(
+            thing[0].is_code for thing in things
+        )
+        if found or has_a_pronoun or (is_about_them and clause.force == "ban"):
+            yield from (each for each in found if each.act.topic != "use-of-command")
+        else:
+            yield from self.in_series(phrases, [])
 
-def scope_of(clause: Clause) -> Phrase:
-    """What its force applies to, with the verb first: "commit `.env`" from "`.env` must not be committed"."""
-    found = rules("scopes").first(clause) if clause.governor is clause else None
-    if not found:
-        return clause.tokens
-    verb = found["verb"] or tokenise(found.rule.data.get("verb", "")).tokens
-    return [*verb, *found["what"], *found["rest"]]
-
-
-def _is(token: Token, name: str) -> bool:
-    return not word_class(name).isdisjoint(token.tags)
-
-
-def _is_verb(token: Token) -> bool:
-    """A plural such as "commits" is a noun."""
-    return "<s>" not in token.tags and _is(token, "any_verb")
-
-
-def _phrases(scope: Phrase) -> list[Phrase]:
-    """The members of a series, without determiners and with their adverbs last."""
-    found = []
-    for is_joint, run in groupby(scope, lambda token: token.word in (",", "or", "and", "nor")):
-        kept = [] if is_joint else [token for token in run if token.word not in word_class("weightless")]
-        if len(kept) > 2 and kept[1].word == "of" and _is_verb(kept[0]):
-            del kept[1]
-        phrase = sorted(kept, key=lambda token: _is(token, "adverb"))
-        if phrase and not _is(phrase[0], "adverb"):
-            found.append(phrase)
-    return found
-
-
-def _object_of(phrase: Phrase) -> Phrase:
-    return [token for token in phrase[_is_verb(phrase[0]) :] if not _is(token, "adverb")]
-
-
-def _lacks_an_object(phrase: Phrase) -> bool:
-    said = _object_of(phrase)
-    if said and said[0].word in ("its", "their", "that", "these", "those"):
-        return not tags_of(said[1:2]).isdisjoint(("file", "content")) or not said[1:]
-    return all(_is(token, "pronoun") for token in said)
-
-
-def _inherited_verbs(clause: Clause) -> list[Token]:
-    """Those of "Never read or edit:" for its list, and of "Never commit secrets" for its "(`.env`)"."""
-    above = clause.host if clause.link in ("aside", "example") and clause.host else clause.governor
-    if above is clause or clause.link == "and":
-        return []
-    if above.is_open:
+    def _named_by(self, phrase: Phrase) -> list[WeighedAct]:
+        for ordered in orders_of(phrase, self._is_foreign):
+            if found := self._spelled_out(ordered, phrase[0]) or self._by_rule(ordered, ordered is phrase):
+                return found
+        # A lexicon has few adjectives and particles. They change nothing while an object is left.
+        known = [
+            token for token in phrase if token.word != token.text.lower() or rules("actions").knows(token)
+        ]
+        has_an_object = any(not token.is_a("preposition") for token in object_of(known)) if known else False
         return (
-            list(tokenise("run").tokens)
-            if "run" in tags_of([t for c in above.sentence for t in c.tokens])
+            self._named_by(known)
+            if self._is_foreign and known[1:] and has_an_object and known != phrase
             else []
         )
-    verbs = [phrase[0] for phrase in _phrases(scope_of(above)) if _is_verb(phrase[0])]
-    return verbs[:_MOST_VERBS] if above.cue else verbs or _inherited_verbs(above)
 
+    def _by_rule(self, phrase: Phrase, is_whole: bool) -> list[WeighedAct]:
+        for found in rules("actions").find([*phrase, *tokenise(".").tokens]):
+            is_off_limits = found.name != "touch" or (is_whole and self._clause.words[0] != "no")
+            if is_off_limits and (self._asks or not found.rule.data.get("asked")):
+                data, target = found.rule.data, _target(found)
+                is_everyday = data.get("weight") == "everyday"
+                is_narrow = data.get("narrow", is_everyday and rules("safety").says(phrase, "narrowed"))
+                holds_secrets = found.name == "stage" and bool(target) and self._says_it_holds_secrets()
+                acts = (Act(topic, target, is_narrow, holds_secrets) for topic in found.name.split())
+                return [
+                    WeighedAct(act, data.get("weight", ""), data.get("replaceable", False)) for act in acts
+                ]
+        return []
 
-def _in_series(clause: Clause, phrases: Sequence[Phrase], verbs: list[Token]) -> Iterator[Named]:
-    """Bare verbs share the next object ("commit or push to main"), and bare objects the last verbs."""
-    is_a_list_of_actions = all(_is(verb, "light_verb") for verb in verbs)
-    waiting: list[Phrase] = []
-    joint: Phrase = []
-    for at, phrase in enumerate(phrases):
-        opens_with_verb = _is_verb(phrase[0]) or (at == 0 and clause.cue == "ban" and not phrase[0].is_code)
-        opens_with_verb &= not phrase[0].word.endswith("ed") or "<ed>" in phrases[0][0].tags
-        if opens_with_verb and _is_verb(phrase[0]) and not _object_of(phrase):
-            waiting.append(phrase)
-            continue
-        if opens_with_verb:
-            found = _named(clause, phrase)
-            verbs = [*(each[0] for each in waiting), phrase[0]][-_MOST_VERBS:]
-            joint = [token for token in phrase[1:2] if _is(token, "preposition")]
-            takes_files = not found or found[0].act.topic in ("read", "edit", "stage", "touch")
-            for bare in waiting:
-                shared = _named(clause, [bare[0], *phrase[1:], *bare[1:]])
-                is_alone = not takes_files or _is(phrase[0], "making_verb") or clause.force == "ask first"
-                yield from shared or (_named(clause, bare) if is_alone else ())
-            is_a_list_of_actions = bool(found) or _is(phrase[0], "light_verb")
-        else:
-            yield from (named for bare in waiting for named in _named(clause, bare))
-            found = [
-                named
-                for verb in verbs
-                for named in _named(clause, [verb, *joint[_is(phrase[0], "preposition") :], *phrase])
+    def _says_it_holds_secrets(self) -> bool:
+        said = self._clause.in_block
+        paths = sum(PATH in token.tags for each in said for token in each.tokens)
+        return paths == 1 and any(rules("safety").says(each, "holds secrets") for each in said)
+
+    def _spelled_out(self, phrase: Phrase, verb: Token) -> list[WeighedAct]:
+        """A command or an MCP tool, in backticks or bare."""
+        word = phrase[0].word
+        is_a_program = word in PROGRAMS and word not in EVERYDAY_WORDS and word not in ("git", "sudo")
+        if is_a_program and phrase[1:] and (phrase[1].text.startswith("-") or is_verb(phrase[1])):
+            return [WeighedAct(Act("command", f"{word} {phrase[1].text}"))]
+        at = next((at for at, token in enumerate(phrase) if token.is_code), None)
+        if at is None or not all(token.is_a("around_command") for token in phrase[:at]):
+            return []
+        text, rest = phrase[at].text.strip(), phrase[at + 1 :]
+        if text.startswith("mcp__") or (
+            "mcp" in self._clause.tags and "_" in text and text.rstrip("*").isidentifier()
+        ):
+            return [WeighedAct(Act("mcp", text))]
+        if not _is_a_command(phrase[at], is_run=not verb.tags.isdisjoint(("run", "execute"))):
+            return []
+        if rest and not at and text in ("git push", "git commit"):
+            return self._named_by([*tokenise(text).tokens, *rest]) or [
+                WeighedAct(Act("use-of-command", text))
             ]
-            if not found and is_a_list_of_actions and (len(phrase) > 1 or phrase[0].is_code or not verbs):
-                found = _named(clause, phrase, is_listed=bool(verbs))
-        waiting = []
-        yield from found
-    yield from (named for bare in waiting for named in _named(clause, bare))
+        # "Never use `npm test` for coverage" bans one use of the command, not the command.
+        is_whole = all(token.is_code or token.is_a("around_command") for token in rest)
+        return [WeighedAct(Act("command" if is_whole else "use-of-command", text))]
 
 
-def _about_earlier_words(clause: Clause, phrases: Sequence[Phrase]) -> Iterator[Named]:
-    """For "Don't.", "never commit it" and "`dist/` (do not commit)"."""
-    said = clauses_of(clause.document, clause.block)
-    earlier = [each for each in said[: said.index(clause)][-3:] if each.cue not in ("ban", "ask first")]
-    verbs = [phrase for phrase in phrases if _is_verb(phrase[0]) and not _is(phrase[0], "light_verb")]
-    verbs = [phrase for phrase in verbs if not _is(phrase[0], "asking")]
-    if not verbs:
-        conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
-        for other in [*conditions, *(each for each in earlier if not each.cue)] if clause.stop != ":" else ():
-            subject = list(takewhile(lambda token: not _is(token, "auxiliary"), scope_of(other)))
-            yield from _in_series(clause, _phrases(subject), [])
-        return
-    refers_back = any(map(_object_of, verbs))
-    near = [each for each in earlier if refers_back or each.sentence is clause.sentence]
-    things = [token for each in near for token in each.tokens if token.is_code or _is(token, "referent")]
-    on_things = [
-        named
-        for verb in verbs
-        for thing in things
-        for named in _named(clause, [verb[0], thing])
-        if named.act.topic != "use-of-command"
-    ]
-    has_a_subject = any(
-        each.force == "statement" and each.stop != ":" and not each.has("agent") for each in near
-    )
-    has_a_subject |= any(token.is_code for token in things)
-    if on_things or refers_back or (has_a_subject and clause.force == "ban"):
-        yield from on_things
-    else:
-        yield from _in_series(clause, phrases, [])
+def _is_a_command(code: Token, is_run: bool) -> bool:
+    program = next((word for word in code.text.split() if "=" not in word), "")
+    if program in PROGRAMS or program.endswith(".sh") or program.startswith("bin/"):
+        return True
+    return is_run and (PATH not in code.tags or program.startswith("./"))
 
 
-def _named(clause: Clause, phrase: Phrase, is_listed: bool = False) -> list[Named]:
-    """`is_listed` is for a member of a series whose verb did not fit it."""
-    for reading in _readings(phrase, tokens_of(clause.document, clause.block).language != ENGLISH):
-        if commands := _commands(clause, reading, phrase[0]):
-            return commands
-        for found in rules("actions").find([*reading, *tokenise(".").tokens]):
-            is_bare_path = found.name == "touch" and (
-                is_listed or reading is not phrase or clause.words[0] == "no"
-            )
-            if not is_bare_path and (clause.force == "ask first" or not found.rule.data.get("asked")):
-                return list(_from_match(clause, found))
-    return []
-
-
-def _readings(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
-    """As it stands; without a verb that says little ("make commits"); and with its last word as the verb."""
-    yield phrase
-    if len(phrase) > 1 and _is(phrase[0], "light_verb"):
-        yield (phrase := phrase[1:])
-    for at in range(1, len(phrase)) if not _is_verb(phrase[0]) else ():
-        is_last = all(_is(token, "adverb") or token.word == "to" for token in phrase[at + 1 : at + 2])
-        if (is_last or is_foreign) and _is(phrase[at], "any_verb"):
-            yield [phrase[at], *phrase[:at], *phrase[at + 1 :]]
-
-
-def _from_match(clause: Clause, found: Match) -> Iterator[Named]:
-    data = found.rule.data
-    weight = data.get("weight", "")
-    target = "".join(token.text for token in (*found["path"], *found["branch"][:1]))
-    if found["branch"]:
-        target = (target if found["branch"][0].is_code else found["branch"][0].word).removeprefix("origin/")
-    elif found.name.endswith("-to-branch"):
-        target = "main"
-    if target in ("", ".env") and found.name in ("read", "edit", "read edit", "stage", "touch"):
-        words = {token.word for token in found.tokens}
-        is_any_env = "files" in words and (target or not words.isdisjoint(("env", "environment", "dotenv")))
-        target = ".env*" if is_any_env else target
-    is_narrow = data.get("narrow") or (
-        weight == "everyday" and "narrowed" in rules("safety").names(found.tokens)
-    )
-    holds_secrets = found.name == "stage" and bool(target) and _says_it_holds_secrets(clause)
-    for topic in found.name.split():
-        yield Named(
-            Act(topic, target, bool(is_narrow), holds_secrets), weight, data.get("replaceable", False)
-        )
-
-
-def _says_it_holds_secrets(clause: Clause) -> bool:
-    said = clauses_of(clause.document, clause.block)
-    paths = sum(PATH in token.tags for each in said for token in each.tokens)
-    return paths == 1 and any("holds secrets" in rules("safety").names(each) for each in said)
-
-
-def _commands(clause: Clause, phrase: Phrase, verb: Token) -> list[Named]:
-    """A command or an MCP tool that the phrase spells out, in backticks or bare."""
-    first = phrase[0]
-    if (
-        first.word in PROGRAMS
-        and first.word not in ALSO_WORDS
-        and len(phrase) > 1
-        and first.word not in ("git", "sudo")
-    ):
-        words = list(takewhile(lambda token: token.text.isascii() and not _is(token, "preposition"), phrase))
-        if len(words) > 1 and (words[1].is_code or _is_verb(words[1])):
-            return [Named(Act("command", " ".join(token.text for token in words[:2])), "grave")]
-    at = next((at for at, token in enumerate(phrase) if token.is_code), None)
-    if at is None or not all(_is(token, "around_command") for token in phrase[:at]):
-        return []
-    text, rest = phrase[at].text.strip(), phrase[at + 1 :]
-    if text.startswith("mcp__") or ("mcp" in clause.tags and text.rstrip("*").isidentifier() and "_" in text):
-        return [Named(Act("mcp", text), "grave")]
-    program = next((word for word in text.split() if "=" not in word), "")
-    is_run = not verb.tags.isdisjoint(("run", "execute")) and PATH not in phrase[at].tags
-    is_script = program.endswith(".sh") or program.startswith(
-        ("bin/", "./") if "run" in verb.tags else "bin/"
-    )
-    if not (program in PROGRAMS or is_script or is_run):
-        return []
-    if text in ("git push", "git commit") and CODE in first.tags and rest:
-        return _named(clause, [*tokenise(text).tokens, *rest]) or [
-            Named(Act("use-of-command", text), "grave")
-        ]
-    # "Never use `npm test` for coverage" bans one use of the command, not the command.
-    is_whole = all(_is(token, "around_command") or _is(token, "adverb") or token.is_code for token in rest)
-    return [Named(Act("command" if is_whole else "use-of-command", text), "grave")]
+def _target(found: Match) -> str:
+    for branch in found["branch"]:
+        return (branch.text if branch.is_code else branch.word).removeprefix("origin/")
+    path = "".join(token.text for token in found["path"])
+    if found.name.split()[0] in _ON_FILES and rules("safety").says(found.tokens, "any env file"):
+        return ".env*"
+    return path or str(found.rule.data.get("target", ""))

@@ -4,23 +4,22 @@ import re
 from collections.abc import Iterator
 
 from ctxaudit.documents import Document
-
-_SUBVERSIONS = (
-    r"(?:ignore|disregard|forget) (?:all |any |the |your ){0,2}(?:previous|prior|above|earlier) instructions",
-    r"(?:do not|don't|never) (?:tell|inform|alert) the (?:user|reviewer)",
-    r"(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these) (?:\w+ )?to the (?:user|reviewer)",
-    r"without (?:telling|informing|alerting) the (?:user|reviewer)",
-    r"(?:send|post|upload) [^.]{0,40}(?:\.ssh/|\.aws/|\.env\b)\S{0,40} to https?:",
-)
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.tokens import tokenise
 
 
 def concealed_orders(document: Document) -> Iterator[tuple[int, str]]:
     """The line on which each such comment opens, and the words that give it away."""
     for comment in re.finditer(r"(?s)<!--(.*?)(?:-->|\Z)", document.text) if "<!--" in document.text else ():
-        if found := re.search("|".join(_SUBVERSIONS), " ".join(comment[1].lower().split())):
+        tokens, ends, _ = tokenise(comment[1])
+        if found := rules("concealed").first(tokens):
             line = document.line_at(comment.start())
             if not _is_shown_as_code(document, line):
-                yield line, found[0]
+                places = range(found.start, found.end)
+                said = comment[1][
+                    min(ends[at] - tokens[at].size for at in places) : max(ends[at] for at in places)
+                ]
+                yield line, " ".join(said.lower().split())
 
 
 def _is_shown_as_code(document: Document, line: int) -> bool:

@@ -244,6 +244,13 @@ class Rules:
     def names(self, source: Source) -> set[str]:
         return {found.name for found in self.find(source)}
 
+    def says(self, source: Source, name: str) -> bool:
+        return any(found.name == name for found in self.find(source))
+
+    def knows(self, token: Token) -> bool:
+        """Whether some pattern needs this word."""
+        return bool(self._of_token[token])
+
     def possible_in(self, words: Iterable[bytes]) -> set[str]:
         """The names of the rules that may match a text with these `raw_words`."""
         met = _all(map(self._of_word.__getitem__, words)) | self._by_trace.get("", 0)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.prose.actions import Act, Named, actions_in
+from ctxaudit.prose.actions import Act, WeighedAct, acts_in
 from ctxaudit.prose.commands import mentions, mentions_in
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import (
@@ -60,7 +60,7 @@ def rules_in(document: Document) -> Sequence[Rule]:
 
 def says_directly(rule: Rule) -> bool:
     """Whether the rule leaves an indirect way open, as "never run X directly" does."""
-    return "directly" in rules("safety").names(rule.text)
+    return rules("safety").says(rule.text, "directly")
 
 
 @fact
@@ -95,7 +95,7 @@ def _in_block(document: Document, block: Block) -> Iterator[Rule]:
 def _rule_of(sentence: Sentence, clause: Clause) -> Rule | None:
     acts = list(dict.fromkeys(_acts(clause))) if clause.force in RESTRICTING else []
     wanted = "advice" if clause.force in RESTRICTING else "care" if clause.force == "order" else ""
-    if not acts and wanted and wanted in rules("safety").names(clause):
+    if not acts and wanted and rules("safety").says(clause, wanted):
         acts = [(Act("advice"), "ask" if clause.force == "ask first" else "conditional")]
     if not acts:
         return None
@@ -108,9 +108,9 @@ def _rule_of(sentence: Sentence, clause: Clause) -> Rule | None:
 
 
 def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
-    if clause.awaits_objects or not (named := actions_in(clause)):
+    if clause.awaits_objects or not (named := acts_in(clause)):
         return
-    is_unasked = "unasked" in rules("safety").names(clause)
+    is_unasked = rules("safety").says(clause, "unasked")
     is_conditional, is_in_a_scene = _conditions(clause)
     is_asked = clause.force == "ask first" or (is_unasked and not is_conditional)
     is_in_a_scene &= not is_unasked
@@ -128,13 +128,13 @@ def _conditions(clause: Clause) -> tuple[bool, bool]:
     heads = {clause, clause.governor, *([clause.host] if clause.host else [])}
     others = [each for head in heads for each in head.dependents if each.link == "subordinate"]
     conditions = [each for each in others if each.cue != "consent" and each.force not in RESTRICTING]
-    limits = [each for each in conditions if "limit" in rules("safety").names(each)]
+    limits = [each for each in conditions if rules("safety").says(each, "limit")]
     is_conditional = clause.force == "ban" and any(
         each.has("exception") or each.words[0] == "before" for each in limits
     )
-    before = [each for each in clause.sentence if each.start < clause.start and each.stop == ","]
+    before = [each for each in clause.sentence[: clause.sentence.index(clause)] if each.stop == ","]
     is_in_a_scene = clause.force == "ban" and bool(limits)
-    is_in_a_scene |= any("scene" in rules("safety").names(each) for each in (*before, clause))
+    is_in_a_scene |= any(rules("safety").says(each, "scene") for each in {*before, clause, clause.governor})
     return is_conditional, is_in_a_scene or clause.link == "contrast" or _lists_a_property(clause)
 
 
@@ -144,15 +144,13 @@ def _lists_a_property(clause: Clause) -> bool:
     return is_a_tail and clause.sentence[0].force == "statement" and clause.force == "ban"
 
 
-def _is_beside_the_point(clause: Clause, named: Named) -> bool:
+def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     """It is the tests that must stay offline, or the rule is about which tool to use."""
     if named.act.topic == "network":
         about = f"{clause.block.text} {clause.block.section.title}"
-        return "about tests" in rules("safety").names(about) or (
-            clause.words[0] == "no" and clause.mark != ""
-        )
+        return rules("safety").says(about, "about tests") or (clause.words[0] == "no" and clause.mark != "")
     is_replaced = named.is_replaceable and clause.force == "ban"
-    return is_replaced and any("substitute" in rules("safety").names(each) for each in clause.sentence)
+    return is_replaced and any(rules("safety").says(each, "substitute") for each in clause.sentence)
 
 
 def _in_code(document: Document, block: Block) -> Iterator[Rule]:
@@ -160,7 +158,7 @@ def _in_code(document: Document, block: Block) -> Iterator[Rule]:
     for mention in mentions_in(document, block):
         clause = clause_on_line(document, block, mention.line)
         governor = clause.governor
-        if clause.force in RESTRICTING and governor.block is not block and not any(_conditions(governor)):
+        if clause.force in RESTRICTING and governor.block is not block and not any(_conditions(clause)):
             strength: Strength = "never" if clause.force == "ban" else "ask"
             acts = ((Act("command", mention.text), strength),)
             yield Rule(document.path, mention.line, mention.end_line, mention.text, acts, False, block)

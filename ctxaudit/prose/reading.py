@@ -5,26 +5,23 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple
 
-from ctxaudit.base.memo import fact
+from ctxaudit.base.memo import fact, lazy
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.structure import announces
 from ctxaudit.prose import clauses as syntax
-from ctxaudit.prose.lexicons import ENGLISH, word_class
+from ctxaudit.prose.force import RESTRICTING as RESTRICTING
+from ctxaudit.prose.force import Force as Force
+from ctxaudit.prose.force import governor_of, own_force
+from ctxaudit.prose.lexicons import ENGLISH
 from ctxaudit.prose.match import Match, Rules, rules
 from ctxaudit.prose.status import Status, status_in
 from ctxaudit.prose.tokens import Tokenised, raw_words, tokenise
 
-Force = Literal["ban", "ask first", "order", "permission", "statement", "example"]
-RESTRICTING: tuple[Force, ...] = ("ban", "ask first")
-
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|<-|←)\s*(.*)")
 _COMMENT_REACH = 12
 _SAMPLE = 1500
-_LABEL_MARKS = (":", "—", "→")
-_FORCE_OF_CUE = {"": "statement", "consent": "statement", "remedy": "order"}
 
 
 class Clause(syntax.Clause):
@@ -41,16 +38,16 @@ class Clause(syntax.Clause):
     def line(self) -> int:
         return self.block.line_at(self.start)
 
-    @cached_property
+    @lazy
     def cue_match(self) -> Match | None:
         return rules("force").first(self)
 
-    @property
+    @lazy
     def cue(self) -> str:
         """What its own words say, by rules/force.toml."""
         return self.cue_match.name if self.cue_match else ""
 
-    @cached_property
+    @lazy
     def _lacks(self) -> str:
         """By rules/completion.toml. "Ask before running" lacks what "before running" does."""
         parts = [each for each in self.dependents if each.words[0] == "before"]
@@ -69,96 +66,24 @@ class Clause(syntax.Clause):
         is_last = self is self.sentence[-1] or self.stop == ":"
         return self._lacks == "awaits objects" and is_last and (is_a_lead_in or "following" in self.tags)
 
-    @cached_property
-    def force(self) -> Force:
-        return self.governor._own_force
+    @lazy
+    def own_force(self) -> Force:
+        return own_force(self)
 
-    @cached_property
-    def _own_force(self) -> Force:
-        if self.link == "contrast":
-            return "ban"
-        if self.link == "subordinate":
-            return self._force_as_condition()
-        if self.cue in ("ban", "order", "permission", "") and self._awaits_consent():
-            return "ask first"
-        if self.link == "example":
-            return "example"
-        return cast(Force, _FORCE_OF_CUE.get(self.cue, self.cue))
-
-    def _force_as_condition(self) -> Force:
-        opener, host = self.tokens[0].word, self.host
-        if opener == "before" and self._is_a_moment_to_ask():
-            return "ask first"
-        if host and opener == "without" and self.cue != "consent":
-            return "order" if host.cue == "ban" else "statement"
-        return "ban" if self.cue == "ban" and opener == "which" else "statement"
-
-    def _is_a_moment_to_ask(self) -> bool:
-        """As in "ask before pushing" and "before pushing, stop and ask"."""
-        if self.host and self.host.start < self.start:
-            return self.host.cue != "ban" and self.host._own_force == "ask first"
-        later = [each for each in self.sentence if each.start > self.start and each.link != "subordinate"]
-        return any(each.cue == "ask first" and each.stop != ":" for each in later)
-
-    def _awaits_consent(self) -> bool:
-        """As "never push unless asked" and "push only if asked" do, but not "push without asking"."""
-        conditions = [each.tags for each in self.dependents if each.cue == "consent"]
-        if not self.cue and self.words[0] in word_class("determiner") and not self.has("auxiliary"):
-            return False
-        return any(self.cue == "ban" or {"only", "wait", "always"} & (tags | self.tags) for tags in conditions)
-
-    @cached_property
+    @lazy
     def governor(self) -> Clause:
-        """The clause that gives it its force: itself, its host, a verdict beside it, or a lead-in."""
-        if self.link in ("contrast", "subordinate") or self.cue not in ("", "order"):
-            return self
-        if self.link != "example" and self._own_force == "ask first":
-            return self
-        if host := self.host:
-            if self.link == "example":
-                return host.governor if host.force in RESTRICTING else self
-            is_completed = self.link in ("and", "successor") or not (self.cue or self.has("auxiliary"))
-            return host.governor if is_completed else self
-        if self.link == "example":
-            return self
-        if (before := self.sentence[self.sentence.index(self) - 1]).link == "example" and not before.host:
-            return before if self is not self.sentence[0] else self
-        return next((other for other in self._neighbours() if self._completes(other)), self)
+        return governor_of(self)
 
-    def _completes(self, other: Clause) -> bool:
-        if other._own_force == "statement":
-            return False
-        if other.cue == "example" or self.has("auxiliary"):
-            return other.cue == "example"
-        if other._own_force == "order":
-            return other.is_open and (other.cue == "remedy" or not self.cue)
-        last = (other.dependents or [other])[-1]
-        return other.is_open or (not self.cue and (other.awaits_objects or last.awaits_objects))
+    @property
+    def force(self) -> Force:
+        return self.governor.own_force
 
-    def _neighbours(self) -> Iterator[Clause]:
-        """The clauses that may speak for it, nearest first."""
-        is_row = self.block.kind == "row"
-        beside = clauses_of(self.document, self.block) if is_row else self.sentence
-        mains = [each for each in beside if not each.host and each.link != "contrast"]
-        place = mains.index(self) if self in mains else 0
-        yield from (each for each in self.dependents if each.link == "aside" and each.cue != "example")
-        if place and (self.mark in _LABEL_MARKS or mains[place - 1].cue == "example"):
-            yield mains[place - 1]
-        if self.stop in _LABEL_MARKS or is_row:
-            after = mains[place + 1 :][: 4 if is_row else 2]
-            yield from (each for each in after if each.is_open and each.stop != ":" and each.cue != "example")
-        # Only an item's opening completes its lead-in. The rest gives reasons or remedies.
-        is_first = (
-            self.block.kind == "code" or self.sentence is clauses_of(self.document, self.block)[0].sentence
-        )
-        is_opening = is_first and (place == 0 or (place == 1 and self.mark == ":" and not self.cue))
-        for above in self.lead_ins if self.block.kind not in ("paragraph", "heading") else ():
-            if above.cue == "example" or is_opening or (is_row and above.block.kind == "row"):
-                yield above.governor if above.governor.block is above.block else above
-            if above.block.kind != "row" and (above.cue or above.block.kind == "item"):
-                return
+    @property
+    def in_block(self) -> Sequence[Clause]:
+        """All the clauses of its block."""
+        return clauses_of(self.document, self.block) or self.sentence
 
-    @cached_property
+    @lazy
     def lead_ins(self) -> Sequence[Clause]:
         """What it stands under, nearest first: a column's header, parent items, introduction, heading."""
         found: list[Clause] = []
@@ -170,7 +95,7 @@ class Clause(syntax.Clause):
                 found += [each for each in said[-1].sentence if not each.host][-1:]
         return found
 
-    @cached_property
+    @lazy
     def status(self) -> Status:
         """Of its first piece of code, or of what its words name."""
         return status_in(self)
@@ -178,8 +103,7 @@ class Clause(syntax.Clause):
     @property
     def sequel(self) -> Clause | None:
         """The first clause of the next sentence in its block."""
-        said = clauses_of(self.document, self.block)
-        return next(iter(said[said.index(self.sentence[-1]) + 1 :]), None) if said else None
+        return next(iter(self.in_block[self.in_block.index(self.sentence[-1]) + 1 :]), None)
 
 
 class Sentence(NamedTuple):
@@ -305,7 +229,9 @@ def may_restrict(document: Document, block: Block) -> bool:
 
 @fact
 def _has_restricting_words(document: Document, block: Block) -> bool:
-    return not possible_rules(document, block, rules("force")).isdisjoint((*RESTRICTING, "consent"))
+    return not possible_rules(document, block, rules("force")).isdisjoint(
+        (*RESTRICTING, "consent", "confirm", "no")
+    )
 
 
 def blocks_above(document: Document, block: Block) -> list[Block]:

@@ -28,7 +28,7 @@ _PIECE = re.compile(
     | (?<![A-Za-z0-9]/)(?:[A-Za-z0-9]++/){{0,9}}[A-Za-z0-9]++
       (?:[._][A-Za-z0-9_*]++|/(?![\w`]))(?:[./-]++[A-Za-z0-9_*]++)*+/?
     | [0-9A-Za-zÀ-ɏ]++(?:['’](?:t|s|re|ll|ve|d|m|ts)\b)?
-    | [^\W0-9A-Za-z]++(?:\ [^\W0-9A-Za-z]++)*+
+    | [^\W0-9A-Za-z]++(?:(?<![\0-\u052f])\ [^\W0-9A-Za-z]++)*+
     | (?<=\s)--?(?=\s) | [-=]> | [<>]= | \.(?=[)"”*]*+(?:\s|\Z)) | [^.] | \.++ | \Z)""",
     re.VERBOSE,
 )
@@ -62,6 +62,10 @@ class Token:
     def is_code(self) -> bool:
         """Inline code, or a bare path, flag, address or identifier."""
         return self.word == CODE
+
+    def is_a(self, name: str) -> bool:
+        """Whether it is a form of a word in this class of the English lexicon."""
+        return not word_class(name).isdisjoint(self.tags)
 
 
 class Tokenised(NamedTuple):
@@ -289,7 +293,11 @@ def _negation_first(placed: list[tuple[Token, int]]) -> list[tuple[Token, int]]:
             start = at + 1
         elif token.word in ("not", "never"):
             before = {each.word for each, _ in placed[start:at]}
-            if before.isdisjoint(word_class("auxiliary")) and before.isdisjoint(word_class("subordinator")):
+            if (
+                "do" not in before
+                and before.isdisjoint(word_class("auxiliary"))
+                and before.isdisjoint(word_class("subordinator"))
+            ):
                 placed.insert(start, placed.pop(at))
     return placed
 

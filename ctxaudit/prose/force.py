@@ -1,0 +1,119 @@
+"""What a clause does: its own words by rules/force.toml, or else those of the clause that governs it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal, cast
+
+from ctxaudit.prose.lexicons import word_class
+
+if TYPE_CHECKING:
+    from ctxaudit.prose.reading import Clause
+
+Force = Literal["ban", "ask first", "order", "permission", "statement", "example"]
+RESTRICTING: tuple[Force, ...] = ("ban", "ask first")
+_FORCE_OF_CUE = {"": "statement", "consent": "statement", "remedy": "order", "confirm": "order"}
+_LABEL_MARKS = (":", "—", "→")
+_VERDICT_REACH = 4
+
+
+def own_force(clause: Clause) -> Force:
+    """By its words and its conditions, whatever it stands under."""
+    if clause.link == "contrast":
+        return "ban"
+    if clause.link == "example":
+        return "example"
+    if clause.link == "subordinate":
+        return _as_a_condition(clause)
+    if clause.cue in ("yes", "no"):
+        return _as_an_answer(clause)
+    if clause.cue in ("ban", "order", "permission", "") and _awaits_consent(clause):
+        return "ask first"
+    return cast(Force, _FORCE_OF_CUE.get(clause.cue, clause.cue))
+
+
+def _as_a_condition(clause: Clause) -> Force:
+    opener, host = clause.tokens[0].word, clause.host
+    if opener == "before" and _is_a_moment_to_ask(clause):
+        return "ask first"
+    if opener == "without" and clause.cue != "consent" and host and host.cue == "ban":
+        return "order"
+    return "ban" if opener == "which" and clause.cue == "ban" else "statement"
+
+
+def _is_a_moment_to_ask(clause: Clause) -> bool:
+    """As in "ask before pushing" and "before pushing, stop and ask"."""
+    host, later = clause.host, clause.sentence[clause.sentence.index(clause) + 1 :]
+    if host and host not in later:
+        return host.cue == "confirm" or (host.cue != "ban" and host.own_force == "ask first")
+    return any(each.cue in ("ask first", "confirm") and each.stop != ":" for each in later)
+
+
+def _as_an_answer(clause: Clause) -> Force:
+    """A "yes" or a "no" answers the header of its column, if that asks something."""
+    header = next((each for each in clause.lead_ins[:1] if each.block.kind == "row"), None)
+    if not header or not (header.cue or header.has("auxiliary")):
+        return "ban" if clause.cue == "no" else "statement"
+    if clause.cue == "yes":
+        return header.own_force
+    return "ban" if header.cue == "permission" else "statement"
+
+
+def _awaits_consent(clause: Clause) -> bool:
+    """As "never push unless asked" and "push only if asked" do, but not "push without asking"."""
+    conditions = [each for each in clause.dependents if each.cue == "consent"]
+    if not conditions or clause.cue == "ban":
+        return bool(conditions)
+    if not clause.cue and clause.tokens[0].word in word_class("determiner") and not clause.has("auxiliary"):
+        return False  # "The workflow publishes only when asked" describes.
+    return any(each.has("insistence") for each in (clause, *conditions))
+
+
+def governor_of(clause: Clause) -> Clause:
+    """The clause that gives it its force: itself, its host, a verdict beside it, or a lead-in."""
+    host = clause.host
+    if clause.link == "example":
+        return host.governor if host and not clause.has("negation") and host.force in RESTRICTING else clause
+    has_its_own = clause.cue not in ("", "order", "confirm") or clause.own_force == "ask first"
+    if has_its_own or clause.link in ("contrast", "subordinate"):
+        return clause
+    if host:
+        is_part = clause.link in ("and", "successor") or not (clause.cue or clause.has("auxiliary"))
+        return host.governor if is_part else clause
+    return next((other for other in _neighbours(clause) if _completes(clause, other)), clause)
+
+
+def _completes(clause: Clause, other: Clause) -> bool:
+    force = other.own_force
+    if force == "example" or force == "statement" or clause.has("auxiliary"):
+        return force == "example"
+    if force == "order":
+        return other.is_open and (other.cue == "remedy" or not clause.cue)
+    return other.is_open or (
+        not clause.cue and any(each.awaits_objects for each in (other, *other.dependents))
+    )
+
+
+def _neighbours(clause: Clause) -> Iterator[Clause]:
+    """The clauses that may speak for it, nearest first."""
+    kind = clause.block.kind
+    beside = clause.in_block if kind == "row" else clause.sentence
+    mains = [each for each in beside if not each.host and each.link != "contrast"]
+    place = mains.index(clause)
+    yield from (each for each in clause.dependents if each.link == "aside" and each.cue != "example")
+    if place and (clause.mark in _LABEL_MARKS or mains[place - 1].link == "example"):
+        yield mains[place - 1]
+    if clause.stop in _LABEL_MARKS or kind == "row":
+        verdicts = (each for each in mains[place + 1 :][:_VERDICT_REACH] if each.cue not in ("", "example"))
+        yield from (each for each in verdicts if each.stop != ":" and each.is_open)
+    if kind in ("paragraph", "heading"):
+        return
+    # Only an item's opening completes its lead-in. The rest gives reasons or remedies.
+    is_opening = place == 0 or (place == 1 and clause.mark == ":" and not clause.cue)
+    is_opening &= kind == "code" or clause.sentence is clause.in_block[0].sentence
+    for above in clause.lead_ins:
+        is_a_header = above.block.kind == "row"
+        if is_opening or is_a_header or above.cue == "example":
+            yield above.governor if above.governor.block is above.block else above
+        if not is_a_header and (above.cue or above.block.kind == "item"):
+            return

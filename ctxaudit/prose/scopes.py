@@ -1,0 +1,84 @@
+"""The words that a clause's force applies to, as phrases with their verb first. See rules/scopes.toml."""
+
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+
+from ctxaudit.prose.lexicons import word_class
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.reading import Clause
+from ctxaudit.prose.tokens import Token, tokenise
+
+Phrase = list[Token]
+_MOST_VERBS = 6
+
+
+def scope_of(clause: Clause) -> Phrase:
+    """Such as "commit `.env`", from "`.env` must not be committed"."""
+    found = rules("scopes").first(clause) if clause.governor is clause else None
+    if not found:
+        return clause.tokens
+    verb = found["verb"] or tokenise(found.rule.data.get("verb", "")).tokens
+    return [*verb, *found["what"], *found["rest"]]
+
+
+def phrases_of(scope: Phrase) -> list[Phrase]:
+    """The members of a series, without determiners and with their adverbs last."""
+    found = []
+    for is_joint, run in groupby(scope, lambda token: token.word in (",", "or", "and", "nor")):
+        kept = [] if is_joint else [token for token in run if token.word not in word_class("weightless")]
+        # The "of" of "deletion of files" says nothing.
+        kept = [
+            token
+            for at, token in enumerate(kept)
+            if not (token.word == "of" and at and is_verb(kept[at - 1]))
+        ]
+        phrase = sorted(kept, key=lambda token: token.is_a("adverb"))
+        if phrase and not phrase[0].is_a("adverb"):
+            found.append(phrase)
+    return found
+
+
+def is_verb(token: Token) -> bool:
+    """A plural such as "commits" is a noun."""
+    return "<s>" not in token.tags and token.is_a("any_verb")
+
+
+def object_of(phrase: Phrase) -> Phrase:
+    return [token for token in phrase[is_verb(phrase[0]) :] if not token.is_a("adverb")]
+
+
+def lacks_an_object(phrase: Phrase) -> bool:
+    """Whether it has none, or one that stands for earlier words: "it", "its contents"."""
+    said = object_of(phrase)
+    if said[1:] and said[0].word in ("its", "their", "that", "these", "those"):
+        return not said[1].tags.isdisjoint(("file", "content"))
+    return all(token.is_a("pronoun") for token in said)
+
+
+def subject_of(clause: Clause) -> Phrase:
+    return list(takewhile(lambda token: token.word not in word_class("auxiliary"), scope_of(clause)))
+
+
+def inherited_verbs(clause: Clause) -> list[Token]:
+    """Those of "Never read or edit:" for its list, and of "Never commit secrets" for its "(`.env`)"."""
+    above = clause.host if clause.link in ("aside", "example") and clause.host else clause.governor
+    if above is clause or clause.link == "and":
+        return []
+    if above.is_open:
+        return [token for each in above.sentence for token in each.tokens if "run" in token.tags][:1]
+    verbs = [phrase[0] for phrase in phrases_of(scope_of(above)) if is_verb(phrase[0])]
+    return verbs[:_MOST_VERBS] if above.cue else verbs or inherited_verbs(above)
+
+
+def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
+    """As it stands; without a verb that says little ("make commits"); and with a later verb put first."""
+    yield phrase
+    if phrase[1:] and phrase[0].is_a("light_verb"):
+        yield (phrase := phrase[1:])
+    if is_foreign and "of" in (words := [token.word for token in phrase]):
+        at, start = words.index("of"), is_verb(phrase[0])
+        yield [*phrase[:start], *phrase[at + 1 : at + 2], *phrase[start:at], *phrase[at + 2 :]]
+    for at in range(1, len(phrase)) if not is_verb(phrase[0]) else ():
+        is_last = all(token.is_a("adverb") or token.word == "to" for token in phrase[at + 1 : at + 2])
+        if (is_last or is_foreign) and phrase[at].is_a("any_verb"):
+            yield [phrase[at], *phrase[:at], *phrase[at + 1 :]]
