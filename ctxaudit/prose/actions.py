@@ -201,7 +201,7 @@ class _Reader:
             return [WeighedAct(Act("mcp", text))]
         if not _is_a_command(phrase[at], is_run=not verb.tags.isdisjoint(("run", "execute"))):
             return []
-        if rest and not at and text in ("git push", "git commit"):
+        if not at and (text.startswith("cat ") or (rest and text in ("git push", "git commit"))):
             return self._named_by([*tokenise(text).tokens, *rest]) or [
                 WeighedAct(Act("use-of-command", text))
             ]
@@ -212,6 +212,8 @@ class _Reader:
 
 def _is_a_command(code: Token, is_run: bool) -> bool:
     program = next((word for word in code.text.split() if "=" not in word), "")
+    if program.isupper() or code.text == "sudo":
+        return False  # These have rules of their own.
     if program in PROGRAMS or program.endswith(".sh") or program.startswith("bin/"):
         return True
     return is_run and (PATH not in code.tags or program.startswith("./"))

@@ -56,7 +56,10 @@ def lacks_an_object(phrase: Phrase) -> bool:
 
 
 def subject_of(clause: Clause) -> Phrase:
-    return list(takewhile(lambda token: token.word not in word_class("auxiliary"), scope_of(clause)))
+    scope = scope_of(clause)
+    if scope and scope[0].is_code:
+        return scope[:1]
+    return list(takewhile(lambda token: token.word not in word_class("auxiliary"), scope))
 
 
 def inherited_verbs(clause: Clause) -> list[Token]:

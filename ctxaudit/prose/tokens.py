@@ -18,7 +18,7 @@ _SIGNS = r"\-,.;:!?()|/&+=<>%`~@$—–→⇒≤≥（），、。；：！？�
 # Each match is a token with the spaces and ornaments before it, so that lengths add up to positions.
 _PIECE = re.compile(
     rf"""(?:(?<=\w)-(?=\w)|[^\w{_SIGNS}]*+)(?:
-      [A-Za-z]++(?![\w.'’/])
+      [A-Za-z]++(?![\w.'’/]|://)
     | `[^`]*+`
     | (?i:e\.g|i\.e|vs|etc|z\.\ ?b|p\.\ ?ej?x?)\.
     | https?://[!-~]*[A-Za-z0-9/]
