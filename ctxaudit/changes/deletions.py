@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.loading import load
 from ctxaudit.auditor.report import Deletion, Report
+from ctxaudit.claims.commands.given import given_subjects
 from ctxaudit.documents import document
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.repo import Repo
-from ctxaudit.toolchain.tasks.given import given_subjects
 from ctxaudit.toolchain.tasks.real import real_command
 
 _ALIKE = 0.6

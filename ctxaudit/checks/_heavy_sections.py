@@ -42,9 +42,9 @@ def _advice(repo: Repo, path: str, part: Part) -> str:
 
 def _essentials(repo: Repo, parsed: Document, part: Part, sections: Sequence[Section]) -> str | None:
     """What an agent must have before it knows that it needs it."""
+    from ctxaudit.claims.commands.given import gives_a_check
     from ctxaudit.policy.guards import security_rules
     from ctxaudit.prose.headings import is_about_commands, is_about_safety, is_about_verifying
-    from ctxaudit.toolchain.tasks.given import gives_a_check
 
     lines, titles = range(part.section.line, part.end_line + 1), [inner.title for inner in sections]
     if any(map(is_about_safety, titles)) or any(rule.line in lines for rule in security_rules(repo, parsed)):

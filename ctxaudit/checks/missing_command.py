@@ -10,16 +10,16 @@ Paste the suggested line into the root context file, or point to a document that
 from collections.abc import Iterator
 
 from ctxaudit.checks._commands import root_document, standing_documents
-from ctxaudit.documents import Document
-from ctxaudit.facts import Facts
-from ctxaudit.findings import Evidence, Finding
-from ctxaudit.repo.paths import is_within
-from ctxaudit.toolchain.tasks.given import (
+from ctxaudit.claims.commands.given import (
     given_subjects,
     gives_an_install,
     installs_itself,
     is_given_behind_a_pointer,
 )
+from ctxaudit.documents import Document
+from ctxaudit.facts import Facts
+from ctxaudit.findings import Evidence, Finding
+from ctxaudit.repo.paths import is_within
 from ctxaudit.toolchain.tasks.preparing import full_setup
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS, Subject

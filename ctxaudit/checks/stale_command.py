@@ -9,6 +9,7 @@ Correct the command, or remove it. Only what is surely absent is reported.
 from collections.abc import Iterator
 
 from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.claims.commands.stale import Stale, stale_commands
 from ctxaudit.claims.provenance import describes_this_repository, softened
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
@@ -17,7 +18,6 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import is_a_changelog
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join, parent
-from ctxaudit.toolchain.tasks.stale import Stale, stale_commands
 
 
 def check(facts: Facts) -> Iterator[Finding]:

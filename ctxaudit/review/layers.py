@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.messages import count
+from ctxaudit.claims.commands.given import given_subjects
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
@@ -15,7 +16,6 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename
 from ctxaudit.review.hooks import committed_hooks, is_stop_hook
-from ctxaudit.toolchain.tasks.given import given_subjects
 from ctxaudit.toolchain.tasks.real import real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.commands.placing import absence
 from ctxaudit.documents import Document, Section
 from ctxaudit.prose import command_cues
 from ctxaudit.prose.commands import Mention, mentions, mentions_in
@@ -15,7 +16,6 @@ from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import basename, parent
 from ctxaudit.toolchain.tasks.following import first_absent, resolve, runner_of, task_folders
 from ctxaudit.toolchain.tasks.model import Absent, Call, Runner, Task
-from ctxaudit.toolchain.tasks.placing import absence
 from ctxaudit.toolchain.tasks.subjects import name_words
 from ctxaudit.toolchain.tasks.suggesting import suggestion_for
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.commands.placing import absence, folders_for
 from ctxaudit.documents import Document, document
 from ctxaudit.prose import command_cues
 from ctxaudit.prose.commands import Mention, mentions
@@ -13,7 +14,6 @@ from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.tasks.following import follow, resolve
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call
-from ctxaudit.toolchain.tasks.placing import absence, folders_for
 from ctxaudit.toolchain.tasks.real import RealCommand
 from ctxaudit.toolchain.tasks.subjects import (
     CHECKS,
