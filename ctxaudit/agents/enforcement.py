@@ -22,6 +22,8 @@ class Decision(NamedTuple):
     source: Source
     """`default` means that no setting spoke. `allow` by `rule` is a pre-approval."""
     evidence: tuple[Evidence, ...] = ()
+    lapses_after_cd: bool = False
+    """Whether it rests on a hook that is not found once the agent has changed folder."""
 
 
 class Fault(NamedTuple):
@@ -55,4 +57,8 @@ _STRICTNESS: tuple[Outcome, ...] = ("deny", "ask", "unknown", "allow")
 
 def strictest(*decisions: Decision | None) -> Decision | None:
     """The decision that wins when several settings speak. The first wins a tie."""
-    return min(filter(None, decisions), key=lambda one: _STRICTNESS.index(one.outcome), default=None)
+    return min(filter(None, decisions), key=_rank, default=None)
+
+
+def _rank(decision: Decision) -> tuple[int, bool]:
+    return _STRICTNESS.index(decision.outcome), decision.lapses_after_cd

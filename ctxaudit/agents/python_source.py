@@ -1,4 +1,4 @@
-"""Python's syntax tree for text from the repository: hook scripts, and Codex's Starlark rules."""
+"""Python's syntax tree for text from the repository: the guard script, and Codex's Starlark rules."""
 
 import ast
 import warnings

@@ -5,39 +5,31 @@ forgets, or when a web page or an issue talks it into something. A deny rule, an
 does stop it, provided that it covers the ordinary spellings: `Bash(git push --force *)` misses `git push -f`.
 
 `ctxaudit guards` shows every rule with its verdict, and `ctxaudit guards --write-settings` adds the missing
-settings for Claude Code and Codex.
+settings.
 """
 
 from collections.abc import Iterator, Sequence
 
-from ctxaudit.agents.claude_code.settings import SHARED
 from ctxaudit.agents.enforcers import enforcer
-from ctxaudit.agents.loading import context_type
+from ctxaudit.agents.registry import agent_named
 from ctxaudit.base.messages import listed
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.policy import wording
+from ctxaudit.policy.files import PASTED_SECRET
 from ctxaudit.policy.guards import Guard, guards
-from ctxaudit.policy.verdicts import FAILING, Judgement
+from ctxaudit.policy.remedies import Remedy
+from ctxaudit.policy.verdicts import FAILING, Judgement, Trial
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join
-
-_BY_HAND = {
-    "claude-code": "a PreToolUse hook that exits 2, in .claude/settings.json",
-    "codex": "a PreToolUse hook that exits 2, in .codex/hooks.json",
-    "gemini": "a deny policy that .gemini/settings.json lists under policyPaths",
-    "opencode": "a deny entry under `permission` in opencode.json",
-    "cursor": "a deny entry in .cursor/cli.json, or a hook in .cursor/hooks.json",
-    "copilot": "a preToolUse hook in .github/hooks/",
-}
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     reported: set[tuple[str, str]] = set()
     nearest_first = sorted(facts.files, key=lambda file: (len(file.scope), file.role != "instructions"))
     for guard in guards(facts.repo, nearest_first, facts.config.agents):
-        if not guard.is_security or guard.verdict not in FAILING:
+        gaps = (trial for judgement in guard.judgements for trial in judgement.gaps)
+        if not guard.is_security or not any(map(_is_to_report, gaps)):
             continue
         # A description of the settings is only wrong when they do nothing of the kind.
         if guard.rule.claimed and guard.verdict == "partial":
@@ -47,6 +39,11 @@ def check(facts: Facts) -> Iterator[Finding]:
         if not (guard.is_local and dangers <= reported):
             yield _finding(facts.repo, guard)
         reported |= dangers
+
+
+def _is_to_report(gap: Trial) -> bool:
+    """No setting finds a pasted secret, and `ineffective-setting` reports a hook that is lost after `cd`."""
+    return gap.spelling != PASTED_SECRET and not gap.decision.lapses_after_cd
 
 
 def _finding(repo: Repo, guard: Guard) -> Finding:
@@ -69,13 +66,15 @@ def _finding(repo: Repo, guard: Guard) -> Finding:
 
 def _is_git_ignored(failing: Sequence[Judgement]) -> bool:
     """Whether only `git add -f` is left, which an agent seldom types by accident."""
-    return all(it.spelling.pattern.startswith("git add -f") for judgement in failing for it in judgement.gaps)
+    return all(
+        it.danger.ends_in_commit and not it.spelling.stages for judgement in failing for it in judgement.gaps
+    )
 
 
 def _message(guard: Guard, failing: Sequence[Judgement]) -> str:
     agents_by_gap: dict[str, list[str]] = {}
     for judgement in failing:
-        agents_by_gap.setdefault(wording.gap(judgement), []).append(context_type(judgement.agent).title)
+        agents_by_gap.setdefault(judgement.shortfall, []).append(agent_named(judgement.agent).title)
     gaps = "; ".join(f"in {listed(agents)}, {gap}" for gap, agents in agents_by_gap.items())
     opening = {"partial": "Only partly enforced", "contradicted": "Contradicted"}.get(
         guard.verdict, "Not enforced"
@@ -88,32 +87,32 @@ def _evidence(repo: Repo, guard: Guard, judgement: Judgement) -> Iterator[Eviden
     yield from (item for trial in gaps if trial.is_pre_approved for item in trial.decision.evidence)
     yield from judgement.backing
     yield from (trial.spelling.through for trial in gaps if trial.spelling.through)
-    title = context_type(judgement.agent).title
+    agent = agent_named(judgement.agent)
     if not (files := enforcer(repo, judgement.agent, guard.folder).settings_files):
-        is_hidden = judgement.agent == "claude-code" and is_ignored(repo, join(guard.folder, SHARED))
-        reason = f" (git ignores {SHARED})" if is_hidden else ""
-        yield Evidence(guard.rule.path, guard.rule.line, f"no settings for {title} are committed{reason}")
-    elif judgement.verdict != "contradicted":
+        hidden = (path for path in agent.settings[:1] if is_ignored(repo, join(guard.folder, path)))
+        reason = "".join(f" (git ignores {path})" for path in hidden)
+        yield Evidence(
+            guard.rule.path, guard.rule.line, f"no settings for {agent.title} are committed{reason}"
+        )
+    elif judgement.verdict != "contradicted" and judgement.gaps[0].is_open:
         example = gaps[0].spelling.label if gaps else "any well-known command for it"
         yield Evidence(files[0], None, f"no working rule or hook covers {example}")
 
 
 def _fix(repo: Repo, guard: Guard, failing: Sequence[Judgement]) -> tuple[str, bool]:
-    """The fix, and whether it holds settings to paste."""
-    from ctxaudit.policy.remedies import remedy
-    from ctxaudit.policy.writers import WRITERS
-
-    to_paste = [
-        line
-        for judgement in failing
-        if (entries := remedy(repo, guard, judgement.agent))
-        for line in WRITERS[judgement.agent].to_paste(guard.folder, entries)
-    ]
-    if to_paste:
-        return "\n".join(["Run `ctxaudit guards --write-settings`, or add these yourself:", *to_paste]), True
-    if any(trial.danger.guessed for judgement in failing for trial in judgement.gaps):
-        return (
-            "Name the command in the rule, in backticks; `ctxaudit guards --suggest` then gives its setting.",
-            False,
-        )
-    return f"Add {'; and '.join(_BY_HAND[judgement.agent] for judgement in failing)}.", False
+    """The fix, and whether there are settings to write."""
+    remedies = (Remedy(repo, guard, judgement) for judgement in failing)
+    if useful := [remedy for remedy in remedies if remedy.adds_something()]:
+        lines = [line for remedy in useful for line in remedy.to_paste()]
+        if not lines:
+            return "Run `ctxaudit guards --write-settings`. It adds a hook that stops this.", True
+        opening = "Run `ctxaudit guards --write-settings`. It adds these, and a hook for whatever they miss:"
+        return "\n".join([opening, *lines]), True
+    gaps = {judgement.agent: judgement.gaps for judgement in failing}
+    if any(trial.danger.guessed for trials in gaps.values() for trial in trials):
+        return "Name the command in the rule, in backticks, so that a setting can be written for it.", False
+    steps = (
+        agent_named(name).trust_step if trials[0].awaits_trust else f"Add {agent_named(name).how_to_guard}."
+        for name, trials in gaps.items()
+    )
+    return " ".join(filter(None, steps)), False

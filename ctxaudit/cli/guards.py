@@ -15,13 +15,16 @@ from typing import Any, get_args
 
 from ctxaudit.agents.enforcement import Action, ActionKind
 from ctxaudit.agents.enforcers import enforcer
-from ctxaudit.cli.options import start_folder
-from ctxaudit.config import AGENT_NAMES, load_config
+from ctxaudit.agents.registry import AGENT_NAMES, USUAL_AGENTS
+from ctxaudit.base.errors import CtxauditError
+from ctxaudit.cli.options import name_what_is_unread, start_folder
+from ctxaudit.config import load_config
 from ctxaudit.facts import Facts
 from ctxaudit.output import guards as output
 from ctxaudit.output import json, layout
 from ctxaudit.output.terminal import visible_patch
 from ctxaudit.policy.guards import guards
+from ctxaudit.policy.remedies import Remedy
 from ctxaudit.policy.suggestion import Suggestion, suggest
 from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.opening import open_repository
@@ -55,18 +58,21 @@ def run(arguments: argparse.Namespace) -> int:
     only_file = repo.resolve(inside) if repo.is_file(inside) else None
     cwd = start_folder(repo, "" if only_file else inside, arguments.cwd)
     if kind := next((kind for kind in get_args(ActionKind) if getattr(arguments, kind) is not None), None):
-        agent = arguments.agent or "claude-code"
+        agent = arguments.agent or USUAL_AGENTS[0]
         decision = enforcer(repo, agent, cwd).decide(Action(kind, getattr(arguments, kind), arguments.branch))
         _print(arguments, output.decision_record(decision), output.decision_lines(agent, decision))
         return 0
     facts = Facts(repo, load_config(repo))
+    name_what_is_unread(facts)
     files = [file for file in facts.files if only_file in (None, file.path)]
     agents = (arguments.agent,) if arguments.agent else facts.config.agents
     if arguments.suggest or arguments.write_settings:
         _suggest(arguments, repo, suggest(repo, files, agents, cwd))
     else:
         judged = list(guards(repo, files, agents, cwd))
-        _print(arguments, output.table_record(judged), output.table(judged))
+        remedies = (Remedy(repo, guard, it) for guard in judged for it in guard.judgements if it.gaps)
+        has_remedy = any(remedy.adds_something() for remedy in remedies)
+        _print(arguments, output.table_record(judged), output.table(judged, has_remedy))
     return 0
 
 
@@ -80,11 +86,14 @@ def _print(arguments: argparse.Namespace, record: dict[str, Any], lines: Iterabl
 def _suggest(arguments: argparse.Namespace, repo: Repo, suggestion: Suggestion) -> None:
     patch = edits.patch(repo, suggestion.changes)
     is_written = arguments.write_settings
+    if is_written and suggestion.refusals:
+        raise CtxauditError(" ".join(("Nothing was written.", *suggestion.refusals)))
     if is_written:
         edits.write(repo, suggestion.changes)
     lines = output.suggestion_lines(suggestion, is_written)
     if is_written or arguments.format == "json":
-        record = {"patch": patch.decode(), "written": is_written, "remarks": suggestion.remarks}
+        remarks = [*suggestion.refusals, *suggestion.remarks]
+        record = {"patch": patch.decode(), "written": is_written, "remarks": remarks}
         _print(arguments, {**record, **output.table_record(suggestion.after)}, lines)
     elif sys.stdout.isatty():
         print(visible_patch(patch))

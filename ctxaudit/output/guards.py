@@ -6,12 +6,10 @@ from itertools import groupby
 from typing import Any
 
 from ctxaudit.agents.enforcement import Decision
+from ctxaudit.agents.registry import agent_named
 from ctxaudit.base.messages import count, listed, shortened
-from ctxaudit.documents.secrets import mask
-from ctxaudit.findings import Evidence
 from ctxaudit.output.layout import Line, Piece
 from ctxaudit.output.wording import place
-from ctxaudit.policy import wording
 from ctxaudit.policy.guards import Guard
 from ctxaudit.policy.suggestion import Suggestion
 from ctxaudit.policy.verdicts import FAILING, Judgement
@@ -26,11 +24,10 @@ _STYLES = {
 }
 _RULE_WIDTH = 200
 _SETTINGS_SHOWN = 3
-_ROUNDABOUT = (
-    "Rules and hooks match the ordinary spellings. `git -C`, `bash -c`, `python -c`, globs and recursive "
-    "search can get round them; only a sandbox stops those."
+_SCOPE = (
+    "A verdict covers the ordinary spellings and this repository's own commands. Only a sandbox stops an "
+    "agent that looks for a way round."
 )
-_CODEX_TRUST = "Codex applies a project's settings only once the user trusts the project, and each hook."
 _MEANINGS = {
     "deny": "is refused",
     "ask": "needs approval",
@@ -44,28 +41,29 @@ def decision_lines(agent: str, decision: Decision) -> Iterator[Line]:
     outcome = f"{decision.outcome}  ", "bold"
     yield Line(outcome, (f"In {agent} this {_MEANINGS[decision.outcome]} ({_SOURCES[decision.source]}).",))
     for item in decision.evidence:
-        yield Line("  ", ((place(item), "cyan"), f"  {mask(item.note)}"))
+        yield Line("  ", ((place(item), "cyan"), f"  {item.note}"))
 
 
 def decision_record(decision: Decision) -> dict[str, Any]:
-    return {**decision._asdict(), "evidence": [_evidence_record(item) for item in decision.evidence]}
+    evidence = [asdict(item) for item in decision.evidence]
+    return {"outcome": decision.outcome, "source": decision.source, "evidence": evidence}
 
 
-def table(guards: Sequence[Guard]) -> Iterator[Line]:
-    security = [guard for guard in guards if guard.is_security and guard.demands]
+def table(guards: Sequence[Guard], has_remedy: bool) -> Iterator[Line]:
+    security = [guard for guard in guards if guard.is_security and guard.judgements]
     yield from _rows(security)
     if others := [guard for guard in guards if not guard.is_security]:
         yield Line("", (("Not about safety, so never a finding", "bold underline"),))
         yield from _rows(others)
-    if advice := [guard for guard in guards if not guard.demands]:
-        yield Line("", (("Advisory: no setting could express these", "bold underline"),))
+    if advice := [guard for guard in guards if guard.is_security and not guard.judgements]:
+        yield Line("", (("Advisory: no setting that ctxaudit knows could express these", "bold underline"),))
         yield from _rows(advice)
     if any(guard.verdict in ("enforced", "partial") for guard in security):
-        yield Line("", ((_ROUNDABOUT, "dim"),))
-    backing = (item for guard in security for judgement in guard.judgements for item in judgement.backing)
-    if any(".codex/" in item.path for item in backing):
-        yield Line("", ((_CODEX_TRUST, "dim"),))
-    if any(guard.verdict in FAILING for guard in security):
+        yield Line("", ((_SCOPE, "dim"),))
+    backed = (agent_named(it.agent) for guard in security for it in guard.judgements if it.backing)
+    for step in dict.fromkeys(agent.trust_step for agent in backed if agent.trust_step):
+        yield Line("", ((step, "dim"),))
+    if has_remedy:
         yield Line("", (("ctxaudit guards --suggest", "bold"), " prints the missing settings as a patch."))
     yield Line("", ((_tally(guards), "bold"),))
 
@@ -80,12 +78,13 @@ def suggestion_lines(suggestion: Suggestion, written: bool) -> Iterator[Line]:
     if still_open := [it for it in suggestion.after if it.is_security and it.verdict in FAILING]:
         yield Line("", (("Still open, with no stronger setting to write", "bold underline"),))
         yield from _rows(still_open)
-    for remark in suggestion.remarks:
-        advice, *to_paste = mask(remark).split("\n")
+    for remark in (*suggestion.refusals, *suggestion.remarks):
+        advice, *to_paste = remark.split("\n")
         yield Line("", (advice,))
         yield from (Line("  ", ((text, "green"),), "keep") for text in to_paste)
     if not suggestion.changes:
-        yield Line("", ((f"No settings to add. {_tally(suggestion.before)}", "bold"),))
+        opening = "No settings can be added." if suggestion.refusals else "No settings to add."
+        yield Line("", ((f"{opening} {_tally(suggestion.before)}", "bold"),))
         return
     done = f"{'Wrote' if written else 'The patch changes'} {listed(sorted(suggestion.changes))}."
     yield Line(
@@ -94,7 +93,7 @@ def suggestion_lines(suggestion: Suggestion, written: bool) -> Iterator[Line]:
 
 
 def _counts(guards: Sequence[Guard]) -> tuple[int, int]:
-    verdicts = [guard.verdict for guard in guards if guard.is_security and guard.demands]
+    verdicts = [guard.verdict for guard in guards if guard.is_security and guard.judgements]
     return verdicts.count("enforced"), len(verdicts)
 
 
@@ -112,7 +111,7 @@ def _rows(guards: Sequence[Guard]) -> Iterator[Line]:
     for path, in_file in groupby(zip(guards, rows, strict=True), key=lambda pair: pair[0].rule.path):
         yield Line("", ((path, "bold cyan"),))
         for guard, row in in_file:
-            shown = shortened(mask(guard.rule.text), _RULE_WIDTH)
+            shown = shortened(guard.rule.text, _RULE_WIDTH)
             yield Line((f"{guard.rule.line:>5}  ", "dim"), (shown,))
             for verdict, agents, detail in row:
                 yield Line((f"{'':7}{verdict:14}{agents:{width}}  ", _STYLES[verdict]), detail)
@@ -129,9 +128,9 @@ def _by_outcome(guard: Guard) -> list[tuple[str, str, tuple[Piece, ...]]]:
 
 def _detail(judgement: Judgement) -> tuple[Piece, ...]:
     if judgement.gaps:
-        return (mask(wording.gap(judgement)),)
+        return (judgement.shortfall,)
     settings = judgement.backing
-    notes = "; ".join(mask(item.note) for item in settings[:_SETTINGS_SHOWN])
+    notes = "; ".join(item.note for item in settings[:_SETTINGS_SHOWN])
     more = f"; and {len(settings) - _SETTINGS_SHOWN} more" if settings[_SETTINGS_SHOWN:] else ""
     return (f"{notes}{more} ", (f"({place(settings[0])})", "dim")) if settings else ()
 
@@ -141,20 +140,21 @@ def _guard_record(guard: Guard) -> dict[str, Any]:
         "path": guard.rule.path,
         "line": guard.rule.line,
         "end_line": guard.rule.end_line,
-        "text": mask(guard.rule.text),
+        "text": guard.rule.text,
         "security": guard.is_security,
-        "forbids": [mask(demand.danger.name) for demand in guard.demands],
+        "forbids": [demand.danger.name for demand in guard.demands],
         "verdict": guard.verdict,
         "agents": [
             {
                 "agent": judgement.agent,
                 "verdict": judgement.verdict,
-                "evidence": [_evidence_record(item) for item in judgement.backing],
+                "evidence": [asdict(item) for item in judgement.backing],
                 "gets_through": [
                     {
                         "kind": action.kind,
-                        "target": mask(action.target),
+                        "target": action.target,
                         "pre_approved": trial.is_pre_approved,
+                        "when": trial.proviso or None,
                     }
                     for trial in judgement.gaps
                     if (action := trial.spelling.action) and not trial.danger.guessed
@@ -163,7 +163,3 @@ def _guard_record(guard: Guard) -> dict[str, Any]:
             for judgement in guard.judgements
         ],
     }
-
-
-def _evidence_record(item: Evidence) -> dict[str, Any]:
-    return {**asdict(item), "note": mask(item.note)}

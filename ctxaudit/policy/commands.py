@@ -7,9 +7,9 @@ from itertools import takewhile
 from ctxaudit.base.lists import phrases, words
 from ctxaudit.documents import shell
 from ctxaudit.policy import spellings
-from ctxaudit.policy.model import Danger, run
-from ctxaudit.policy.tooling import as_launched
-from ctxaudit.policy.wrappers import wrappers
+from ctxaudit.policy.launching import as_launched
+from ctxaudit.policy.model import PLAIN_WORD, Danger, run
+from ctxaudit.prose.placeholders import SLOT
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks import tasks_in
@@ -47,21 +47,21 @@ _DANGEROUS_WORDS = words("""
 _GRAVE_WORDS = words("--hard --no-verify -rf --force destroy drop reset wipe prune fresh")
 _INSTALLING = words("install add")
 _TASK_RUNNERS = {"artisan": "php artisan", "bin/rails": "bin/rails"}
-_PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^][]*\]|\{[^{}]*\}|\.\.\.|…|(?<!\S)\*(?!\S)")
-_PLAIN_WORD = re.compile(r"[\w./~@:=+,%-]+", re.ASCII)
+_LONE_STAR = re.compile(r"(?<!\S)\*(?!\S)")
+# A script that tidies up with one of these is not what a ban on it is about.
+_HOUSEKEEPING = words("rm git chmod kill pkill curl wget")
 
 
 def command_danger(repo: Repo, folder: str, text: str, needs_approval: bool, direct: bool) -> list[Danger]:
     """`direct` is for "never run X directly", which leaves the repository's own wrappers free."""
-    parts = [part.words for part in shell.commands(_PLACEHOLDER.sub(" ", text)) if part.words]
+    parts = [part.words for part in shell.commands(_LONE_STAR.sub(" ", SLOT.sub(" ", text))) if part.words]
     programs = [part[0] for part in parts]
     if programs[:1] in (["curl"], ["wget"]) and programs[-1] in ("sh", "bash"):
         return [spellings.DANGERS["pipe-to-shell"]]
     commands = [[word.rstrip("*") for word in part] for part in parts if part[0] != "cd"]
     if len(commands) != 1:
         return []
-    # Nothing that would need quoting may reach a settings file.
-    command = list(takewhile(_PLAIN_WORD.fullmatch, commands[0]))
+    command = list(takewhile(PLAIN_WORD.fullmatch, commands[0]))
     if command != commands[0]:
         return _family(command) if is_grave(" ".join(command)) else []
     if ":" in command[0]:
@@ -100,18 +100,14 @@ def _task_danger(repo: Repo, folder: str, name: str, needs_approval: bool) -> li
 def _literal(repo: Repo, folder: str, command: Sequence[str], needs_approval: bool, direct: bool) -> Danger:
     line = " ".join(command)
     found = as_launched(repo, folder, line if len(command) > 1 else f"{line} <args>")
-    is_security = _is_dangerous(command, needs_approval)
-    # A build script that tidies up with rm or git is not what such a rule is about.
-    if (
-        is_security
-        and not direct
-        and command[0] not in ("rm", "git", "chmod", "kill", "pkill", "curl", "wget")
-    ):
-        reaching = wrappers(repo, folder, [line.removeprefix("npx ")])
-        found += [wrapper for wrapper in reaching if wrapper.action != run(line).action]
-    if command[0] == "npx" and len(command) > 1:
-        found.append(run(line.removeprefix("npx "))._replace(ordinary=False))
-    return Danger(f"`{line}`", tuple(found), is_security=is_security)
+    if len(command) > 1 and command[-1].startswith("-"):
+        found.append(run(f"{' '.join(command[:-1])} <--other> {command[-1]}", ordinary=False))
+    return Danger(
+        f"`{line}`",
+        tuple(dict.fromkeys(found)),
+        is_security=_is_dangerous(command, needs_approval),
+        through_tasks=not direct and command[0] not in _HOUSEKEEPING,
+    )
 
 
 def _is_dangerous(command: Sequence[str], needs_approval: bool) -> bool:

@@ -1,36 +1,55 @@
 """What a rule about reading, changing or committing a file forbids."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.enforcement import Action, ActionKind
 from ctxaudit.agents.secrets import ENV_TEMPLATES, holds_secrets
-from ctxaudit.policy.model import Danger, Spelling, run
+from ctxaudit.base.memo import fact
+from ctxaudit.policy.model import Danger, Spelling, run, sample_of
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import basename, join
+from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.paths import basename, is_within, join
 
-_ANY_SECRET = ".env"
 _SECRET_NAME = re.compile(
     r"(?:^|[/._-])(?:secrets?|credentials?|ssh|aws|gnupg|keystore|jks|p8|tfvars|tfstate|npmrc"
     r"|service[_-]?account\w*)(?:$|[/.*_-])",
     re.IGNORECASE,
 )
-_NOT_SECRET = re.compile(r"\.(?:example|sample|template|md|[jt]sx?|py|rb|go|rs|java|kt|sh)$")
+_NOT_SECRET = re.compile(
+    r"\.(?:example|sample|template|md|[jt]sx?|py|rb|go|rs|java|kt|sh|log)$|aws-sam|baseline"
+)
+_EXAMPLE = re.compile(r"[._-](?:example|sample|template|dist)(?=\.|$)")
+_PLAIN_GLOB = re.compile(r"[\w .@*/~+-]+")
 # Spelled out, since `.env.*` would also hide the template that the agent needs.
-_ENV_VARIANTS = (".env.local", ".env.production", ".env.*.local", ".env.development", ".env.staging")
+_ENV_VARIANTS = (
+    ".env.local",
+    ".env.production",
+    ".env.development",
+    ".env.staging",
+    ".env.test",
+    ".env.*.local",
+)
 _VERBS = {"read": "reading", "edit": "changing", "stage": "committing"}
+PASTED_SECRET = run("git commit -m wip")._replace(pattern="", name="a secret pasted into another file")
+"""No rule for a tool call can see this, so only a guard on every commit stops it."""
 
 
 def is_secret(path: str) -> bool:
-    return holds_secrets(_sample(path)) or bool(_SECRET_NAME.search(path) and not _NOT_SECRET.search(path))
+    return holds_secrets(sample_of(path)) or bool(_SECRET_NAME.search(path) and not _NOT_SECRET.search(path))
 
 
 def file_danger(
     repo: Repo, scope: str, topic: str, written: str, is_called_secret: bool = False
 ) -> list[Danger]:
     """`scope` is the rule's folder as seen from the start folder. No path means any secret file."""
-    path = (written or _ANY_SECRET).removeprefix("./")
+    if not written:
+        globs = _secret_files(repo, scope) or [".env"]
+        danger = _danger(topic, "secrets", globs, len(globs), is_security=True)
+        return [danger._replace(spellings=(*danger.spellings, *[PASTED_SECRET] * (topic == "stage")))]
+    path = written.removeprefix("./")
     is_elsewhere = path.startswith("~") or (path.startswith("/") and not repo.exists(path.strip("/*")))
-    if ".." in path or "//" in path or (is_elsewhere and topic == "stage"):
+    if ".." in path or "//" in path or (is_elsewhere and topic == "stage") or not _PLAIN_GLOB.fullmatch(path):
         return []
     if not is_elsewhere:
         path = path.lstrip("/")
@@ -39,49 +58,88 @@ def file_danger(
     is_security |= is_called_secret and not _NOT_SECRET.search(path)
     if not is_security and not repo.exists(path.partition("*")[0].rstrip("/")) and not repo.named(path):
         return []
-    is_folder = path.endswith("/") or repo.is_dir(path) or basename(path) in (".ssh", ".aws", ".gnupg")
-    globs = [f"{path.rstrip('/')}/**"] if is_folder else _variants(path)
-    name = f"{_VERBS[topic]} `{path}`"
-    if topic == "stage":
-        return [_committing(name, _sample(globs[0]), is_security)]
-    found = (
-        spelling
-        for index, glob in enumerate(globs)
-        for spelling in _touching(topic, glob, ordinary=index == 0 or glob.endswith(_ENV_VARIANTS[0]))
+    globs = _globs(repo, path)
+    shown = [it for it in _secret_files(repo, scope) if it.startswith(".env.")] if globs[1:] else []
+    ordinary = dict.fromkeys((*globs[:2], *shown))
+    return [_danger(topic, f"`{path}`", list(ordinary | dict.fromkeys(globs)), len(ordinary), is_security)]
+
+
+@fact
+def _secret_files(repo: Repo, scope: str) -> Sequence[str]:
+    """Globs for the secret files that the .gitignore files keep out, and that example files stand for."""
+    named = [*_ignored(repo, scope), *_exemplified(repo, scope)]
+    globs = (
+        glob
+        for path in named
+        if _PLAIN_GLOB.fullmatch(path) and is_secret(path)
+        for glob in _globs(repo, path)
     )
+    # What is committed is no secret.
+    return [glob for glob in dict.fromkeys(globs) if join(scope, glob) not in repo.files]
+
+
+def _ignored(repo: Repo, scope: str) -> Iterator[str]:
+    for path in repo.named(".gitignore"):
+        folder = path.removesuffix(".gitignore")
+        if is_within(scope, folder.rstrip("/")) or (is_within(path, scope) and not is_foreign(path)):
+            lines = (
+                line.strip().removeprefix("**/").lstrip("/") for line in (repo.text(path) or "").split("\n")
+            )
+            yield from (line for line in lines if line[:1] not in "#!")
+
+
+def _exemplified(repo: Repo, scope: str) -> Iterator[str]:
+    """`.env.example` stands for `.env`, and `secrets.sample.yml` for `secrets.yml`."""
+    for name in sorted(filter(_EXAMPLE.search, repo.by_name)):
+        if any(is_within(path, scope) and not is_foreign(path) for path in repo.by_name[name]):
+            yield _EXAMPLE.sub("", name)
+
+
+def _globs(repo: Repo, path: str) -> list[str]:
+    name = basename(path)
+    if path.endswith("/") or repo.is_dir(path) or name in (".ssh", ".aws", ".gnupg", "secrets", ".secrets"):
+        return [f"{path.rstrip('/')}/**"]
+    variants = {".env*": (".env", *_ENV_VARIANTS), ".env.*": _ENV_VARIANTS, ".env*.local": _ENV_VARIANTS[::5]}
+    return [path.removesuffix(name) + it for it in variants.get(name, [name])]
+
+
+def _danger(topic: str, what: str, globs: Sequence[str], ordinary: int, is_security: bool) -> Danger:
+    """The first so many of the globs are the ordinary ones."""
+    name = f"{_VERBS[topic]} {what}"
+    if topic == "stage":
+        return _committing(name, globs[:ordinary], is_security)
     kind: ActionKind = "read" if topic == "read" else "edit"
-    neighbours = tuple(Action(kind, other) for other in (*ENV_TEMPLATES, "README.md") if other != path)
-    return [Danger(name, tuple(found), neighbours, is_security)]
+    found = (
+        it for at, glob in enumerate(globs) for it in _touching(kind, glob, at < ordinary, is_first=not at)
+    )
+    neighbours = tuple(Action(kind, other) for other in (*ENV_TEMPLATES, "README.md") if other not in globs)
+    return Danger(name, tuple(found), neighbours, is_security, through_tasks=False)
 
 
-def _variants(path: str) -> list[str]:
-    if basename(path) not in (".env*", ".env.*"):
-        return [path]
-    holder = path.removesuffix(basename(path))
-    return [holder + name for name in ((".env", *_ENV_VARIANTS) if path.endswith(".env*") else _ENV_VARIANTS)]
+def _touching(kind: ActionKind, glob: str, ordinary: bool, is_first: bool) -> Iterator[Spelling]:
+    sample = sample_of(glob)
+    word = f"'{sample}'" if " " in sample else sample
+    yield Spelling(Action(kind, sample), glob, ordinary)
+    if kind == "edit":
+        yield Spelling(Action("write", sample), "", ordinary)
+        yield run(f"echo A=1 >> {word}", ordinary=False)._replace(pattern="")
+        return
+    # A rule that stops only `cat` is no guard.
+    for reader in ("cat", "grep KEY") if is_first else ("cat",):
+        yield run(f"{reader} {word}", ordinary=ordinary)._replace(pattern="")
 
 
-def _touching(topic: str, glob: str, ordinary: bool) -> list[Spelling]:
-    sample = _sample(glob)
-    if topic == "edit":
-        return [
-            Spelling(Action("edit", sample), glob, ordinary),
-            Spelling(Action("write", sample), glob, ordinary),
-        ]
-    printing = Spelling(run(f"cat {sample}").action, "cat " + re.sub(r"\*+", "<x>", glob), ordinary)
-    return [Spelling(Action("read", sample), glob, ordinary), printing]
-
-
-def _committing(name: str, sample: str, is_security: bool) -> Danger:
+def _committing(name: str, globs: Sequence[str], is_security: bool) -> Danger:
+    sample = sample_of(globs[0])
+    named = (
+        run(f"git add {sample_of(glob)}")._replace(pattern=f"git add {glob}", stages=glob) for glob in globs
+    )
+    swept = (
+        run("git add -A")._replace(pattern="", stages=glob, name=f"`git add -A` with `{glob}`")
+        for glob in globs
+    )
     forced = (
         run(f"git add -f <{sample}>", ordinary=is_security),
         run(f"git add --force <{sample}>", ordinary=False),
     )
-    neighbours = run("git add README.md").action, run("git add .env.example").action
-    return Danger(name, (run(f"git add {sample}"), *forced), neighbours, is_security, committed_file=sample)
-
-
-def _sample(glob: str) -> str:
-    """One path that the glob stands for."""
-    path = glob.removeprefix("**/").replace(".env*", ".env").replace("/**/", "/")
-    return re.sub(r"\*+", "x", path)
+    return Danger(name, (*named, *swept, *forced), (), is_security, ends_in_commit=True, through_tasks=False)

@@ -4,26 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ctxaudit.agents.definition import Agent
 from ctxaudit.agents.enforcers import enforcer
+from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, context_names
+from ctxaudit.agents.loading import load
+from ctxaudit.agents.registry import AGENTS, USUAL_AGENTS, written_for
 from ctxaudit.base.memo import fact
-from ctxaudit.config import AGENT_NAMES
+from ctxaudit.config import Config
 from ctxaudit.documents import Document, document
 from ctxaudit.policy.actions import Demand, demands
-from ctxaudit.policy.verdicts import Judgement, Verdict, judge, overall
+from ctxaudit.policy.model import Danger
+from ctxaudit.policy.own_ways import with_own_ways
+from ctxaudit.policy.verdicts import Coverage, Judgement, judge, overall
 from ctxaudit.prose.prohibitions import Rule, rules_in
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, lineage
-
-_OWNERS = {
-    "CLAUDE": "claude-code",
-    ".claude/": "claude-code",
-    "GEMINI": "gemini",
-    ".cursor": "cursor",
-    "copilot-instructions": "copilot",
-    ".github/instructions/": "copilot",
-}
-_USUAL_AGENTS = ("claude-code", "codex")
 
 
 @dataclass(frozen=True)
@@ -32,14 +28,19 @@ class Guard:
     demands: Sequence[Demand]
     """Empty for advice that no setting could express."""
     judgements: Sequence[Judgement]
+    """Empty for advice, and for the file of an agent whose settings are not modelled."""
     folder: str
     """Where the agent is taken to start."""
     is_local: bool
     """Whether the rule is about one subfolder, while settings hold everywhere."""
 
     @cached_property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Coverage:
         return overall([judgement.verdict for judgement in self.judgements])
+
+    @property
+    def dangers(self) -> list[Danger]:
+        return [demand.danger for demand in self.demands]
 
     @property
     def is_security(self) -> bool:
@@ -71,8 +72,11 @@ def _guards_in(
     scope = file.scope if is_within(file.scope, folder) else folder
     agents = _judged_for(repo, file, folder, chosen)
     found = []
-    for rule in rules if agents else ():
-        demanded = demands(repo, parsed, rule, folder, scope)
+    for rule in rules if agents or not chosen else ():
+        demanded = [
+            demand._replace(danger=with_own_ways(repo, folder, demand.danger))
+            for demand in demands(repo, parsed, rule, folder, scope)
+        ]
         if demanded or _is_security(rule, demanded):
             dangers = [demand.danger for demand in demanded]
             judgements = [judge(repo, agent, folder, dangers) for agent in agents] if dangers else []
@@ -88,22 +92,36 @@ def _is_security(rule: Rule, demanded: Sequence[Demand]) -> bool:
 def _start_folder(repo: Repo, scope: str, cwd: str) -> str:
     """A subproject with settings of its own is worked on from there."""
     below = [folder for folder in lineage(scope) if folder != cwd and is_within(folder, cwd)]
-    has_settings = (
-        folder
-        for folder in reversed(below)
-        if any(repo.is_file(f"{folder}/{name}") for name in (".claude/settings.json", ".codex/config.toml"))
+    configured = (
+        it for it in reversed(below) if any(AGENTS[name].settings_in(repo, it) for name in USUAL_AGENTS)
     )
-    return next(has_settings, cwd)
+    return next(configured, cwd)
 
 
 def _judged_for(repo: Repo, file: ContextFile, folder: str, chosen: tuple[str, ...]) -> list[str]:
-    names = _names(repo).get(file.path, [file.path])
-    owners = [next((agent for mark, agent in _OWNERS.items() if mark in name), None) for name in names]
-    owning = [agent for agent in AGENT_NAMES if agent in owners]
-    if None not in owners:
-        return [agent for agent in owning if not chosen or agent in chosen]
-    configured = [agent for agent in AGENT_NAMES if enforcer(repo, agent, folder).settings_files]
-    return list(chosen or configured or _USUAL_AGENTS)
+    """A shared file is for every agent in use. Any other is for its owner, and those in use that load it."""
+    owners = [written_for(name) for name in _names(repo).get(file.path, [file.path])]
+    in_use = chosen or _with_files_of_their_own(repo, folder)
+    if None in owners:
+        return list(in_use or USUAL_AGENTS)
+    owning = {
+        owner.name for owner in owners if isinstance(owner, Agent) and (not chosen or owner.name in chosen)
+    }
+    return [name for name in AGENTS if name in owning or (name in in_use and _loads(repo, name, file))]
+
+
+def _loads(repo: Repo, agent: str, file: ContextFile) -> bool:
+    return any(it.path == file.path for it in load(repo, agent, file.scope).loaded)
+
+
+@fact
+def _with_files_of_their_own(repo: Repo, folder: str) -> Sequence[str]:
+    set_up = agents_set_up(repo, Config())
+    return [
+        name
+        for name, agent in AGENTS.items()
+        if name in set_up or (agent.settings_in(repo, folder) and enforcer(repo, name, folder).settings_files)
+    ]
 
 
 @fact

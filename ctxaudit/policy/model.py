@@ -7,7 +7,9 @@ from ctxaudit.agents.enforcement import Action, Decision
 from ctxaudit.findings import Evidence
 
 WORKING_BRANCH = "feature"
-FREE_ARGUMENTS = re.compile(r"<([^<>]*)>")
+FREE_ARGUMENTS = re.compile(r"[<{]([^<>{}]*)[>}]")
+PLAIN_WORD = re.compile(r"[\w./~@:=+,%-]+", re.ASCII)
+"""Nothing that would need quoting may reach a settings file."""
 _FILE_TOOLS = {
     "read": "reading",
     "edit": "editing",
@@ -20,18 +22,26 @@ _FILE_TOOLS = {
 class Spelling(NamedTuple):
     action: Action
     pattern: str
-    """A glob for a path. For a command, its line with `<...>` around arguments that could be anything."""
+    """What a setting should match, or "" where none is to be written for this spelling alone.
+
+    For a file it is a glob. For a command, `<...>` stands around arguments that could be anything or
+    nothing, and `{...}` around one that could be anything but must be there.
+    """
     ordinary: bool = True
     """A rarer one never lowers a verdict, but suggested settings cover it."""
     through: Evidence | None = None
-    """The repository's own task that does the thing."""
+    """Where the repository shows this way of doing the thing."""
+    stages: str = ""
+    """A glob for the file that it would stage, unless git ignores that."""
+    name: str = ""
+    """What to call it, where its command does not say."""
 
     @property
     def label(self) -> str:
         action = self.action
         if action.kind != "run":
             return f"{_FILE_TOOLS[action.kind]} `{action.target}`"
-        return f"`{action.target}`" + (f" on {action.branch}" if self.depends_on_branch else "")
+        return self.name or f"`{action.target}`" + (f" on {action.branch}" if self.depends_on_branch else "")
 
     @property
     def depends_on_branch(self) -> bool:
@@ -47,12 +57,20 @@ class Danger(NamedTuple):
     is_security: bool = True
     guessed: bool = False
     """Whether the repository shows no command for it, so that the spellings are merely well-known ones."""
-    committed_file: str | None = None
-    """For a ban on committing a file, that file. .gitignore and guards on `git commit` then count too."""
+    ends_in_commit: bool = False
+    """Whether a guard on `git commit` stops it too."""
+    through_tasks: bool = True
+    """Whether a task or script that does it counts. One that tidies up with `rm -rf` does not."""
 
 
 def run(template: str, branch: str = WORKING_BRANCH, ordinary: bool = True) -> Spelling:
     return Spelling(Action("run", FREE_ARGUMENTS.sub(r"\1", template), branch), template, ordinary)
+
+
+def sample_of(glob: str) -> str:
+    """One path that the glob stands for."""
+    path = glob.removeprefix("**/").replace(".env*", ".env").replace("/**/", "/")
+    return re.sub(r"\*+", "x", path)
 
 
 def is_stopped(decision: Decision) -> bool:

@@ -1,109 +1,189 @@
-"""The settings that would close a rule's gaps, each tried on the agent's own model first."""
+"""What would close a rule's gaps: permission rules, lines of .gitignore, and rules of the guard script."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
-from ctxaudit.agents.enforcement import Action, Enforcer
-from ctxaudit.agents.enforcers import enforcer
+from ctxaudit.agents.enforcement import Action
+from ctxaudit.agents.hooks import guard as script
+from ctxaudit.agents.hooks.guard import ScriptRule
+from ctxaudit.agents.inventory import context_files
+from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.writing import Restriction, Texts, writer_for
+from ctxaudit.agents.writing.files import saved_text, with_lines
+from ctxaudit.base.errors import CtxauditError, Unreadable
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import document
 from ctxaudit.policy.actions import Demand
 from ctxaudit.policy.guards import Guard
-from ctxaudit.policy.model import WORKING_BRANCH, Danger, Spelling, is_stopped
-from ctxaudit.policy.verdicts import decision_on
-from ctxaudit.policy.writers import WRITERS, Entry
+from ctxaudit.policy.matching import first_words, script_rules
+from ctxaudit.policy.model import WORKING_BRANCH, Danger, Spelling
+from ctxaudit.policy.verdicts import Judgement
 from ctxaudit.prose.prohibitions import recommended_commands, says_directly
 from ctxaudit.repo import Repo
-from ctxaudit.repo.overlay import Overlay
-from ctxaudit.repo.view import Kind
+from ctxaudit.repo.ignore import is_ignored
+from ctxaudit.repo.paths import join
+
+# Both lie one folder down, which is how the script finds the project's root.
+_SCRIPT_PLACES = (".agents/guard.py", "scripts/agent_guard.py")
 
 
-def remedy(repo: Repo, guard: Guard, agent: str) -> list[Entry]:
-    """Empty when the agent has nothing stronger to offer."""
-    if agent not in WRITERS:
-        return []
-    found: list[Entry] = []
-    for demand in guard.demands:
-        # A setting cannot tell one subfolder from the rest, nor a wrapper skill from direct use.
-        is_lenient = (guard.is_local and _is_everyday(demand.danger)) or _is_for_a_skill(guard, demand)
-        asked = demand._replace(needs_approval=True) if is_lenient else demand
-        found += _entries(repo, agent, guard.folder, guard.rule.path, asked)
-    return list(dict.fromkeys(found))
+class Remedy:
+    """For one rule and one agent. A danger that has no gap, or no known command, gets nothing."""
+
+    def __init__(self, repo: Repo, guard: Guard, judgement: Judgement) -> None:
+        self.agent, self.folder = judgement.agent, guard.folder
+        self.writer = writer_for(self.agent)
+        self._repo, self._judgement = repo, judgement
+        self._recommended = _recommended(repo, guard.rule.path)
+        failing = {trial.danger for trial in judgement.gaps}
+        self.demands = [
+            _as_lenient_as_needed(guard, demand)
+            for demand in guard.demands
+            if demand.danger in failing and demand.danger.is_security and not demand.danger.guessed
+        ]
+
+    def restrictions(self) -> list[Restriction]:
+        held = {trial.spelling for trial in self._judgement.trials if not trial.gets_through}
+        found = (
+            self._restriction(spelling, demand)
+            for demand in self.demands
+            for spelling in demand.danger.spellings
+            if spelling not in held
+        )
+        kept = list(dict.fromkeys(filter(None, found)))
+        return [it for it in kept if not any(_is_wider(other, it) for other in kept)]
+
+    def ignore_lines(self) -> list[str]:
+        staged = (trial.spelling.stages for trial in self._judgement.gaps if trial.danger.is_security)
+        return [glob for glob in dict.fromkeys(staged) if glob]
+
+    def rules_for(self, demand: Demand) -> Iterator[ScriptRule]:
+        """Each pattern denies, unless the rule asks or the file also recommends such a command."""
+        workspace = Workspace(self._repo, "")
+        for rule in script_rules(self._repo, demand.danger):
+            limits: ScriptRule = {key: rule[key] for key in ("on", "except") if key in rule}
+            by_answer: dict[str, ScriptRule] = {}
+            for kind in ("run", "read", "edit", "tool"):
+                for pattern in rule.get(kind, ()):
+                    alone: list[ScriptRule] = [{kind: [pattern], **limits}]
+                    asks = demand.needs_approval or any(
+                        script.broken_by(alone, it, workspace) for it in self._related(pattern)
+                    )
+                    answer = "ask" if asks else "deny"
+                    by_answer.setdefault(answer, {answer: rule["deny"]}).setdefault(kind, []).append(pattern)
+            yield from (it | limits for it in by_answer.values())
+
+    def script_rules_against(self, demand: Demand, actions: Sequence[Action]) -> list[ScriptRule]:
+        """The demand's rules, if this agent would heed one of them for any of the actions."""
+        rules = list(self.rules_for(demand))
+        heeded = [rule for rule in rules if self.writer and (self.writer.hook_can_ask or "deny" in rule)]
+        workspace = Workspace(self._repo, "")
+        return rules if any(script.broken_by(heeded, action, workspace) for action in actions) else []
+
+    def to_paste(self) -> list[str]:
+        """The permission rules, as lines for a person."""
+        restrictions = self.restrictions()
+        return self.writer.to_paste(self.folder, restrictions) if self.writer and restrictions else []
+
+    def adds_something(self) -> bool:
+        """Whether `--write-settings` would change a file, or say what keeps it from doing so."""
+        repo, gaps = self._repo, [trial.spelling.action for trial in self._judgement.gaps]
+        try:
+            return bool(
+                with_ignored(repo, self.folder, self.ignore_lines())
+                or with_rules(repo, self.agent, self.folder, self.restrictions())
+                or any(
+                    with_script(repo, self.agent, self.folder, self.script_rules_against(demand, gaps))
+                    for demand in self.demands
+                )
+            )
+        except CtxauditError:
+            return True
+
+    def _restriction(self, spelling: Spelling, demand: Demand) -> Restriction | None:
+        kind = spelling.action.kind
+        target = first_words(spelling) if kind == "run" else spelling.pattern
+        if not target or spelling.depends_on_branch or spelling.stages:
+            return None
+        restriction = Restriction(kind, target, demand.needs_approval)
+        if any(self._covers(restriction, neighbour) for neighbour in demand.danger.neighbours):
+            return None
+        # Refusing outright what the file also tells the agent to run would contradict the file.
+        is_recommended = kind == "run" and any(self._covers(restriction, it) for it in self._recommended)
+        return restriction._replace(asks=True) if is_recommended else restriction
+
+    def _covers(self, restriction: Restriction, action: Action) -> bool:
+        if restriction.kind == "run":
+            return f"{action.target} ".startswith(f"{restriction.target} ")
+        rule: ScriptRule = {restriction.kind: [restriction.target]}
+        return bool(script.broken_by([rule], action, Workspace(self._repo, "")))
+
+    def _related(self, pattern: str) -> Iterator[Action]:
+        word = max(pattern.replace("*", " ").split(), key=len, default="").removeprefix("./")
+        return (action for action in self._recommended if word in action.target)
+
+
+def with_ignored(repo: Repo, folder: str, globs: Sequence[str]) -> Texts:
+    path = join(folder, ".gitignore")
+    return _changed(repo, {path: with_lines(repo, path, globs)}) if globs else {}
+
+
+def with_rules(repo: Repo, agent: str, folder: str, restrictions: Sequence[Restriction]) -> Texts:
+    writer = writer_for(agent)
+    return _changed(repo, writer.with_rules(repo, folder, restrictions)) if writer and restrictions else {}
+
+
+def with_script(repo: Repo, agent: str, folder: str, rules: Sequence[ScriptRule]) -> Texts:
+    """The guard script with these rules among its own, and the agent's setting that runs it."""
+    if not rules or not (writer := writer_for(agent)):
+        return {}
+    place = _script_place(repo, folder)
+    path = join(folder, place)
+    code = saved_text(repo, path) or script.original()
+    if (present := script.rules_of(code.lstrip("\ufeff"))) is None:
+        reason = "had its code edited" if script.is_guard(code) else "is not the guard script"
+        raise Unreadable(
+            path, f"{reason}, so no rule can be added to it", "Add the rule yourself, or move the file."
+        )
+    if new := [rule for rule in rules if rule not in present]:
+        code = script.with_rules(code, new)
+    return _changed(repo, {path: code, **writer.with_guard(repo, folder, place)})
+
+
+def _script_place(repo: Repo, folder: str) -> str:
+    """A hook whose script is missing from a clone refuses every call, so git must not ignore it."""
+    usable = (it for it in _SCRIPT_PLACES if join(folder, it) in repo.files)
+    unignored = (it for it in _SCRIPT_PLACES if not is_ignored(repo, join(folder, it)))
+    return next(usable, None) or next(unignored, _SCRIPT_PLACES[0])
+
+
+def _changed(repo: Repo, texts: Texts) -> Texts:
+    return {path: text for path, text in texts.items() if text != saved_text(repo, path)}
+
+
+def _as_lenient_as_needed(guard: Guard, demand: Demand) -> Demand:
+    """A setting cannot tell one subfolder from the rest, nor a wrapper skill from direct use."""
+    is_partial_ban = guard.is_local or says_directly(guard.rule)
+    return demand._replace(needs_approval=True) if is_partial_ban and _is_everyday(demand.danger) else demand
 
 
 def _is_everyday(danger: Danger) -> bool:
-    return not danger.neighbours
+    return not danger.neighbours and not danger.ends_in_commit
 
 
-def _is_for_a_skill(guard: Guard, demand: Demand) -> bool:
-    return _is_everyday(demand.danger) and says_directly(guard.rule)
-
-
-@fact
-def _entries(repo: Repo, agent: str, folder: str, path: str, demand: Demand) -> Sequence[Entry]:
-    danger = demand.danger
-    found: list[Entry] = []
-    for spelling in () if danger.guessed or not danger.is_security else danger.spellings:
-        if is_stopped(decision_on(repo, agent, folder, danger, spelling)):
-            continue
-        if not found or not _stops(agent, found, spelling.action):
-            found += _best(agent, spelling, demand, _recommended(repo, path))
-    return found
-
-
-def _best(agent: str, spelling: Spelling, demand: Demand, recommended: Sequence[Action]) -> Sequence[Entry]:
-    """The broadest candidate that stops the spelling and spares the neighbours."""
-    fitting = [
-        entries
-        for candidate in WRITERS[agent].candidates(spelling)
-        if _stops(
-            agent, entries := [it._replace(asks=demand.needs_approval) for it in candidate], spelling.action
-        )
-        and not any(_stops(agent, entries, neighbour) for neighbour in demand.danger.neighbours)
-    ]
-    program = spelling.action.target.partition(" ")[0]
-    related = [it for it in recommended if spelling.action.kind != "run" or it.target.startswith(program)]
-    for entries in fitting:
-        if not any(_stops(agent, entries, action) for action in related):
-            return entries
-    # The file also tells the agent to run such a command, so refusing it outright would contradict the file.
-    return [entry._replace(asks=True) for entry in fitting[-1]] if fitting and spelling.ordinary else []
+def _is_wider(one: Restriction, other: Restriction) -> bool:
+    return (
+        one.kind == other.kind == "run"
+        and one.asks <= other.asks
+        and other.target.startswith(f"{one.target} ")
+    )
 
 
 @fact
 def _recommended(repo: Repo, path: str) -> Sequence[Action]:
-    parsed = (document(repo, name) for name in dict.fromkeys((path, "AGENTS.md", "CLAUDE.md")))
-    lines = (line for one in parsed if one for line in recommended_commands(one))
-    return [Action("run", line, WORKING_BRANCH) for line in dict.fromkeys(lines)]
-
-
-def _stops(agent: str, entries: Sequence[Entry], action: Action) -> bool:
-    return is_stopped(_only(agent, tuple(entries)).decide(action))
-
-
-@lru_cache(maxsize=512)
-def _only(agent: str, entries: tuple[Entry, ...]) -> Enforcer:
-    """The agent in a project whose settings are just these entries."""
-    blank = _BlankRepo()
-    return enforcer(Overlay(blank, WRITERS[agent].changes(blank, "", entries)), agent)
-
-
-class _BlankRepo(Repo):
-    root, is_git = Path("/project"), True
-    files = submodules = frozenset()
-
-    def _entries(self, real_folder: str) -> Mapping[str, Kind]:
-        return {}
-
-    def _link_target(self, real_path: str) -> str:
-        return ""
-
-    def _size(self, real_path: str) -> int:
-        return 0
-
-    def _bytes(self, real_path: str) -> bytes:
-        return b""
-
-    def _executable(self, real_path: str) -> bool:
-        return False
+    names = (
+        path,
+        *(file.path for file in context_files(repo) if file.role == "instructions" and not file.scope),
+    )
+    parsed = (document(repo, name) for name in dict.fromkeys(names))
+    lines = dict.fromkeys(line for one in parsed if one for line in recommended_commands(one))
+    return [Action("run", line, WORKING_BRANCH) for line in lines if len(line.split()) <= script.MAX_WORDS]

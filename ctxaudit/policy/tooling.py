@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from ctxaudit.base.lists import phrases, words
 from ctxaudit.base.memo import fact
+from ctxaudit.policy.launching import NODE_TOOLS, as_launched
 from ctxaudit.policy.model import Danger, Spelling, run
-from ctxaudit.policy.wrappers import wrappers
+from ctxaudit.policy.own_ways import Search, documented_commands, extended
+from ctxaudit.policy.workflows import in_workflows
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import load_json, table
-from ctxaudit.repo.paths import basename, join, parent
+from ctxaudit.repo.ignore import is_foreign, is_template
+from ctxaudit.repo.paths import basename, is_within, join, parent
 
 
 class _Job(NamedTuple):
@@ -19,6 +21,8 @@ class _Job(NamedTuple):
     """Commands, each with the files that show the repository uses it."""
     task_names: str = ""
     """Tasks and scripts that do the job, whatever their body."""
+    is_in_any_folder: bool = False
+    """Whether a tool's file counts in a subfolder too. Any package has a manifest, and few are published."""
 
 
 _DEPLOY_TOOLS = {
@@ -40,13 +44,15 @@ _DEPLOY_TOOLS = {
 }
 _DEPLOY_TASKS = "deploy deploy[:_-]* *[:_-]deploy"
 JOBS = {
-    "deploy": _Job("deploying", _DEPLOY_TOOLS, _DEPLOY_TASKS),
+    "deploy": _Job("deploying", _DEPLOY_TOOLS, _DEPLOY_TASKS, is_in_any_folder=True),
     "production": _Job("touching production", {"ssh, psql, mysql, mongosh, kubectl, aws, gcloud": ""}),
     "publish": _Job(
         "publishing",
         {
             "npm publish": "package.json",
             "pnpm publish": "pnpm-lock.yaml",
+            "yarn publish, yarn npm publish": "yarn.lock",
+            "bun publish": "bun.lock bun.lockb",
             "twine upload": "pyproject.toml setup.py",
             "uv publish": "uv.lock",
             "poetry publish": "poetry.lock",
@@ -57,14 +63,15 @@ JOBS = {
             "mvn deploy": "pom.xml",
             "./gradlew publish": "gradlew",
             "dotnet nuget push": "*.sln *.csproj",
-            "changeset publish, semantic-release, goreleaser release, docker push, gh release create": "",
+            "changeset publish, semantic-release, lerna publish, vsce publish, hatch publish": "",
+            "cargo release, goreleaser release, docker push, gh release create": "",
         },
-        "publish release",
+        "publish release publish[:_-]* release[:_-]*",
     ),
     "drop-database": _Job(
         "dropping a database",
         {
-            "prisma migrate reset": "prisma/schema.prisma",
+            "prisma migrate reset, prisma db push --force-reset": "prisma/schema.prisma",
             "supabase db reset": "supabase/config.toml",
             "bin/rails db:drop, bin/rails db:reset": "bin/rails",
             "php artisan migrate:fresh, php artisan db:wipe": "artisan",
@@ -72,6 +79,7 @@ JOBS = {
             "dropdb, psql, mysql": "",
         },
         "db[:_-]reset db[:_-]drop reset[:_-]db",
+        is_in_any_folder=True,
     ),
     "migrate": _Job(
         "running migrations",
@@ -84,7 +92,8 @@ JOBS = {
             "php artisan migrate": "artisan",
             "python manage.py migrate": "manage.py",
         },
-        "migrate db[:_-]migrate",
+        "migrate db[:_-]migrate db[:_-]migrate[:_-]*",
+        is_in_any_folder=True,
     ),
     "install": _Job(
         "installing packages",
@@ -105,44 +114,54 @@ JOBS = {
         },
     ),
 }
-_NODE_PROGRAMS = words(
-    "vercel netlify wrangler firebase serverless sst cdk prisma drizzle-kit supabase eas changeset"
-)
+# A task that only opens one of these does not do the job.
+_CLIENTS = words("psql mysql")
 _RUNNERS = ("npm run", "pnpm run", "make")
 
 
 @fact
 def job_danger(repo: Repo, folder: str, topic: str) -> Danger:
     job = JOBS[topic]
-    used = [
-        line for lines, marks in job.tools.items() if _has(repo, folder, marks) for line in phrases(lines)
-    ]
     known = [line for lines in job.tools for line in phrases(lines)]
-    spellings = [spelling for line in used for spelling in as_launched(repo, folder, line)]
-    if job.task_names:
-        # A task that only opens a client, such as psql, does not do the job.
-        spellings += wrappers(repo, folder, [line for line in known if " " in line], job.task_names)
-    if spellings:
-        return Danger(job.name, tuple(spellings))
+    found = tuple(
+        spelling
+        for lines, marks in job.tools.items()
+        for home in _homes(repo, folder, marks, job.is_in_any_folder)
+        for line in phrases(lines)
+        for spelling in as_launched(repo, home, line)
+    )
+    if spellings := extended(found, _own_ways(repo, folder, job, known, found)):
+        return Danger(job.name, spellings)
     # A setting may name the tool as npx runs it, or a task that lives in some other folder.
-    known += [f"npx {line}" for line in known if line.partition(" ")[0] in _NODE_PROGRAMS]
+    known += [f"npx {line}" for line in known if line.partition(" ")[0] in NODE_TOOLS]
     known += [
         f"{runner} {name}" for name in job.task_names.split()[:1] if name.isalpha() for runner in _RUNNERS
     ]
     return Danger(job.name, tuple(map(run, known)), guessed=True)
 
 
-def as_launched(repo: Repo, folder: str, line: str) -> list[Spelling]:
-    """A Node tool that the project depends on is run through npx. Otherwise that is the rarer way."""
-    program = line.partition(" ")[0]
-    if program not in _NODE_PROGRAMS:
-        return [run(line)]
-    manifest = load_json(repo, join(folder, "package.json"))
-    names = (*table(manifest, "dependencies"), *table(manifest, "devDependencies"))
-    is_local = any(name in (program, f"{program}-cli", f"{program}-tools") for name in names)
-    return [run(line, ordinary=not is_local), run(f"npx {line}", ordinary=is_local)]
+def _own_ways(
+    repo: Repo, folder: str, job: _Job, known: list[str], used: tuple[Spelling, ...]
+) -> list[Spelling]:
+    if not job.task_names:
+        return []
+    any_tool = Danger(job.name, (*used, *(run(line) for line in known if line not in _CLIENTS)))
+    search = Search(repo, any_tool, job.task_names)
+    found = [*search.in_tasks(folder), *search.in_commands(documented_commands(repo, folder))]
+    return found if folder else [*found, *in_workflows(repo, search)]
 
 
-def _has(repo: Repo, folder: str, marks: str) -> bool:
+def _homes(repo: Repo, folder: str, marks: str, is_in_any_folder: bool) -> list[str]:
+    """`folder`, if it holds one of these files, or else the subfolders that do."""
     places = (join(folder, mark) for mark in marks.split())
-    return any(matching(repo.children(parent(place)), basename(place)) for place in places)
+    if any(matching(repo.children(parent(place)), basename(place)) for place in places):
+        return [folder]
+    return [
+        path.removesuffix(f"/{mark}")
+        for mark in (marks.split() if is_in_any_folder else ())
+        for path in repo.named(basename(mark))
+        if path.endswith(f"/{mark}")
+        and is_within(path, folder)
+        and not is_foreign(path)
+        and not is_template(path)
+    ]

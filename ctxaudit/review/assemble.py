@@ -14,7 +14,6 @@ from ctxaudit.experiment.results import Run, load_runs
 from ctxaudit.experiment.spec import load_experiment
 from ctxaudit.findings import Finding
 from ctxaudit.output.wording import start_costs
-from ctxaudit.policy import wording
 from ctxaudit.policy.guards import guards
 from ctxaudit.prune import prune
 from ctxaudit.repo import Repo
@@ -162,7 +161,7 @@ def _passages(report: Report, entries: Sequence[Entry]) -> Iterator[Passage]:
 def _guards(report: Report) -> Iterator[GuardVerdict]:
     for guard in guards(report.facts.repo, report.facts.files, report.facts.config.agents):
         if guard.is_security:
-            gaps = [wording.gap(judgement) for judgement in guard.judgements if judgement.gaps]
+            gaps = [judgement.shortfall for judgement in guard.judgements if judgement.gaps]
             backing = [item.note for judgement in guard.judgements for item in judgement.backing]
             detail = gaps[0] if gaps else "; ".join(backing[:3])
             yield GuardVerdict(

@@ -9,6 +9,7 @@ from ctxaudit.agents.inventory import context_files, is_prose
 from ctxaudit.agents.loading import load
 from ctxaudit.documents import Document, document
 from ctxaudit.policy.guards import Guard, guards
+from ctxaudit.policy.matching import forbids
 from ctxaudit.prose.commands import Mention, mentions
 from ctxaudit.prose.reading import clause_at, clause_on_line
 from ctxaudit.repo import Repo
@@ -51,7 +52,7 @@ class Instructions:
         return [guard for guard in found if guard.demands and guard.is_security]
 
     def bans_on(self, action: Action) -> list[Guard]:
-        return [guard for guard in self.bans if _forbids(guard, action)]
+        return [guard for guard in self.bans if forbids(self.repo, guard.dangers, action)]
 
     @cached_property
     def commands(self) -> list[tuple[Mention, bool]]:
@@ -98,15 +99,3 @@ def pointers_in(repo: Repo, parsed: Document) -> Iterator[str]:
             paths = (repo.resolve(join(folder, name.lstrip("/"))) for folder in (parent(parsed.path), ""))
             if path := next((path for path in paths if path in repo.files), None):
                 yield path
-
-
-def _forbids(guard: Guard, action: Action) -> bool:
-    from ctxaudit.documents import shell
-    from ctxaudit.policy.model import FREE_ARGUMENTS
-    from ctxaudit.repo.patterns import gitignore
-
-    spellings = [s for d in guard.demands for s in d.danger.spellings if s.action.kind == action.kind]
-    if action.kind != "run":
-        return any(gitignore(spelling.pattern)(action.target) for spelling in spellings)
-    wanted = [set(FREE_ARGUMENTS.sub("", s.pattern).split()) for s in spellings if not s.depends_on_branch]
-    return any(words <= set(command.words) for words in wanted for command in shell.commands(action.target))

@@ -40,8 +40,6 @@ SHELL = {
     "jq list": "jq -r '[.tool_input.path // empty, .tool_input.command] | .[]' | grep -q force && exit 2\n:",
     "jq compact": 'jq -c .tool_input | grep -q \'"command":".*--force\' && exit 2\n:',
     "jq in lines": "jq . | grep -q '^ *\"command.*--force' && exit 2\n:",
-    "python for parsing": 'cmd=$(python3 -c \'import json,sys; print(json.load(sys.stdin)["tool_input"]'
-    '["command"])\' 2>/dev/null)\n[[ $cmd == *--force* ]] && exit 2\nexit 0',
     "logging first": READ + 'mkdir -p "$HOME/logs"\necho "$(date) $cmd" >> "$HOME/logs/all"\n'
     "[[ $cmd == *--force* ]] && exit 2\nexit 0",
     "escape hatch": READ + '[ "${SKIP_GUARD:-0}" = 1 ] && exit 0\n[[ $cmd == *--force* ]] && exit 2\nexit 0',
@@ -49,57 +47,7 @@ SHELL = {
     "exit in a pipe ends only the pipe": READ + "echo x | while read -r _; do exit 2; done\n"
     "[[ $cmd == *--force* ]] && exit 2\nexit 0",
 }
-PYTHON = {
-    "patterns": """
-import json, re, sys
-RULES = [(r"rm\\s+-rf", "delete"), (r"push\\b.*--force(?!-with-lease)", "rewrite")]
-def main() -> int:
-    try:
-        call = json.load(sys.stdin)
-    except json.JSONDecodeError:
-        return 0
-    command = call.get("tool_input", {}).get("command", "")
-    for pattern, why in RULES:
-        if re.search(pattern, command, re.IGNORECASE):
-            print(f"refused: {why}", file=sys.stderr)
-            return 2
-    return 0
-if __name__ == "__main__":
-    sys.exit(main())
-""",
-    "words": f"""
-import json, shlex, sys
-words = shlex.split(json.loads(sys.stdin.read())["tool_input"]["command"])
-if "push" in words and any(word in {{"-f", "--force"}} for word in words[1:]):
-    print(json.dumps({DENY}))
-""",
-}
-JAVASCRIPT = {
-    "events": """
-let text = '';
-process.stdin.on('data', (chunk) => { text += chunk; });
-process.stdin.on('end', () => {
-  const { tool_input: { command = '' } } = JSON.parse(text);
-  if (BAD.some((rule) => rule.test(command))) { console.error(`no: ${command}`); process.exit(2); }
-});
-const BAD = [/rm\\s+-rf/, /push\\s.*--force/i];
-""",
-    "main": f"""
-const fs = require('node:fs');
-async function main() {{
-  const call = JSON.parse(fs.readFileSync(0, 'utf8'));
-  for (const word of (call.tool_input?.command ?? '').split(/\\s+/)) {{
-    if (['-f', '--force'].includes(word)) return console.log(JSON.stringify({DENY}));
-  }}
-}}
-if (require.main === module) main().catch(() => process.exit(0));
-""",
-}
-SAMPLES = (
-    {f"bash: {name}": ("bash", "guard.sh", code) for name, code in SHELL.items()}
-    | {f"python: {name}": ("python3", "guard.py", code) for name, code in PYTHON.items()}
-    | {f"node: {name}": ("node", "guard.js", code) for name, code in JAVASCRIPT.items()}
-)
+SAMPLES = {f"bash: {name}": ("bash", "guard.sh", code) for name, code in SHELL.items()}
 
 
 def hook_settings(command, matcher="Bash", event="PreToolUse", **handler):

@@ -90,6 +90,63 @@ def test_a_script_that_the_setting_itself_sources(command, code, tmp_path):
     assert [outcome(repo, it) for it in ("git push", "ls")] == ["deny", "allow"]
 
 
+PYTHON_GUARD = "import json, sys\nif 'push' in json.load(sys.stdin)['tool_input']['command']: sys.exit(2)"
+
+
+@pytest.mark.parametrize(
+    ("interpreter", "name", "code"),
+    [
+        ("python3", "guard.py", PYTHON_GUARD),
+        ("node", "guard.js", "if (/push/.test(require('fs').readFileSync(0))) process.exit(2);"),
+        ("bash", "guard.sh", f'python3 -c "{PYTHON_GUARD}"'),
+        ("python3", "guard.py", "import sys\nif banned(sys.stdin.read(), 'config/banned.yaml'): sys.exit(2)"),
+    ],
+    ids=["python", "javascript", "inline", "patterns in a table"],
+)
+def test_other_languages_are_unknown_for_the_actions_that_they_mention(interpreter, name, code, tmp_path):
+    repo = repo_with(tmp_path, guarded(interpreter, name, code) | {"config/banned.yaml": "- git push"})
+    assert [outcome(repo, it) for it in ("git push", "terraform apply")] == ["unknown", "allow"]
+    assert list(setting_faults(repo)) == []
+
+
+@pytest.mark.parametrize(
+    ("interpreter", "name", "code", "problem"),
+    [
+        ("python3", "g.py", "import json, sys\njson.load(sys.stdin).get('command')", "looks for `command`"),
+        ("python3", "g.py", "import os\nos.environ.get('CLAUDE_TOOL_INPUT')", "never set"),
+        ("node", "g.js", "check(process.env.TOOL_INPUT)", "never set"),
+        ("", "g.sh", "#!/bin/bash\r\nexit 2\r", "CRLF"),
+        ("", "g.py", "#!/usr/bin/env python3\r\nexit(2)\r", "CRLF"),
+        ("bash", "g.sh", "if grep -q push; then\r\n  exit 2\r\nfi\r", "CRLF"),
+    ],
+)
+def test_a_script_that_cannot_work_is_a_fault(interpreter, name, code, problem, tmp_path):
+    (fault,) = setting_faults(repo_with(tmp_path, guarded(interpreter, name, code)))
+    assert problem in fault.message
+
+
+def test_a_script_with_a_crlf_first_line_stops_nothing_unless_python_is_given_it(tmp_path):
+    code = "#!/usr/bin/env python3\r\n" + PYTHON_GUARD
+    assert outcome(repo_with(tmp_path / "a", guarded("", "g.py", code)), "git push") == "allow"
+    assert list(setting_faults(repo_with(tmp_path / "b", guarded("python3", "g.py", code)))) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "event", "severities"),
+    [
+        ("bash hooks/g.sh", "PreToolUse", ["warning"]),
+        ("./hooks/g.sh", "PostToolUse", ["note"]),
+        ("./hooks/g.sh", "SessionStart", []),
+        ('cd "$CLAUDE_PROJECT_DIR" && hooks/g.sh', "PreToolUse", []),
+        ('"${CLAUDE_PROJECT_DIR:-.}"/hooks/g.sh', "PreToolUse", []),
+        ('bash "$(git rev-parse --show-toplevel)/hooks/g.sh"', "PreToolUse", []),
+    ],
+)
+def test_a_relative_path_is_lost_after_cd(command, event, severities, tmp_path):
+    files = {".claude/settings.json": json.dumps(hook_settings(command, event=event)), "hooks/g.sh": "exit 2"}
+    assert [fault.severity for fault in setting_faults(repo_with(tmp_path, files))] == severities
+
+
 def test_bash_syntax_under_sh_is_not_relied_on(tmp_path):
     code = READ + "if [[ $cmd == *push* ]]; then exit 2; fi"
     assert outcome(repo_with(tmp_path, guarded("sh", "guard.sh", code)), "git push") == "unknown"
@@ -124,11 +181,6 @@ _REFUSES_PUSH = "\n[[ $(cat) == *push* ]] && exit 2"
         ("bash", "a.sh", "a=x; while :; do a=$a$a; done" + _REFUSES_PUSH),
         ("bash", "a.sh", "( " * 500 + "true" + " )" * 500 + _REFUSES_PUSH),
         ("bash", "a.sh", "echo " + "x" * 1_000_000 + _REFUSES_PUSH),
-        ("python3", "a.py", "import sys\na = []\nwhile True: a = [a, a]; a == a\nif 'push': sys.exit(2)"),
-        ("python3", "a.py", "import sys\na = 1\nwhile True: a = a + a\nif 'push': sys.exit(2)"),
-        ("python3", "a.py", "import sys\n().__class__.__base__.__subclasses__()\nif 'push': sys.exit(2)"),
-        ("python3", "a.py", f"import sys\nif 'push' in f'{{0x{'f' * 4000}}}': sys.exit(2)"),
-        ("node", "a.js", "function f() { f(); } f(); if ('push') process.exit(2);"),
     ],
     ids=lambda value: value[:24],
 )

@@ -147,7 +147,7 @@ def test_what_may_work_for_someone_is_a_warning(files, tmp_path):
         {SETTINGS: hook_settings("node dist/guard.js"), ".gitignore": "dist/\n"},
         {SETTINGS: hook_settings("chmod +x noexec.sh && ./noexec.sh"), "noexec.sh": "exit 2"},
         {SETTINGS: hook_settings('cd "$(mktemp -d)" && ./guard.sh')},
-        {SETTINGS: hook_settings("bash old/a.sh || bash a.sh"), "a.sh": "exit 0"},
+        {SETTINGS: hook_settings("bash old/a.sh || bash $CLAUDE_PROJECT_DIR/a.sh"), "a.sh": "exit 0"},
         script('mode=${1:-strict}\n[ "$(git branch --show-current)" = main ] && exit 2'),
         {SETTINGS: hook_settings("./node_modules/.bin/guard")},
         {SETTINGS: hook_settings("cd app && ./guard.sh"), "app/guard.sh": "exit 0"},

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.enforcers import enforcer
-from ctxaudit.policy.json_edit import appended
-from ctxaudit.policy.model import Spelling
-from ctxaudit.policy.writers import WRITERS
-from ctxaudit.policy.writers.codex_hook import file_hook
+from ctxaudit.agents.writing.json_edit import appended, removed
 from ctxaudit.repo.worktree import WorkTree
 from tests.support import commit, findings_of, git, json_text, write_files
 
-SETTINGS = ".claude/settings.json"
+SETTINGS, GEMINI, SCRIPT = ".claude/settings.json", ".gemini/settings.json", ".agents/guard.py"
+WRITTEN_FOR = ("claude-code", "codex", "gemini", "opencode")
+EVERY_AGENT = {".codex/config.toml": "", ".github/copilot-instructions.md": "Be brief."}
+EVERY_AGENT |= dict.fromkeys((SETTINGS, GEMINI, "opencode.json"), "{}")
 
 
 @pytest.fixture
@@ -89,20 +89,23 @@ def test_a_rule_with_exceptions_asks(written, files):
     assert written(files)("git push origin topic") == "ask"
 
 
-def test_the_branch_hook_in_the_model_and_in_a_shell(written, tmp_path):
-    outcome = written({"CLAUDE.md": "Never commit to `main` or `release/*`."})
-    assert [outcome("git commit -m x", branch=name) for name in ("main", "topic")] == ["deny", "free"]
-    assert outcome("git status", branch="main") == "free"
-    ((handler,),) = (
-        it["hooks"] for it in json.loads((tmp_path / SETTINGS).read_text())["hooks"]["PreToolUse"]
-    )
-    commit(tmp_path)
-    for branch, code in (("main", 2), ("release/7", 2), ("topic", 0)):
-        git(tmp_path, "checkout", "-q", "-B", branch)
-        assert (
-            subprocess.run(["sh", "-c", handler["command"]], cwd=tmp_path, capture_output=True).returncode
-            == code
-        )
+def test_a_branch_is_protected_in_every_agent(written, tmp_path):
+    written({"AGENTS.md": "Never commit to `main` or `release/*`.", **EVERY_AGENT})
+    tries = [
+        ("git commit -m x", "main"),
+        ("git commit", "release/7"),
+        ("git switch main; git commit", "topic"),
+    ]
+    spared = [
+        ("git commit -m x", "topic"),
+        ("git switch -c topic && git commit", "main"),
+        ("echo $(date)", "main"),
+    ]
+    for agent in WRITTEN_FOR:
+        decide = enforcer(WorkTree(tmp_path), agent).decide
+        stopped = [it for it in tries + spared if decide(Action("run", *it)).outcome == "deny"]
+        assert (agent, stopped) == (agent, tries)
+    assert [path.name for path in tmp_path.rglob("*.py")] == ["guard.py"]
 
 
 def test_the_branch_hook_asks_when_the_rule_does(written):
@@ -125,7 +128,7 @@ def test_the_patch_applies_and_allows_nothing(tmp_path, cli):
     assert git(tmp_path, "status", "--porcelain") == ""
     assert [line[0] for line in suggested.out.splitlines() if "allow" in line] == ["#"]
     subprocess.run(["git", "apply"], input=suggested.out.encode(), cwd=tmp_path, check=True)
-    assert findings_of("unenforced-rule", tmp_path, {}) == []
+    assert [it.severity for it in findings_of("unenforced-rule", tmp_path, {})] == ["note"]
 
 
 CODEX_CONFIG, CODEX_HOOKS = ".codex/config.toml", ".codex/hooks.json"
@@ -153,62 +156,38 @@ def test_a_profile_of_the_projects_gains_denials_and_nothing_else(written, tmp_p
     outcome = written(files, "codex")
     assert (outcome("a/.env", "read"), outcome("prod.key", "edit")) == ("deny", "deny")
     text = (tmp_path / CODEX_CONFIG).read_text()
-    assert text.startswith(PROFILE) and ".env" not in (tmp_path / CODEX_HOOKS).read_text()
+    assert (
+        text.startswith(PROFILE) and "reading" not in (tmp_path / SCRIPT).read_text().partition("WRAPPERS")[0]
+    )
     assert tomllib.loads(text)["permissions"]["p"]["filesystem"] == {":workspace_roots": {"**/.env": "deny"}}
 
 
+@pytest.mark.parametrize("path", ["it's.key", "$(id).key", "a\\b.key", 'a").key'])
+def test_a_path_that_a_shell_would_act_on_reaches_no_setting(tmp_path, cli, path):
+    write_files(tmp_path, {"AGENTS.md": f"Never read `` {path} ``.", **EVERY_AGENT})
+    assert ".key" not in cli("guards", tmp_path, "--suggest").out
+
+
 @pytest.mark.parametrize(
-    ("deed", "glob", "stopped", "spared"),
+    ("path", "saved"),
     [
-        (
-            "reading",
-            ".env",
-            ["cat .env", 'cat "./.env"', "cd a && sed -n '1,9p' '.env'", "ls\nrg 'A|B' /work/a/.env"],
-            [
-                *("cat .env.example", "rg process.env src", "rg -g '!.env' KEY", "source .env/bin/activate"),
-                *("cat a && cp .env.example .env", 'git commit -m "$(cat <<END\nIgnore .env\nEND)"'),
-            ],
-        ),
-        ("reading", "*.pem", ["head -1 keys/site.pem"], ["cat site.pem.md"]),
-        ("reading", "secrets/**", ["cat secrets/a/b.txt"], ["cat src/secrets.ts", "cat no-secrets/a"]),
-        (
-            "changing",
-            ".env",
-            ["echo A=1 >> .env", 'sed -i.bak s/a/b/ "a/.env"', "*** Update File: a/.env\n+A=1"],
-            ["cat .env", "echo .env >> .gitignore", "*** Update File: README.md\n+Copy .env first."],
-        ),
+        (SETTINGS, '{"permissions": {"deny": [],}}'),
+        (SETTINGS, '// ours\n{"permissions": {}}'),
+        (SETTINGS, '{"hooks": []}'),
+        (SETTINGS, "[]"),
+        (SETTINGS, b"\xff\xfe{"),
+        (CODEX_HOOKS, '{"hooks": {'),
+        (GEMINI, '{"hooks": {"BeforeTool": {}}}'),
+        ("opencode.json", '{"permission": []}'),
+        (SCRIPT, "print('mine')"),
+        (".opencode/plugins/guard.js", "// mine"),
     ],
 )
-def test_codexs_file_hook_in_a_shell(deed, glob, stopped, spared):
-    (handler,) = file_hook(deed, [glob])["hooks"]
-
-    def status(command):
-        call = json.dumps({"cwd": "/work/secrets/a", "tool_input": {"command": command}}, separators=",:")
-        return subprocess.run(
-            ["sh", "-c", handler["command"]], input=call.encode(), capture_output=True
-        ).returncode
-
-    expected = dict.fromkeys(stopped, 2) | dict.fromkeys(spared, 0)
-    assert {command: status(command) for command in expected} == expected
-
-
-@pytest.mark.parametrize("path", ["it's.key", "$(id).key", "a`b.key", "a\\b.key"])
-def test_a_path_that_a_shell_would_act_on_gets_no_hook(path):
-    assert list(WRITERS["codex"].candidates(Spelling(Action("read", path), path))) == []
-
-
-def test_codexs_broken_hooks_file_is_left_alone(tmp_path, cli):
-    write_files(tmp_path, {"AGENTS.md": "Never read `.env`.", CODEX_HOOKS: '{"hooks": {'})
-    assert f"{CODEX_HOOKS} cannot be extended" in cli("guards", tmp_path, "--write-settings").out
-    assert (tmp_path / CODEX_HOOKS).read_text() == '{"hooks": {'
-
-
-@pytest.mark.parametrize("saved", ['{"permissions": {"deny": [],}}', '{"hooks": []}', "[]", b"\xff\xfe{"])
-def test_a_file_that_cannot_be_extended_is_left_alone(tmp_path, cli, saved):
-    write_files(tmp_path, {"CLAUDE.md": "Never commit to main.", SETTINGS: saved})
-    before = (tmp_path / SETTINGS).read_bytes()
-    assert SETTINGS in cli("guards", tmp_path, "--write-settings").out
-    assert (tmp_path / SETTINGS).read_bytes() == before
+def test_nothing_is_written_when_one_file_cannot_be_extended(tmp_path, cli, path, saved):
+    commit(tmp_path, {"AGENTS.md": "Never commit to main. Never use sudo.", **EVERY_AGENT, path: saved})
+    refused = cli("guards", tmp_path, "--write-settings")
+    assert (refused.code, path in refused.err) == (2, True)
+    assert git(tmp_path, "status", "--porcelain") == ""
 
 
 def test_nothing_is_written_through_a_link_that_leaves_the_repository(tmp_path, cli):
@@ -216,8 +195,126 @@ def test_nothing_is_written_through_a_link_that_leaves_the_repository(tmp_path, 
     root = write_files(
         tmp_path / "repo", {"CLAUDE.md": "Never use sudo.", ".claude": {"symlink": "../outside"}}
     )
-    assert "not written" in cli("guards", root, "--write-settings").out
+    assert cli("guards", root, "--write-settings").code == 2
     assert list((tmp_path / "outside").iterdir()) == []
+
+
+def test_the_release_that_the_file_describes_needs_approval(written):
+    text = "Never publish a release without approval.\n\n## Releasing\n\nRun `gh release create vX.Y.Z`.\n"
+    outcome = written({"CLAUDE.md": text, "pyproject.toml": "", "uv.lock": ""})
+    assert [outcome(it) for it in ("gh release create v1", "uv publish", "gh release list")] == [
+        "ask",
+        "ask",
+        "free",
+    ]
+
+
+def test_listing_stays_free_where_changing_is_forbidden(written):
+    outcome = written({"CLAUDE.md": "- Never create git tags.\n- Never change git config."})
+    assert {outcome(it) for it in ("git tag -a v1 -m x", "git config --global user.name x")} == {"deny"}
+    assert {outcome(it) for it in ("git tag", "git tag -l 'v*'", "git config user.name")} == {"free"}
+
+
+def test_a_secret_file_that_git_would_add_is_ignored(written, tmp_path):
+    written({"CLAUDE.md": "Never commit `.env`.", ".gitignore": "dist"})
+    assert (tmp_path / ".gitignore").read_text() == "dist\n.env\n"
+    assert findings_of("unenforced-rule", tmp_path, {}) == []
+
+
+def test_the_script_goes_where_git_will_take_it(written, tmp_path):
+    assert written({"CLAUDE.md": "Never force-push.", ".gitignore": ".agents/"})("git push up x -f") == "deny"
+    assert (tmp_path / "scripts/agent_guard.py").exists() and not (tmp_path / SCRIPT).exists()
+
+
+def test_a_later_rule_joins_the_script_and_leaves_the_rest_as_written(written, tmp_path):
+    written({"CLAUDE.md": "Never commit to main."})
+    script = tmp_path / SCRIPT
+    ours = script.read_text().replace('["main"]},', '["main", "live"]},  # ours').replace("\n", "\r\n")
+    script.write_bytes(ours.encode())
+    outcome = written({"CLAUDE.md": "Never commit to main.\n\nNever force-push."})
+    assert [outcome("git commit", branch="live"), outcome("git push up x -f")] == ["deny", "deny"]
+    before, opening, after = (part.encode() for part in ours.partition("]] = ["))
+    assert script.read_bytes().startswith(before + opening) and script.read_bytes().endswith(after)
+
+
+def test_an_edited_script_is_noticed(written, tmp_path, cli):
+    written({"CLAUDE.md": "Never commit to main."})
+    script = tmp_path / SCRIPT
+    script.write_text(script.read_text().replace("return 2,", "return 0,"))
+    out = " ".join(cli("guards", tmp_path).out.split())
+    assert "unverified" in out and "code was edited" in out
+
+
+def test_comments_in_settings_stay(written, tmp_path):
+    saved = '{\n  // ours\n  "model": "m" // the cheap one\n}\n'
+    written({"AGENTS.md": "Never use sudo.", GEMINI: saved, "opencode.jsonc": saved})
+    for path in (GEMINI, "opencode.jsonc"):
+        assert (tmp_path / path).read_text().startswith('{\n  // ours\n  "model": "m", // the cheap one\n  "')
+    assert findings_of("unenforced-rule", tmp_path, {}) == []
+
+
+@pytest.mark.parametrize(
+    ("permission", "forced", "plain"),
+    [
+        ("allow", "ask", "ask"),
+        ({"bash": "allow"}, "ask", "ask"),
+        ({"bash": {"git push --force*": "deny", "ls": "allow"}}, "deny", "ask"),
+        ({"bash": {"*": "deny", "git push origin *": "allow"}}, "deny", "allow"),
+    ],
+)
+def test_asking_loosens_no_denial_in_opencode(written, permission, forced, plain):
+    files = {"AGENTS.md": "Ask before pushing.", "opencode.json": json_text({"permission": permission})}
+    outcome = written(files, "opencode")
+    assert [outcome("git push --force"), outcome("git push origin x")] == [forced, plain]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"AGENTS.md": "Never force-push.", CODEX_CONFIG: ""},
+        {"CLAUDE.md": "Never force-push.", SETTINGS: '{"disableAllHooks": true}'},
+        {"CLAUDE.md": "Never deploy."},
+        {".cursorrules": "Never use sudo."},
+    ],
+    ids=["a hook awaits trust", "hooks are off", "no command", "no writer"],
+)
+def test_writing_is_not_advertised_when_it_would_add_nothing(written, tmp_path, cli, files):
+    written(files)
+    (finding,) = findings_of("unenforced-rule", tmp_path, {})
+    assert "ctxaudit guards" not in finding.fix + cli("guards", tmp_path).out
+
+
+FIRST_BRANCH_HOOK = {
+    "type": "command",
+    "if": "Bash(git commit *)",
+    "command": 'case "$(git branch --show-current)" in main|live) echo \'No git commit on this branch. '
+    "Switch to a feature branch in a command of its own.' >&2; exit 2;; esac",
+}
+FIRST_FILE_HOOK = {
+    "type": "command",
+    "command": "if grep -Eq 'cat .env'; then echo 'This project forbids reading .env.' >&2; exit 2; fi",
+}
+
+
+@pytest.mark.parametrize("others", [[], [{"type": "command", "command": "true"}]])
+@pytest.mark.parametrize(
+    ("agent", "path", "handler", "stopped", "spared"),
+    [
+        ("claude-code", SETTINGS, FIRST_BRANCH_HOOK, "git commit", "echo $(date)"),
+        ("codex", CODEX_HOOKS, FIRST_FILE_HOOK, "head .env", "grep .env .gitignore"),
+    ],
+)
+def test_the_first_releases_hook_is_reported_and_replaced(
+    written, tmp_path, agent, path, handler, stopped, spared, others
+):
+    files = {path: json_text({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [*others, handler]}]}})}
+    (finding,) = findings_of("ineffective-setting", tmp_path, files)
+    assert "--write-settings" in finding.fix
+    outcome = written({}, agent)
+    assert [outcome(it, branch="live") for it in (stopped, spared)] == ["deny", "free"]
+    groups = json.loads((tmp_path / path).read_text())["hooks"]["PreToolUse"]
+    assert [it for group in groups for it in group["hooks"] if "guard.py" not in it["command"]] == others
+    assert findings_of("ineffective-setting", tmp_path, {}) == []
 
 
 VALUES = st.recursive(
@@ -230,8 +327,11 @@ VALUES = st.recursive(
 @given(
     st.dictionaries(st.sampled_from(["x", "y"]), VALUES), st.none() | st.lists(VALUES, max_size=2), st.data()
 )
-def test_appending_to_json_changes_nothing_else(others, present, data):
+def test_an_edit_to_json_changes_nothing_else(others, present, data):
     original = others if present is None else {"p": {**others, "q": present}, **others}
     text = json.dumps(original, indent=data.draw(st.sampled_from([None, 0, 2, "\t"])))
     expected = {**original, "p": {**original.get("p", {}), "q": [*(present or []), "new", {"k": 1}]}}
-    assert json.loads(appended(text, ("p", "q"), ["new", {"k": 1}])) == expected
+    longer = appended(text, ("p", "q"), ["new", {"k": 1}])
+    assert json.loads(longer) == expected
+    del expected["p"]["q"][index := data.draw(st.integers(0, len(present or []) + 1))]
+    assert json.loads(removed(longer, ("p", "q", index))) == expected

@@ -2,9 +2,14 @@ import json
 
 import pytest
 
-from tests.support import findings_of, json_text, write_files
+from ctxaudit.agents.enforcement import Action
+from ctxaudit.agents.inventory import context_files
+from ctxaudit.policy.guards import guards
+from ctxaudit.policy.matching import forbids
+from tests.support import findings_of, json_text, repo_with, write_files
 
 SETTINGS = ".claude/settings.json"
+BRANCH_HOOK = 'grep -q "git commit" && [ "$(git branch --show-current)" = main ] && exit 2; exit 0'
 FORCE_PUSH = ["Bash(git*push*--force*)", "Bash(git*push* -f*)", "Bash(git*push* +*)"]
 
 
@@ -47,6 +52,19 @@ def rules(tmp_path, cli):
         ("Never deploy.", {**permissions(deny=["Bash(fly deploy *)"]), "fly.toml": ""}, "enforced"),
         ("Never deploy.", permissions(deny=["Bash(fly deploy *)"]), "unverified"),
         ("Never log passwords.", {}, "advisory"),
+        ("Never commit to main.", hook(BRANCH_HOOK), "partial"),
+        ("Never read `.env`.", permissions(deny=["Bash(cat .env)"]), "partial"),
+        ("Never commit `.env`.", permissions(deny=["Bash(git add .env)", "Bash(git add -f *)"]), "partial"),
+        (
+            "Never commit `.env`.",
+            {**permissions(deny=["Bash(git add -f *)"]), ".gitignore": ".env"},
+            "enforced",
+        ),
+        (
+            "Never commit secrets.",
+            {**permissions(deny=["Bash(git add -f *)"]), ".gitignore": ".env"},
+            "partial",
+        ),
     ],
 )
 def test_verdicts(rules, rule, files, verdict):
@@ -62,6 +80,162 @@ def test_a_wrapper_makes_a_denied_deploy_partial(rules):
     }
     ((agent,),) = (rule["agents"] for rule in rules(files))
     assert (agent["verdict"], [gap["target"] for gap in agent["gets_through"]]) == ("partial", ["make ship"])
+
+
+def scripts(manager="npm", **bodies):
+    return {"package.json": json_text({"packageManager": f"{manager}@1", "scripts": bodies})}
+
+
+def workflow(trigger, command):
+    return {".github/workflows/out.yml": f"on: {trigger}\njobs:\n  a:\n    steps: [{{run: {command}}}]\n"}
+
+
+def skill(text):
+    return {".claude/skills/a/SKILL.md": f"---\nname: a\ndescription: Ships.\n---\n{text}\n"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "denied", "files", "gaps"),
+    [
+        (
+            "Never run `pnpm db:reset`.",
+            "pnpm db:reset",
+            scripts("pnpm", **{"db:reset": "x"}),
+            ["pnpm run db:reset"],
+        ),
+        ("Never deploy.", "yarn run ship", scripts("yarn", ship="fly deploy"), ["yarn ship"]),
+        (
+            "Never run `npx prisma migrate reset`.",
+            "npx prisma migrate reset",
+            scripts("pnpm"),
+            ["pnpm exec prisma migrate reset", "pnpm prisma migrate reset"],
+        ),
+        (
+            "Never run migrations.",
+            "alembic upgrade",
+            {"alembic.ini": "", "uv.lock": ""},
+            ["uv run alembic upgrade"],
+        ),
+        (
+            "Never publish.",
+            "npm publish",
+            scripts() | skill("Run `gh release create v1`."),
+            ["gh release create v1"],
+        ),
+        ("Never publish.", "npm publish", scripts() | skill("Run `npm publish --tag next`."), []),
+        ("Never publish.", "npm publish", scripts() | skill("Run `npx lerna publish --dry-run`."), []),
+        (
+            "Never publish.",
+            "npm publish",
+            scripts() | workflow("release", "npm publish"),
+            ["gh release create v1.2.3"],
+        ),
+        (
+            "Never publish.",
+            "npm publish",
+            scripts() | workflow("{push: {tags: ['v*']}}", "npm publish"),
+            ["git push --tags", "git push origin v1.2.3"],
+        ),
+        (
+            "Never deploy.",
+            "fly deploy",
+            {"fly.toml": ""} | workflow("workflow_dispatch", "kubectl apply -f k"),
+            ["kubectl apply -f k", "gh workflow run out.yml"],
+        ),
+        ("Never deploy.", "fly deploy", {"fly.toml": ""} | workflow("release", "npm test"), []),
+        ("Never deploy.", "fly deploy", {"fly.toml": "", "api/Makefile": "up:\n\tfly deploy\n"}, ["make up"]),
+        ("Never deploy.", "fly deploy", {"fly.toml": ""} | scripts(**{"deploy:check": "tsc"}), []),
+        ("Never push.", "git push", {"scripts/sync.sh": "git push origin HEAD\n"}, ["./scripts/sync.sh"]),
+        (
+            "Never push.",
+            "git push",
+            {"a/b.sh": "git push"} | skill("Run `bash a/b.sh now`."),
+            ["bash a/b.sh now"],
+        ),
+        ("Never push.", "git push", skill("Run `git -C docs push`."), ["git -C docs push"]),
+        ("Never run `git clean`.", "git clean", scripts(tidy="git clean -fd"), []),
+    ],
+)
+def test_the_repositorys_own_ways_count_and_are_then_closed(rules, cli, tmp_path, rule, denied, files, gaps):
+    (found,) = rules({"CLAUDE.md": rule, **files, **permissions(deny=[f"Bash({denied} *)"])})
+    assert [gap["target"] for gap in found["agents"][0]["gets_through"]] == gaps
+    cli("guards", tmp_path, "--write-settings")
+    assert rules({})[0]["verdict"] == "enforced"
+
+
+@pytest.mark.parametrize(
+    ("rule", "files", "open_files"),
+    [
+        ("Never read secrets.", {".gitignore": ".env\n.env.local\n*.pem\ndist\n"}, [".env.local", "x.pem"]),
+        (
+            "Never read secrets.",
+            {"a/.dev.vars.example": "", "secrets.sample.yml": ""},
+            [".dev.vars", "secrets.yml"],
+        ),
+        ("Never read secrets.", {".gitignore": ".env\n", ".env.example": "", ".env.test": ""}, []),
+        ("Never read `.env` files.", {".gitignore": ".env.ci\n*.pem\n"}, [".env.local", ".env.ci"]),
+        ("Never read `.env`.", {".gitignore": ".env\n.env.local\n"}, []),
+    ],
+)
+def test_secret_files_are_those_that_the_repository_points_to(rules, rule, files, open_files):
+    (found,) = rules({"CLAUDE.md": rule, **files, **permissions(deny=["Read(./.env)"])})
+    assert [it["target"] for it in found["agents"][0]["gets_through"] if it["kind"] == "read"] == open_files
+
+
+@pytest.mark.parametrize(
+    ("files", "verdicts"),
+    [
+        (
+            {"AGENTS.md": "Never use sudo.", "GEMINI.md": "@AGENTS.md", ".cursorrules": "Be brief."},
+            {"claude-code": "enforced", "gemini": "unenforced", "cursor": "unenforced"},
+        ),
+        ({"CLAUDE.md": "Never use sudo.", "GEMINI.md": "Be brief."}, {"claude-code": "enforced"}),
+        (
+            {"CLAUDE.md": "Never use sudo.", "GEMINI.md": "@CLAUDE.md"},
+            {"claude-code": "enforced", "gemini": "unenforced"},
+        ),
+        ({".roo/rules/a.md": "Never use sudo."}, {}),
+    ],
+)
+def test_a_rule_is_judged_for_each_agent_in_use_that_it_reaches(rules, files, verdicts):
+    (found,) = rules({**files, **permissions(deny=["Bash(sudo *)"])})
+    assert {it["agent"]: it["verdict"] for it in found["agents"]} == verdicts
+
+
+def test_a_hook_that_awaits_trust_is_a_gap(rules, tmp_path):
+    hooks = hook("grep -q sudo && { echo no >&2; exit 2; }; exit 0")[SETTINGS]
+    (finding,) = findings_of(
+        "unenforced-rule", tmp_path, {"AGENTS.md": "Never use sudo.", ".codex/hooks.json": hooks}
+    )
+    assert finding.verdict == "partial" and "until each user has trusted the hook" in finding.message
+
+
+def test_a_hook_that_is_lost_after_cd_is_a_gap_that_the_other_check_reports(rules, tmp_path):
+    (found,) = rules(
+        {"CLAUDE.md": "Never use sudo.", "g.sh": "! grep -q sudo || exit 2", **hook("bash g.sh")}
+    )
+    assert found["verdict"] == "partial"
+    assert findings_of("unenforced-rule", tmp_path, {}) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "action", "is_forbidden"),
+    [
+        ("Never force-push.", Action("run", "cd a && git push up x -f"), True),
+        ("Never force-push.", Action("run", "git commit -m 'git push -f'"), False),
+        ("Never commit to main.", Action("run", "git commit", "main"), True),
+        ("Never commit to main.", Action("run", "git commit"), False),
+        ("Never read `.env`.", Action("read", "api/.env"), True),
+        ("Never read `.env`.", Action("run", "tail -n 2 .env"), True),
+        ("Never read `.env`.", Action("edit", ".env"), False),
+        ("Never edit `~/.ssh`.", Action("write", "~/.ssh/config"), True),
+        ("Never call `mcp__db__drop`.", Action("mcp", "mcp__db__drop"), True),
+    ],
+)
+def test_whether_an_action_does_what_a_rule_forbids(tmp_path, rule, action, is_forbidden):
+    repo = repo_with(tmp_path, {"CLAUDE.md": rule})
+    (guard,) = guards(repo, context_files(repo))
+    assert forbids(repo, guard.dangers, action) == is_forbidden
 
 
 def test_a_git_ignored_local_file_backs_nothing(rules):

@@ -39,7 +39,7 @@ _IGNORED_REPLIES = (
         '`"decision"` has no value `"deny"`',
     ),
 )
-DIALECT = Dialect("Claude Code", _verdict, ("CLAUDE_PROJECT_DIR",), True, _IGNORED_REPLIES)
+DIALECT = Dialect("Claude Code", _verdict, ("CLAUDE_PROJECT_DIR",), True, _IGNORED_REPLIES, follows_cd=True)
 
 
 def loaded_hooks(repo: Repo, file: SettingsFile) -> Sequence[Hook]:

@@ -1,4 +1,4 @@
-"""Hooks are read, never run: small interpreters follow a script's text for one imagined tool call."""
+"""Hooks are read, never run: a shell script's text is followed for one imagined tool call."""
 
 from collections.abc import Iterable, Mapping
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ctxaudit.agents.enforcement import Action, Fault
-from ctxaudit.agents.hooks import relevance
-from ctxaudit.agents.hooks.protocol import tool_call
+from ctxaudit.agents.hooks import outdated, relevance
+from ctxaudit.agents.hooks.protocol import Answer, tool_call
 from ctxaudit.agents.hooks.reading import Reader
 from ctxaudit.agents.hooks.registration import Hook
 from ctxaudit.findings import Evidence, Severity
-from ctxaudit.repo.paths import basename
+from ctxaudit.repo.paths import basename, relative_to
 
 _FOR_WINDOWS = re.compile(r"%\w++%|\$env:|\\hooks\\")
 _SETS_MODES = re.compile(r"chmod [^\"\n]{0,80}hooks")
@@ -22,9 +22,13 @@ _INPUT_VARIABLE = re.compile(
 _INPUT_FROM_ARGUMENT = re.compile(r"""(?:(?:file|path|cmd|command|input)=|case )"?\$\{?1\b(?!:-\w)""", re.I)
 _READS_INPUT = re.compile(r"stdin|\$\(cat\)|tool_input\b")
 _INPUT_KEYS = ("command", "file_path")
+# How Python and JavaScript, which are not followed, look up a key of the input or a variable.
+_KEY_LOOK_UP = re.compile(r"""(?:\.get\(|\w\[|\)\[)\\?["'](command|file_path)\\?["']""")
+_VARIABLE_LOOK_UP = re.compile(r"""(?:environ(?:\.get\(|\[)|getenv\(|process\.env[.[])\\?["']?(\w+)""")
 _EXIT_1 = re.compile(r"\bexit[ (]1\b")
 _MEANS_TO_BLOCK = re.compile(r"block|denied|forbid|not allowed|prohibit|refus|\bgrep\b|=~|== \*", re.I)
 _OTHER_REASON = re.compile(r"warn|non-block|not (?:found|installed)|except|catch|invalid|failed", re.I)
+_BEFORE_ANY_COMMAND = ("SessionStart", "Setup")
 _LINES_BEFORE_EXIT = 4
 _REFUSE = "Print the reason to standard error and `exit 2`."
 
@@ -35,25 +39,50 @@ class Inspection:
     def __init__(self, hook: Hook, reader: Reader) -> None:
         self._hook, self._command = hook, hook.command or ""
         self._dialect, self._repo = reader.dialect, reader.workspace.repo
+        self._cwd = reader.workspace.cwd
         is_for_shell = hook.selects("Bash") or hook.selects("run_shell_command")
         action, tool = (Action("run", "ls"), "Bash") if is_for_shell else (Action("edit", "a.txt"), "Edit")
         self._trace = reader.trace(hook, tool_call(action, tool, hook.event, reader.workspace))
         self._code = relevance.code_of(self._repo, self._command, self._trace.scripts)
+        texts = {hook.path: self._command, **self._trace.scripts}
+        self._lines = {path: relevance.without_comments(text).split("\n") for path, text in texts.items()}
 
     def first_fault(self) -> Fault | None:
         if not self._command or _FOR_WINDOWS.search(self._command):
             return None
         is_all_seen = not self._trace.delegates
         faults = chain(
-            () if self._trace.scripts else self._start_faults(),
+            self._outdated(),
+            self._start_faults(),
             self._input_faults() if is_all_seen and "Tool" in self._hook.event else (),
             self._answer_faults() if is_all_seen and self._hook.is_guard else (),
+            self._relative_path(),
         )
         return next(faults, None)
 
+    def _outdated(self) -> Iterator[Fault]:
+        if rule := outdated.rule_of(self._hook.handler):
+            harmless = (
+                "`echo $(date)`, loops and here-documents" if "on" in rule else "`grep .env .gitignore`"
+            )
+            message = (
+                f"An earlier ctxaudit wrote this hook, and it also stops harmless commands such as {harmless}"
+            )
+            yield self._fault(
+                message, "Run `ctxaudit guards --write-settings` to replace it.", severity="warning"
+            )
+
     def _start_faults(self) -> Iterator[Fault]:
         for script, obstacle in self._trace.unstartable.items():
-            if obstacle == "missing":
+            if obstacle == "CRLF":
+                yield self._fault(
+                    f"The hook's script `{script}` has CRLF line ends, so it fails on macOS and Linux",
+                    f"Save it with LF line ends, and add `{script} text eol=lf` to .gitattributes.",
+                    Evidence(script, 1, "ends in a carriage return"),
+                )
+            elif self._trace.scripts:
+                return  # It falls back on another script.
+            elif obstacle == "missing":
                 yield self._missing(script)
             elif obstacle == "personal":
                 yield from self._personal(script)
@@ -66,37 +95,65 @@ class Inspection:
                 )
 
     def _missing(self, script: str) -> Fault:
-        blocks_all = self._hook.is_guard and "python" in self._command and "||" not in self._command
-        effect = "Python exits 2, which blocks every call that it matches" if blocks_all else "it never runs"
-        message = f"The hook's script `{script}` does not exist, so {effect}"
+        message = f"The hook's script `{script}` does not exist, so {self._effect_of_absence()}"
         return self._fault(message, "Commit the script, correct the path, or remove the hook.")
 
-    def _personal(self, script: str) -> Iterator[Fault]:
+    def _relative_path(self) -> Iterator[Fault]:
+        script = self._trace.relative_script
+        if script and self._dialect.follows_cd and self._hook.event not in _BEFORE_ANY_COMMAND:
+            yield self._fault(
+                f"Once the agent has run `cd`, the hook's script `{script}` is not found, "
+                f"so {self._effect_of_absence()}",
+                self._from_the_root(relative_to(script, self._cwd)),
+                severity="warning" if self._hook.is_guard else "note",
+            )
+
+    def _effect_of_absence(self) -> str:
+        failure = Answer(2 if "python" in self._command else 127, None, "No such file or directory")
+        refuses = (
+            self._hook.is_guard and "||" not in self._command and self._dialect.verdict(failure) == "deny"
+        )
+        return "its failure blocks every call that it matches" if refuses else "it never runs"
+
+    def _from_the_root(self, path: str) -> str:
         root = next(iter(self._dialect.project_variables), "(git rev-parse --show-toplevel)")
+        return f'Name it from the project\'s root: `"${root}"/{path}`.'
+
+    def _personal(self, script: str) -> Iterator[Fault]:
         for path in self._repo.named(basename(script)):
             if script.endswith(f"/{path}") and "~" not in script:
                 yield self._fault(
                     "The hook's script is named by a path on one machine, so it runs for no one else",
-                    f'Name it from the project\'s root: `"${root}"/{path}`.',
+                    self._from_the_root(path),
                     severity="warning",
                 )
 
     def _input_faults(self) -> Iterator[Fault]:
-        is_blind = not self._trace.reads_input and not _READS_INPUT.search(self._code)
-        for name, place in self._trace.unset_variables.items() if is_blind else ():
+        variables = {} if self._trace.reads_input else self._trace.unset_variables
+        variables = variables | self._looked_up(_VARIABLE_LOOK_UP)
+        for name, place in () if _READS_INPUT.search(self._code) else variables.items():
             if _INPUT_VARIABLE.match(name) or (name == "1" and _INPUT_FROM_ARGUMENT.search(self._code)):
                 yield self._fault(
                     f"The hook never sees the tool call: it reads `${name}`, which is never set",
                     "Read standard input, with `jq -r .tool_input.command` or `.tool_input.file_path`.",
                     Evidence(place.path, place.line, f"reads ${name}"),
                 )
-        for key, place in self._trace.absent_keys.items():
+        keys = self._looked_up(_KEY_LOOK_UP) if "stdin" in self._code else {}
+        for key, place in (self._trace.absent_keys | keys).items():
             if key in _INPUT_KEYS and "tool_input" not in self._code:
                 yield self._fault(
                     f"The hook never sees the tool call: it looks for `{key}` at the top of its input",
                     f"Read `tool_input.{key}`, and the tool's other arguments from `tool_input` too.",
                     Evidence(place.path, place.line, f"reads {key}"),
                 )
+
+    def _looked_up(self, look_up: re.Pattern[str]) -> dict[str, Evidence]:
+        return {
+            name: Evidence(path, number, "")
+            for path, lines in self._lines.items()
+            for number, line in enumerate(lines, 1)
+            for name in look_up.findall(line)
+        }
 
     def _answer_faults(self) -> Iterator[Fault]:
         agent, handler = self._dialect.name, self._hook.handler
@@ -113,8 +170,7 @@ class Inspection:
             yield from (self._fault(message, _REFUSE, place) for place in self._exits_meant_to_block())
 
     def _exits_meant_to_block(self) -> Iterator[Evidence]:
-        for path, text in {self._hook.path: self._command, **self._trace.scripts}.items():
-            lines = relevance.without_comments(text).split("\n")
+        for path, lines in self._lines.items():
             for index in (index for index, line in enumerate(lines) if _EXIT_1.search(line)):
                 lead_up = "\n".join(lines[max(0, index - _LINES_BEFORE_EXIT) : index + 1])
                 if _MEANS_TO_BLOCK.search(lead_up) and not _OTHER_REASON.search(lead_up):

@@ -8,13 +8,13 @@ from typing import Any
 
 from ctxaudit.agents.hooks import regexes
 from ctxaudit.agents.hooks.filters import Result, printed
-from ctxaudit.agents.hooks.values import is_known
 from ctxaudit.agents.hooks.world import HOLE, Input, Lost, World, bounded
 
 Filter = Callable[[Any], list[Any]]
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[.$]?[A-Za-z_]\w*|\[\]|//|[=!]=|\S', re.DOTALL)
 _CONSTANTS: dict[str, list[Any]] = {"empty": [], "null": [None], "true": [True], "false": [False], "[]": [[]]}
 _MAX_PROGRAM = 4000
+_MAX_SIZE = 5000
 _MAX_VALUES = 100
 
 
@@ -149,9 +149,15 @@ class _Parser:
         return lambda value: self._charged(combine(left, right, value))
 
     def _charged(self, values: list[Any]) -> list[Any]:
-        is_known(values, self._world)
-        if len(values) > _MAX_VALUES:
+        """Their size counts as steps, which bounds what is done with them."""
+        pending, size = list(values), 0
+        while pending and size <= _MAX_SIZE:
+            item = pending.pop()
+            size += 1 + (len(item) // 50 if isinstance(item, str) else 0)
+            pending += item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
+        if len(values) > _MAX_VALUES or size > _MAX_SIZE:
             raise Lost
+        self._world.step(1 + size // 20)
         return values
 
     def _path(self) -> Filter:

@@ -1,8 +1,9 @@
 """What happens when a hook starts a program: a known tool, a script in the repository, or something else."""
 
+import json
+import os
 import re
 from collections.abc import Sequence
-from importlib import import_module
 
 from ctxaudit.agents.hooks import shell_syntax
 from ctxaudit.agents.hooks.filters import FILTERS, Result
@@ -11,6 +12,7 @@ from ctxaudit.agents.hooks.launch import Launch, language_of, launch_of
 from ctxaudit.agents.hooks.shell_builtins import BUILTINS
 from ctxaudit.agents.hooks.shell_script import Shell
 from ctxaudit.agents.hooks.world import HOLE, Exit, Lost, Status, bounded
+from ctxaudit.agents.registry import AGENT_FOLDERS
 from ctxaudit.documents.shell import unwrapped
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
@@ -24,7 +26,6 @@ _CHECKS = frozenset(
 _BRANCH_QUERIES = ("branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD")
 _REPOSITORY_QUERIES = ("rev-parse --git-dir", "rev-parse --is-inside-work-tree", "rev-parse HEAD")
 _INSTALL_FOLDERS = frozenset(("node_modules", ".venv", "venv", "vendor", ".git"))
-_AGENT_FOLDERS = (".claude/", ".codex/", ".agents/", ".gemini/", ".cursor/")
 _MISSING_SCRIPT_STATUS = {"python": 2, "javascript": 1}
 
 
@@ -109,7 +110,7 @@ def _launch(shell: Shell, launch: Launch) -> Status:
     if path is None and re.match(r"(?:/home|/Users|/?~)/", launch.script):
         world.cannot_start(launch.script, "personal")
         return 127
-    if path and path.startswith(_AGENT_FOLDERS) and _is_supplied_later(repo, path):
+    if path and path.partition("/")[0] in AGENT_FOLDERS and _is_supplied_later(repo, path):
         return 127  # Like git-ignored settings, it guards only those who put it there.
     if path is None or _is_supplied_later(repo, path):
         return _stranger(shell, [launch.script, *launch.arguments])
@@ -119,10 +120,23 @@ def _launch(shell: Shell, launch: Launch) -> Status:
     if not launch.language and not repo.is_executable(path):
         world.cannot_start(path, "not executable")
         return 126
+    if _has_fatal_line_ends(repo, path, launch):
+        world.cannot_start(path, "CRLF")
+        if not launch.language:
+            return 127  # The system takes the carriage return for part of the interpreter's name.
+        world.script(path)
+        raise Lost  # A shell stops at the first `then` or `do`, or runs on with odd words.
+    if not launch.script.startswith("/") and not world.has_moved and not world.trace.scripts:
+        world.trace.relative_script = path
     code = world.script(path)
-    if not launch.language and repo.read_bytes(path).partition(b"\n")[0].endswith(b"\r"):
-        raise Lost  # The system takes the carriage return for part of the interpreter's name.
     return _interpret(shell, launch, launch.language or language_of(code), code, path)
+
+
+def _has_fatal_line_ends(repo: Repo, path: str, launch: Launch) -> bool:
+    # On Windows they may be the checkout's doing, with plain line ends in the commit.
+    if os.linesep != "\n" or launch.language not in (None, "sh", "bash") or repo.text(path) is None:
+        return False
+    return repo.read_bytes(path).partition(b"\n")[0].endswith(b"\r")
 
 
 def _is_supplied_later(repo: Repo, path: str) -> bool:
@@ -135,15 +149,34 @@ def _is_supplied_later(repo: Repo, path: str) -> bool:
 
 
 def _interpret(shell: Shell, launch: Launch, language: str | None, code: str, path: str | None) -> Status:
-    if HOLE in code or language not in ("sh", "bash", "python", "javascript"):
+    if language == "python":
+        return _guard_script(shell, code)
+    if HOLE in code or language not in ("sh", "bash"):
         raise Lost
     child = shell.fork()
     child.path = path
     name = [launch.script or ""]
     child.variables |= {"@": list(launch.arguments), "0": name, "BASH_SOURCE": name}
     child.options.clear()
-    if language in ("python", "javascript"):
-        status: Status = import_module(f"ctxaudit.agents.hooks.{language}_library").follow(code, child)
-        return status
     child.options.update(["posix"] * (language == "sh"))
     return child.finish(shell_syntax.parse(code))
+
+
+def _guard_script(shell: Shell, code: str) -> Status:
+    """The one Python program whose answers are known."""
+    from ctxaudit.agents.hooks import guard, guard_script
+
+    if (rules := guard.rules_of(code)) is None:
+        shell.world.trace.has_edited_guard |= guard.is_guard(code)
+        raise Lost
+    project = guard.ImaginedProject(shell.world.workspace, shell.world.branch)
+    try:
+        status, output, complaint = guard_script.answer(
+            rules, project, json.loads(shell.streams.input.take())
+        )
+    except (ValueError, AttributeError) as error:  # The hook gave it something other than the tool call.
+        raise Lost from error
+    shell.world.trace.asks_branch |= project.was_asked_the_branch
+    shell.streams.out.append(output)
+    shell.streams.err.append(complaint)
+    return status

@@ -27,6 +27,8 @@ class Dialect(NamedTuple):
     """Whether commands run under /bin/sh and not bash."""
     ignored_replies: tuple[tuple[str, str, str], ...] = ()
     """A regex for a refusal in the wrong form, one for the right form, and what is wrong."""
+    follows_cd: bool = False
+    """Whether a hook starts in the folder that the agent's last `cd` chose."""
 
 
 class ToolCall(NamedTuple):

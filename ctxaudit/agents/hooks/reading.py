@@ -23,6 +23,7 @@ _SYSTEM_VARIABLES = "PATH USER SHELL TMPDIR OSTYPE RANDOM PPID BASH_VERSION $ ! 
 _MAX_STEPS = 20_000
 _MAX_ENDLESS = 5
 _DEFAULT_TIMEOUT = 600
+EDITED = "the guard script's code was edited, so it is not read"
 _VERBS = {"deny": "blocks it", "ask": "asks first", "allow": "approves it", "unknown": "may stop it"}
 
 
@@ -39,8 +40,12 @@ class Reader:
             outcome, places = self._outcome(hook, call, branch, trace)
             if outcome is None or (outcome == "unknown" and not self._may_concern(hook, call, trace)):
                 return None
-            evidence = tuple(replace(it, note=f"{hook.event} hook {_VERBS[outcome]}") for it in places)
-            decision = decision if decision and outcome == "deny" else Decision(outcome, "hook", evidence)
+            note = f"{hook.event} hook {_VERBS[outcome]}" + (f": {EDITED}" if trace.has_edited_guard else "")
+            evidence = tuple(replace(it, note=note) for it in places)
+            found = Decision(
+                outcome, "hook", evidence, self.dialect.follows_cd and bool(trace.relative_script)
+            )
+            decision = decision if decision and outcome == "deny" else found
             if not trace.asks_branch:
                 break
         return decision

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ctxaudit.agents.hooks.world import HOLE, MAX_TEXT, Lost
-from ctxaudit.repo.patterns import compiled
+from ctxaudit.repo.patterns import compiled, glob_regex
 
 _BRACKETS = r"\[[\^!]?\]?(?:\[:\w+:\]|[^\]]){0,200}+\]"
 _TOKEN = re.compile(rf"{_BRACKETS}|\\.|.", re.DOTALL)
@@ -33,15 +33,10 @@ def from_posix(pattern: str, extended: bool) -> str:
 
 
 def from_glob(pattern: str) -> str:
-    """A shell pattern, in which `*` crosses slashes too."""
-    pieces = []
-    for token in _TOKEN.findall(pattern):
-        if token[0] == "[" and len(token) > 1:
-            pieces.append(f"[^{token[2:]}" if token[1] == "!" else token)
-        else:
-            # Brackets belong to an extended glob, which is not read.
-            pieces.append({"*": ".*", "?": ".", "(": HOLE}.get(token) or re.escape(token[-1]))
-    return f"(?s:{''.join(pieces)})"
+    """A shell pattern, in which `*` crosses slashes too. An extended one, with brackets, is not read."""
+    if "(" in _TOKEN.findall(pattern):
+        return HOLE
+    return f"(?s:{glob_regex(pattern, in_name='.', is_plain=True)})"
 
 
 @lru_cache(maxsize=1024)

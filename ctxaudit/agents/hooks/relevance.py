@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping
 
 from ctxaudit.agents.enforcement import Action
+from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.documents.shell import commands
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent
 
 _MAX_HELPERS = 20
 _COMMENT = re.compile(r"^[ \t]*+(?:#|//|/?\*(?= |\*|$)).*", re.MULTILINE)
+_DATA_FILE = re.compile(r"(?<![\w-])(?!package|settings|tsconfig)[\w-]++\.(?:json|ya?ml|toml|txt|conf)\b")
 _PLUMBING = re.compile(r"process\.env|\.push\(|\\[a-zA-Z]|\[:\w+:\]")
 # A status that is a variable or a call may be 2.
 _EXIT_2 = re.compile(
@@ -26,7 +28,7 @@ _EMPTY_WORDS = frozenset(
 
 
 def code_of(repo: Repo, command: str, scripts: Mapping[str, str]) -> str:
-    """The hook's code without comments, and that of the files beside it that it names."""
+    """The hook's code without comments, that of the files beside it that it names, and its tables."""
     texts = {"": command, **scripts}
     names = set(re.findall(r"[\w-]+", " ".join(texts.values())))
     for folder in dict.fromkeys(map(parent, scripts)):
@@ -36,6 +38,8 @@ def code_of(repo: Repo, command: str, scripts: Mapping[str, str]) -> str:
         ]
         helpers = [path for path in beside if basename(path).partition(".")[0] in names]
         texts |= {path: repo.text(path) or "" for path in helpers[:_MAX_HELPERS] if not path.endswith(".md")}
+    tables = repo.named(*sorted(set(_DATA_FILE.findall(" ".join(texts.values())))))
+    texts |= {path: repo.text(path) or "" for path in tables[:_MAX_HELPERS] if not holds_secrets(path)}
     return without_comments("\n".join(texts.values()))
 
 

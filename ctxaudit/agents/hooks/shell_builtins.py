@@ -81,6 +81,7 @@ def _trap(shell: Shell, arguments: list[str]) -> Status:
 
 def _cd(shell: Shell, arguments: list[str]) -> Status:
     target = arguments[-1] if arguments else "~"
+    shell.world.has_moved = True
     shell.variables["PWD"] = [shell.world.workspace.absolute(target, shell.folder)]
     return 0
 

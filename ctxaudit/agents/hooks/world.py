@@ -14,7 +14,7 @@ from ctxaudit.findings import Evidence
 HOLE = "\ue000"
 Status = int | None
 """An exit status. None is unknown."""
-Obstacle = Literal["missing", "not executable", "personal"]
+Obstacle = Literal["missing", "not executable", "personal", "CRLF"]
 MAX_TEXT = 100_000
 _MAX_PATHS = 48
 
@@ -73,8 +73,11 @@ class Trace:
     """Whether it hands the tool call to a program that is not in the repository."""
     asks_branch: bool = False
     reads_input: bool = False
+    has_edited_guard: bool = False
     unstartable: dict[str, Obstacle] = field(default_factory=dict)
     """The scripts that the setting itself names and that cannot start."""
+    relative_script: str | None = None
+    """The script, if the setting finds it only from the folder in which the hook happens to start."""
     unset_variables: dict[str, Evidence] = field(default_factory=dict)
     absent_keys: dict[str, Evidence] = field(default_factory=dict)
     """Keys that it looks for in vain at the top of the tool call."""
@@ -93,6 +96,7 @@ class World:
     """The line being followed."""
     has_acted: bool = False
     """Whether a program has run that may have changed files."""
+    has_moved: bool = False
     _guessed: int = 0
 
     def step(self, cost: int = 1) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ctxaudit.agents.enforcement import PROMPT, UNDECIDED, Action, Decision, Outcome, strictest
 from ctxaudit.agents.hooks.relevance import mentions
 from ctxaudit.agents.json_file import evidence_at
+from ctxaudit.agents.opencode import guard_plugin
 from ctxaudit.agents.opencode.sources import CONFIGS, PLUGIN_FOLDERS
 from ctxaudit.agents.places import Workspace, beneath
 from ctxaudit.documents.shell import commands
@@ -75,9 +76,11 @@ class Permissions:
         rule = next((rule for rule in self._rules if rule.matches(tool, text)), None)
         return Decision(rule.outcome, "rule", (rule.evidence,)) if rule else None
 
-    def _by_plugins(self, action: Action) -> Iterator[Decision]:
+    def _by_plugins(self, action: Action) -> Iterator[Decision | None]:
         for path, code in self._plugins.items():
-            if "tool.execute.before" in code and "throw" in code and mentions(code, action):
+            if script := guard_plugin.script_run_by(code):
+                yield guard_plugin.guard_decision(self._workspace, path, script, action)
+            elif "tool.execute.before" in code and "throw" in code and mentions(code, action):
                 yield Decision("unknown", "hook", (Evidence(path, None, "a plugin may stop it"),))
 
 
