@@ -39,6 +39,10 @@ class Finding:
     """Lines that can be deleted with nothing lost."""
     addition: str | None = None
     """A Markdown line that settles the finding when added to the file."""
+    addition_path: str | None = None
+    """The file to add it to, when that is not `path`. It may not exist yet."""
+    replacement: tuple[str, str] | None = None
+    """Text on `line`, and what settles the finding when put in its place."""
     fingerprint: str = ""
     """Set by the audit."""
 

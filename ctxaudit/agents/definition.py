@@ -44,6 +44,10 @@ class Skills(NamedTuple):
     read_header: Callable[[Document], Header] = header_of
     is_manual: Callable[[Repo, str, Document], bool] | None = None
     """Whether the skill at this path is kept out of the listing. None when there is no way to say so."""
+    describe: Callable[[Document], str] | None = None
+    """What it lists in place of a missing description, if it makes do without one."""
+    plugin_mark: str | None = None
+    """The folder that marks a plugin, whose skills are published for this agent alone."""
 
     def refusal(self, repo: Repo, name: str, parsed: Document) -> Flaw | None:
         """What the agent cannot get past in the skill that it finds at `name`."""
@@ -99,8 +103,12 @@ class Agent(Reader):
     mistakes: tuple[Mistake, ...] = ()
     settings: tuple[str, ...] = ()
     """Its settings files, and the folders that hold more of them. The main file comes first."""
+    unread_files: Mapping[str, str] = field(default_factory=dict)
+    """Files that people take for its settings, each with what to do instead."""
     model_keys: Mapping[str, str] = field(default_factory=dict)
     """The keys of the main file that pin its "model" and its "effort"."""
+    fetches_any_address: bool = True
+    """False when it opens only pages that its own search has found."""
     how_to_guard: str = "a deny rule or a hook in its settings"
     how_to_deny_reading: str = "Deny reading `{path}`"
     trust_step: str | None = None

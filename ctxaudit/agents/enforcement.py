@@ -35,6 +35,8 @@ class Fault(NamedTuple):
     fix: str
     evidence: tuple[Evidence, ...] = ()
     severity: Severity = "error"
+    replacement: tuple[str, str] | None = None
+    """The wrong text on that line and the right one, when there is no doubt."""
 
 
 class Enforcer(Protocol):

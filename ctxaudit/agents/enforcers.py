@@ -1,16 +1,21 @@
 """Each agent's model of enforcement, by the agent's name."""
 
+import re
 from collections.abc import Iterator
 
+from ctxaudit.agents.definition import Agent
 from ctxaudit.agents.enforcement import Enforcer, Fault
+from ctxaudit.agents.inventory import files_for
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.projects import holders
 from ctxaudit.agents.registry import AGENTS, agent_named
 from ctxaudit.base.memo import fact
+from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.ignore import is_foreign, is_template
+from ctxaudit.repo.paths import join
 
-_TEMPLATE_WORDS = ("template", "example", "scaffold", "starter", "boilerplate", "archive", "backup", "{{")
+_NOT_IN_USE = re.compile("example|archive|backup", re.IGNORECASE)
 
 
 def enforcer(repo: Repo, agent: str, cwd: str = "") -> Enforcer:
@@ -27,9 +32,27 @@ def configured_enforcers(repo: Repo) -> list[Enforcer]:
 def setting_faults(repo: Repo) -> Iterator[Fault]:
     """The settings that do nothing, at the root and in each subproject. A template's are not yet in use."""
     for agent in AGENTS.values():
-        for cwd in holders(repo, *agent.settings, *agent.folders):
-            if not is_foreign(f"{cwd}/") and not any(word in cwd.lower() for word in _TEMPLATE_WORDS):
+        scopes = {file.scope for file in files_for(repo, agent) if file.role != "instructions"}
+        for cwd in sorted(scopes.union(holders(repo, *agent.settings, *agent.unread_files))):
+            if not is_foreign(f"{cwd}/") and not is_template(f"{cwd}/") and not _NOT_IN_USE.search(cwd):
+                yield from _unread_files(agent, Workspace(repo, cwd))
                 yield from agent.faults(Workspace(repo, cwd))
+
+
+def _unread_files(agent: Agent, workspace: Workspace) -> Iterator[Fault]:
+    """Unless a hook, a script or a workflow of the project's own hands the file over."""
+    repo, cwd = workspace
+    for name, fix in agent.unread_files.items():
+        for path in workspace.committed(join(cwd, name)):
+            users = (
+                *agent.settings_in(repo, cwd),
+                join(cwd, "package.json"),
+                *repo.walk(".github/workflows"),
+            )
+            is_used = any(name in (repo.text(user) or "") for user in users if user != path)
+            if not is_used and re.search(r"^[ \t]*[^#\s]", repo.text(path) or "", re.MULTILINE):
+                message = f"{agent.title} does not read `{name}`, so nothing in it has any effect"
+                yield Fault(Evidence(path, 1, name), message, fix)
 
 
 @fact

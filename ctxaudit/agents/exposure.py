@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ctxaudit.agents.enforcement import Action, Enforcer
+from ctxaudit.agents.registry import agent_named
 from ctxaudit.agents.secrets import ENV_TEMPLATES
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
@@ -52,8 +53,7 @@ def exposure(repo: Repo, enforcer: Enforcer) -> Exposure | None:
 
 def _pre_approved(enforcer: Enforcer, ways: Mapping[str, Action]) -> Evidence | None:
     for description, action in ways.items():
-        # Codex's search opens only pages that it has found, not any address.
-        if enforcer.agent == "codex" and action.kind == "fetch":
+        if action.kind == "fetch" and not agent_named(enforcer.agent).fetches_any_address:
             continue
         decision = enforcer.decide(action)
         if decision.outcome == "allow" and decision.evidence:

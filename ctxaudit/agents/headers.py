@@ -12,10 +12,12 @@ from ctxaudit.documents import Document
 from ctxaudit.repo.data import MalformedData, parse_yaml, table
 
 Fault = Literal["missing", "late", "unclosed", "broken"]
+EVERY_FILE = frozenset({"**", "**/*", "*"})
 
 _FIELD = re.compile(r"^( *[\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
 _LATE_OPENING = re.compile(r"^---[ \t]*\n(?:name|description|paths):", re.MULTILINE)
 _LATEST_OPENING = 400
+_LIST_MARKUP = re.compile(r"\n[ \t]*- |^\s*\[|\]\s?$|[\"']")
 _GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
 
 
@@ -80,6 +82,13 @@ def globs_in(value: object) -> tuple[str, ...]:
     items = value if isinstance(value, list) else [value]
     pieces = (piece.strip() for item in items if isinstance(item, str) for piece in _GLOB.findall(item))
     return tuple(filter(None, pieces))
+
+
+def loose_globs(parsed: Document, key: str) -> tuple[str, ...]:
+    """The patterns under a key, read line by line, since an unquoted `**/*.py` is not valid YAML."""
+    source = parsed.front_matter.source if parsed.front_matter else ""
+    found = re.search(rf"^{key}:(.*(?:\n[ \t]*- .*)*)", source, re.MULTILINE)
+    return globs_in(_LIST_MARKUP.sub(",", found[1])) if found else ()
 
 
 def _needs_quotes(value: str) -> bool:

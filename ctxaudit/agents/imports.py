@@ -35,6 +35,8 @@ class ImportSyntax(NamedTuple):
     """What would be an import, but for the character before the `@`."""
     garbles_misses: bool = False
     """Whether text that names no file is replaced by an error."""
+    is_relied_on: bool = True
+    """False when only one of the agent's surfaces imports, so that most authors mean a pointer."""
 
     def follow(
         self, repo: Repo, start: str, admits: Callable[[str], bool] = bool, seen: set[str] | None = None

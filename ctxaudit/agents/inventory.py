@@ -11,6 +11,7 @@ from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.ignore import is_template as is_template
 from ctxaudit.repo.paths import basename, is_within, join, parent
 
 STANDING_ROLES: tuple[Role, ...] = ("instructions", "import", "rule")
@@ -21,7 +22,6 @@ _INSTRUCTION_FILES = sorted(
     (SHARED_FILE, *(name for it in READERS for name in it.instruction_files)), key=len
 )
 _SYNTAXES = tuple(dict.fromkeys(agent.imports for agent in AGENTS.values() if agent.imports))
-_TEMPLATE_FOLDERS = frozenset({"template", "templates", "_template", "_templates", "scaffold", "boilerplate"})
 _PROSE_SUFFIXES = (".md", ".mdc", ".markdown", ".mdx")
 
 
@@ -55,16 +55,20 @@ def context_files(repo: Repo) -> Sequence[ContextFile]:
 def context_names(repo: Repo) -> Sequence[ContextFile]:
     """Context files under every name by which an agent comes upon them: links are not followed."""
     found = {file.path: file for file in _instruction_files(repo)}
-    for reader in READERS:
-        for file in _in_folders(repo, reader):
-            found.setdefault(file.path, file)
     for path in repo.named("SKILL.md"):
         found[path] = ContextFile(path, "skill", f"/{parent(path)}".partition("/.")[0][1:])
     for reader in READERS:
-        for file in map(ContextFile._make, reader.named_files(repo) if reader.named_files else ()):
-            if repo.resolve(file.path) in repo.files and not holds_secrets(file.path):
-                found.setdefault(file.path, file)
+        for file in files_for(repo, reader):
+            found.setdefault(file.path, file)
     return [found[path] for path in sorted(found)]
+
+
+@fact
+def files_for(repo: Repo, reader: Reader) -> Sequence[ContextFile]:
+    """The committed files in its folders, and those that its settings and manifests name."""
+    named = map(ContextFile._make, reader.named_files(repo) if reader.named_files else ())
+    kept = (file for file in named if repo.resolve(file.path) in repo.files and not holds_secrets(file.path))
+    return list(dict.fromkeys((*_in_folders(repo, reader), *kept)))
 
 
 @fact
@@ -101,14 +105,6 @@ def skill_links(repo: Repo) -> Iterator[str]:
 
 def is_prose(path: str) -> bool:
     return path.endswith(_PROSE_SUFFIXES) or basename(path) in _INSTRUCTION_FILES
-
-
-def is_template(path: str) -> bool:
-    """Whether the file is there to be copied into other projects, where its surroundings will differ."""
-    folder = f"/{parent(path).lower()}/"
-    # Inside an agent's folder, `pr-template` is a skill's name.
-    is_named_so = "-template/" in f"{folder.partition('/.')[0]}/"
-    return "{{" in path or is_named_so or not _TEMPLATE_FOLDERS.isdisjoint(folder.split("/"))
 
 
 def _instruction_files(repo: Repo) -> Iterator[ContextFile]:

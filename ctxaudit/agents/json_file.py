@@ -43,6 +43,15 @@ def _explained(text: str, position: int) -> MalformedData:
     return MalformedData(problem, text.count("\n", 0, position) + 1)
 
 
+def without_comments(text: str) -> str:
+    """With each comment reduced to its line breaks."""
+    return _TOKEN.sub(lambda token: "\n" * token[0].count("\n") if token[0][0] == "/" else token[0], text)
+
+
+def dotted(keys: KeyPath) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
+
+
 def line_at(repo: Repo, path: str, *keys: str | int) -> int:
     """The line of the value under these keys and indexes, or of the nearest value around it."""
     lines = _lines(repo, path)

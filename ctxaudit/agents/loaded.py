@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -75,6 +75,14 @@ class Skipped(NamedTuple):
     path: str
     kind: Literal["replaced", "excluded", "denied", "no-room"]
     cause: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class ExactCounts:
+    model: str
+    files: Mapping[str, int]
+    """By path. A file that the audit does not read is not sent either."""
+    listing: int
 
 
 def once_each(files: Iterable[LoadedFile | None]) -> Iterator[LoadedFile]:

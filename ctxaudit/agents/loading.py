@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from ctxaudit.agents.definition import Agent
+from ctxaudit.agents.definition import Agent, Skills
 from ctxaudit.agents.imports import Import
 from ctxaudit.agents.inventory import context_files, context_names
 from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, Trigger, once_each
 from ctxaudit.agents.registry import AGENT_NAMES, agent_named
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.skill_flaws import Flaw
 from ctxaudit.agents.skills import skills_in, tagged_entry
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
@@ -53,9 +54,22 @@ class Context(ABC):
     def skills(self) -> Sequence[Listed]:
         return list(self._skills())
 
-    @property
+    @cached_property
     def subagents(self) -> Sequence[Listed]:
-        return ()
+        by_name: dict[str, Listed] = {}
+        for name, parsed in self._subagents():
+            if not self.subagent_flaw(parsed):
+                text = self.definition.skills.read_header(parsed).text("description")
+                by_name.setdefault(name, Listed(name, parsed.path, text, f"- {name}: {text}"))
+        return list(by_name.values())
+
+    def subagent_flaw(self, parsed: Document) -> Flaw | None:
+        """Why the agent drops a subagent with this text, if it does."""
+        return None
+
+    def lost_scope(self, file: LoadedFile) -> Flaw | None:
+        """Why a rule that was meant for some files only is loaded at the start, if it is."""
+        return None
 
     @property
     def skipped(self) -> Sequence[Skipped]:
@@ -142,9 +156,13 @@ class Context(ABC):
             by_name.setdefault(name, Listed(name, parsed.path, text, tagged_entry(name, text, path)))
         return by_name.values()
 
+    def _subagents(self) -> Iterable[tuple[str, Document]]:
+        """Those that it finds and would offer to the model, each with its name."""
+        return ()
+
     def _accepted_skills(self) -> Iterator[tuple[str, str, Document]]:
         """The name, the path by which it is found, and the document."""
-        skills = self.definition.skills
+        skills = self._skill_rules()
         for path, parsed in skills_in(self.repo, self._skill_owners(), skills):
             is_manual = skills.is_manual and skills.is_manual(self.repo, path, parsed)
             if not is_manual and not skills.refusal(self.repo, path, parsed):
@@ -152,6 +170,9 @@ class Context(ABC):
 
     def _entry_past_budget(self, skill: Listed) -> str:
         return ""
+
+    def _skill_rules(self) -> Skills:
+        return self.definition.skills
 
     def _skill_owners(self) -> Sequence[str]:
         return self.chain

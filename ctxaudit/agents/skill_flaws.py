@@ -1,10 +1,12 @@
 """The ways in which a skill departs from the specification. Each agent says which of them it refuses."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ctxaudit.agents.headers import Fault, Header
+from ctxaudit.agents.shapes import first_misfit
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.repo import Repo
@@ -14,9 +16,20 @@ FlawKind = (
     Fault
     | Literal["loose-yaml", "byte-order-mark", "link", "no-name", "long-name", "odd-name", "other-name"]
     | Literal["no-description", "empty-description", "long-field", "misspelt-field"]
+    | Literal["long-description", "unusable-name", "field-type", "repeated-field"]
 )
 MAX_NAME = 64
-_MAX_LENGTHS = {"description": 1024, "compatibility": 500}
+_MAX_LENGTHS: dict[str, tuple[int, FlawKind]] = {
+    "description": (1024, "long-description"),
+    "compatibility": (500, "long-field"),
+}
+_FIELD_TYPES = {
+    **dict.fromkeys(("name", "description", "argument-hint"), str),
+    **dict.fromkeys(("disable-model-invocation", "user-invocable"), bool),
+    "allowed-tools": (str, list),
+}
+_USABLE_NAME = re.compile(r"\w[\w.: -]*", re.ASCII)
+_TOP_KEY = re.compile(r"^([\w-]+):", re.MULTILINE)
 _VALID_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _MISSPELT = {
     "disable_model_invocation": "disable-model-invocation",
@@ -42,6 +55,7 @@ class Flaw(NamedTuple):
     line: int
     problem: str
     fix: str
+    replacement: tuple[str, str] | None = None
 
 
 def flaws_in(repo: Repo, name: str, parsed: Document, header: Header) -> Iterator[Flaw]:
@@ -58,6 +72,7 @@ def flaws_in(repo: Repo, name: str, parsed: Document, header: Header) -> Iterato
         yield Flaw("loose-yaml", header.error.line, problem, _MEND_YAML)
     yield from _in_name(parsed, header.text("name"), basename(parent(name)))
     yield from _in_other_fields(repo, parsed, header)
+    yield from _for_strict_readers(parsed, header)
 
 
 def header_flaw(header: Header) -> Flaw | None:
@@ -99,14 +114,32 @@ def _in_other_fields(repo: Repo, parsed: Document, header: Header) -> Iterator[F
     elif not header.text("description"):
         problem = "its description is empty or is not text"
         yield Flaw("empty-description", line_of(parsed, "description"), problem, fix)
-    for key, limit in _MAX_LENGTHS.items():
+    for key, (limit, kind) in _MAX_LENGTHS.items():
         if (length := len(header.text(key))) > limit:
             problem = f"its {key} has {length:,} characters, past the limit of {limit:,}"
-            yield Flaw("long-field", line_of(parsed, key), problem, "Move the detail into the body.")
+            yield Flaw(kind, line_of(parsed, key), problem, "Move the detail into the body.")
     for key in header.fields:
         if key in _MISSPELT and _MISSPELT[key] not in header.fields and not _is_read_here(repo, key):
             problem = f"`{key}` is a field that no agent documents"
-            yield Flaw("misspelt-field", line_of(parsed, key), problem, f"Spell it `{_MISSPELT[key]}`.")
+            yield Flaw(
+                "misspelt-field",
+                line_of(parsed, key),
+                problem,
+                f"Spell it `{_MISSPELT[key]}`.",
+                (key, _MISSPELT[key]),
+            )
+
+
+def _for_strict_readers(parsed: Document, header: Header) -> Iterator[Flaw]:
+    if misfit := first_misfit({key: it for key, it in header.fields.items() if it is not None}, _FIELD_TYPES):
+        fix = "Put the value in quotes." if misfit.expected == "a string" else "Correct the value."
+        yield Flaw("field-type", line_of(parsed, str(misfit.keys[0])), str(misfit), fix)
+    if (name := header.text("name")) and not _USABLE_NAME.fullmatch(name):
+        fix = "Keep to ASCII letters, digits and hyphens."
+        yield Flaw("unusable-name", line_of(parsed, "name"), f"it cannot use the name `{name}`", fix)
+    keys = Counter(_TOP_KEY.findall(parsed.front_matter.source if parsed.front_matter else ""))
+    for key in (key for key, times in keys.items() if times > 1):
+        yield Flaw("repeated-field", line_of(parsed, key), f"`{key}` is given twice", "Keep one.")
 
 
 @fact

@@ -7,7 +7,7 @@ from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import join
+from ctxaudit.repo.paths import join, relative_to
 
 
 def skills_in(repo: Repo, owners: Sequence[str], skills: Skills) -> Iterator[tuple[str, Document]]:
@@ -20,6 +20,14 @@ def skills_in(repo: Repo, owners: Sequence[str], skills: Skills) -> Iterator[tup
                 if parsed and parsed.path not in seen:
                     seen.add(parsed.path)
                     yield name, parsed
+
+
+def markdown_in(repo: Repo, owners: Sequence[str], place: str) -> Iterator[tuple[str, Document]]:
+    """Each readable Markdown file beneath this place in each owner, with its path from there."""
+    for folder in (join(owner, place) for owner in owners):
+        for path in repo.walk(folder):
+            if path.endswith(".md") and (parsed := readable(repo, path)):
+                yield relative_to(path, folder), parsed
 
 
 def readable(repo: Repo, name: str) -> Document | None:

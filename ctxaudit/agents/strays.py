@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxaudit.agents.inventory import agent_folders
+from ctxaudit.agents.inventory import agent_folders, skill_links
 from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS
+from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import basename, join, parent, relative_to
+from ctxaudit.repo.paths import basename, is_within, join, lineage, parent, relative_to
 
 
 class Stray(NamedTuple):
@@ -80,3 +81,22 @@ def _markdown_under(repo: Repo, folder: str) -> Iterator[str]:
                 pending.append(path)
             elif name.lower().endswith((".md", ".mdc", ".markdown")) and path in repo.files:
                 yield path
+
+
+def loose_skills(repo: Repo) -> Iterator[str]:
+    """Skills that lie among the code, where no agent looks, with no sign that anything installs them."""
+    for path in repo.named("SKILL.md"):
+        is_in_place = not parent(parent(path)) or re.search(r"(?:^|/)\.|skills|plugin", path, re.IGNORECASE)
+        if not is_in_place and not _is_spoken_of(repo, path):
+            yield path
+
+
+def _is_spoken_of(repo: Repo, skill: str) -> bool:
+    """By a link, or by a text, manifest or script on the way down to it."""
+    if any(is_within(skill, repo.resolve(link) or link) for link in skill_links(repo)):
+        return True
+    neighbours = (
+        join(folder, name) for folder in lineage(parent(parent(skill))) for name in repo.children(folder)
+    )
+    texts = (repo.text(path) or "" for path in neighbours if path in repo.files and not holds_secrets(path))
+    return any("skill" in text.lower() for text in texts)

@@ -10,22 +10,22 @@ from collections.abc import Iterator
 from posixpath import relpath
 from typing import NamedTuple
 
-from ctxaudit.agents.claude_code import imports as claude
-from ctxaudit.agents.gemini import imports as gemini
-from ctxaudit.agents.imports import Import
+from ctxaudit.agents.definition import Agent
+from ctxaudit.agents.imports import Import, ImportSyntax
 from ctxaudit.agents.in_use import agents_in_use, agents_set_up
-from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, is_prose, is_template
-from ctxaudit.agents.loading import context_type, load, reads
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, imports_in, is_prose
+from ctxaudit.agents.loading import load, reads
+from ctxaudit.agents.registry import AGENTS, agent_named, written_for
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
+from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_ignored
+from ctxaudit.repo.ignore import is_ignored, is_template
 from ctxaudit.repo.paths import basename, escapes, is_within, join, parent
 
-_SYNTAXES = {"claude-code": claude, "gemini": gemini, "copilot": claude}
-_PLACEHOLDER_OR_LINE_NUMBER = re.compile(r"[<>{}$\[]|\.\.\./|path/to/|:L?\d")
+_ELIDED_OR_WITH_LINE = re.compile(r"\.\.\./|path/to/|:L?\d")
 _LONGEST_PATH = 260
 _PLAIN_PATH = re.compile(r"[A-Za-z0-9_./-]*[A-Za-z0-9]")
 
@@ -39,77 +39,101 @@ class _Failure(NamedTuple):
 
 def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
-    for file, _ in facts.documents(*STANDING_ROLES):
+    for file, parsed in facts.documents(*STANDING_ROLES):
+        if "@" not in parsed.text:
+            continue
         reported = set()
-        for agent in _importing_agents(facts, file) if _has_imports(facts, file) else ():
-            for found in _SYNTAXES[agent].imports_in(repo, file.path):
-                failure = _failure(facts, agent, found)
+        for agent, syntax in _importing_agents(facts, file):
+            for found in syntax.find(repo, file.path):
+                failure = _failure(facts, agent, syntax, found)
                 if failure and (found.line, found.written) not in reported:
                     reported.add((found.line, found.written))
                     yield _finding(found, failure)
-            if agent == "claude-code" and basename(file.path) == "CLAUDE.md":
-                yield from _near_misses(repo, file)
+            yield from _near_misses(repo, file, agent, syntax)
+        yield from _sent_as_text(facts, file)
 
 
-def _has_imports(facts: Facts, file: ContextFile) -> bool:
-    """Asked first, since it takes far longer to work out who reads the file."""
-    repo, agents = facts.repo, agents_in_use(facts.repo, facts.config)
-    found = (syntax.imports_in(repo, file.path) for agent, syntax in _SYNTAXES.items() if agent in agents)
-    return any(found) or (basename(file.path) == "CLAUDE.md" and any(claude.near_misses(repo, file.path)))
+def _importing_agents(facts: Facts, file: ContextFile) -> list[tuple[Agent, ImportSyntax]]:
+    """One whose imports few rely on speaks only for a file that none of the others reads."""
+    repo, agents = facts.repo, map(agent_named, agents_in_use(facts.repo, facts.config))
+    importing = [
+        (it, it.imports) for it in agents if it.imports and (it.imports.in_rules or file.role != "rule")
+    ]
+    # Asked first, since it takes far longer to work out who reads the file.
+    finders = (finder for _, syntax in importing for finder in (syntax.find, syntax.near_misses) if finder)
+    if not any(any(finder(repo, file.path)) for finder in finders):
+        return []
+    readers = [(agent, syntax) for agent, syntax in importing if _is_read(repo, agent, file)]
+    return [(agent, syntax) for agent, syntax in readers if syntax.is_relied_on] or readers
 
 
-def _near_misses(repo: Repo, file: ContextFile) -> Iterator[Finding]:
+def _is_read(repo: Repo, agent: Agent, file: ContextFile) -> bool:
+    return any(reads(repo, agent.name, cwd, file.path) for cwd in ("", file.scope))
+
+
+def _near_misses(repo: Repo, file: ContextFile, agent: Agent, syntax: ImportSyntax) -> Iterator[Finding]:
     """Only a warning, since the agent can still open the file."""
-    for found in claude.near_misses(repo, file.path):
+    is_its_own = file.role == "instructions" and written_for(file.path) is agent
+    for found in syntax.near_misses(repo, file.path) if syntax.near_misses and is_its_own else ():
         target = found.target(repo)
-        if repo.is_file(target) and not reads(
-            repo, "claude-code", file.scope, repo.resolve(target) or target
-        ):
-            problem = f"{_opening('claude-code', found)}: the `@` must follow a space"
+        if repo.is_file(target) and not reads(repo, agent.name, file.scope, repo.resolve(target) or target):
+            problem = f"{_opening(agent, found)}: the `@` must follow a space"
             fix = "Put a space before the `@`, or drop the `@` if this is only a pointer."
             evidence = Evidence(target, None, "exists, and is not loaded")
             yield _finding(found, _Failure(problem, fix, evidence, "warning"))
 
 
-def _importing_agents(facts: Facts, file: ContextFile) -> list[str]:
-    """Copilot, known only from its documentation, speaks for a file that neither of the others reads."""
-    agents = [
-        agent
-        for agent in agents_in_use(facts.repo, facts.config)
-        if agent in _SYNTAXES and any(reads(facts.repo, agent, cwd, file.path) for cwd in ("", file.scope))
+def _sent_as_text(facts: Facts, file: ContextFile) -> Iterator[Finding]:
+    """The first whole-line import in a file that an agent with settings here reads, and does not expand."""
+    repo, agents = facts.repo, map(agent_named, agents_set_up(facts.repo, facts.config))
+    plain = [
+        it
+        for it in agents
+        if it.observed and not it.imports and (facts.config.agents or it.settings_in(repo))
     ]
-    return [agent for agent in agents if agent != "copilot"] or ([] if file.role == "rule" else agents)
+    for agent in (agent for agent in plain if _is_read(repo, agent, file)):
+        for found in imports_in(repo, file.path):
+            target = repo.resolve(found.target(repo)) or ""
+            is_whole_line = (repo.text(file.path) or "").split("\n")[
+                found.line - 1
+            ].strip() == f"@{found.written}"
+            if is_whole_line and is_prose(target) and not reads(repo, agent.name, file.scope, target):
+                problem = f"{agent.title} has no imports, so it gets `@{found.written}` as plain text"
+                fix = "Move that file's text here, or say in a sentence when to read it."
+                evidence = Evidence(target, None, f"exists, and {agent.title} does not load it")
+                yield _finding(found, _Failure(problem, fix, evidence, "warning"))
+                return
 
 
-def _failure(facts: Facts, agent: str, found: Import) -> _Failure | None:
+def _failure(facts: Facts, agent: Agent, syntax: ImportSyntax, found: Import) -> _Failure | None:
     repo, target = facts.repo, found.target(facts.repo)
     if len(found.written) > _LONGEST_PATH:
         return None
     if holds_secrets(real := repo.resolve(target) or target):
         return _secret(repo, found, real) if repo.is_file(real) or is_ignored(repo, real) else None
     if repo.is_file(target):
-        return _passed_over(repo, agent, found)
-    if found.in_code or _PLACEHOLDER_OR_LINE_NUMBER.search(found.written):
+        return _passed_over(repo, agent, syntax, found)
+    if found.in_code or has_slot(found.written) or _ELIDED_OR_WITH_LINE.search(found.written):
         return None
-    failure = _unresolved(facts, agent, found)
+    failure = _unresolved(facts, agent, syntax, found)
     return failure if failure and not _may_exist_elsewhere(repo, found) else None
 
 
-def _unresolved(facts: Facts, agent: str, found: Import) -> _Failure | None:
+def _unresolved(facts: Facts, agent: Agent, syntax: ImportSyntax, found: Import) -> _Failure | None:
     repo, target = facts.repo, found.target(facts.repo)
-    is_certain = agent != "copilot" and agent in agents_set_up(repo, facts.config)
+    is_certain = syntax.is_relied_on and agent.name in agents_set_up(repo, facts.config)
     if _is_meant_as_import(repo, found):
         # To an agent that imports nothing, a path from the root is a pointer that works.
         is_pointer = not is_certain and repo.exists(join("", _plain(found.written).lstrip("/")))
         return None if is_pointer else _missing(repo, _opening(agent, found), found)
-    if agent == "gemini" and is_certain:
-        problem = f"Gemini CLI takes `@{found.written}` for an import, and sends an error in its place"
+    if syntax.garbles_misses and is_certain:
+        problem = f"{agent.title} takes `@{found.written}` for an import, and sends an error in its place"
         return _Failure(problem, "Put it in backticks.", Evidence(target, None, "is no file"), "warning")
     return None
 
 
-def _opening(agent: str, found: Import) -> str:
-    return f"{context_type(agent).title} imports nothing for `@{found.written}`"
+def _opening(agent: Agent, found: Import) -> str:
+    return f"{agent.title} imports nothing for `@{found.written}`"
 
 
 def _is_meant_as_import(repo: Repo, found: Import) -> bool:
@@ -117,7 +141,8 @@ def _is_meant_as_import(repo: Repo, found: Import) -> bool:
     path = _plain(found.written)
     if is_prose(path) or (path.startswith(("./", "../")) and (found.alone or "." in basename(path))):
         return True
-    if "." not in basename(path) or not claude.is_importable(path) or path.startswith("/"):
+    is_text = all(it.imports.is_importable(path) for it in AGENTS.values() if it.imports)
+    if "." not in basename(path) or not is_text or path.startswith("/"):
         return found.alone and repo.is_dir(found.target(repo))
     top = path.partition("/")[0]
     could_be_a_package = path.count("/") == 1 and path.endswith(".js")
@@ -151,7 +176,7 @@ def _missing(repo: Repo, opening: str, found: Import) -> _Failure:
         evidence = Evidence(meant, None, "is probably the file meant")
         proper = relpath(f"/{meant}", f"/{folder}")
         fix = f"Write `@{proper}`."
-        # Started in this folder, Claude Code asks before it imports from above. A link needs no approval.
+        # Started in this folder, an agent may ask before it imports from above. A link needs no approval.
         is_above = proper.startswith("../") and "/." not in f"/{folder}"
         if is_above and repo.read_text(found.source).strip() == "@AGENTS.md":
             fix = f"Replace this file with a link to `{proper}`, or write `@{proper}`."
@@ -175,18 +200,18 @@ def _by_lower_case_name(repo: Repo) -> dict[str, list[str]]:
     return index
 
 
-def _passed_over(repo: Repo, agent: str, found: Import) -> _Failure | None:
+def _passed_over(repo: Repo, agent: Agent, syntax: ImportSyntax, found: Import) -> _Failure | None:
     """The file exists, and still does not load."""
     path, opening = repo.resolve(found.target(repo)) or "", _opening(agent, found)
-    if agent == "claude-code" and not claude.is_importable(path):
+    if not syntax.is_importable(path):
         if not found.in_code and (found.alone or is_prose(path)):
             evidence = Evidence(path, None, "exists, with an extension that is not imported")
             fix = "Rename the file to .md, or tell the agent to read it."
             return _Failure(f"{opening}: it skips files of this type", fix, evidence)
         return None
-    hops = _SYNTAXES[agent].SYNTAX.hops
-    is_last_hop = agent != "copilot" and len(load(repo, agent, "").importers_of(found.source)) == hops
-    if is_last_hop and repo.text(path) and not reads(repo, agent, "", path):
+    hops = syntax.hops
+    is_last_hop = len(load(repo, agent.name, "").importers_of(found.source)) == hops
+    if is_last_hop and repo.text(path) and not reads(repo, agent.name, "", path):
         evidence = Evidence(found.source, None, f"is itself {hops} imports deep")
         return _Failure(f"{opening}: it follows only {hops} hops", "Import it from higher up.", evidence)
     return None

@@ -25,6 +25,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             message=fault.message,
             fix=fault.fix,
             evidence=fault.evidence or (fault.place,),
+            replacement=fault.replacement,
             identity=fault.place.note,
         )
 

@@ -7,10 +7,8 @@ person should start, set `disable-model-invocation: true`, which also takes it o
 
 from collections.abc import Iterator
 
-from ctxaudit.agents.claude_code.headers import claude_header, rule_globs
-from ctxaudit.agents.claude_code.skills import description
-from ctxaudit.agents.codex.sources import is_manual
 from ctxaudit.agents.headers import header_of
+from ctxaudit.agents.registry import AGENTS
 from ctxaudit.agents.skill_flaws import line_of
 from ctxaudit.base.messages import shortened
 from ctxaudit.documents import Document
@@ -20,19 +18,20 @@ from ctxaudit.findings import Evidence, Finding
 from ctxaudit.prose.triggers import says_when
 
 _SHOWN = 600
+_SKILLS = [agent.skills for agent in AGENTS.values()]
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     for file, document in facts.documents("skill"):
         header = header_of(document)
         text = " ".join(filter(None, map(header.text, ("description", "when_to_use"))))
-        # Claude Code makes do with the first line of the body. Elsewhere the skill is dropped.
-        if not text and header.fault in (None, "missing") and ".claude/skills/" in file.path:
-            text = description(document)
+        own = [it for it in _SKILLS if it.folders[0] in file.path]
+        if not text and header.fault in (None, "missing"):
+            text = next((it.describe(document) for it in own if it.describe), "")
         if not text or header.text("when_to_use") or says_when(text):
             continue
-        is_automatic = not header.flag("disable-model-invocation") and not is_manual(facts.repo, file.path)
-        if is_automatic and not rule_globs(document) and claude_header(document).fault in (None, "missing"):
+        is_manual = any(it.is_manual and it.is_manual(facts.repo, file.path, document) for it in _SKILLS)
+        if not is_manual and all(it.read_header(document).fault in (None, "missing") for it in _SKILLS):
             yield _finding(document, text)
 
 

@@ -8,19 +8,20 @@ matter once the skill moves to another agent. Fields that a vendor adds are neve
 import re
 from collections.abc import Iterator, Sequence
 
+from ctxaudit.agents.definition import SHARED_SKILLS
 from ctxaudit.agents.headers import header_of, strict_header
 from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.installed import Installation, installations
-from ctxaudit.agents.inventory import is_template
-from ctxaudit.agents.loading import context_type
+from ctxaudit.agents.registry import AGENTS, USUAL_AGENTS
 from ctxaudit.agents.skill_flaws import Flaw, flaws_in
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
 from ctxaudit.repo import Repo
+from ctxaudit.repo.ignore import is_template
 from ctxaudit.repo.paths import join, lineage, parent
 
-_ONE_AGENTS_QUIRKS = ("byte-order-mark", "link")
+_ONE_AGENTS_QUIRKS = ("byte-order-mark", "link", "field-type", "unusable-name", "repeated-field")
 """No departure from the specification, so worth a word only where that agent reads the skill."""
 _CUT_BY_COMMENT = re.compile(r"^description: +[^\s\"'|>#][^\n]*? (#[^\s#].*)", re.MULTILINE)
 _WORDS_THAT_MATTER = 4
@@ -44,7 +45,9 @@ def _refusal(repo: Repo, document: Document, places: Sequence[Installation]) -> 
         refusals = [(agent, flaw) for agent, flaw in refusals if flaw.kind not in _ONE_AGENTS_QUIRKS]
     if not refusals:
         return None
-    agent, flaw = refusals[0]
+    home = {place.agent for place in places if _is_at_home(repo, place)}
+    agent, flaw = min(refusals, key=lambda refusal: refusal[0] not in home)
+    severity: Severity = "error" if agent in home or not places else "warning"
     opening = agent.title if places else f"Once it is installed, {agent.title}"
     evidence = [
         Evidence(
@@ -54,12 +57,21 @@ def _refusal(repo: Repo, document: Document, places: Sequence[Installation]) -> 
         )
         for agent, flaw in refusals
     ]
-    return _finding("error", document, flaw, f"{opening} {agent.skills.on_refusal}: {flaw.problem}", evidence)
+    return _finding(
+        severity, document, flaw, f"{opening} {agent.skills.on_refusal}: {flaw.problem}", evidence
+    )
 
 
 def _is_known_to_read(place: Installation) -> bool:
     """An agent that was never observed is held only to its own folder."""
     return bool(place.agent.observed) or place.agent.skills.folders[0] in place.name
+
+
+def _is_at_home(repo: Repo, place: Installation) -> bool:
+    """Not so for an agent that only borrows another's folder, and has no settings here."""
+    agent = place.agent
+    is_own = any(folder in place.name for folder in (agent.skills.folders[0], SHARED_SKILLS, *agent.signs))
+    return is_own or bool(agent.settings_in(repo))
 
 
 def _installers(repo: Repo, document: Document) -> list[Installation]:
@@ -70,9 +82,12 @@ def _installers(repo: Repo, document: Document) -> list[Installation]:
     # Deeper in a tree, a file with no front matter may be a fragment that a script completes.
     if strict_header(document).fault == "missing" and not path.startswith("skills/"):
         return []
-    is_plugin = any(repo.is_dir(join(folder, ".claude-plugin")) for folder in lineage(parent(parent(path))))
-    agents = ("claude-code",) if is_plugin or ".claude/" in path else ("codex", "claude-code")
-    return [Installation(context_type(agent), path) for agent in agents]
+    above = lineage(parent(parent(path)))
+    for agent in AGENTS.values():
+        mark = agent.skills.plugin_mark
+        if mark and (agent.skills.folders[0] in path or any(repo.is_dir(join(it, mark)) for it in above)):
+            return [Installation(agent, path)]
+    return [Installation(AGENTS[name], path) for name in reversed(USUAL_AGENTS)]
 
 
 def _cut_description(document: Document) -> Finding | None:
@@ -110,5 +125,6 @@ def _finding(
         message=message,
         fix=flaw.fix,
         evidence=tuple(evidence),
+        replacement=flaw.replacement,
         identity=f"{severity} {flaw.kind}",
     )

@@ -12,15 +12,14 @@ from pathlib import Path
 
 from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.loading import load
-from ctxaudit.agents.registry import AGENT_NAMES
+from ctxaudit.agents.registry import AGENT_NAMES, AGENTS
 from ctxaudit.base.errors import CtxauditError
-from ctxaudit.cli.options import start_folder
+from ctxaudit.cli.options import name_what_is_unread, start_folder
 from ctxaudit.config import load_config
+from ctxaudit.facts import Facts
 from ctxaudit.output import context as output
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.repo.paths import parent
-
-DEFAULT_MODEL = "claude-sonnet-5-6"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,25 +34,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="send what Claude Code loads at start to Anthropic's count_tokens (needs ANTHROPIC_API_KEY)",
     )
-    parser.add_argument("--model", default=DEFAULT_MODEL, help="the model for --exact (default: %(default)s)")
+    parser.add_argument("--model", help="the model for --exact (default: a current Sonnet)")
 
 
 def run(arguments: argparse.Namespace) -> int:
     repo, inside = open_repository(arguments.path)
     cwd = start_folder(repo, inside if repo.is_dir(inside) else parent(inside), arguments.cwd)
     config = load_config(repo)
+    name_what_is_unread(Facts(repo, config))
     contexts = [
         load(repo, agent, cwd) for agent in dict.fromkeys(arguments.agent or agents_in_use(repo, config))
     ]
-    exact = None
-    if arguments.exact:
-        from ctxaudit.agents.claude_code.counting import count_exactly
-
-        claude = next((context for context in contexts if context.family == "claude"), None)
-        if claude is None:
-            raise CtxauditError("--exact counts for Claude Code only. Add --agent claude-code.")
-        exact = count_exactly(claude, arguments.model)
-    views = [output.View(context, exact if context.family == "claude" else None) for context in contexts]
+    counters = {it: it.definition.part("counting") for it in contexts} if arguments.exact else {}
+    exact = {it: counter.count_exactly(it, arguments.model) for it, counter in counters.items() if counter}
+    if arguments.exact and not exact:
+        able = next(agent for agent in AGENTS.values() if agent.part("counting"))
+        raise CtxauditError(f"--exact counts for {able.title} only. Add --agent {able.name}.")
+    views = [output.View(context, exact.get(context)) for context in contexts]
     if arguments.format == "json":
         sys.stdout.write(output.as_json(views))
     else:

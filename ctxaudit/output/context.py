@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from ctxaudit.agents.claude_code.counting import ExactCounts
-from ctxaudit.agents.loaded import Listed, LoadedFile, Trigger
+from ctxaudit.agents.loaded import ExactCounts, Listed, LoadedFile, Trigger
 from ctxaudit.agents.loading import Context
 from ctxaudit.base.messages import count
-from ctxaudit.documents.secrets import mask
 from ctxaudit.output import layout
 from ctxaudit.output.json import dump
 from ctxaudit.output.layout import Line
@@ -22,7 +20,7 @@ _MAX_SECTIONS, _MAX_LISTED = 12, 8
 _MAX_BAR, _NUMBER_WIDTH = 40, 9
 _WHY_SKIPPED = {
     "replaced": "hidden by {name}",
-    "excluded": "claudeMdExcludes",
+    "excluded": "{note}",
     "denied": "{note}",
     "no-room": "past the byte limit",
 }
@@ -81,8 +79,10 @@ def _lines(views: Sequence[View]) -> Iterator[Line]:
                 "  ", ((cells, row.style), (row.remark, "dim") if row.remark else (bar, row.style)), "crop"
             )
         yield Line()
-    model = next((view.exact.model for view in views if view.exact), None)
-    subject = f"Claude Code's start-up totals are {model}'s own counts. The others" if model else "Counts"
+    exact = (
+        f"{it.context.title}'s start-up totals are {it.exact.model}'s own counts." for it in views if it.exact
+    )
+    subject = next((f"{sentence} The others" for sentence in exact), "Counts")
     yield Line("", ((f"{subject} are estimates, and leave out each agent's own prompt.", "dim"),))
 
 
@@ -96,7 +96,7 @@ def _heading(view: View) -> Line:
 
 def _fitted(label: str, width: int) -> str:
     """A path loses its middle, since both ends tell it from others. A pipe gets all of it."""
-    text = visible(mask(label))
+    text = visible(label)
     if cell_len(text) > width and sys.stdout.isatty():
         tail = text[-(width // 2) :] if "/" in text and text.isascii() else ""
         text = f"{set_cell_size(text, width - len(tail) - 1)}…{tail}"
@@ -200,7 +200,7 @@ def _file_record(view: View, file: LoadedFile) -> dict[str, Any]:
         "trigger": file.trigger._asdict() if file.trigger else None,
         "sections": [
             {
-                "title": mask(it.section.title),
+                "title": it.section.title,
                 "line": it.section.line,
                 "end_line": it.end_line,
                 "tokens": it.tokens,
@@ -211,4 +211,4 @@ def _file_record(view: View, file: LoadedFile) -> dict[str, Any]:
 
 
 def _listed_record(listed: Listed) -> dict[str, Any]:
-    return {"name": listed.name, "path": listed.path, "description": mask(listed.description)}
+    return {"name": listed.name, "path": listed.path, "description": listed.description}

@@ -9,7 +9,7 @@ from ctxaudit.agents.gemini import imports as gemini_imports
 from ctxaudit.agents.headers import globs_in, header_of
 from ctxaudit.agents.in_use import agents_in_use, agents_set_up
 from ctxaudit.agents.loading import load, readers
-from ctxaudit.config import AGENT_NAMES
+from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.documents import Document
 from ctxaudit.repo.overlay import Overlay
 from tests.support import json_text, repo_with

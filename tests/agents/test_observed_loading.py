@@ -19,7 +19,7 @@ def is_outside(path):
 
 
 def observed_cases():
-    for agent in ("claude-code", "codex", "gemini"):
+    for agent in ("claude-code", "codex", "gemini", "opencode", "copilot"):
         for case in json.loads((Path(__file__).parent / "observed" / f"{agent}-loading.json").read_bytes()):
             # What lies above the repository or in the home folder is never read, so it cannot be modelled.
             decided_outside = case["id"] in ("agents-parent-claude", "agents-both-user-setting")
@@ -61,8 +61,8 @@ def test_agrees_with_the_agent(tmp_path, agent, case):
     if "descriptions" in case:
         observed = {name: html.unescape(text) for name, text in case["descriptions"].items()}
         assert {skill.name: skill.description for skill in context.skills} == observed
-    if case.get("then", {}).get("tool") in ("Read", "Write"):
-        touched = case["then"]["input"]["file_path"].removeprefix("{repo}/")
+    if case.get("then", {}).get("tool") in ("Read", "Write", "read", "view"):
+        touched = next(iter(case["then"]["input"].values())).removeprefix("{repo}/")
         later = [file.path for file in context.on_demand if is_met(file.trigger, touched)]
         assert sorted(later) == sorted(case["loaded_later"])
     if "probes_kept" in case:

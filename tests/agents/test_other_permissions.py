@@ -1,4 +1,4 @@
-"""Gemini CLI, OpenCode, Cursor and Copilot, and the parts of Claude Code that no recorded case covers."""
+"""Cursor, and the parts of the other agents that no observed case covers."""
 
 import pytest
 from hypothesis import given
@@ -7,51 +7,15 @@ from hypothesis import strategies as st
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.enforcers import enforcer, setting_faults
 from ctxaudit.agents.json_file import line_at
-from ctxaudit.config import AGENT_NAMES
+from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.repo.overlay import Overlay
-from tests.agents.hook_samples import hook_settings
 from tests.support import commit, json_text, repo_with
 
 CLAUDE = ".claude/settings.json"
-POLICY = (
-    '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "git push"\ndecision = "deny"\npriority = 9\n'
-)
-NAMED_POLICIES = {"policyPaths": [".gemini/policies"]}
 CLOSED_SANDBOX = {"enabled": True, "allowUnsandboxedCommands": False}
 CURSOR_GUARD = 'jq -r .command | grep -q publish && echo \'{"permission": "deny"}\''
-COPILOT_GUARD = 'jq -r .toolArgs | jq -r .command | grep -q publish && echo \'{"permissionDecision":"deny"}\''
+CURSOR_ASKS = """echo '{"permission": "ask"}'"""
 CASES = [
-    ("gemini", {".gemini/policies/a.toml": POLICY}, {"run git push": "ask default"}),
-    (
-        "gemini",
-        {".gemini/policies/a.toml": POLICY, ".gemini/settings.json": NAMED_POLICIES},
-        {"run ls && git push -f": "deny rule", "run git pushx": "ask default"},
-    ),
-    (
-        "gemini",
-        {".gemini/settings.json": {"tools": {"exclude": ["write_file", "run_shell_command(rm)"]}}},
-        {"write a": "deny rule", "run rm a": "ask default"},
-    ),
-    ("gemini", {".geminiignore": "keys/\n"}, {"read keys/a": "deny rule", "run cat keys/a": "ask default"}),
-    (
-        "gemini",
-        {".gemini/settings.json": hook_settings("exit 2", "write_file", "BeforeTool")},
-        {"write a": "deny hook", "read a": "allow default"},
-    ),
-    (
-        "opencode",
-        {
-            "opencode.json": {
-                "permission": {"bash": {"*": "allow", "git push *": "deny"}, "read": {"*.key": "ask"}}
-            }
-        },
-        {"run git push": "deny rule", "run A=1 git push": "allow rule", "read a/b.key": "ask rule"},
-    ),
-    (
-        "opencode",
-        {"opencode.json": {"permission": {"bash": {"git push *": "deny", "*": "allow"}}}},
-        {"run git push": "allow rule", "read .env": "ask default"},
-    ),
     (
         "cursor",
         {".cursor/cli.json": {"permissions": {"deny": ["Shell(rm)", "Shell(git:push*)", "Read(.env*)"]}}},
@@ -64,9 +28,14 @@ CASES = [
         {"run npm publish": "deny hook", "run npm test": "ask default"},
     ),
     (
+        "cursor",
+        {".cursor/hooks.json": {"hooks": {"preToolUse": [{"command": CURSOR_ASKS}]}}},
+        {"edit schema.sql": "allow default"},
+    ),
+    (
         "copilot",
-        {".github/hooks/a.json": {"hooks": {"preToolUse": [{"type": "command", "bash": COPILOT_GUARD}]}}},
-        {"run npm publish": "deny hook", "run npm test": "ask default"},
+        {".github/copilot/settings.json": {"deniedUrls": ["*.a.test"]}},
+        {"fetch https://x.a.test": "unknown rule", "fetch https://b.test": "ask default"},
     ),
     (
         "claude-code",
@@ -119,14 +88,23 @@ def empty(tmp_path_factory):
 
 KEYS = st.sampled_from(
     """permissions permission deny allow hooks PreToolUse BeforeTool preToolUse matcher command type
-    sandbox tools exclude env bash policyPaths * if""".split()
+    sandbox tools exclude env bash policyPaths * if agent build timeout instructions mcp version""".split()
 )
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers(0, 3) | KEYS | st.sampled_from(["Bash(", "Read()", "", "é\n"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
     max_leaves=8,
 )
-JSON_FILES = (CLAUDE, ".codex/hooks.json", ".gemini/settings.json", "opencode.json", ".cursor/cli.json")
+JSON_FILES = (
+    CLAUDE,
+    ".github/hooks/a.json",
+    ".github/copilot/settings.json",
+    ".mcp.json",
+    ".codex/hooks.json",
+    ".gemini/settings.json",
+    "opencode.json",
+    ".cursor/cli.json",
+)
 
 
 @given(st.dictionaries(KEYS, VALUES, max_size=3) | VALUES)

@@ -13,7 +13,8 @@ def found(root, files):
     ("claude", "expected"),
     [
         ("Be brief.\n", [("AGENTS.md", "warning")]),
-        ("AGENTS.md", [("AGENTS.md", "note")]),
+        ("See AGENTS.md.", [("AGENTS.md", "note")]),
+        ("AGENTS.md", [("CLAUDE.md", "warning")]),
         (f"# For Claude\n\n{RULES}", []),
         ({"symlink": "AGENTS.md"}, []),
     ],

@@ -117,7 +117,7 @@ def script(code):
         ({RULES: 'prefix_rule(pattern=["rm", "*"], decision="forbidden")'}, "no wildcards"),
         *((files, "refuses to start") for files in CODEX_REJECTS),
         ({".gemini/policies/a.toml": "[[rule]]\npriority = 1"}, "only when its settings name them"),
-        ({".gemini/settings.json": {"policyPaths": ["p"]}, "p/a.toml": "[[rule]]"}, "no `priority`"),
+        ({".gemini/settings.json": {"policyPaths": ["p"]}, "p/a.toml": "[[rule]]"}, "no `toolName`"),
         ({".gemini/settings.json": {"tools": {"exclude": ["run_shell_command(rm)"]}}}, "blocks nothing"),
         ({"opencode.json": {"permission": {"bash": {"rm *": "deny", "*": "allow"}}}}, "cancels"),
     ],

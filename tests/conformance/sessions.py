@@ -104,7 +104,7 @@ class Machine:
         return self._session("copilot", words, agent_clis.copilot_environment, calls, cwd)
 
     def session(self, agent, *calls, cwd=""):
-        return getattr(self, agent.removesuffix("-code"))(*calls, cwd=cwd)
+        return getattr(self, agent.partition("-")[0])(*calls, cwd=cwd)
 
     def first_request(self, agent, cwd=""):
         self.session(agent, cwd=cwd)

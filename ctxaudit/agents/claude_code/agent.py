@@ -1,6 +1,6 @@
 """What is true of Claude Code."""
 
-from ctxaudit.agents.claude_code.headers import claude_header, is_unlisted
+from ctxaudit.agents.claude_code.headers import claude_header, description, is_unlisted
 from ctxaudit.agents.claude_code.imports import SYNTAX
 from ctxaudit.agents.claude_code.plugins import plugin_files
 from ctxaudit.agents.definition import Agent, Mistake, Skills
@@ -30,6 +30,8 @@ AGENT = Agent(
         refused=frozenset({"late", "unclosed", "broken"}),
         on_refusal="loses all of this skill's fields",
         read_header=claude_header,
+        describe=description,
+        plugin_mark=".claude-plugin",
         is_manual=lambda repo, path, parsed: is_unlisted(parsed),
     ),
     mistakes=(
@@ -44,9 +46,12 @@ AGENT = Agent(
         ".claude/settings.local.json",
         ".claude/hooks",
         ".claude/hooks.json",
-        ".claudeignore",
         ".mcp.json",
     ),
+    unread_files={
+        ".claudeignore": "Delete it, and deny only what must never be read, as in `Read(.env)`.",
+        **dict.fromkeys((".claude/mcp.json", ".claude/.mcp.json"), "Move the servers to .mcp.json."),
+    },
     model_keys={"model": "model", "effort": "effortLevel"},
     how_to_guard="a PreToolUse hook that exits 2, in .claude/settings.json",
     how_to_deny_reading="Add `Read({path})` to `permissions.deny`",

@@ -5,67 +5,54 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ctxaudit.agents.claude_code.agent import AGENT
 from ctxaudit.agents.claude_code.hook_faults import EVENTS, hook_faults, unregistered_guards
+from ctxaudit.agents.claude_code.keys import HEADER_KEYS, SERVER_KEYS, SETTINGS_KEYS
 from ctxaudit.agents.claude_code.rule_faults import Flaw, flaw_in
 from ctxaudit.agents.claude_code.rules import TOOLS, Rules
-from ctxaudit.agents.claude_code.settings import LOCAL, SHARED, Rule, SettingsFile, settings_file, split_rule
+from ctxaudit.agents.claude_code.settings import LOCAL, SHARED, Rule, rules_in, settings_file, split_rule
 from ctxaudit.agents.enforcement import Action, Fault
+from ctxaudit.agents.header_keys import header_faults
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.settings_file import SettingsFile
 from ctxaudit.findings import Evidence
-from ctxaudit.repo.data import dig
+from ctxaudit.repo import Repo
+from ctxaudit.repo.data import dig, load_json, strings
 from ctxaudit.repo.paths import join
 
-_MISPLACED_KEYS = {
-    **dict.fromkeys(("deny", "disallowedTools", "deniedTools", "blockedTools", "ignorePatterns"), "deny"),
-    **dict.fromkeys(("allow", "allowedTools"), "allow"),
-    "ask": "ask",
-}
 _HOOK_FILES = (".claude/hooks.json", ".claude/hooks/hooks.json")
+_ANYTHING = "q7"
+"""Stands for a wildcard, in a sample of what a rule covers."""
 
 
 def faults(workspace: Workspace) -> Iterator[Fault]:
-    files = [
-        settings_file(workspace.repo, path)
-        for path in workspace.committed(join(workspace.cwd, SHARED), join(workspace.cwd, LOCAL))
-    ]
-    rules = Rules([rule for file in files for rule in file.rules], workspace)
+    repo, cwd = workspace
+    files = [settings_file(repo, path) for path in workspace.committed(join(cwd, SHARED), join(cwd, LOCAL))]
+    rules = Rules([rule for file in files for rule in rules_in(file)], workspace)
     for file in files:
-        if file.dropped:
+        if file.rejected:
             message = (
-                f"Claude Code ignores this whole file, with every rule and hook in it: {file.dropped.note}"
+                f"Claude Code ignores this whole file, with every rule and hook in it: {file.rejected.note}"
             )
-            yield Fault(file.dropped, message, "Correct it, then confirm with `claude doctor`.")
+            yield Fault(file.rejected, message, "Correct it, then confirm with `claude doctor`.")
             continue
-        yield from _key_faults(file, workspace)
-        yield from _rule_faults(file, workspace, rules)
+        yield from SETTINGS_KEYS.faults(repo, file.path, file.data)
+        yield from _repeated_keys(repo, file.path)
+        yield from _idle_values(repo, file)
+        yield from _rule_faults(file, repo, rules)
+        yield from _overridden_allows(file, repo, rules)
         yield from hook_faults(file, workspace)
-    yield from _unread_files(workspace, files)
-    if not any(file.dropped for file in files):
+    for path in workspace.committed(join(cwd, ".mcp.json")):
+        yield from SERVER_KEYS.faults(repo, path, load_json(repo, path))
+    yield from header_faults(workspace, AGENT, HEADER_KEYS)
+    if not any(file.rejected for file in files):
+        yield from _hook_files(workspace, files)
         yield from unregistered_guards(workspace)
 
 
-def _key_faults(file: SettingsFile, workspace: Workspace) -> Iterator[Fault]:
-    repo = workspace.repo
-    for key, effect in _MISPLACED_KEYS.items():
-        for keys in ((key,), ("permissions", key)):
-            if dig(file.data, *keys) and keys != ("permissions", effect):
-                name = ".".join(keys)
-                form = " as `Read(...)` rules" if key == "ignorePatterns" else ""
-                yield Fault(
-                    evidence_at(repo, file.path, keys, name),
-                    f"Claude Code does not read `{name}` in a settings file",
-                    f"Move its entries to `permissions.{effect}`{form}.",
-                    severity="note" if effect == "allow" else "error",
-                )
-    for key in _repeated_keys(repo.text(file.path) or ""):
-        line = (repo.text(file.path) or "").partition(f'"{key}"')[0].count("\n") + 1
-        message = f"`{key}` is given twice in one object, and Claude Code keeps only the last"
-        yield Fault(Evidence(file.path, line, f"first {key}"), message, "Merge the two.")
-
-
-def _repeated_keys(text: str) -> list[str]:
-    repeated: list[str] = []
+def _repeated_keys(repo: Repo, path: str) -> Iterator[Fault]:
+    text, repeated = repo.text(path) or "", list[str]()
 
     def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         kept = dict(pairs)
@@ -73,30 +60,65 @@ def _repeated_keys(text: str) -> list[str]:
         return kept
 
     json.loads(text.strip() or "{}", object_pairs_hook=note)
-    return [key for key in dict.fromkeys(repeated) if key in ("permissions", "hooks", "deny", "ask", *EVENTS)]
+    for key in dict.fromkeys(repeated):
+        if key in ("permissions", "hooks", "deny", "ask", *EVENTS):
+            line = text.partition(f'"{key}"')[0].count("\n") + 1
+            message = f"`{key}` is given twice in one object, and Claude Code keeps only the last"
+            yield Fault(Evidence(path, line, f"first {key}"), message, "Merge the two.")
 
 
-def _rule_faults(file: SettingsFile, workspace: Workspace, rules: Rules) -> Iterator[Fault]:
+def _idle_values(repo: Repo, file: SettingsFile) -> Iterator[Fault]:
+    for index, pattern in enumerate(strings(file.data, "claudeMdExcludes")):
+        if re.match(r"[\w.](?!:)", pattern):
+            place = evidence_at(repo, file.path, ("claudeMdExcludes", index), f"claudeMdExcludes: {pattern}")
+            proper = f"**/{pattern.removeprefix('./')}"
+            message = f"`{pattern}` excludes nothing, because it is matched against absolute paths"
+            yield Fault(place, message, f"Write `{proper}`.", replacement=(pattern, proper))
+    if (mode := dig(file.data, "permissions", "defaultMode")) in ("bypassPermissions", "auto"):
+        place = evidence_at(repo, file.path, ("permissions", "defaultMode"), "permissions.defaultMode")
+        message = f"Claude Code does not take the mode `{mode}` from a project's settings"
+        yield Fault(place, message, "Remove it, and allow the commands that the work needs.", severity="note")
+
+
+def _rule_faults(file: SettingsFile, repo: Repo, rules: Rules) -> Iterator[Fault]:
     idle_allows: list[tuple[Rule, Flaw]] = []
-    for rule in file.rules:
-        flaw = flaw_in(rule, workspace.repo)
+    for rule in rules_in(file):
+        flaw = flaw_in(rule, repo)
         if not flaw or (flaw.repairs and all(_is_covered(rule, it, rules) for it in flaw.repairs)):
             continue
         if rule.effect == "allow":
             idle_allows.append((rule, flaw))
         else:
             message = f"The {rule.effect} rule `{rule.text}` does not stop what it names: {flaw.reason}"
-            yield Fault(rule.evidence(workspace.repo), message, _fix(flaw))
+            replacement = (rule.text, flaw.repairs[0]) if len(flaw.repairs) == 1 else None
+            yield Fault(rule.evidence(repo), message, _fix(flaw), replacement=replacement)
     if idle_allows:
         (rule, flaw), *others = idle_allows
         more = f" ({len(others)} more below)" if others else ""
         yield Fault(
-            rule.evidence(workspace.repo),
+            rule.evidence(repo),
             f"The allow rule `{rule.text}` saves no prompt: {flaw.reason}{more}",
             _fix(flaw),
-            tuple(other.evidence(workspace.repo) for other, _ in others),
+            tuple(other.evidence(repo) for other, _ in others),
             "note",
         )
+
+
+def _overridden_allows(file: SettingsFile, repo: Repo, rules: Rules) -> Iterator[Fault]:
+    """An exception that was meant to be cut out of a wider deny rule."""
+    for rule in rules_in(file) if dig(file.data, "permissions", "deny") else ():
+        action = _sample(rule.text) if rule.effect == "allow" and rule.pattern else None
+        deny = rules.covering("deny", action) if action and not flaw_in(rule, repo) else None
+        if deny and deny.tool == rule.tool:
+            can_except = rule.tool in ("Read", "Edit") and deny.pattern and deny.pattern != rule.pattern
+            exception = f"Put `{rule.tool}(!{rule.pattern})` after it in the deny list instead."
+            yield Fault(
+                rule.evidence(repo),
+                f"The allow rule `{rule.text}` has no effect: the deny rule `{deny.text}` wins",
+                exception if can_except else "Narrow the deny rule, or remove this one.",
+                (deny.evidence(repo),),
+                "warning",
+            )
 
 
 def _fix(flaw: Flaw) -> str:
@@ -105,28 +127,24 @@ def _fix(flaw: Flaw) -> str:
 
 def _is_covered(rule: Rule, repair: str, rules: Rules) -> bool:
     """Whether a working rule already does what this one meant, which makes it harmless."""
-    tool, pattern = split_rule(repair)
-    kind = next((kind for kind, name in TOOLS.items() if name == tool), None)
-    sample = (pattern or "*").removesuffix(":*").removeprefix("domain:").replace("**", "x").replace("*", "x")
-    if kind != "run" and sample.startswith("/"):
-        sample = sample[1:]
-    if kind is None:
+    if not (action := _sample(repair)):
         return False
-    action = Action("write" if rule.tool == "Write" else kind, sample)
+    action = action._replace(kind="write") if rule.tool == "Write" else action
     return bool(rules.covering(rule.effect, action) or rules.covering("deny", action))
 
 
-def _unread_files(workspace: Workspace, files: list[SettingsFile]) -> Iterator[Fault]:
-    repo, cwd = workspace.repo, workspace.cwd
-    for path in workspace.committed(join(cwd, ".claudeignore")):
-        readers = [*(file.path for file in files), *workspace.committed_in(join(cwd, ".claude/hooks"), "")]
-        has_entries = re.search(r"^[ \t]*[^#\s]", repo.text(path) or "", re.MULTILINE)
-        if has_entries and not any("claudeignore" in (repo.text(reader) or "") for reader in readers):
-            message = "Claude Code does not read `.claudeignore`, so everything listed here stays readable"
-            fix = f"Delete this file, and deny only what must never be read in {SHARED}, as in `Read(.env)`."
-            yield Fault(Evidence(path, 1, ".claudeignore"), message, fix)
+def _sample(text: str) -> Action | None:
+    """One action that the rule is about."""
+    tool, pattern = split_rule(text)
+    kind = next((kind for kind, name in TOOLS.items() if name == tool), None)
+    target = re.sub(r"\*+", _ANYTHING, re.sub(r":\*$", " *", (pattern or "*").removeprefix("domain:")))
+    return kind and Action(kind, target if kind == "run" else target.removeprefix("/"))
+
+
+def _hook_files(workspace: Workspace, files: list[SettingsFile]) -> Iterator[Fault]:
+    repo, cwd = workspace
     is_plugin = any(repo.is_dir(join(cwd, folder)) for folder in (".claude-plugin", ".claude/.claude-plugin"))
-    if not is_plugin and not any(file.dropped or file.data.get("hooks") for file in files):
+    if not is_plugin and not any(file.data.get("hooks") for file in files):
         for path in workspace.committed(*(join(cwd, name) for name in _HOOK_FILES)):
             message = "Claude Code does not read hooks from a file of their own, so these never run"
             yield Fault(Evidence(path, 1, "hooks.json"), message, f"Move them under `hooks` in {SHARED}.")

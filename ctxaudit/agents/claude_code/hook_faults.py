@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from ctxaudit.agents.claude_code.hooks import DIALECT, GUARD_EVENT, loaded_hooks
 from ctxaudit.agents.claude_code.rule_faults import TOOL_NAMES
 from ctxaudit.agents.claude_code.schema import event_misfit
-from ctxaudit.agents.claude_code.settings import SHARED, SettingsFile
+from ctxaudit.agents.claude_code.settings import SHARED
 from ctxaudit.agents.enforcement import Fault
+from ctxaudit.agents.hook_events import unknown_events
 from ctxaudit.agents.hooks import fault_in
 from ctxaudit.agents.hooks.registration import Hook
 from ctxaudit.agents.hooks.relevance import REFUSES
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.settings_file import SettingsFile
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import table
@@ -76,33 +77,12 @@ def _declaration_faults(file: SettingsFile, repo: Repo) -> Iterator[Fault]:
         place = evidence_at(repo, file.path, ("hooks",), "hooks")
         message = "`hooks` is not an object, so Claude Code loads none of them"
         yield Fault(place, message, f'List each hook under its event.\n"hooks": {{"PreToolUse": [{_SHAPE}]}}')
+    yield from unknown_events(repo, file, DIALECT.name, EVENTS)
     for event, groups in table(hooks).items():
-        if not groups or not event[:1].isalpha() or event in ("comment", "description"):
-            continue
-        if event not in EVENTS:
-            yield _unknown_event(evidence_at(repo, file.path, ("hooks", event), f"hooks.{event}"), event)
-        elif misfit := event_misfit(event, groups):
+        if groups and event in EVENTS and (misfit := event_misfit(event, groups)):
             place = evidence_at(repo, file.path, misfit.keys, f"hooks.{event}")
-            message = f"Claude Code skips this hook, because `{misfit.name}` must be {misfit.expected}"
+            message = f"Claude Code skips this hook, because {misfit}"
             yield Fault(place, message, f"Give each entry of the event's list this shape.\n{_SHAPE}")
-
-
-def _unknown_event(place: Evidence, event: str) -> Fault:
-    by_letters = {name.lower(): name for name in EVENTS}
-    close = get_close_matches(re.sub(r"[_-]", "", event[:50].lower()), by_letters, 1, 0.85)
-    fix = (
-        f"Rename it to `{by_letters[close[0]]}`."
-        if close
-        else "Use `PreToolUse` to act before a command or an edit, and `PostToolUse` after it."
-    )
-    # Claude Code adds events often, so a name in its style may be newer than our list.
-    may_be_new = (
-        not close
-        and re.fullmatch(r"(?:[A-Z][a-z]+){2,4}", event[:50])
-        and not re.search("Commit|Push|Edit|Write|Bash|Before|After", event)
-    )
-    message = f"Claude Code has no hook event `{event}`, so these hooks never run"
-    return Fault(place, message, fix, severity="warning" if may_be_new else "error")
 
 
 def _matcher_fault(hook: Hook) -> Fault | None:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ctxaudit.agents.claude_code.schema import handler_misfit
-from ctxaudit.agents.claude_code.settings import SettingsFile
 from ctxaudit.agents.enforcement import Outcome
 from ctxaudit.agents.hooks.protocol import Answer, Dialect
 from ctxaudit.agents.hooks.registration import Hook, declared_hooks
+from ctxaudit.agents.settings_file import SettingsFile
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig
 

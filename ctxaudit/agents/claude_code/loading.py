@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ctxaudit.agents.claude_code import skills
-from ctxaudit.agents.claude_code.headers import rule_globs
+from ctxaudit.agents.claude_code.headers import lost_scope, rule_globs
 from ctxaudit.agents.claude_code.imports import SYNTAX, imports_in, without_comments
 from ctxaudit.agents.claude_code.path_rules import matching_rule
 from ctxaudit.agents.claude_code.settings import Rule, Settings, settings
 from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, Trigger, once_each
 from ctxaudit.agents.loading import Context
 from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.skill_flaws import Flaw
 from ctxaudit.agents.skills import readable
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
@@ -55,7 +56,17 @@ class ClaudeCode(Context):
 
     @cached_property
     def subagents(self) -> Sequence[Listed]:
-        return list(skills.listed_subagents(self.repo, self.chain[::-1]))
+        return [*super().subagents, *skills.plugin_subagents(self.repo, self.chain)]
+
+    def _subagents(self) -> Iterator[tuple[str, Document]]:
+        return skills.subagents(self.repo, self.chain[::-1])
+
+    def subagent_flaw(self, parsed: Document) -> Flaw | None:
+        return skills.subagent_flaw(parsed)
+
+    def lost_scope(self, file: LoadedFile) -> Flaw | None:
+        parsed = readable(self.repo, file.path) if ".claude/rules/" in file.name else None
+        return lost_scope(parsed) if parsed else None
 
     @cached_property
     def skipped(self) -> Sequence[Skipped]:
@@ -128,7 +139,9 @@ class ClaudeCode(Context):
             for pattern in strings(holder.data, "claudeMdExcludes"):
                 if patterns.glob(pattern)(place):
                     line = line_of(self.repo, holder.path, "claudeMdExcludes")
-                    return Skipped(name, "excluded", Evidence(holder.path, line, f"excludes {pattern}"))
+                    return Skipped(
+                        name, "excluded", Evidence(holder.path, line, f"claudeMdExcludes: {pattern}")
+                    )
         rule = matching_rule(self._read_denies, place, workspace)
         return Skipped(name, "denied", rule.evidence(self.repo)) if rule else None
 

@@ -1,24 +1,13 @@
 """The shape that Claude Code demands of its settings. One value of another shape voids the whole file."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from ctxaudit.agents.json_file import KeyPath
+from ctxaudit.agents.shapes import POSITIVE, Misfit, Test, first_misfit
 from ctxaudit.repo.data import dig
 
-
-@dataclass(frozen=True, slots=True)
-class _Test:
-    description: str
-    fits: Callable[[Any], bool]
-
-
-# A shape is a type, a test, a string that stands for itself, a tuple of plain shapes to choose from, a list
-# holding the shape of each item, or a dict of shapes by key, where "!key" is required and "*" is any key.
 # Each entry was tried on the real program. Keys that it forgives are left out.
-_POSITIVE = _Test("a positive number", lambda value: type(value) in (int, float) and value > 0)
-_DAYS = _Test("a whole number above 0", lambda value: _POSITIVE.fits(value) and value % 1 == 0)
+_DAYS = Test("a whole number above 0", lambda value: POSITIVE.fits(value) and value % 1 == 0)
 _HANDLER_NEEDS = {
     "command": "command",
     "prompt": "prompt",
@@ -26,7 +15,7 @@ _HANDLER_NEEDS = {
     "http": "url",
     "mcp_tool": "tool",
 }
-_HANDLER = {"!type": tuple(_HANDLER_NEEDS), "if": str, "timeout": _POSITIVE, "async": bool}
+_HANDLER = {"!type": tuple(_HANDLER_NEEDS), "if": str, "timeout": POSITIVE, "async": bool}
 _GROUPS = [{"matcher": str, "!hooks": list}]
 _GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 _SETTINGS = {
@@ -47,34 +36,25 @@ _SETTINGS = {
     "attribution": (dict, bool),
     "cleanupPeriodDays": _DAYS,
     "claudeMdExcludes": [str],
-    **dict.fromkeys(("companyAnnouncements", "availableModels"), list),
+    **dict.fromkeys(
+        ("companyAnnouncements", "availableModels", "fallbackModel", "allowedHttpHookUrls"), list
+    ),
     **dict.fromkeys(("env", "skillOverrides", "worktree"), dict),
-    **dict.fromkeys("$schema model agent language outputStyle plansDirectory apiKeyHelper".split(), str),
+    **dict.fromkeys(
+        "$schema model advisorModel agent language outputStyle plansDirectory apiKeyHelper".split(), str
+    ),
     **dict.fromkeys(
         """includeCoAuthoredBy includeGitInstructions enableAllProjectMcpServers disableAllHooks
-        respectGitignore alwaysThinkingEnabled autoMemoryEnabled spinnerTipsEnabled""".split(),
+        respectGitignore alwaysThinkingEnabled autoMemoryEnabled spinnerTipsEnabled disableBundledSkills
+        disableSkillShellExecution allowManagedHooksOnly skipWebFetchPreflight fastMode verbose
+        showThinkingSummaries autoCompactEnabled skipDangerousModePermissionPrompt""".split(),
         bool,
     ),
 }
-_TYPE_NAMES = {
-    str: "a string",
-    bool: "true or false",
-    list: "a list",
-    dict: "an object",
-}
-
-
-class Misfit(NamedTuple):
-    keys: KeyPath
-    expected: str
-
-    @property
-    def name(self) -> str:
-        return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.keys).lstrip(".")
 
 
 def fatal_misfit(settings: Any) -> Misfit | None:
-    return next(_misfits(settings, _SETTINGS, ()), None) or _guard_misfit(settings)
+    return first_misfit(settings, _SETTINGS) or _guard_misfit(settings)
 
 
 def _guard_misfit(settings: dict[str, Any]) -> Misfit | None:
@@ -92,7 +72,7 @@ def _guard_misfit(settings: dict[str, Any]) -> Misfit | None:
 
 def event_misfit(event: str, groups: Any) -> Misfit | None:
     keys = "hooks", event
-    if misfit := next(_misfits(groups, _GROUPS, keys), None):
+    if misfit := first_misfit(groups, _GROUPS, keys):
         return misfit
     misfits = (
         handler_misfit(handler, (*keys, index, "hooks", position))
@@ -104,33 +84,4 @@ def event_misfit(event: str, groups: Any) -> Misfit | None:
 
 def handler_misfit(handler: Any, keys: KeyPath = ()) -> Misfit | None:
     needed = _HANDLER_NEEDS.get(str(dig(handler, "type")), "type")
-    return next(_misfits(handler, {f"!{needed}": str} | _HANDLER, keys), None)
-
-
-def _misfits(value: Any, shape: Any, keys: KeyPath) -> Iterator[Misfit]:
-    if not _fits(value, shape):
-        yield Misfit(keys, _described(shape))
-    elif isinstance(shape, list):
-        for index, item in enumerate(value):
-            yield from _misfits(item, shape[0], (*keys, index))
-    elif isinstance(shape, dict):
-        for name, inner in shape.items():
-            for key in value if name == "*" else [name.lstrip("!")]:
-                if key in value or name.startswith("!"):
-                    yield from _misfits(value.get(key), inner, (*keys, key))
-
-
-def _fits(value: Any, shape: Any) -> bool:
-    if isinstance(shape, tuple):
-        return any(_fits(value, choice) for choice in shape)
-    if isinstance(shape, _Test | str):
-        return shape.fits(value) if isinstance(shape, _Test) else bool(value == shape)
-    return type(value) is (shape if isinstance(shape, type) else type(shape))
-
-
-def _described(shape: Any) -> str:
-    if isinstance(shape, tuple):
-        return " or ".join(dict.fromkeys(map(_described, shape)))
-    if isinstance(shape, _Test | str):
-        return shape.description if isinstance(shape, _Test) else f'"{shape}"'
-    return _TYPE_NAMES[shape if isinstance(shape, type) else type(shape)]
+    return first_misfit(handler, {f"!{needed}": str} | _HANDLER, keys)

@@ -3,15 +3,17 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from ctxaudit.agents.claude_code.schema import fatal_misfit
-from ctxaudit.agents.json_file import evidence_at, line_at, parse_strict
+from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.settings_file import SettingsFile, as_json, read_settings
 from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import MalformedData, dig, strings
+from ctxaudit.repo.data import dig, strings
 from ctxaudit.repo.paths import join
 
 SHARED = ".claude/settings.json"
@@ -35,21 +37,13 @@ class Rule:
         return evidence_at(repo, self.path, keys, f"{self.effect}: {self.text}")
 
 
-class SettingsFile(NamedTuple):
-    path: str
-    data: dict[str, Any]
-    """Empty when Claude Code drops the file."""
-    dropped: Evidence | None = None
-    """The fault for which it does."""
-
-    @property
-    def rules(self) -> list[Rule]:
-        return [
-            Rule(effect, text, *split_rule(text), self.path, index)
-            for effect in EFFECTS
-            for index, text in enumerate(dig(self.data, "permissions", effect) or ())
-            if isinstance(text, str)
-        ]
+def rules_in(file: SettingsFile) -> list[Rule]:
+    return [
+        Rule(effect, text, *split_rule(text), file.path, index)
+        for effect in EFFECTS
+        for index, text in enumerate(dig(file.data, "permissions", effect) or ())
+        if isinstance(text, str)
+    ]
 
 
 class Settings(NamedTuple):
@@ -78,22 +72,12 @@ class Settings(NamedTuple):
 def settings(repo: Repo, cwd: str) -> Settings:
     """What a clone gives a session started in `cwd`."""
     files = [settings_file(repo, path) for path in Workspace(repo, cwd).committed(join(cwd, SHARED), LOCAL)]
-    return Settings(files, [rule for file in files for rule in file.rules])
+    return Settings(files, [rule for file in files for rule in rules_in(file)])
 
 
 @fact
 def settings_file(repo: Repo, path: str) -> SettingsFile:
-    text = repo.text(path)
-    if text is None:
-        return SettingsFile(path, {}, Evidence(path, 1, "it cannot be read as UTF-8 text"))
-    try:
-        data = parse_strict(text) if text.strip() else {}
-    except MalformedData as error:
-        return SettingsFile(path, {}, Evidence(path, error.line, f"it is not valid JSON ({error})"))
-    if misfit := fatal_misfit(data):
-        note = f"`{misfit.name}` must be {misfit.expected}" if misfit.keys else "it must hold an object"
-        return SettingsFile(path, {}, Evidence(path, line_at(repo, path, *misfit.keys), note))
-    return SettingsFile(path, data)
+    return read_settings(repo, path, partial(as_json, byte_order_mark=True), fatal_misfit)
 
 
 def split_rule(text: str) -> tuple[str, str | None]:

@@ -34,7 +34,7 @@ class ClaudeCodeWriter(Writer):
 
 def _extended(repo: Repo, folder: str, additions: Mapping[tuple[str, ...], Sequence[Any]]) -> Texts:
     path = join(folder, SHARED)
-    if saved_text(repo, path) and (dropped := settings_file(repo, path).dropped):
+    if saved_text(repo, path) and (dropped := settings_file(repo, path).rejected):
         raise Unreadable(path, f"is ignored by Claude Code: {dropped.note}", "Mend it first.")
     return {path: with_items(repo, path, additions)}
 

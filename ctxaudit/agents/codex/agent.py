@@ -29,8 +29,12 @@ AGENT = Agent(
         Mistake(r"\.(?:codex|agents)/AGENTS\.md", "AGENTS.md", WRONG_PLACE),
         *in_skill_folders(*_SKILL_FOLDERS),
     ),
-    settings=(".codex/config.toml", ".codex/hooks.json", ".codex/rules", ".codexignore"),
+    settings=(".codex/config.toml", ".codex/hooks.json", ".codex/rules"),
+    unread_files={
+        ".codexignore": "Delete it, and deny the paths in a permission profile in .codex/config.toml."
+    },
     model_keys={"model": "model", "effort": "model_reasoning_effort"},
+    fetches_any_address=False,
     how_to_guard="a PreToolUse hook that exits 2, in .codex/hooks.json",
     how_to_deny_reading="Deny `{path}` in a permission profile",
     trust_step="Codex applies a project's settings only once the user trusts the project, and each hook.",

@@ -4,27 +4,79 @@ from collections.abc import Iterator
 
 from ctxaudit.agents.codex import hooks
 from ctxaudit.agents.codex.exec_policy import PrefixRule, rules_file
-from ctxaudit.agents.codex.settings import settings
+from ctxaudit.agents.codex.settings import EVENTS, hooks_file, settings
 from ctxaudit.agents.enforcement import Fault
+from ctxaudit.agents.hook_events import unknown_events
 from ctxaudit.agents.hooks import fault_in
+from ctxaudit.agents.hooks.registration import declared_hooks
+from ctxaudit.agents.json_file import KeyPath, dotted
+from ctxaudit.agents.keys import Idle, Keys
 from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.settings_file import SettingsFile, line_in
 from ctxaudit.findings import Evidence
-from ctxaudit.repo.paths import join
+from ctxaudit.repo import Repo
+
+_TOP_KEYS = """sandbox_mode approval_policy default_permissions project_doc_max_bytes
+    project_doc_fallback_filenames model_instructions_file developer_instructions"""
+_USERS_OWN = Idle("in a project's config", "Set it in ~/.codex/config.toml, or remove it.", "warning")
+_KEYS = Keys(
+    title="Codex",
+    sections={
+        "": f"{_TOP_KEYS} sandbox_workspace_write shell_environment_policy mcp_servers permissions hooks",
+        "sandbox_workspace_write": "network_access writable_roots",
+        "shell_environment_policy": "inherit exclude include_only ignore_default_excludes",
+        "mcp_servers.*": "enabled enabled_tools disabled_tools",
+    },
+    renamed={
+        "sandbox": "sandbox_mode",
+        **dict.fromkeys(("approval_mode", "ask_for_approval", "approval"), "approval_policy"),
+        "experimental_instructions_file": "model_instructions_file",
+    },
+    idle=dict.fromkeys(("profile", "profiles", "project_root_markers"), _USERS_OWN),
+    harmless="writable_roots",
+)
+_WITH_SETTINGS_OF_THEIR_OWN = ("profiles", "agents", "apps", "plugins", "permissions")
 
 
 def faults(workspace: Workspace) -> Iterator[Fault]:
-    found = settings(workspace.repo, workspace.cwd)
-    rules_files = [rules_file(workspace.repo, path) for path in found.rules_paths]
+    repo, found = workspace.repo, settings(workspace.repo, workspace.cwd)
+    rules_files = [rules_file(repo, path) for path in found.rules_paths]
     for place in filter(None, [*(it.rejected for it in found.configs), *(it.rejected for it in rules_files)]):
         yield Fault(
             place, f"Codex refuses to start in a trusted project: {place.note}", "Correct it, or remove it."
         )
     yield from filter(None, (_pattern_fault(rule) for file in rules_files for rule in file.rules))
-    for path in workspace.committed(join(workspace.cwd, ".codexignore")):
-        message = "Codex does not read `.codexignore`, so everything listed here stays readable"
-        fix = "Deny the paths in a permission profile in .codex/config.toml, and delete the file."
-        yield Fault(Evidence(path, 1, ".codexignore"), message, fix)
+    hook_files = [hooks_file(repo, path) for path in found.hooks_paths]
+    for place in filter(None, (file.rejected for file in hook_files)):
+        yield Fault(
+            place, f"Codex ignores this whole file, with every hook in it: {place.note}", "Correct it."
+        )
+    for config in found.configs:
+        fallen = list(_below_a_table(repo, config, config.data, ()))
+        others = _KEYS.faults(repo, config.path, config.data)
+        yield from (
+            *fallen,
+            *(it for it in others if it.place.line not in {one.place.line for one in fallen}),
+        )
+    for file in (*found.configs, *hook_files):
+        yield from unknown_events(repo, file, "Codex", EVENTS)
+        for hook in declared_hooks(repo, file.path, file.data):
+            if hook.event in EVENTS and not hook.is_grouped and hook.command:
+                message = "Codex never runs this hook, because it is not in a group's `hooks` list"
+                yield Fault(hook.place, message, "List it under `hooks`, beside the `matcher`.")
     yield from filter(None, (fault_in(hook, hooks.DIALECT, workspace) for hook in hooks.loaded_hooks(found)))
+
+
+def _below_a_table(repo: Repo, config: SettingsFile, value: object, keys: KeyPath) -> Iterator[Fault]:
+    """In TOML, a key that follows a table's header belongs to that table."""
+    items = enumerate(value) if isinstance(value, list) else value.items() if isinstance(value, dict) else ()
+    for key, inner in items:
+        if keys and key in _TOP_KEYS.split() and key not in config.data:
+            place = Evidence(config.path, line_in(repo, config.path, (*keys, key)), str(key))
+            message = f"Codex does not read `{key}` here: TOML files it under `{dotted(keys)}`"
+            yield Fault(place, message, "Move it above the first table.")
+        elif keys or key not in _WITH_SETTINGS_OF_THEIR_OWN:
+            yield from _below_a_table(repo, config, inner, (*keys, key))
 
 
 def _pattern_fault(rule: PrefixRule) -> Fault | None:

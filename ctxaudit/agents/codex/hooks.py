@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ctxaudit.agents.codex.settings import Settings
+from ctxaudit.agents.codex.settings import Settings, hooks_file
 from ctxaudit.agents.enforcement import Action, Outcome
 from ctxaudit.agents.hooks.protocol import Answer, Dialect, ToolCall, payload
 from ctxaudit.agents.hooks.registration import Hook, declared_hooks
 from ctxaudit.agents.places import Workspace
-from ctxaudit.repo.data import dig, load_json
+from ctxaudit.repo.data import dig
 
 GUARD_EVENT = "PreToolUse"
 
@@ -30,9 +30,8 @@ DIALECT = Dialect("Codex", _verdict)
 def loaded_hooks(settings: Settings) -> Sequence[Hook]:
     if settings.value("features", "hooks") is False:
         return ()
-    files = {path: load_json(settings.repo, path) for path in settings.hooks_paths}
-    files |= {config.path: config.data for config in settings.configs}
-    hooks = (hook for path, data in files.items() for hook in declared_hooks(settings.repo, path, data))
+    files = [*(hooks_file(settings.repo, path) for path in settings.hooks_paths), *settings.configs]
+    hooks = (hook for file in files for hook in declared_hooks(settings.repo, file.path, file.data))
     return [hook for hook in hooks if hook.is_grouped and hook.command]
 
 

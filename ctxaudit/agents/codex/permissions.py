@@ -40,7 +40,8 @@ class Permissions:
             action = action._replace(kind="run", target=f"{program} {word}")
         call = hooks.tool_call(action, self._workspace)
         firing = (hook for hook in self._hooks if hooks.fires(hook, call))
-        spoken = [consult(firing, call, hooks.DIALECT, self._workspace), *self._by_settings(action)]
+        # A hook comes last, so that it is named only when nothing else stops the action.
+        spoken = [*self._by_settings(action), consult(firing, call, hooks.DIALECT, self._workspace)]
         committed = [decision for decision in spoken if decision and decision.source != "default"]
         decision = (
             strictest(*(it for it in committed if it.outcome != "allow")) or strictest(*spoken) or UNDECIDED

@@ -1,37 +1,45 @@
 """Codex's project settings: a `.codex` folder at each level from the root to the start folder."""
 
 import json
-import re
-import tomllib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ctxaudit.agents.codex.sources import CONFIG as CONFIG
 from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.settings_file import SettingsFile, as_json, as_toml, line_in, read_settings, rejection
+from ctxaudit.agents.shapes import Test
 from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, line_of, table
-from ctxaudit.repo.paths import join, lineage
+from ctxaudit.repo.data import dig, line_of, strings, table
+from ctxaudit.repo.ignore import is_ignored
+from ctxaudit.repo.paths import escapes, join, lineage, parent
 
 HOOKS = ".codex/hooks.json"
 RULES = ".codex/rules"
-_CHOICES = {
+EVENTS = (
+    *("PreToolUse", "PostToolUse", "PermissionRequest", "PreCompact", "PostCompact", "PreModelRequest"),
+    *("SessionStart", "SessionEnd", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "Interrupt"),
+)
+_HANDLERS = [{"!type": str, "command": str}]
+_EVENTS = {event: [{"matcher": str, "hooks": _HANDLERS}] for event in EVENTS}
+_CONFIG = {
     "sandbox_mode": ("read-only", "workspace-write", "danger-full-access"),
-    "approval_policy": ("on-request", "never", "on-failure"),
+    "approval_policy": ("on-request", "never", "on-failure", dict),
+    "web_search": (str, dict),
+    "project_doc_max_bytes": int,
+    "project_doc_fallback_filenames": [str],
+    "sandbox_workspace_write": {"network_access": bool, "writable_roots": [str]},
+    "features": {"*": (bool, dict)},
+    "hooks": _EVENTS,
 }
-
-
-class ConfigFile(NamedTuple):
-    path: str
-    data: dict[str, Any]
-    rejected: Evidence | None = None
-    """The fault for which Codex refuses to start."""
+_NO_SUCH_KEY = Test("left out, since only `hooks` and `description` may stand here", lambda value: False)
+_HOOKS_FILE = {"hooks": _EVENTS, "description": str, "*": _NO_SUCH_KEY}
 
 
 class Settings(NamedTuple):
     repo: Repo
-    configs: Sequence[ConfigFile]
+    configs: Sequence[SettingsFile]
     """The deepest comes last, and wins."""
     rules_paths: Sequence[str]
     hooks_paths: Sequence[str]
@@ -46,7 +54,7 @@ class Settings(NamedTuple):
         note = f"{keys[-1]} = {json.dumps(self.value(*keys), ensure_ascii=False, default=str)}"
         return (Evidence(holder.path, line_of(self.repo, holder.path, *keys), note),)
 
-    def _holder(self, keys: Sequence[str]) -> ConfigFile | None:
+    def _holder(self, keys: Sequence[str]) -> SettingsFile | None:
         return next((file for file in reversed(self.configs) if dig(file.data, *keys) is not None), None)
 
 
@@ -60,22 +68,19 @@ def settings(repo: Repo, cwd: str) -> Settings:
 
 
 @fact
-def config_file(repo: Repo, path: str) -> ConfigFile:
-    try:
-        data = tomllib.loads(repo.text(path) or "")
-    except (ValueError, RecursionError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        return ConfigFile(path, {}, Evidence(path, int(line[1]) if line else 1, "it is not valid TOML"))
-    if fault := _fatal_value(data, is_outermost=path == CONFIG):
-        return ConfigFile(path, {}, Evidence(path, line_of(repo, path, fault[0]), fault[1]))
-    return ConfigFile(path, data)
+def config_file(repo: Repo, path: str) -> SettingsFile:
+    """Codex refuses to start on one that it rejects."""
+    file = read_settings(repo, path, as_toml, _CONFIG)
+    if path == CONFIG and table(file.data, "permissions") and "default_permissions" not in file.data:
+        reason = "`[permissions]` needs `default_permissions` to name one of its profiles"
+        return rejection(path, line_in(repo, path, ("permissions",)), reason)
+    for name in strings(file.data, key := "model_instructions_file"):
+        target = join(parent(path), name)
+        if not (repo.exists(target) or escapes(target) or name.startswith("~") or is_ignored(repo, target)):
+            return rejection(path, line_in(repo, path, (key,)), f"`{key}` names {target}, which is not there")
+    return file
 
 
-def _fatal_value(data: dict[str, Any], is_outermost: bool) -> tuple[str, str] | None:
-    """The key at fault, and what is wrong with it."""
-    for key, choices in _CHOICES.items():
-        if isinstance(data.get(key), str | int) and data[key] not in choices:
-            return key, f"`{key}` must be " + " or ".join(f'"{it}"' for it in choices if it != "on-failure")
-    if is_outermost and table(data, "permissions") and "default_permissions" not in data:
-        return "permissions", "`[permissions]` needs `default_permissions` to name one of its profiles"
-    return None
+@fact
+def hooks_file(repo: Repo, path: str) -> SettingsFile:
+    return read_settings(repo, path, as_json, _HOOKS_FILE)

@@ -1,28 +1,31 @@
 """What is true of GitHub Copilot's command line."""
 
-from ctxaudit.agents.claude_code.imports import SYNTAX
-from ctxaudit.agents.definition import SHARED_SKILLS, UNUSABLE_HEADER, Agent, Mistake, Skills
+from ctxaudit.agents.copilot.imports import SYNTAX
+from ctxaudit.agents.definition import SHARED_SKILLS, Agent, Mistake, Skills
 from ctxaudit.agents.headers import disables_model_invocation
 from ctxaudit.agents.mistakes import WRONG_PLACE, in_skill_folders
+from ctxaudit.agents.skill_flaws import FlawKind
 
 _MAIN_FILE = ".github/copilot-instructions.md"
+_REFUSED: frozenset[FlawKind] = frozenset({"missing", "late", "unclosed", "broken", "loose-yaml"})
+_REFUSED |= {"repeated-field", "field-type", "long-name", "unusable-name", "long-description"}
 
 AGENT = Agent(
     name="copilot",
     title="GitHub Copilot",
     rank=6,
-    signs=(_MAIN_FILE, ".github/instructions", ".github/skills", ".github/copilot"),
+    observed="1.0.102",
+    signs=(_MAIN_FILE, ".github/instructions", ".github/skills", ".github/agents", ".github/copilot"),
     instruction_files=(_MAIN_FILE, "copilot-instructions.md"),
     folders={
         ".github/instructions": "rule",
         ".github/prompts": "command",
         **dict.fromkeys((".github/agents", ".github/chatmodes"), "subagent"),
     },
-    imports=SYNTAX._replace(in_rules=False, near_misses=None),
+    imports=SYNTAX,
     skills=Skills(
         (".github/skills", SHARED_SKILLS, ".claude/skills"),
-        depth=1,
-        refused=UNUSABLE_HEADER | {"odd-name"},
+        refused=_REFUSED,
         is_manual=lambda repo, path, parsed: disables_model_invocation(parsed),
     ),
     mistakes=(
@@ -46,5 +49,9 @@ AGENT = Agent(
         ),
     ),
     settings=(".github/copilot/settings.json", ".github/hooks", ".github/mcp.json", ".vscode/mcp.json"),
+    unread_files={
+        ".copilotignore": "Delete it, and refuse what must never be read in a preToolUse hook.",
+        ".github/hooks.json": "Move it into .github/hooks/.",
+    },
     how_to_guard="a preToolUse hook in .github/hooks/",
 )

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from ctxaudit.agents.headers import globs_in
+from ctxaudit.agents.headers import loose_globs
 from ctxaudit.agents.loaded import LoadedFile, Trigger, once_each
 from ctxaudit.agents.loading import Context
 from ctxaudit.agents.skills import readable
 from ctxaudit.documents import Document
 from ctxaudit.repo.paths import join
 
-_FIELD = re.compile(r"^(alwaysApply|globs):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
-_LIST_MARKUP = re.compile(r"\n[ \t]*- |^\s*\[|\]\s?$|[\"']")
+_ALWAYS = re.compile(r"^alwaysApply:[ \t]*true", re.MULTILINE)
 
 
 class Cursor(Context):
@@ -39,11 +38,9 @@ class Cursor(Context):
 
 
 def _trigger(rule: Document, folder: str) -> Trigger | None:
-    """Read line by line, since the globs that Cursor itself writes are not valid YAML."""
-    fields = dict(_FIELD.findall(rule.front_matter.source)) if rule.front_matter else {}
-    if fields.get("alwaysApply", "").strip().startswith("true"):
+    if rule.front_matter and _ALWAYS.search(rule.front_matter.source):
         return None
-    globs = globs_in(_LIST_MARKUP.sub(",", fields.get("globs", "")))
+    globs = loose_globs(rule, "globs")
     return Trigger(folder, globs, on_request=not globs)
 
 

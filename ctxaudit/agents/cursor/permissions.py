@@ -14,7 +14,7 @@ from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_json, strings
 from ctxaudit.repo.paths import join
 
-_RULES, _HOOKS, _IGNORE_FILE = ".cursor/cli.json", ".cursor/hooks.json", ".cursorignore"
+RULES, HOOKS, _IGNORE_FILE = ".cursor/cli.json", ".cursor/hooks.json", ".cursorignore"
 _TOOLS = {
     "run": "Shell",
     "read": "Read",
@@ -32,6 +32,8 @@ def _verdict(answer: Answer) -> Outcome | None:
 
 
 _DIALECT = Dialect("Cursor", _verdict, ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"))
+# Only before a command can a hook ask.
+_GENERAL = _DIALECT._replace(verdict=lambda answer: "deny" if _verdict(answer) == "deny" else None)
 
 
 class Permissions:
@@ -40,7 +42,7 @@ class Permissions:
     def __init__(self, repo: Repo, cwd: str) -> None:
         self._workspace = Workspace(repo, cwd)
         self._rules_path, hooks_path, self._ignore_path = (
-            join(cwd, it) for it in (_RULES, _HOOKS, _IGNORE_FILE)
+            join(cwd, it) for it in (RULES, HOOKS, _IGNORE_FILE)
         )
         self.settings_files = tuple(
             self._workspace.committed(self._rules_path, hooks_path, self._ignore_path)
@@ -87,7 +89,7 @@ class Permissions:
     def _by_hooks(self, action: Action) -> Iterator[Decision | None]:
         tool, workspace = _TOOLS[action.kind], self._workspace
         general = (hook for hook in self._hooks if hook.event == "preToolUse" and hook.selects(tool))
-        yield consult(general, tool_call(action, tool, "preToolUse", workspace), _DIALECT, workspace)
+        yield consult(general, tool_call(action, tool, "preToolUse", workspace), _GENERAL, workspace)
         if event := _OWN_EVENTS.get(action.kind):
             call = ToolCall(
                 action, tool, payload({"hook_event_name": event, **tool_input(action, workspace)}, workspace)
@@ -96,4 +98,4 @@ class Permissions:
             subject = action.target if action.kind == "run" else tool
             own = (hook for hook in self._hooks if hook.event == event)
             firing = (hook for hook in own if (search := patterns.regex(hook.matcher)) and search(subject))
-            yield consult(firing, call, _DIALECT, workspace)
+            yield consult(firing, call, _DIALECT if action.kind == "run" else _GENERAL, workspace)

@@ -30,5 +30,9 @@ AGENT = Agent(
         *in_skill_folders(".gemini/skills"),
     ),
     settings=(".gemini/settings.json", ".gemini/policies", ".geminiignore"),
+    unread_files={
+        ".gemini/hooks.json": "Move them under `hooks` in .gemini/settings.json.",
+        ".gemini/.geminiignore": "Move it up beside the .gemini folder.",
+    },
     how_to_guard="a deny policy that .gemini/settings.json lists under policyPaths",
 )

@@ -1,44 +1,30 @@
-"""What Gemini CLI does with an action, given its policies, tool lists, hooks and ignore file."""
+"""What Gemini CLI does with an action, given its policies, tool lists, hooks and ignore files."""
 
-import json
+from collections.abc import Iterator, Mapping
 
-from ctxaudit.agents.enforcement import PROMPT, UNDECIDED, Action, Decision, Outcome, strictest
-from ctxaudit.agents.gemini.settings import (
-    IGNORE_FILE,
-    POLICIES,
-    SETTINGS,
-    SHELL_TOOL,
-    PolicyRule,
-    loaded_policy_files,
-    policy_rules,
-    settings,
-)
+from ctxaudit.agents.enforcement import PROMPT, UNDECIDED, Action, Decision, strictest
+from ctxaudit.agents.gemini import hooks, policies
+from ctxaudit.agents.gemini.settings import CLASS_NAMES, IGNORE_FILE, POLICIES, SHELL_TOOL, settings
 from ctxaudit.agents.hooks import consult
-from ctxaudit.agents.hooks.protocol import Answer, Dialect, tool_call, tool_input
-from ctxaudit.agents.hooks.registration import declared_hooks
+from ctxaudit.agents.hooks.protocol import tool_call, tool_input
 from ctxaudit.agents.json_file import evidence_at
-from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.places import Workspace, beneath
+from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.documents.shell import commands
-from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.data import dig, strings
+from ctxaudit.repo import Repo
+from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.repo.paths import basename, join
 
-GUARD_EVENT = "BeforeTool"
-_TOOLS = {
+TOOLS = {
     "run": SHELL_TOOL,
     "read": "read_file",
     "edit": "replace",
     "write": "write_file",
     "fetch": "web_fetch",
 }
-_OUTCOMES: dict[str, Outcome] = {"deny": "deny", "ask_user": "ask", "allow": "allow"}
-
-
-def _verdict(answer: Answer) -> Outcome | None:
-    return "deny" if answer.status == 2 or dig(answer.reply, "decision") in ("deny", "block") else None
-
-
-DIALECT = Dialect("Gemini CLI", _verdict, ("GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR"))
+_MAX_WRAPPERS = 5
+_SHORTEST_TIMEOUT = 0.1
+"""A hook with less time may be killed before it answers."""
 
 
 class Permissions:
@@ -46,74 +32,77 @@ class Permissions:
 
     def __init__(self, repo: Repo, cwd: str) -> None:
         self._workspace = workspace = Workspace(repo, cwd)
-        self._path, self._settings = join(cwd, SETTINGS), settings(workspace)
-        policy_files = loaded_policy_files(workspace)
-        rules = (rule for path in policy_files for rule in policy_rules(repo, path))
-        self._policy = [
-            it for it in rules if it.priority is not None and str(it.fields.get("decision")) in _OUTCOMES
+        self._file = settings(repo, cwd)
+        self._rules = policies.rules(workspace)
+        self._guards = [
+            hook
+            for hook in hooks.loaded_hooks(repo, self._file)
+            if hook.event == hooks.GUARD_EVENT and hook.handler["timeout"] >= _SHORTEST_TIMEOUT
         ]
-        hooks = declared_hooks(repo, self._path, self._settings)
-        self._guards = [hook for hook in hooks if hook.event == GUARD_EVENT and hook.is_grouped]
-        present = workspace.committed(self._path, join(cwd, IGNORE_FILE))
-        present += (*policy_files, *workspace.committed_in(join(cwd, POLICIES), ".toml"))
+        present = workspace.committed(self._file.path, join(cwd, IGNORE_FILE))
+        present += (
+            *policies.loaded_policy_files(workspace),
+            *workspace.committed_in(join(cwd, POLICIES), ".toml"),
+        )
         self.settings_files = tuple(dict.fromkeys(present))
 
     def decide(self, action: Action) -> Decision:
-        tool = _TOOLS.get(action.kind) or action.target.replace("__", "_")
-        parts = [part.text for part in commands(action.target)] if action.kind == "run" else []
-        verdicts = [self._by_rules(tool, Action(action.kind, part)) for part in parts or [action.target]]
-        call = tool_call(action, tool, GUARD_EVENT, self._workspace)
-        hooked = consult(
-            (hook for hook in self._guards if hook.selects(tool)), call, DIALECT, self._workspace
-        )
-        decision = strictest(*verdicts, hooked, self._by_ignore_file(action))
+        tool = TOOLS.get(action.kind) or action.target.replace("__", "_")
+        verdicts = self._by_rules(tool, action)
+        call = tool_call(action, tool, hooks.GUARD_EVENT, self._workspace)
+        firing = (hook for hook in self._guards if hooks.selects(hook, tool))
+        hooked = consult(firing, call, hooks.DIALECT, self._workspace)
+        ignored = self._by_ignore_files(action.target) if action.kind == "read" else ()
+        decision = strictest(self._by_tool_lists(tool), *verdicts, hooked, *ignored)
         if decision and (decision.outcome != "allow" or None not in verdicts):
             return decision
-        if action.kind != "read":
-            return PROMPT
-        return Decision("deny", "default") if basename(action.target) in (".env", ".env.local") else UNDECIDED
+        return UNDECIDED if action.kind == "read" else PROMPT
 
-    def _by_rules(self, tool: str, action: Action) -> Decision | None:
-        if tool in strings(self._settings, "tools", "exclude"):
-            return self._by_tool_list("deny", "exclude")
-        if strings(self._settings, "tools", "core") and not self._lists("core", tool, action):
-            return self._by_tool_list("deny", "core")
-        if matching := [rule for rule in self._policy if self._matches(rule, tool, action)]:
-            rule = max(matching, key=lambda rule: rule.priority or 0)
-            return Decision(_OUTCOMES[rule.fields["decision"]], "rule", (rule.evidence,))
-        return self._by_tool_list("allow", "allowed") if self._lists("allowed", tool, action) else None
+    def _by_rules(self, tool: str, action: Action) -> list[Decision | None]:
+        if action.kind == "run":
+            return [self._first_match(tool, {"command": text}) for text in _commands_in(action.target)]
+        if action.kind == "fetch":
+            return [self._first_match(tool, {"prompt": action.target})]
+        arguments = tool_input(action, self._workspace)
+        one = other = self._first_match(tool, arguments)
+        if relative := beneath(arguments.get("file_path", ""), self._workspace.start):
+            other = self._first_match(tool, arguments | {"file_path": relative})
+        # Rules see the path as the model wrote it, which may be either way.
+        if (one and one.outcome) != (other and other.outcome):
+            return [Decision("unknown", "rule", it.evidence) for it in (one, other) if it]
+        return [one]
 
-    def _lists(self, key: str, tool: str, action: Action) -> bool:
-        entries = (entry.removesuffix(")").partition("(") for entry in strings(self._settings, "tools", key))
-        return any(name == tool and (not prefix or _starts(action, prefix)) for name, _, prefix in entries)
+    def _first_match(self, tool: str, arguments: Mapping[str, str]) -> Decision | None:
+        rule = next((rule for rule in self._rules if rule.matches(tool, arguments)), None)
+        return rule and Decision(policies.OUTCOMES[rule.fields["decision"]], "rule", (rule.evidence,))
 
-    def _matches(self, rule: PolicyRule, tool: str, action: Action) -> bool:
-        fields = rule.fields
-        names = strings(fields, "toolName") or ["*"]
-        if "modes" in fields and "default" not in strings(fields, "modes"):
-            return False
-        if "mcpName" in fields:
-            names = [f"mcp_{fields['mcpName']}_{name}" for name in names]
-        prefixes = strings(fields, "commandPrefix")
-        arguments = json.dumps(tool_input(action, self._workspace), sort_keys=True, separators=(",", ":"))
-        expressions = [f'"command":"{it}' for it in strings(fields, "commandRegex")] + strings(
-            fields, "argsPattern"
-        )
-        return (
-            any(patterns.wildcard(name, tool) for name in names)
-            and (not prefixes or any(_starts(action, prefix) for prefix in prefixes))
-            and all((search := patterns.regex(it)) and search(arguments) for it in expressions)
-        )
+    def _by_tool_lists(self, tool: str) -> Decision | None:
+        """A tool that the lists leave out is not offered at all, whatever a policy says."""
+        core = [entry.partition("(")[0] for entry in strings(self._file.data, "tools", "core")]
+        excluded = strings(self._file.data, "tools", "exclude")
+        for key, names, removes_listed in (("exclude", excluded, True), ("core", core, False)):
+            if names and (tool in (CLASS_NAMES.get(name, name) for name in names)) == removes_listed:
+                evidence = evidence_at(self._workspace.repo, self._file.path, ("tools", key), f"tools.{key}")
+                return Decision("deny", "rule", (evidence,))
+        return None
 
-    def _by_tool_list(self, outcome: Outcome, key: str) -> Decision:
-        evidence = evidence_at(self._workspace.repo, self._path, ("tools", key), f"tools.{key}")
-        return Decision(outcome, "rule", (evidence,))
-
-    def _by_ignore_file(self, action: Action) -> Decision | None:
-        path = join(self._workspace.cwd, IGNORE_FILE)
-        entry = self._workspace.ignore_entry(path, action.target) if action.kind == "read" else None
-        return Decision("deny", "rule", (entry,)) if entry else None
+    def _by_ignore_files(self, target: str) -> Iterator[Decision]:
+        workspace, filtering = self._workspace, table(self._file.data, "context", "fileFiltering")
+        names = [IGNORE_FILE] * (dig(filtering, "respectGeminiIgnore") is not False)
+        for name in (*names, *strings(filtering, "customIgnoreFilePaths")):
+            if entry := workspace.ignore_entry(join(workspace.cwd, name), target):
+                yield Decision("deny", "rule", (entry,))
+        is_ignored = workspace.ignore_entry(join(workspace.cwd, ".gitignore"), target)
+        is_dotenv = basename(target).startswith(".env") and holds_secrets(target)
+        if is_dotenv or (is_ignored and dig(filtering, "respectGitIgnore") is not False):
+            yield Decision("deny", "default")
 
 
-def _starts(action: Action, prefix: str) -> bool:
-    return action.kind == "run" and f"{action.target} ".startswith(f"{prefix.strip()} ")
+def _commands_in(line: str, depth: int = 0) -> Iterator[str]:
+    """Each command as written, and those inside `bash -c` and `eval`."""
+    for command in commands(line):
+        yield command.text
+        program, *arguments = command.words or ("",)
+        is_shell = basename(program) in ("bash", "sh", "zsh") and arguments[:1] in (["-c"], ["-lc"])
+        if (is_shell or program == "eval") and depth < _MAX_WRAPPERS:
+            yield from _commands_in(" ".join(arguments[1:2] if is_shell else arguments), depth + 1)

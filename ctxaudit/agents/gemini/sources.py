@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctxaudit.agents.definition import NamedFile
+from ctxaudit.agents.gemini.settings import SETTINGS
 from ctxaudit.agents.headers import Header, strict_header
 from ctxaudit.agents.projects import holders, named_under
 from ctxaudit.documents import Document
@@ -11,7 +12,6 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, strings
 from ctxaudit.repo.paths import join
 
-SETTINGS = ".gemini/settings.json"
 _LOOSE_FIELD = re.compile(r"^[ \t]*(name|description):(.*(?:\n[ \t]+(?!description:)\S.*)*)", re.MULTILINE)
 
 

@@ -16,6 +16,7 @@ class Answer(NamedTuple):
     """Its output as JSON, or None."""
     complaint: str
     """Its error output."""
+    output: str = ""
 
 
 class Dialect(NamedTuple):

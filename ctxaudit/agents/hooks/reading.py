@@ -108,7 +108,7 @@ class Reader:
             reply = json.loads(ending.out)
         except (ValueError, RecursionError):
             reply = None
-        outcome = self.dialect.verdict(Answer(ending.status, reply, ending.err.strip()))
+        outcome = self.dialect.verdict(Answer(ending.status, reply, ending.err.strip(), ending.out.strip()))
         hides_reply = HOLE in ending.out and reply is None and ending.out.lstrip()[0] in "{" + HOLE
         return "unknown" if outcome is None and (hides_reply or _hides_decision(ending.out)) else outcome
 

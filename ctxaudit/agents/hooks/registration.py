@@ -31,7 +31,7 @@ class Hook(NamedTuple):
     @property
     def is_guard(self) -> bool:
         """Whether it runs before a tool call, and so can stop it."""
-        return self.event in ("PreToolUse", "BeforeTool")
+        return self.event in ("PreToolUse", "preToolUse", "BeforeTool")
 
     @property
     def place(self) -> Evidence:

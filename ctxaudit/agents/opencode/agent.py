@@ -2,7 +2,7 @@
 
 from ctxaudit.agents.definition import SHARED_SKILLS, UNUSABLE_HEADER, Agent, Skills
 from ctxaudit.agents.mistakes import in_skill_folders
-from ctxaudit.agents.opencode.sources import CONFIGS, PLUGIN_FOLDERS, named_files
+from ctxaudit.agents.opencode.sources import AGENT_FOLDERS, CONFIGS, PLUGIN_FOLDERS, named_files
 
 _OWN_SKILLS = (".opencode/skills", ".opencode/skill")
 
@@ -14,7 +14,7 @@ AGENT = Agent(
     signs=("opencode.json", "opencode.jsonc", ".opencode"),
     folders={
         **dict.fromkeys((".opencode/commands", ".opencode/command"), "command"),
-        **dict.fromkeys((".opencode/agents", ".opencode/agent"), "subagent"),
+        **dict.fromkeys(AGENT_FOLDERS, "subagent"),
     },
     named_files=named_files,
     skills=Skills(
@@ -22,5 +22,6 @@ AGENT = Agent(
     ),
     mistakes=in_skill_folders(*_OWN_SKILLS),
     settings=(*CONFIGS, *PLUGIN_FOLDERS),
+    unread_files={".opencodeignore": "Delete it, and deny what must never be read under `permission.read`."},
     how_to_guard="a deny entry under `permission` in opencode.json",
 )
