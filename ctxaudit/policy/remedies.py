@@ -138,14 +138,14 @@ def with_script(repo: Repo, agent: str, folder: str, rules: Sequence[ScriptRule]
         return {}
     place = _script_place(repo, folder)
     path = join(folder, place)
-    code = saved_text(repo, path) or script.original()
-    if (present := script.rules_of(code.lstrip("\ufeff"))) is None:
+    code = saved_text(repo, path)
+    if (present := script.rules_of(code.lstrip("\ufeff")) if code else []) is None:
         reason = "had its code edited" if script.is_guard(code) else "is not the guard script"
         raise Unreadable(
             path, f"{reason}, so no rule can be added to it", "Add the rule yourself, or move the file."
         )
     if new := [rule for rule in rules if rule not in present]:
-        code = script.with_rules(code, new)
+        code = script.with_rules(code or script.original(), new)
     return _changed(repo, {path: code, **writer.with_guard(repo, folder, place)})
 
 

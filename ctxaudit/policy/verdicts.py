@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from ctxaudit.agents.enforcement import Action, Decision, strictest
+from ctxaudit.agents.enforcement import Action, Decision
 from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.agents.registry import agent_named
 from ctxaudit.base.memo import fact
@@ -132,13 +132,13 @@ def _decision_on(repo: Repo, agent: str, folder: str, danger: Danger, spelling: 
 
 @fact
 def _trials(repo: Repo, agent: str, folder: str, danger: Danger) -> Sequence[Trial]:
-    trials = [trial_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
     if not danger.guessed:
-        return trials
-    # The setting that stops one well-known command may well be the one meant.
-    if held := strictest(*(trial.decision for trial in trials if not trial.is_open)):
-        return [Trial(danger, trials[0].spelling, Decision("unknown", held.source, held.evidence))]
-    return trials[:1]
+        return [trial_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
+    # The well-known commands are tried as one script. A setting that stops any may well be the one meant.
+    trial = trial_of(repo, agent, folder, danger, run("\n".join(it.action.target for it in danger.spellings)))
+    return [
+        trial if trial.is_open else Trial(danger, trial.spelling, trial.decision._replace(outcome="unknown"))
+    ]
 
 
 @fact

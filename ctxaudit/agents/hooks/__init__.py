@@ -21,7 +21,12 @@ def consult(
     from ctxaudit.agents.hooks.reading import Reader
 
     reader = Reader(dialect, workspace, variables or {})
-    return strictest(*(reader.decide(hook, call) for hook in firing))
+    answer = None
+    for hook in firing:
+        answer = strictest(answer, reader.decide(hook, call))
+        if answer and answer.outcome == "deny" and not answer.lapses_after_cd:
+            break
+    return answer
 
 
 def fault_in(

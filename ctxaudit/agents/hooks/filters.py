@@ -4,6 +4,7 @@ import posixpath
 import re
 import string
 from collections.abc import Callable
+from functools import lru_cache
 from getopt import GetoptError, gnu_getopt
 
 from ctxaudit.agents.hooks import regexes
@@ -73,21 +74,27 @@ def _programs(options: list[tuple[str, str]], operands: list[str]) -> tuple[list
     return (given, operands) if given else (operands[:1], operands[1:])
 
 
-def _grep(arguments: list[str], stream: Input) -> Result:
+@lru_cache(maxsize=1024)
+def _grep_request(arguments: tuple[str, ...]) -> tuple[str, set[str]] | None:
+    """The regex and the flags, or None when grep refuses its arguments."""
     try:
-        pairs, operands = gnu_getopt(arguments, "EFGPacinoqsvwxe:m:", list(_GREP_NAMES))
+        pairs, operands = gnu_getopt(list(arguments), "EFGPacinoqsvwxe:m:", list(_GREP_NAMES))
     except GetoptError:
         # A pattern such as `--force`, with no `--` before it, is taken for an option and refused.
         if all(argument.startswith("-") for argument in arguments):
-            return 2, ""
+            return None
         raise
     flags = {_GREP_NAMES.get(name[2:], name[1]) for name, _ in pairs}
     patterns, files = _programs(pairs, operands)
-    if not patterns:
-        return 2, ""
-    if files:
+    if patterns and files:
         raise Lost
-    pattern = _grep_pattern("\n".join(patterns).split("\n"), flags)
+    return (_grep_pattern("\n".join(patterns).split("\n"), flags), flags) if patterns else None
+
+
+def _grep(arguments: list[str], stream: Input) -> Result:
+    if not (request := _grep_request(tuple(arguments))):
+        return 2, ""
+    pattern, flags = request
     verdicts = [(line, regexes.finds(pattern, line)) for line in _lines(stream)]
     if any(found is None for _, found in verdicts):
         raise Lost

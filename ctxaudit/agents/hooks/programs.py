@@ -45,7 +45,7 @@ def dispatch(shell: Shell, words: list[str]) -> Status:
 def _command(shell: Shell, words: list[str]) -> Status:
     if builtin := BUILTINS.get(words[0]):
         return builtin(shell, words[1:])
-    if launch := launch_of(words):
+    if words[0] not in FILTERS and (launch := launch_of(words)):
         return shell.as_process(lambda: _launch(shell, launch))
     return shell.as_process(lambda: _program(shell, words))
 

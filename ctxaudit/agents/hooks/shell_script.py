@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from getopt import GetoptError
+from typing import TypeVar
 
 from ctxaudit.agents.hooks import shell_syntax as syntax
 from ctxaudit.agents.hooks.shell_conditions import Condition, matches
@@ -25,6 +27,7 @@ from ctxaudit.agents.hooks.world import (
 
 Dispatch = Callable[["Shell", list[str]], Status]
 """Carries out a command that is not one of the script's functions."""
+_Part = TypeVar("_Part")
 _DECLARATIONS = frozenset(("local", "declare", "typeset", "export", "readonly"))
 
 
@@ -72,12 +75,16 @@ class Shell:
             if pipeline.joint != ";" and self._succeeded() != (pipeline.joint == "&&"):
                 continue
             is_tested = pipeline.negated or (index + 1 < len(script) and script[index + 1].joint != ";")
-            with self._tested(is_tested):
-                self._set_status(self._pipeline(pipeline.stages))
-                if pipeline.negated:
-                    self._set_status(int(self._succeeded()))
+            self._set_status(
+                self._tested(self._pipeline, pipeline.stages)
+                if is_tested
+                else self._pipeline(pipeline.stages)
+            )
+            if pipeline.negated:
+                self._set_status(int(self._succeeded()))
+            if "e" in self.options and not is_tested and not self._testing:
                 is_compound = not isinstance(pipeline.stages[-1].construct, syntax.Simple | syntax.Test)
-                if "e" in self.options and not self._testing and not is_compound and not self._succeeded():
+                if not is_compound and not self._succeeded():
                     raise Exit(self.status)
         return self.status if script else 0
 
@@ -90,18 +97,16 @@ class Shell:
             self._set_status(0)
         return self.status == 0
 
-    @contextmanager
-    def _tested(self, is_tested: bool) -> Iterator[None]:
+    def _tested(self, follow: Callable[[_Part], Status], part: _Part) -> Status:
         """`set -e` spares a command whose status is being tested."""
-        before, self._testing = self._testing, self._testing or is_tested
+        before, self._testing = self._testing, True
         try:
-            yield
+            return follow(part)
         finally:
             self._testing = before
 
     def _holds(self, condition: syntax.Script) -> bool:
-        with self._tested(True):
-            self._set_status(self.run(condition))
+        self._set_status(self._tested(self.run, condition))
         return self._succeeded()
 
     def _pipeline(self, stages: Sequence[syntax.Stage]) -> Status:
@@ -111,7 +116,7 @@ class Shell:
         for stage in stages:
             out = self.streams.out if stage is stages[-1] else []
             child = self.fork(Streams(pipe, out, self.streams.err))
-            statuses.append(child.finish([syntax.Pipeline(";", [stage])]))
+            statuses.append(child.as_process(partial(child._stage, stage)))
             pipe = Input(bounded("".join(out)))
         failures = [status for status in statuses if status != 0 and "pipefail" in self.options]
         return (failures or statuses)[-1]
