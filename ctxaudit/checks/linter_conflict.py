@@ -6,7 +6,8 @@ and forth. Delete the line, or change the configuration if the line is the one t
 
 from collections.abc import Iterator
 
-from ctxaudit.checks._style import judged_rules
+from ctxaudit.agents.inventory import STANDING_ROLES
+from ctxaudit.claims.style.judged import judged_rules
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
 from ctxaudit.toolchain.linters.model import Setting
@@ -15,24 +16,23 @@ from ctxaudit.toolchain.linters.topics import Topic
 
 def check(facts: Facts) -> Iterator[Finding]:
     for judged in judged_rules(facts):
-        for claim, verdict in judged.verdicts if judged.is_standing else ():
-            if verdict and verdict.outcome == "contradicted":
-                setting = verdict.setting
+        for demand, (outcome, setting) in judged.outcomes if judged.file.role in STANDING_ROLES else ():
+            if outcome == "contradicted":
                 yield Finding(
                     rule="linter-conflict",
                     severity="error",
                     path=judged.document.path,
-                    line=claim.line,
-                    end_line=claim.line,
-                    message=f'This says "{claim.text}", but {setting.tool} enforces {_demand(setting)}',
+                    line=demand.line,
+                    end_line=demand.line,
+                    message=f'This says "{demand.text}", but {setting.tool} enforces {_described(setting)}',
                     fix=f"Drop the rule, or change {setting.origin.path} if the rule is what you want.",
                     evidence=(setting.origin.evidence(facts.repo),),
-                    identity=claim.meaning,
-                    tokens=judged.document.tokens(claim.line, claim.line),
+                    identity=demand.meaning,
+                    tokens=judged.document.tokens(demand.line, demand.line),
                 )
 
 
-def _demand(setting: Setting) -> str:
+def _described(setting: Setting) -> str:
     match setting.topic:
         case Topic.LINE_LENGTH:
             return f"a line length of {setting.value}"

@@ -97,6 +97,8 @@ CASES = {
         ("Use single quotes, for attribute values", {".prettierrc": "{}"}, ""),
         ("Use single quotes", {".prettierrc": "{}", ".editorconfig": "[*]\nquote_type = single"}, ""),
         ("Line length: 100", {".oxfmtrc.json": "{}"}, "cut"),
+        ("No semicolons", {"deno.json": '{"fmt": {"semiColons": false}}'}, "cut"),
+        ("No semicolons", {"deno.json": '{"fmt": {"semiColons": false, "exclude": ["src/"]}}'}, ""),
         ("Indent with tabs", biome(), "cut"),
         ("Indent with 2 spaces", biome() | {".editorconfig": "[*]\nindent_style = space"}, ""),
         ("Indent with 2 spaces", biome(extends=["house/biome"]), ""),
@@ -153,6 +155,7 @@ CASES = {
             "cut",
         ),
         ("Indent with tabs", {"Makefile": "fmt:\n\tgofmt -w ."}, "cut"),
+        ("No unused imports", {"go.mod": "module shop"}, "cut"),
         ("Always check errors", {".golangci.yml": "version: '2'"}, "cut"),
         ("Always check errors", {".golangci.yml": "linters: {disable: [errcheck]}"}, ""),
     ],
@@ -197,6 +200,22 @@ CASES = {
         ("Use type hints", {"phpstan.neon": "parameters:\n\tlevel: 5"}, ""),
         ("Use constructor property promotion", {"rector.php": "->withPhpSets()"}, "cut"),
     ],
+    "csharp": [
+        ("Use nullable reference types", {"Shop.csproj": "<Nullable>enable</Nullable>"}, "cut"),
+        (
+            "Use nullable reference types",
+            {
+                "Directory.Build.props": "<Nullable>enable</Nullable>",
+                "a.csproj": "<Nullable>disable</Nullable>",
+            },
+            "",
+        ),
+    ],
+    "lua": [
+        ("2-space indent", {"stylua.toml": 'indent_type = "Spaces"\nindent_width = 2'}, "cut"),
+        ("2-space indent", {"stylua.toml": "indent_width = 2"}, "conflict"),
+        ("Line length: 120", {"stylua.toml": "", ".styluaignore": "src/"}, ""),
+    ],
     "dart": [
         ("No `print()`", {"analysis_options.yaml": "include: package:flutter_lints/flutter.yaml"}, "cut")
     ],
@@ -226,6 +245,51 @@ MIXED = {"web/.prettierrc": "{}", "web/a.ts": "", "api/a.py": ""}
 )
 def test_two_languages(tmp_path, rule, expected):
     assert outcome(tmp_path, rule, MIXED) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "config"),
+    [
+        ("Makefile", "lint:\n\tuv run black --check src"),
+        ("scripts/lint.sh", "cd src && python -m black ."),
+        (".github/workflows/ci.yml", "on: push\njobs: {a: {steps: [{run: 'black src'}]}}"),
+        ("lefthook.yml", "pre-commit: {commands: {a: {glob: 'src/*.py', run: 'black {staged_files}'}}}"),
+        ("package.json", '{"lint-staged": {"src/**/*.py": "black"}}'),
+    ],
+)
+@pytest.mark.parametrize(("source", "expected"), [("src/shop/a.py", "cut"), ("lib/a.py", "")])
+def test_a_run_counts_for_the_files_that_it_is_given(tmp_path, name, config, source, expected):
+    assert outcome(tmp_path, "Use double quotes", {name: config, source: "", "src/a.txt": ""}) == expected
+
+
+@pytest.mark.parametrize(
+    ("left_out", "expected"), [("made_pb2.py", "cut"), ("src/m17.py", "part"), ("tests/test_a.py", "part")]
+)
+def test_a_rule_is_cut_only_if_every_written_file_is_covered(tmp_path, left_out, expected):
+    files = {f"src/m{number}.py": "" for number in range(40)} | {left_out: ""}
+    config = project(f"[tool.mypy]\nstrict = true\nexclude = '{left_out}'")
+    assert outcome(tmp_path, "Use type hints", files | config) == expected
+
+
+STYLELINT = {".stylelintrc.json": "{}"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "files", "expected"),
+    [
+        ("Take colours from the theme (enforced by Stylelint)", STYLELINT, "part"),
+        ("Take colours from the theme. The linter will reject raw values", STYLELINT, "part"),
+        ("Take colours from the theme (enforced by Stylelint)", {".eslintrc.json": "{}"}, ""),
+        ("Take colours from the theme; Stylelint does not enforce this", STYLELINT, ""),
+        ("Formatting is enforced by Stylelint", STYLELINT, ""),
+        ("Never push to main (blocked by pre-commit)", hook("no-commit-to-branch"), ""),
+        ("American spelling, enforced by `misspell`", {"Makefile": "lint:\n\tmisspell ."}, "part"),
+        ("American spelling, enforced by `misspell`", {}, ""),
+        ("Never use `any` (enforced by ESLint)", flat("export default {rules: {'no-var': 2}}"), ""),
+    ],
+)
+def test_a_line_that_says_which_tool_enforces_it(tmp_path, rule, files, expected):
+    assert outcome(tmp_path, rule, files | {"src/a.ts": ""}) == expected
 
 
 def test_a_package_that_agrees_rules_out_a_conflict(tmp_path):

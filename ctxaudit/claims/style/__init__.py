@@ -1,1 +1,1 @@
-"""Style rules in prose: which topic each is about, what it demands, and for which code."""
+"""The style rules in a document, held against what the repository's tools enforce."""

@@ -1,78 +1,107 @@
-"""Whether the tools enforce a claim, contradict it, or have nothing to say."""
+"""Whether the tools enforce a demand, contradict it, or have nothing to say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ctxaudit.base.memo import fact
-from ctxaudit.claims.style.claims import Claim
-from ctxaudit.claims.style.paraphrase import restates
+from ctxaudit.claims.style.demands import Demand
+from ctxaudit.claims.style.rule_names import spells_out
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
-from ctxaudit.toolchain.linters import settings_for
+from ctxaudit.toolchain.linters import settings_for, settings_of, tools_for
 from ctxaudit.toolchain.linters.model import Setting
-from ctxaudit.toolchain.linters.sources import Reach, narrowed, sources, spread
-from ctxaudit.toolchain.linters.topics import CEILINGS, CHOICES, LANGUAGES, SUFFIXES, Topic
+from ctxaudit.toolchain.linters.presence import configured
+from ctxaudit.toolchain.linters.sources import Reach, all_sources, main_sources, narrowed, spread
+from ctxaudit.toolchain.linters.topics import CEILINGS, CHOICES, CITATIONS, LANGUAGES, SUFFIXES, Topic
 
 _GLANCE, _SAMPLE, _WIDE_SAMPLE = 3, 9, 81
+_MOST_FILES = 1000
 _MAIN_SHARE = 0.15
 _STRENGTH = ("formats", "checks", "partly")
+ByLanguage = Mapping[str, Sequence[str]]
 
 
-class Verdict(NamedTuple):
+class Enforcement(NamedTuple):
     outcome: Literal["enforced", "partly enforced", "contradicted"]
     setting: Setting
 
 
-def verdict_on(repo: Repo, reach: Reach, claim: Claim) -> Verdict | None:
-    """Judged on files spread over the code that the claim is for, since configuration varies by file."""
-    covered = _covered(repo, narrowed(repo, reach, claim.places), claim)
-    if not any(_is_spoken_of(repo, language, paths, claim) for language, paths in covered.items()):
+def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | None:
+    """Judged on files spread over the code that the demand is for, since configuration varies by file."""
+    if demand.topic is Topic.CREDITED_TOOL:
+        setting = configured(repo, reach.folder, str(demand.value))
+        return setting and Enforcement("partly enforced", setting)
+    covered = _main_languages(repo, narrowed(repo, reach, demand.folders), demand)
+    if not any(_is_spoken_of(repo, language, paths, demand) for language, paths in covered.items()):
         return None
     backing = [
-        [_backing(repo, path, language, claim) for path in spread(paths, _SAMPLE)]
+        [_backing(repo, path, language, demand) for path in spread(paths, _SAMPLE)]
         for language, paths in covered.items()
     ]
     for sample in backing:
         found = [setting for setting in sample if setting]
         if 2 * len(found) > len(sample):
             is_whole = all(setting and setting.hold != "partly" for each in backing for setting in each)
-            return Verdict("enforced" if is_whole else "partly enforced", min(found, key=_weakness))
-    if claim.plain and (against := _contradiction(repo, covered, claim)):
-        return Verdict("contradicted", against)
+            return Enforcement("enforced" if is_whole else "partly enforced", min(found, key=_weakness))
+    if demand.is_absolute and (against := _contradiction(repo, covered, demand)):
+        return Enforcement("contradicted", against)
     return None
 
 
-def _is_spoken_of(repo: Repo, language: str, paths: Sequence[str], claim: Claim) -> bool:
-    """A first look, which spares most claims the full sample."""
-    settings = (
-        each
-        for path in spread(paths, _GLANCE)
-        for each in _by_topic(repo, path, language).get(claim.topic, ())
+def holds_in_every_file(repo: Repo, reach: Reach, demand: Demand) -> bool:
+    """Tests and scripts included. False where the files are too many to resolve one by one."""
+    reach = narrowed(repo, reach, demand.folders)
+    meant = _meant(all_sources(repo, reach) or _yet_to_come(repo, reach), demand)
+    return sum(map(len, meant.values())) <= _MOST_FILES and all(
+        _holds_in(repo, language, paths, demand) for language, paths in meant.items()
     )
-    return any(_agrees(claim, setting) or _contradicts(claim, setting) for setting in settings)
 
 
-def _covered(repo: Repo, reach: Reach, claim: Claim) -> Mapping[str, Sequence[str]]:
-    """The files of each language that the claim is for, the commonest language first."""
-    present = sources(repo, reach) or _yet_to_come(repo, reach)
-    possible = LANGUAGES.get(claim.topic, SUFFIXES)
-    meant = {
-        language: paths for language, paths in present.items() if language in (claim.languages or present)
-    }
-    # A rule that every language has is for the main ones, and so is one that names several.
-    rivals = {language: paths for language, paths in meant.items() if language in possible}
-    floor = _MAIN_SHARE * sum(map(len, rivals.values()))
-    return {
-        language: paths
-        for language, paths in sorted(rivals.items(), key=lambda pair: -len(pair[1]))
-        if len(paths) >= floor
-    }
+def _holds_in(repo: Repo, language: str, paths: Sequence[str], demand: Demand) -> bool:
+    def backs(tool: str, path: str) -> bool:
+        found = (each for each in settings_of(repo, tool, path) if each.topic is demand.topic)
+        return any(each.hold != "partly" and _agrees(demand, each) for each in found)
+
+    # The tool that answers for one file is asked first about the next.
+    tools = sorted(tools_for(language), key=lambda tool: not backs(tool, paths[0]))
+    return all(any(backs(tool, path) for tool in tools) for path in (*spread(paths, _SAMPLE), *paths))
 
 
 @fact
-def _yet_to_come(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
+def cited_names(repo: Repo, reach: Reach) -> frozenset[object]:
+    """The rules that are on and the names that are banned, in a few of the files."""
+    return frozenset(each.value for each in glanced_settings(repo, reach) if each.topic in CITATIONS)
+
+
+def glanced_settings(repo: Repo, reach: Reach) -> Iterator[Setting]:
+    for language, paths in (main_sources(repo, reach) or _yet_to_come(repo, reach)).items():
+        for path in spread(paths, _GLANCE):
+            yield from settings_for(repo, path, language)
+
+
+def _is_spoken_of(repo: Repo, language: str, paths: Sequence[str], demand: Demand) -> bool:
+    """A first look, which spares most demands the full sample."""
+    glanced = (_by_topic(repo, path, language).get(demand.topic, ()) for path in spread(paths, _GLANCE))
+    return any(_agrees(demand, each) or _contradicts(demand, each) for found in glanced for each in found)
+
+
+def _meant(files: ByLanguage, demand: Demand) -> ByLanguage:
+    possible = set(LANGUAGES.get(demand.topic, SUFFIXES)).intersection(demand.languages or files)
+    return {language: paths for language, paths in files.items() if language in possible}
+
+
+def _main_languages(repo: Repo, reach: Reach, demand: Demand) -> ByLanguage:
+    """A rule that several languages have is judged on the main ones, the commonest first."""
+    rivals = _meant(main_sources(repo, reach) or _yet_to_come(repo, reach), demand)
+    floor = _MAIN_SHARE * sum(map(len, rivals.values()))
+    ranked = sorted(rivals.items(), key=lambda pair: -len(pair[1]))
+    return {language: paths for language, paths in ranked if len(paths) >= floor}
+
+
+@fact
+def _yet_to_come(repo: Repo, reach: Reach) -> ByLanguage:
     """In a repository with tools but no code so far, the first file of each language that has a tool."""
-    if reach != Reach("") or sources(repo, reach):
+    if reach != Reach("") or main_sources(repo, reach):
         return {}
     firsts = {language: join("src", f"main{suffixes[0]}") for language, suffixes in SUFFIXES.items()}
     return {
@@ -90,26 +119,26 @@ def _by_topic(repo: Repo, path: str, language: str) -> Mapping[Topic, Sequence[S
     return found | {Topic.PARAPHRASED_RULE: found.get(Topic.NAMED_RULE, [])}
 
 
-def _backing(repo: Repo, path: str, language: str, claim: Claim) -> Setting | None:
-    settings = _by_topic(repo, path, language).get(claim.topic, ())
-    agreeing = min((setting for setting in settings if _agrees(claim, setting)), key=_weakness, default=None)
+def _backing(repo: Repo, path: str, language: str, demand: Demand) -> Setting | None:
+    settings = _by_topic(repo, path, language).get(demand.topic, ())
+    agreeing = min((setting for setting in settings if _agrees(demand, setting)), key=_weakness, default=None)
     is_overruled = (
-        agreeing and agreeing.hold == "partly" and any(_contradicts(claim, other) for other in settings)
+        agreeing and agreeing.hold == "partly" and any(_contradicts(demand, other) for other in settings)
     )
     return None if is_overruled else agreeing
 
 
-def _contradiction(repo: Repo, covered: Mapping[str, Sequence[str]], claim: Claim) -> Setting | None:
-    """A setting against the claim, if nearly every file has one and no tool takes the claim's side."""
+def _contradiction(repo: Repo, covered: ByLanguage, demand: Demand) -> Setting | None:
+    """A setting against the demand, if nearly every file has one and no tool takes the demand's side."""
     against = []
     for language, paths in covered.items():
         sample = [
-            _by_topic(repo, path, language).get(claim.topic, ()) for path in spread(paths, _WIDE_SAMPLE)
+            _by_topic(repo, path, language).get(demand.topic, ()) for path in spread(paths, _WIDE_SAMPLE)
         ]
-        if any(_agrees(claim, setting) for settings in sample for setting in settings):
+        if any(_agrees(demand, setting) for settings in sample for setting in settings):
             return None
         found = [
-            next((setting for setting in settings if _contradicts(claim, setting)), None)
+            next((setting for setting in settings if _contradicts(demand, setting)), None)
             for settings in sample
         ]
         if found.count(None) > len(found) / 10:
@@ -118,24 +147,24 @@ def _contradiction(repo: Repo, covered: Mapping[str, Sequence[str]], claim: Clai
     return min(against, key=_weakness, default=None)
 
 
-def _agrees(claim: Claim, setting: Setting) -> bool:
-    if claim.topic is Topic.PARAPHRASED_RULE:
-        return restates(claim.text, str(setting.value))
-    if claim.topic in CEILINGS:
-        return int(setting.value) <= int(claim.value)
-    if claim.topic is Topic.INDENT and claim.value == "space":
+def _agrees(demand: Demand, setting: Setting) -> bool:
+    if demand.topic is Topic.PARAPHRASED_RULE:
+        return spells_out(frozenset(str(demand.value).split()), str(setting.value))
+    if demand.topic in CEILINGS:
+        return int(setting.value) <= int(demand.value)
+    if demand.topic is Topic.INDENT and demand.value == "space":
         return setting.value != "tab"
-    return setting.value == claim.value
+    return setting.value == demand.value
 
 
-def _contradicts(claim: Claim, setting: Setting) -> bool:
-    if claim.topic not in CHOICES or setting.hold == "partly" or _agrees(claim, setting):
+def _contradicts(demand: Demand, setting: Setting) -> bool:
+    if demand.topic not in CHOICES or setting.hold == "partly" or _agrees(demand, setting):
         return False
     if setting.value == "space":
-        return claim.value == "tab"
-    if claim.topic is Topic.LINE_LENGTH:
+        return demand.value == "tab"
+    if demand.topic is Topic.LINE_LENGTH:
         # Shorter lines pass a linter, but a formatter joins them. A loose limit only fights a chosen one.
-        is_shorter = int(claim.value) < int(setting.value)
+        is_shorter = int(demand.value) < int(setting.value)
         return setting.hold == "formats" if is_shorter else not setting.origin.is_default
     return True
 

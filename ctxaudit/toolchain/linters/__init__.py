@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Protocol, cast
 
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.model import Setting
 from ctxaudit.toolchain.linters.topics import SCRIPTS, SUFFIXES
@@ -19,6 +20,7 @@ _TOOLS = {
     "pyright": ("python",),
     "prettier": SCRIPTS,
     "oxfmt": SCRIPTS,
+    "deno": SCRIPTS,
     "biome": SCRIPTS,
     "eslint": SCRIPTS,
     "oxlint": SCRIPTS,
@@ -33,6 +35,8 @@ _TOOLS = {
     "kotlinc": ("kotlin",),
     "swift": ("swift",),
     "checkstyle": ("java",),
+    "dotnet": ("csharp",),
+    "stylua": ("lua",),
     "dart": ("dart",),
     "php_fixers": ("php",),
     "php_analysers": ("php",),
@@ -45,7 +49,14 @@ class Tool(Protocol):
         """What the tool enforces in one source file. Whatever cannot be resolved is left out."""
 
 
+def tools_for(language: str) -> list[str]:
+    return [name for name, languages in _TOOLS.items() if language in languages]
+
+
+@fact
+def settings_of(repo: Repo, tool: str, path: str) -> Sequence[Setting]:
+    return list(cast(Tool, import_module(f"{__name__}.{tool}")).settings(repo, path))
+
+
 def settings_for(repo: Repo, path: str, language: str) -> Sequence[Setting]:
-    names = (name for name, languages in _TOOLS.items() if language in languages)
-    tools = (cast(Tool, import_module(f"{__name__}.{name}")) for name in names)
-    return [setting for tool in tools for setting in tool.settings(repo, path)]
+    return [setting for tool in tools_for(language) for setting in settings_of(repo, tool, path)]

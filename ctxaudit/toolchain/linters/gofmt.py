@@ -1,8 +1,9 @@
-"""gofmt, and the formatters built on it."""
+"""The Go compiler, gofmt, and the formatters built on it."""
 
 from collections.abc import Iterator
 
 from ctxaudit.repo import Repo
+from ctxaudit.toolchain.linters.files import nearest
 from ctxaudit.toolchain.linters.model import Origin, Setting, enforced
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
@@ -11,6 +12,9 @@ FORMATTERS = ("gofmt", "gofumpt", "goimports", "gci")
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
+    if module := nearest(repo, path, "go.mod"):
+        origin = Origin(module, ("module",), "the Go compiler rejects these", is_default=True)
+        yield from enforced((T.UNUSED_IMPORTS, T.UNUSED_VARIABLES, T.IMPORT_CYCLES), "Go", origin)
     for program in (*FORMATTERS, "go fmt"):
         for run in runs(repo, path, program)[:1]:
             yield from formatted_by(program, run.origin)

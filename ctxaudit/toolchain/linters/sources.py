@@ -13,7 +13,9 @@ from ctxaudit.repo.paths import join, parent, relative_to, slice_within
 from ctxaudit.toolchain.linters.topics import SUFFIXES
 
 _ASIDE_FOLDERS = words("test tests __tests__ e2e spec docs examples scripts migrations dist")
-_ASIDE_NAME = re.compile(r"^\.|[._](?:test|spec|config|d|min|g|freezed|pb|pb2|gen|generated)\.\w+$")
+_NOT_WRITTEN = "config|d|min|g|freezed|pb|pb2|gen|generated"
+_NOT_SOURCE = re.compile(rf"(?:^|/)\.[^/]*$|[._](?:{_NOT_WRITTEN})\.\w+$")
+_ASIDE_NAME = re.compile(rf"^\.|[._](?:test|spec|{_NOT_WRITTEN})\.\w+$")
 _PACKAGE_HOLDERS = ("packages", "apps", "crates")
 _MOST_MATCHED = 2000
 
@@ -26,21 +28,29 @@ class Reach(NamedTuple):
 
 
 @fact
-def sources(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
-    """By language, in path order. Tests, tooling and generated code count only where there is no other."""
-    found = {language: _within(_main_files(repo, language), reach) for language in SUFFIXES}
-    if not any(found.values()):
-        every = {language: _within(repo.with_suffix(*SUFFIXES[language]), reach) for language in SUFFIXES}
-        found = {language: list(filterfalse(is_foreign, paths)) for language, paths in every.items()}
-    return {language: paths for language, paths in found.items() if paths}
+def main_sources(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
+    """By language, in path order. Tests and tooling count only where there is no other code."""
+    found = {language: _within(_main_files(repo, language), reach, _MOST_MATCHED) for language in SUFFIXES}
+    return {language: paths for language, paths in found.items() if paths} or all_sources(repo, reach)
+
+
+@fact
+def all_sources(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
+    """With tests and scripts, but without other projects' code, generated code and tools' configuration."""
+    found = {}
+    for language, suffixes in SUFFIXES.items():
+        paths = _within(repo.with_suffix(*suffixes), reach, len(repo.files))
+        if written := [path for path in paths if not (_NOT_SOURCE.search(path) or is_foreign(path))]:
+            found[language] = written
+    return found
 
 
 def narrowed(repo: Repo, reach: Reach, places: Sequence[str]) -> Reach:
-    """The first of these folders that holds source files, or else the whole reach."""
+    """The first of these that is a folder, or else the whole reach. A bare word must name one with code."""
     for place in places:
         fixed = parent(place.partition("*")[0]) if "*" in place else place
         for folder in (join(holder, fixed) for holder in (reach.folder, "", *_PACKAGE_HOLDERS)):
-            if folder and folder in repo.folders and sources(repo, Reach(folder)):
+            if folder and folder in repo.folders and ("/" in place or main_sources(repo, Reach(folder))):
                 return Reach(folder)
     return reach
 
@@ -52,13 +62,13 @@ def spread(paths: Sequence[str], count: int) -> Sequence[str]:
     return [paths[(2 * index + 1) * len(paths) // (2 * count)] for index in range(count)]
 
 
-def _within(paths: Sequence[str], reach: Reach) -> Sequence[str]:
+def _within(paths: Sequence[str], reach: Reach, most: int) -> Sequence[str]:
     paths = paths[slice_within(paths, reach.folder)]
     if not reach.globs:
         return paths
     globs = (glob if "/" in glob else f"**/{glob}" for glob in reach.globs)
     match = patterns.glob("{" + ",".join(globs) + "}")
-    return [path for path in spread(paths, _MOST_MATCHED) if match(relative_to(path, reach.folder))]
+    return [path for path in spread(paths, most) if match(relative_to(path, reach.folder))]
 
 
 @fact

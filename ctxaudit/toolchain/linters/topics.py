@@ -55,6 +55,7 @@ class Topic(Enum):
     DECLARED_STRICTNESS = auto()
     EXPLICIT_API = auto()
     NULL_CHECKS = auto()
+    NULLABLE_REFERENCES = auto()
     TYPE_HINTS = auto()
     RETURN_TYPES = auto()
     ANY = auto()
@@ -134,9 +135,13 @@ class Topic(Enum):
     NAMED_RULE = auto()
     """A rule or option, by the tool's own name for it."""
     PARAPHRASED_RULE = auto()
-    """A clause that may spell out such a name."""
+    """The words of a clause that may spell out such a name."""
+    CREDITED_TOOL = auto()
+    """The tool that a line says enforces it."""
 
 
+CITATIONS = frozenset((Topic.BANNED_NAME, Topic.NAMED_RULE, Topic.PARAPHRASED_RULE, Topic.CREDITED_TOOL))
+"""These mean nothing until a tool is found to know the name."""
 CHOICES = frozenset((Topic.LINE_LENGTH, Topic.INDENT, Topic.QUOTES, Topic.SEMICOLONS, Topic.TRAILING_COMMAS))
 """Where another value is a contradiction."""
 CEILINGS = frozenset(
@@ -173,6 +178,7 @@ _PARTICULAR = {
         HOOK_RULES IMG_ELEMENT SEMICOLONS INDEX_KEYS PARAMETER_REASSIGNMENT FOR_OF THROWN_ERRORS""",
     ("php", *SCRIPTS): "STRICT_EQUALITY",
     ("php",): "DECLARED_STRICTNESS PROPERTY_PROMOTION",
+    ("csharp",): "NULLABLE_REFERENCES",
     ("kotlin",): "EXPLICIT_API",
     ("python",): """
         FUTURE_ANNOTATIONS UNION_SYNTAX BUILTIN_GENERICS BARE_EXCEPT BROAD_EXCEPT RAISE_FROM DOCSTRING_STYLE

@@ -4,22 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxaudit.claims.style import english, translations
-from ctxaudit.claims.style.rules import style_rules
+from ctxaudit.claims.style import demands
 from ctxaudit.documents import Document
 
 
 def rules_in(text):
-    return style_rules(Document("AGENTS.md", text))
+    document = Document("AGENTS.md", text)
+    return [rule for block in document.blocks for rule in demands.rules_in(document, block)]
 
 
-def claims_in(text):
-    claims = [claim for rule in rules_in(text) for claim in rule.claims]
-    return {
-        claim.topic.name if claim.value is True else f"{claim.topic.name}={claim.value}"
-        for claim in claims
-        if claim.topic.name not in ("BANNED_NAME", "NAMED_RULE", "PARAPHRASED_RULE")
-    }
+def demands_in(text):
+    found = demands.demands_in(Document("AGENTS.md", text))
+    return {each.topic.name if each.value is True else each.meaning for each in found}
 
 
 def rows(table):
@@ -156,12 +152,12 @@ Do not remove the `console.log` calls
 
 @pytest.mark.parametrize(("line", "expected"), rows(WORDED))
 def test_wording(line, expected):
-    assert claims_in(f"## Code style\n\n- {line}\n") == set(expected.split())
+    assert demands_in(f"## Code style\n\n- {line}\n") == set(expected.split())
 
 
 @pytest.mark.parametrize("line", NOT_RULES.strip().split("\n"))
 def test_not_a_rule(line):
-    assert claims_in(f"## Code style\n\n- {line}\n") == set()
+    assert demands_in(f"## Code style\n\n- {line}\n") == set()
 
 
 @pytest.mark.parametrize(
@@ -185,7 +181,7 @@ def test_not_a_rule(line):
     ],
 )
 def test_surroundings(text, expected):
-    assert claims_in(text) == expected
+    assert demands_in(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -199,7 +195,7 @@ def test_surroundings(text, expected):
     ],
 )
 def test_languages(text, languages):
-    assert [claim.languages for rule in rules_in(text) for claim in rule.claims] == languages
+    assert [demand.languages for rule in rules_in(text) for demand in rule.demands] == languages
 
 
 @pytest.mark.parametrize(
@@ -218,7 +214,7 @@ def test_languages(text, languages):
     ],
 )
 def test_bare_rules(text, is_bare):
-    assert rules_in(f"## Style\n\n{text}\n")[0].bare == is_bare
+    assert rules_in(f"## Style\n\n{text}\n")[0].says_no_more == is_bare
 
 
 @pytest.mark.parametrize(
@@ -232,18 +228,12 @@ def test_bare_rules(text, is_bare):
 )
 def test_a_rule_for_tests_is_judged_on_them(text, is_for_tests):
     (rule,) = rules_in(f"## Style\n\n- {text}\n")
-    assert ("__tests__" in rule.claims[0].places) == is_for_tests
+    assert ("__tests__" in rule.demands[0].folders) == is_for_tests
 
 
 def test_a_record_of_past_work_paraphrases_no_rule():
     assert rules_in("## Linting (completed)\n\n- No useless catch clauses\n") == []
     assert rules_in("## Linting\n\n- No useless catch clauses\n")
-
-
-def test_every_wording_has_a_cue_and_compiles():
-    for row in (*english.ROWS, *translations.ROWS):
-        for wording in row:
-            assert wording.cues and wording.pattern
 
 
 PIECES = [
@@ -261,6 +251,6 @@ PIECES = [
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_claims_lie_within_their_rule(text):
+def test_demands_lie_within_their_rule(text):
     for rule in rules_in(text):
-        assert all(rule.line <= claim.line <= rule.end_line for claim in rule.claims)
+        assert all(rule.line <= demand.line <= rule.end_line for demand in rule.demands)

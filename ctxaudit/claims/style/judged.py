@@ -1,0 +1,79 @@
+"""Every style rule in the context files, with what the tools make of each of its demands."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ctxaudit.agents.headers import globs_in, header_of, quote_values, second_try
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.provenance import describes_this_repository
+from ctxaudit.claims.style.demands import Demand, StyleRule, lists_style_rules, rules_in
+from ctxaudit.claims.style.enforcement import Enforcement, cited_names, enforcement_of, glanced_settings
+from ctxaudit.claims.style.phrases import name_in
+from ctxaudit.documents import Block, Document
+from ctxaudit.facts import Facts
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.reading import blocks_with
+from ctxaudit.repo import Repo
+from ctxaudit.toolchain.linters.presence import ANY_LINTER
+from ctxaudit.toolchain.linters.sources import Reach
+from ctxaudit.toolchain.linters.topics import CITATIONS, Topic
+
+_STARRED_FIELD = re.compile(r"^(\w+):[ \t]+(\*.*)$", re.MULTILINE)
+
+
+class JudgedRule(NamedTuple):
+    file: ContextFile
+    document: Document
+    reach: Reach
+    rule: StyleRule
+    outcomes: Sequence[tuple[Demand, Enforcement]]
+    """For those of its demands on which a tool has a say."""
+
+
+@fact
+def judged_rules(facts: Facts) -> Sequence[JudgedRule]:
+    found = []
+    for file, document in facts.documents():
+        if file.role in STANDING_ROLES or describes_this_repository(facts.repo, file):
+            reach = reach_of(file, document)
+            for block in _blocks_to_read(facts.repo, reach, document):
+                for rule in rules_in(document, block):
+                    found.append(JudgedRule(file, document, reach, rule, _outcomes(facts.repo, reach, rule)))
+    return found
+
+
+def reach_of(file: ContextFile, document: Document) -> Reach:
+    """The files that a context file speaks for."""
+    header = header_of(document)
+    if header.fault == "broken" and document.front_matter:
+        # Cursor writes globs that are not valid YAML.
+        header = second_try(None, quote_values(document.front_matter.source, _STARRED_FIELD, bool))
+    if file.role != "rule" or header.flag("alwaysApply"):
+        return Reach(file.scope)
+    globs = (glob for key in ("paths", "globs", "applyTo") for glob in globs_in(header.fields.get(key)))
+    return Reach(file.scope, tuple(globs))
+
+
+def _blocks_to_read(repo: Repo, reach: Reach, document: Document) -> Iterator[Block]:
+    worded, names = set(blocks_with(document, rules("style"))), cited_names(repo, reach)
+    for block in document.blocks:
+        cites = names and any(name_in(span.text) in names for span in block.spans)
+        if block in worded or cites or (names and lists_style_rules(document, block)):
+            yield block
+
+
+def _outcomes(repo: Repo, reach: Reach, rule: StyleRule) -> list[tuple[Demand, Enforcement]]:
+    """A line's own word that a tool enforces it counts only where the configuration cannot tell."""
+    found = [(demand, outcome) for demand in rule.demands if (outcome := enforcement_of(repo, reach, demand))]
+    resolved = [pair for pair in found if pair[0].topic is not Topic.CREDITED_TOOL]
+    if resolved or not found:
+        return resolved
+    credit = found[0][1].setting
+    is_named = credit.value != ANY_LINTER
+    is_resolved = is_named and any(
+        each.tool.startswith(credit.tool) for each in glanced_settings(repo, reach)
+    )
+    has_a_topic = any(demand.topic not in CITATIONS for demand in rule.demands)
+    return [] if is_resolved and has_a_topic else found[:1]

@@ -1,0 +1,39 @@
+"""Style rules that have no topic, recognised by the words of a lint rule's own name.
+
+"Sort constructors first" is `sort_constructors_first`, and "no await in loops" is `no-await-in-loop`.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ctxaudit.claims.style.surroundings import vocabulary
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_BAN = "no"
+_MOST_OTHER_WORDS = 2
+
+
+def gist(texts: Iterable[str], is_ban: bool) -> frozenset[str]:
+    """The words that carry meaning, in the singular, and "no" for a ban."""
+    words = {word.lower() for text in texts for word in _WORD.findall(text)}
+    stems = {word.removesuffix("s") for word in words - vocabulary("grammar", "rejection")}
+    return frozenset(stems | {_BAN} if is_ban else stems)
+
+
+def spells_out(said: frozenset[str], rule: str) -> bool:
+    """Whether a gist has all the words of the rule's name, few others, and the same stance."""
+    named = _gist_of_name(rule)
+    size = len(named - {_BAN})
+    return (
+        named <= said
+        and size >= 2
+        and (_BAN in named) == (_BAN in said)
+        and named.isdisjoint(vocabulary("open_ended"))
+        and len(said - named) <= min(size - 1, _MOST_OTHER_WORDS)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _gist_of_name(rule: str) -> frozenset[str]:
+    return gist((rule,), any(word.lower() in vocabulary("rejection") for word in _WORD.findall(rule)))

@@ -1,0 +1,43 @@
+"""Whether a linter is set up at all. This is all that is known of those whose rules are not resolved."""
+
+import re
+from collections.abc import Iterator
+
+from ctxaudit.base.memo import fact
+from ctxaudit.repo import Repo
+from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.paths import is_within, join, parent
+from ctxaudit.toolchain.linters.files import nearest_table
+from ctxaudit.toolchain.linters.model import Origin, Setting
+from ctxaudit.toolchain.linters.runs import runs
+from ctxaudit.toolchain.linters.topics import Topic
+
+ANY_LINTER = "linter"
+_LINTERS = (
+    *("ESLint", "Biome", "Oxlint", "Stylelint", "Ruff", "Flake8", "Pylint", "Clippy", "RuboCop", "golangci"),
+    *("SwiftLint", "ktlint", "detekt", "Checkstyle", "PHPStan", "Credo", "clang-tidy", "Semgrep"),
+)
+_OTHERS = ("Prettier", "mypy", "Pyright", "pre-commit")
+
+
+@fact
+def configured(repo: Repo, folder: str, name: str) -> Setting | None:
+    """The tool of this name, or any linter for `ANY_LINTER`, if it is set up for the folder."""
+    known = [tool for tool in (*_LINTERS, *_OTHERS) if tool.lower() == name]
+    tools = _LINTERS if name == ANY_LINTER else known or [name]
+    found = ((tool, origin) for tool in tools for origin in _origins(repo, folder, tool))
+    return next((Setting(Topic.CREDITED_TOOL, name, tool, origin, "partly") for tool, origin in found), None)
+
+
+def _origins(repo: Repo, folder: str, tool: str) -> Iterator[Origin]:
+    name, inside = tool.lower(), join(folder, "_")
+    stem = re.escape(name)
+    own_file = re.compile(
+        rf"\.{stem}.*|{stem}(?:rc|config|\.config)?\.(?:[cm]?[jt]s|json|jsonc|toml|ya?ml|xml|ini|neon)"
+    )
+    for path in repo.sorted_paths(filter(own_file.fullmatch, repo.by_name)):
+        if not is_foreign(path) and (is_within(folder, parent(path)) or is_within(path, folder)):
+            yield Origin(path, (), f"configures {tool}")
+    if table := nearest_table(repo, inside, name, "pyproject.toml", "setup.cfg"):
+        yield Origin(table.path, (table.name,), f"configures {tool}")
+    yield from (run.origin for run in runs(repo, inside, name))
