@@ -46,13 +46,16 @@ class Lexicon:
         self.meanings: dict[str, tuple[str, ...]] = {}
         for table in reversed(tables):
             for english, listed in table.items():
-                self.meanings |= dict.fromkeys(entries(listed), tuple(english.split()))
-        self.openers = frozenset(entry.split()[0] for entry in self.meanings)
-        self.longest_phrase = max(entry.count(" ") for entry in self.meanings) + 1
+                self.meanings |= dict.fromkeys(entries(listed), _meaning(english))
+        self.has_stems = any(entry.endswith("*") for entry in self.meanings)
+        self.longest = dict.fromkeys(self.meanings, 1) | {
+            entry.split()[0]: _spaces(entry) + 1 for entry in sorted(self.meanings, key=_spaces)
+        }
+        """By its first word, how many words the longest entry has."""
 
     def meaning(self, phrase: str) -> tuple[str, ...] | None:
         """An entry that ends in `*` stands for any ending of its last word."""
-        if (found := self.meanings.get(phrase)) is not None:
+        if (found := self.meanings.get(phrase)) is not None or not self.has_stems:
             return found
         stems = (f"{phrase[:end]}*" for end in range(len(phrase), phrase.rfind(" ") + _SHORTEST_STEM, -1))
         return next((self.meanings[stem] for stem in stems if stem in self.meanings), None)
@@ -72,6 +75,17 @@ class Lexicon:
         for entry in self.meanings:
             found.setdefault(entry[0], set()).add(len(entry.removesuffix("$")))
         return {first: sorted(sizes, reverse=True) for first, sizes in found.items()}
+
+
+def _spaces(entry: str) -> int:
+    return entry.count(" ")
+
+
+def _meaning(english: str) -> tuple[str, ...]:
+    """Each word marked `^` will be put before the last, so these are kept from last to first."""
+    words = english.split()
+    marked = [word for word in words if word[0] == "^"]
+    return tuple(marked.pop() if word[0] == "^" else word for word in words)
 
 
 @cache

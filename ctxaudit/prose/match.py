@@ -5,16 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
-from operator import or_
+from functools import cache, reduce
+from operator import attrgetter, contains, or_
 from typing import Any, NamedTuple
 
+from ctxaudit.base.memo import lazy
 from ctxaudit.prose.clauses import Clause
 from ctxaudit.prose.lexicons import data_file, entries, word_class
-from ctxaudit.prose.tokens import Token, possible_tags, tokenise, trace_of
+from ctxaudit.prose.tokens import (
+    CODE,
+    NUMBER,
+    PATH,
+    Token,
+    Tokenised,
+    possible_tags,
+    tags_of,
+    tokenise,
+    trace_of,
+)
 
 _REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, 8), "**": (0, 40)}
 _STEP = re.compile(r"(?:(\w+):(?=.))?(!?)(.+?)(\?|\*{0,2})")
+_TAGS = attrgetter("tags")
 Source = str | Clause | Sequence[Token]
 
 
@@ -30,21 +42,20 @@ class _Step(NamedTuple):
     most: int
     name: str
 
-    def end(self, tokens: Sequence[Token], at: int) -> Iterator[int]:
-        """Where one occurrence that starts here can end."""
+    def ends(self, tokens: Sequence[Token], at: int) -> Sequence[int]:
+        """Where one occurrence that starts here can end, the furthest first."""
         token = tokens[at]
+        fits = not self.tags.isdisjoint(token.tags) or bool(self.shape and self.shape.fullmatch(token.text))
+        if self.phrases.keys().isdisjoint(token.tags):
+            return (at + 1,) if fits != self.is_negated else ()
         ends = [
             at + len(phrase)
-            for first in (token.tags.intersection(self.phrases) if self.phrases else ())
-            for phrase in self.phrases[first]
+            for first in token.tags
+            for phrase in self.phrases.get(first, ())
             if len(phrase) <= len(tokens) - at
-            and all(word in tokens[at + offset].tags for offset, word in enumerate(phrase))
-        ]
-        if not self.tags.isdisjoint(token.tags) or (self.shape and self.shape.fullmatch(token.text)):
-            ends.append(at + 1)
-        if self.is_negated:
-            return iter(() if ends else (at + 1,))
-        return iter(sorted(ends, reverse=True))
+            and all(map(contains, map(_TAGS, tokens[at : at + len(phrase)]), phrase))
+        ] + [at + 1] * fits
+        return (() if ends else (at + 1,)) if self.is_negated else sorted(ends, reverse=True)
 
 
 class _Sequence:
@@ -54,36 +65,42 @@ class _Sequence:
         written = re.findall(r"(?:`[^`]*`|\S)+", text)
         self.opens, self.closes = written[0] == "^", written[-1] == "$"
         self.steps = [_step(each, classes) for each in written[self.opens : len(written) - self.closes]]
-        first = self.steps[0]
-        self._first = first.tags.union(first.phrases) if _is_needed(first) else None
+        # A match starts with a token of its first needed step, or of a step before that.
+        leading = self.steps[
+            : next((at for at, step in enumerate(self.steps) if step.least), len(self.steps)) + 1
+        ]
+        is_known = leading[-1].least and not any(step.is_negated or step.shape for step in leading)
+        self._openers = [each for step in leading for each in (step.tags, step.phrases)] if is_known else None
+
+    @lazy
+    def _first(self) -> frozenset[str]:
+        return frozenset().union(*self._openers or ())
 
     def find(self, tokens: Sequence[Token]) -> Iterator[tuple[int, int, dict[str, range]]]:
-        end: int | None = 0
-        for start in range(min(1, len(tokens)) if self.opens else len(tokens)):
-            if start >= (end or 0) and not (self._first and self._first.isdisjoint(tokens[start].tags)):
+        done, first = 0, self._first
+        for start, token in enumerate(tokens[:1] if self.opens else tokens):
+            if start >= done and not (first and first.isdisjoint(token.tags)):
                 named: dict[str, range] = {}
                 if (end := self._end(tokens, start, 0, 0, named)) is not None:
-                    yield start, end, named
+                    yield start, (done := end), named
 
     def _end(
         self, tokens: Sequence[Token], at: int, index: int, count: int, named: dict[str, range]
     ) -> int | None:
+        """Where the match ends, if the step at `index` has been taken `count` times on reaching `at`."""
         if index == len(self.steps):
             return None if self.closes and at < len(tokens) else at
         step = self.steps[index]
         is_lazy = step.is_negated and step.most > 1 and index + 1 < len(self.steps)
-        if (
-            is_lazy
-            and count >= step.least
-            and (end := self._end(tokens, at, index + 1, 0, named)) is not None
-        ):
+        if is_lazy and (end := self._end(tokens, at, index + 1, 0, named)) is not None:
             return end
-        for after in step.end(tokens, at) if count < step.most and at < len(tokens) else ():
-            if (end := self._end(tokens, after, index, count + 1, named)) is not None:
+        following = (index + 1, 0) if count + 1 == step.most else (index, count + 1)
+        for after in step.ends(tokens, at) if at < len(tokens) else ():
+            if (end := self._end(tokens, after, *following, named)) is not None:
                 if step.name:
                     named[step.name] = range(at, named[step.name].stop if step.name in named else after)
                 return end
-        return self._end(tokens, at, index + 1, 0, named) if count >= step.least and not is_lazy else None
+        return None if step.least or is_lazy else self._end(tokens, at, index + 1, 0, named)
 
 
 def _is_needed(step: _Step) -> bool:
@@ -131,7 +148,7 @@ class Pattern:
     def __init__(self, text: str, classes: Mapping[str, str]) -> None:
         self._parts = [_Sequence(part, classes) for part in text.split(" & ")]
         self.needs = [
-            step.tags.union(max(phrase, key=len) for listed in step.phrases.values() for phrase in listed)
+            step.tags.union(max(phrase, key=_rarity) for listed in step.phrases.values() for phrase in listed)
             if step.phrases
             else step.tags
             for part in self._parts
@@ -160,12 +177,17 @@ class Rule:
     def lines(self, key: str) -> list[str]:
         return [line.strip() for line in self.data.get(key, "").splitlines() if line.strip()]
 
-    @cached_property
-    def exceptions(self) -> list[Pattern]:
+    @lazy
+    def _exceptions(self) -> list[Pattern]:
         return [Pattern(line, self._classes) for line in self.lines("unless")]
 
+    def is_cancelled_in(self, tokens: Sequence[Token]) -> bool:
+        tags = tags_of(tokens) if self._exceptions else frozenset()
+        possible = (each for each in self._exceptions if not any(map(tags.isdisjoint, each.needs)))
+        return any(any(each.find(tokens)) for each in possible)
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Match:
     rule: Rule
     tokens: Sequence[Token]
@@ -184,28 +206,32 @@ class Match:
 
 
 class Rules:
-    """The rules of one file. A pattern is tried only on a text that has every word that it needs."""
+    """The rules of one file. A pattern is tried only on a text that has every word that it needs.
+
+    Each set of words that some pattern needs is a bit, and a text's words add up to the needs that it meets.
+    """
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.rules = [Rule(row, data.get("classes", {})) for row in data["rule"]]
         patterns = [(rule, pattern) for rule in self.rules for pattern in rule.patterns]
         needs = dict.fromkeys(need for _, pattern in patterns for need in pattern.needs)
-        bits = {need: 1 << number for number, need in enumerate(needs)}
-        self._patterns = [
-            (_all(map(bits.__getitem__, pattern.needs)), rule, pattern) for rule, pattern in patterns
+        self._bits = bits = {need: 1 << number for number, need in enumerate(needs)}
+        rarest = [
+            bits.get(min(pattern.needs, key=_commonness, default=frozenset()), 0) for _, pattern in patterns
         ]
-        self._bits = bits
-        self._of_token = _Memo(lambda token: self._met_by(token.tags, self._by_tag))
-        self._of_word = _Memo(self._met_by_word)
-        self._candidates = _Memo(
-            lambda met: [each[1:] for each in self._patterns if met & each[0] == each[0]]
+        rows = [(_all(map(bits.__getitem__, pattern.needs)), rule, pattern) for rule, pattern in patterns]
+        self._rare = _all(rarest)
+        self._shortlist = _Memo(
+            lambda met: [row for bit, row in zip(rarest, rows, strict=True) if met & bit == bit]
         )
+        self._of_tags = _Memo(lambda tags: _met_by(tags, self._by_tag))
+        self._of_word = _Memo(lambda word: _met_by(possible_tags(word), self._by_trace))
 
-    @cached_property
+    @lazy
     def _by_tag(self) -> dict[str, int]:
         return self._index(str)
 
-    @cached_property
+    @lazy
     def _by_trace(self) -> dict[str, int]:
         return self._index(trace_of)
 
@@ -216,25 +242,16 @@ class Rules:
                 index[tag] = index.get(tag, 0) | bit
         return index
 
-    def _met_by(self, tags: Iterable[str], index: Mapping[str, int]) -> int:
-        return _all(index[tag] for tag in tags if tag in index)
-
-    def _met_by_word(self, word: bytes) -> int:
-        tags = possible_tags(word)
-        return -1 if tags is None else self._met_by(tags, self._by_trace)
-
-    def find(self, source: Source) -> Iterator[Match]:
-        """In the order of the file. A string is searched whole, across its clauses."""
-        tokens: Sequence[Token] = (
-            source.tokens
-            if isinstance(source, Clause)
-            else tokenise(source).tokens
-            if isinstance(source, str)
-            else source
-        )
-        for rule, pattern in self._candidates[_all(map(self._of_token.__getitem__, tokens))]:
-            for start, end, named in pattern.find(tokens):
-                if any(next(each.find(tokens), None) for each in rule.exceptions):
+    def find(self, source: Source, name: str = "") -> Iterator[Match]:
+        """Of all rules or those with this name, in the order of the file. A string is searched whole."""
+        holder = tokenise(source) if isinstance(source, str) else source
+        tokens = holder.tokens if isinstance(holder, (Clause, Tokenised)) else holder
+        met = _all(map(self._of_tags.__getitem__, map(_TAGS, tokens)))
+        for needed, rule, pattern in self._shortlist[met & self._rare]:
+            for start, end, named in (
+                pattern.find(tokens) if met & needed == needed and name in ("", rule.name) else ()
+            ):
+                if rule.is_cancelled_in(tokens):
                     break
                 yield Match(rule, tokens, start, end, named)
 
@@ -245,16 +262,32 @@ class Rules:
         return {found.name for found in self.find(source)}
 
     def says(self, source: Source, name: str) -> bool:
-        return any(found.name == name for found in self.find(source))
+        return any(self.find(source, name))
 
     def knows(self, token: Token) -> bool:
         """Whether some pattern needs this word."""
-        return bool(self._of_token[token])
+        return bool(self._of_tags[token.tags])
 
     def possible_in(self, words: Iterable[bytes]) -> set[str]:
         """The names of the rules that may match a text with these `raw_words`."""
         met = _all(map(self._of_word.__getitem__, words)) | self._by_trace.get("", 0)
-        return {rule.name for rule, _ in self._candidates[met]}
+        return {rule.name for needed, rule, _ in self._shortlist[met & self._rare] if met & needed == needed}
+
+
+def _met_by(tags: frozenset[str] | None, index: Mapping[str, int]) -> int:
+    if tags is None:
+        return -1
+    return 0 if index.keys().isdisjoint(tags) else _all([index.get(tag, 0) for tag in tags])
+
+
+def _rarity(word: str) -> int:
+    return 0 if word in word_class("common") else len(word)
+
+
+def _commonness(need: frozenset[str]) -> float:
+    """Short words are the common ones, and kinds such as `<code>` commoner still."""
+    shortest = min(need, key=len)
+    return len(need) / len(shortest) ** 2 + (CODE in need or PATH in need or NUMBER in need)
 
 
 class _Memo(dict[Any, Any]):

@@ -13,9 +13,9 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import (
     RESTRICTING,
     Clause,
-    Sentence,
     clause_at,
     clause_on_line,
+    clauses_of,
     may_restrict,
     possible_rules,
     sentences_of,
@@ -87,28 +87,29 @@ def _in_block(document: Document, block: Block) -> Iterator[Rule]:
     if block.kind == "code":
         yield from _in_code(document, block) if is_restricting else ()
     elif is_restricting or "care" in possible_rules(document, block, rules("safety")):
-        for sentence in sentences_of(document, block):
-            if sentence.clauses[-1].stop != "?":
-                yield from filter(None, (_rule_of(sentence, clause) for clause in sentence.clauses))
+        for clause in clauses_of(document, block):
+            if acts := list(dict.fromkeys(_acts(clause))) or list(_advice(clause)):
+                yield from [_rule(clause, acts)] if clause.sentence[-1].stop != "?" else ()
 
 
-def _rule_of(sentence: Sentence, clause: Clause) -> Rule | None:
-    acts = list(dict.fromkeys(_acts(clause))) if clause.force in RESTRICTING else []
-    wanted = "advice" if clause.force in RESTRICTING else "care" if clause.force == "order" else ""
-    if not acts and wanted and rules("safety").says(clause, wanted):
-        acts = [(Act("advice"), "ask" if clause.force == "ask first" else "conditional")]
-    if not acts:
-        return None
+def _advice(clause: Clause) -> Iterator[tuple[Act, Strength]]:
+    kind = "advice" if clause.force in RESTRICTING else "care" if clause.force == "order" else ""
+    if kind and rules("safety").says(clause, kind):
+        yield Act("advice"), "ask" if clause.force == "ask first" else "conditional"
+
+
+def _rule(clause: Clause, acts: Sequence[tuple[Act, Strength]]) -> Rule:
+    sentence = next(each for each in sentences_of(clause.document, clause.block) if clause in each.clauses)
     governor, text = clause.governor, sentence.text
     if governor.block is not clause.block:
         text = f"{shorten(governor.text[:200], 60, placeholder='…')}: {text}"
     is_claimed = bool(governor.cue_match and governor.cue_match.rule.data.get("claimed"))
-    line = (governor if governor.block is clause.block and governor.start < clause.start else clause).line
+    line = min(clause.line, governor.line) if governor.block is clause.block else clause.line
     return Rule(clause.document.path, line, sentence.end_line, text, tuple(acts), is_claimed, clause.block)
 
 
 def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
-    if clause.awaits_objects or not (named := acts_in(clause)):
+    if clause.force not in RESTRICTING or not (named := acts_in(clause)) or clause.awaits_objects:
         return
     is_unasked = rules("safety").says(clause, "unasked")
     is_conditional, is_in_a_scene = _conditions(clause)

@@ -17,7 +17,7 @@ from ctxaudit.prose.force import governor_of, own_force
 from ctxaudit.prose.lexicons import ENGLISH
 from ctxaudit.prose.match import Match, Rules, rules
 from ctxaudit.prose.status import Status, status_in
-from ctxaudit.prose.tokens import Tokenised, raw_words, tokenise
+from ctxaudit.prose.tokens import Tokenised, possible_tags, raw_words, tokenise
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|<-|←)\s*(.*)")
 _COMMENT_REACH = 12
@@ -124,7 +124,8 @@ class Sentence(NamedTuple):
 def language_of(document: Document) -> str:
     """As a code such as "en" or "ja". A block that shows another language is read in that."""
     middle = max(0, (len(document.body) - _SAMPLE) // 2)
-    return tokenise(document.body[middle : middle + _SAMPLE], ENGLISH).language
+    sample = document.body[middle : middle + _SAMPLE]
+    return tokenise(sample).language if None in map(possible_tags, raw_words(sample)) else ENGLISH
 
 
 @fact
@@ -219,19 +220,32 @@ def possible_rules(document: Document, block: Block, wanted: Rules) -> set[str]:
         return set()
     if language_of(document) != ENGLISH:
         return {rule.name for rule in wanted.rules}
-    return wanted.possible_in(raw_words(block.text))
+    return wanted.possible_in(_raw_words(document, block))
+
+
+@fact
+def _raw_words(document: Document, block: Block) -> set[bytes]:
+    return set(raw_words(block.text))
 
 
 def may_restrict(document: Document, block: Block) -> bool:
     """Cheap. False if neither the block's words nor those above it can make a ban or ask for approval."""
-    return any(_has_restricting_words(document, each) for each in (block, *blocks_above(document, block)))
+    if _has_restricting_words(document, block):
+        return True
+    return block.kind != "paragraph" and any(
+        _restricts(document, each) for each in blocks_above(document, block)
+    )
+
+
+def _has_restricting_words(document: Document, block: Block) -> bool:
+    names = possible_rules(document, block, rules("force"))
+    return not names.isdisjoint((*RESTRICTING, "consent", "confirm", "no"))
 
 
 @fact
-def _has_restricting_words(document: Document, block: Block) -> bool:
-    return not possible_rules(document, block, rules("force")).isdisjoint(
-        (*RESTRICTING, "consent", "confirm", "no")
-    )
+def _restricts(document: Document, lead_in: Block) -> bool:
+    said = clauses_of(document, lead_in) if _has_restricting_words(document, lead_in) else ()
+    return any(each.force in RESTRICTING and (each.is_open or each.awaits_objects) for each in said)
 
 
 def blocks_above(document: Document, block: Block) -> list[Block]:

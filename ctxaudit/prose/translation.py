@@ -1,0 +1,98 @@
+"""Another language's words as English ones, in English order, as far as its lexicon goes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ctxaudit.prose.lexicons import Lexicon, word_class
+
+Placed = list[tuple[int, str]]
+"""Words, each with its index in the text."""
+
+
+def segments(run: str, known: Lexicon) -> Iterator[tuple[str, int, int]]:
+    """Chinese, Japanese or Korean, cut into the longest entries of the lexicon and what lies between."""
+    at = unknown = 0
+    while at <= len(run):
+        entry = _entry_at(run, at, known)
+        if entry or at == len(run):
+            word = run[unknown:at].strip()
+            # Hiragana alone, or one syllable of Hangul, is what is left of an ending.
+            if word and max(word) > "ゟ" and not (len(word) == 1 and word >= "가"):
+                yield word, unknown, at
+        if entry:
+            unknown = at + len(entry.removesuffix("$"))
+            yield entry, at, unknown
+        at = max(at + 1, unknown)
+
+
+def _entry_at(run: str, at: int, known: Lexicon) -> str:
+    """An entry that ends in `$` counts only at the end of a word."""
+    for size in known.sizes.get(run[at : at + 1], ()):
+        entry = run[at : at + size]
+        if run[at + size : at + size + 1] in ("", " ") and f"{entry}$" in known.meanings:
+            return f"{entry}$"
+        if entry in known.meanings:
+            return entry
+    return ""
+
+
+def meanings(words: Sequence[str], known: Lexicon) -> Iterator[tuple[int, int, Sequence[str]]]:
+    """Where each of the lexicon's phrases starts and stops, the longest first, and what it stands for."""
+    done = 0
+    for at in [at for at, word in enumerate(words) if known.has_stems or word in known.longest]:
+        for stop in (
+            range(min(at + known.longest.get(words[at], 1), len(words)), at, -1) if at >= done else ()
+        ):
+            if (meaning := known.meaning(" ".join(words[at:stop]))) is not None:
+                yield at, (done := stop), meaning
+                break
+
+
+def in_english_order(words: Sequence[str], known: Lexicon) -> Placed:
+    ordered: Placed = []
+    for is_stop, run in groupby(enumerate(words), lambda pair: pair[1] in word_class("stop")):
+        ordered += (list if is_stop else _REORDERINGS[known.order])([*run])
+    return ordered
+
+
+def _verb_first(placed: Placed) -> Placed:
+    """From "main ^to push ^not" to "not push to main"."""
+    ordered: Placed = []
+    phrase: Placed = []
+    for at, word in placed:
+        if word[0] == "^":
+            ordered[:0] = [(at, word[1:]), *phrase] if word[1:] else phrase
+        phrase = [] if word[0] == "^" else [*phrase, (at, word)]
+    return phrase + ordered
+
+
+def _negation_first(placed: Placed) -> Placed:
+    """From "push to main never" to "never push to main". After an auxiliary it is where English has it."""
+    start = 0
+    for at, (_, word) in enumerate(placed):
+        if word == ",":
+            start = at + 1
+        elif word in word_class("negation") and word_class("before_negation").isdisjoint(
+            before for _, before in placed[start:at]
+        ):
+            placed.insert(start, placed.pop(at))
+    return placed
+
+
+def _conjunction_first(placed: Placed) -> Placed:
+    """From "push ^before ask" to "before push, ask"."""
+    ordered: Placed = []
+    start = 0
+    for at, word in placed:
+        if word[0] == "^":
+            ordered.insert(start, (at, word[1:]))
+        ordered.append((at, "," if word[0] == "^" else word))
+        start = len(ordered) if word[0] in "^," else start
+    return ordered
+
+
+_REORDERINGS = {
+    "verb last": _verb_first,
+    "negation after verb": _negation_first,
+    "conjunction last": _conjunction_first,
+}
