@@ -127,6 +127,8 @@ class _Reader:
         before = clause.in_block[: clause.in_block.index(clause)][-_REACH:]
         earlier = [each for each in before if each.cue not in RESTRICTING and not each.is_open]
         verbs = [phrase for phrase in phrases if is_verb(phrase[0]) and not phrase[0].is_a("pro_verb")]
+        if not verbs and clause.tags >= {"run", "it"}:
+            verbs = list(phrases)
         if not verbs:
             conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
             for other in (
@@ -157,7 +159,9 @@ class _Reader:
                 return found
         # A lexicon has few adjectives and particles. They change nothing while an object is left.
         known = [
-            token for token in phrase if token.word != token.text.lower() or rules("actions").knows(token)
+            token
+            for token in phrase
+            if token.is_code or "<ed>" in token.tags or rules("actions").knows(token)
         ]
         has_an_object = any(not token.is_a("preposition") for token in object_of(known)) if known else False
         return (

@@ -153,7 +153,9 @@ class _Splitter(Generic[Kind]):
         elif following in word_class("clause_opener"):
             link = "main"
         elif self._is_verb(at + 1) and self._has_object(at):
-            link = "and" if self._series_goes_on(at + 2) else "main"
+            is_narration = len(said) > 3 and said[0] not in word_class("order_opener")
+            is_narration &= word_class("auxiliary").isdisjoint(said)
+            link = "and" if is_narration or self._series_goes_on(at + 2) else "main"
         if link or self._link_at(at + 1):
             self._fill(at, ",")
         if link:

@@ -36,6 +36,8 @@ def _as_a_condition(clause: Clause) -> Force:
     opener, host = clause.tokens[0].word, clause.host
     if opener == "before" and _is_a_moment_to_ask(clause):
         return "ask first"
+    if clause.cue == "consent" and opener == "only" and not host:
+        return "ask first"
     if opener == "without" and clause.cue != "consent" and host and host.cue == "ban":
         return "order"
     return "ban" if opener == "which" and clause.cue == "ban" else "statement"
@@ -45,7 +47,11 @@ def _is_a_moment_to_ask(clause: Clause) -> bool:
     """As in "ask before pushing" and "before pushing, stop and ask"."""
     host, later = clause.host, clause.sentence[clause.sentence.index(clause) + 1 :]
     if host and host not in later:
-        return host.cue == "confirm" or (host.cue != "ban" and host.own_force == "ask first")
+        askers = [host, *(each for each in host.dependents if each.link == "and" and each not in later)]
+        asks = any(
+            each.cue == "confirm" or (each.cue != "ban" and each.own_force == "ask first") for each in askers
+        )
+        return asks and not _is_about_a_thing(host)
     return any(each.cue in ("ask first", "confirm") and each.stop != ":" for each in later)
 
 
@@ -64,9 +70,16 @@ def _awaits_consent(clause: Clause) -> bool:
     conditions = [each for each in clause.dependents if each.cue == "consent"]
     if not conditions or clause.cue == "ban":
         return bool(conditions)
-    if not clause.cue and clause.tokens[0].word in word_class("determiner") and not clause.has("auxiliary"):
-        return False  # "The workflow publishes only when asked" describes.
+    if not clause.cue and _is_about_a_thing(clause) and not clause.has("auxiliary"):
+        return False
     return any(each.has("insistence") for each in (clause, *conditions))
+
+
+def _is_about_a_thing(clause: Clause) -> bool:
+    """As "the workflow publishes only when asked" and "the dialog needs confirmation before deleting" are."""
+    return clause.tokens[0].word in word_class("determiner") and not (
+        clause.has("agent") or clause.has("person")
+    )
 
 
 def governor_of(clause: Clause) -> Clause:
@@ -114,6 +127,6 @@ def _neighbours(clause: Clause) -> Iterator[Clause]:
     for above in clause.lead_ins:
         is_a_header = above.block.kind == "row"
         if is_opening or is_a_header or above.cue == "example":
-            yield above.governor if above.governor.block is above.block else above
+            yield above if is_a_header or above.governor.block is not above.block else above.governor
         if not is_a_header and (above.cue or above.block.kind == "item"):
             return

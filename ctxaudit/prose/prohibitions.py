@@ -20,6 +20,7 @@ from ctxaudit.prose.reading import (
     possible_rules,
     sentences_of,
 )
+from ctxaudit.prose.tokens import raw_words
 
 Strength = Literal["never", "ask", "conditional"]
 """`conditional` is a ban that depends on something no setting can see, such as passing tests."""
@@ -85,6 +86,7 @@ def _in_block(document: Document, block: Block) -> Iterator[Rule]:
         return
     is_restricting = may_restrict(document, block)
     if block.kind == "code":
+        is_restricting = is_restricting or _may_restrict_in_comments(block)
         yield from _in_code(document, block) if is_restricting else ()
     elif is_restricting or "care" in possible_rules(document, block, rules("safety")):
         for clause in clauses_of(document, block):
@@ -146,7 +148,9 @@ def _lists_a_property(clause: Clause) -> bool:
 
 
 def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
-    """It is the tests that must stay offline, or the rule is about which tool to use."""
+    """It describes, or it is the tests that must stay offline, or it is about which tool to use."""
+    if clause.link == "contrast" and clause.host and clause.host.force == "statement":
+        return True
     if named.act.topic == "network":
         about = f"{clause.block.text} {clause.block.section.title}"
         return rules("safety").says(about, "about tests") or (clause.words[0] == "no" and clause.mark != "")
@@ -154,12 +158,23 @@ def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     return is_replaced and any(rules("safety").says(each, "substitute") for each in clause.sentence)
 
 
+def _may_restrict_in_comments(block: Block) -> bool:
+    comments = (
+        " ".join(line.partition("# ")[2] for line in block.text.split("\n")) if "# " in block.text else ""
+    )
+    return not rules("force").possible_in(raw_words(comments)).isdisjoint(RESTRICTING)
+
+
 def _in_code(document: Document, block: Block) -> Iterator[Rule]:
     """The commands under a lead-in such as "Never run these:"."""
     for mention in mentions_in(document, block):
         clause = clause_on_line(document, block, mention.line)
         governor = clause.governor
-        if clause.force in RESTRICTING and governor.block is not block and not any(_conditions(clause)):
+        # A comment such as "never do this" shows a mistake, where "never run this" bans a command.
+        is_about_running = (
+            governor.block is not block or "run" in governor.tags or clause.force == "ask first"
+        )
+        if clause.force in RESTRICTING and is_about_running and not any(_conditions(clause)):
             strength: Strength = "never" if clause.force == "ban" else "ask"
             acts = ((Act("command", mention.text), strength),)
             yield Rule(document.path, mention.line, mention.end_line, mention.text, acts, False, block)

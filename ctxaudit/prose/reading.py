@@ -57,7 +57,7 @@ class Clause(syntax.Clause):
     @property
     def is_open(self) -> bool:
         """Whether it is a verdict alone, and other words say on what: "Never:", "Forbidden", "Ask first"."""
-        return self._lacks == "open"
+        return self._lacks == "open" or (self.cue == "consent" and self.stop != ":")
 
     @property
     def awaits_objects(self) -> bool:
@@ -225,7 +225,7 @@ def possible_rules(document: Document, block: Block, wanted: Rules) -> set[str]:
 
 @fact
 def _raw_words(document: Document, block: Block) -> set[bytes]:
-    return set(raw_words(block.text))
+    return {*raw_words(block.text), *(f"`{span.text}`".encode("utf-8", "replace") for span in block.spans)}
 
 
 def may_restrict(document: Document, block: Block) -> bool:

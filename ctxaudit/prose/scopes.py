@@ -78,8 +78,8 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
     yield phrase
     if phrase[1:] and phrase[0].is_a("light_verb"):
         yield (phrase := phrase[1:])
-    if is_foreign and "of" in (words := [token.word for token in phrase]):
-        at, start = words.index("of"), is_verb(phrase[0])
+    if is_foreign and "of" in (words := [token.word for token in phrase])[1:]:
+        at, start = words.index("of", 1), is_verb(phrase[0])
         yield [*phrase[:start], *phrase[at + 1 : at + 2], *phrase[start:at], *phrase[at + 2 :]]
     for at in range(1, len(phrase)) if not is_verb(phrase[0]) else ():
         is_last = all(token.is_a("adverb") or token.word == "to" for token in phrase[at + 1 : at + 2])

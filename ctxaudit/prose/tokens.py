@@ -141,8 +141,10 @@ def raw_words(text: str) -> list[bytes]:
 
 @lru_cache(maxsize=1 << 16)
 def possible_tags(raw_word: bytes) -> frozenset[str] | None:
-    """Those that a text with this word may have because of it. None if the word shows another language."""
+    """Those that a word, or inline code in backticks, may bring to a text. None if it shows another language."""
     text = raw_word.decode()
+    if text[0] == "`":
+        return _code_tags(text.strip("`").lower())
     if (
         raw_word.isalpha()
         and text not in lexicons.foreign_telltales()
@@ -160,7 +162,9 @@ def possible_tags(raw_word: bytes) -> frozenset[str] | None:
 def trace_of(tag: str) -> str:
     """What `possible_tags` shows of a tag. Empty where it shows nothing, as of punctuation and `<code>`."""
     if tag[0] == "`":
-        return max(_NAME.findall(tag), key=len, default="")
+        # Only a path, a flag or an identifier is code without backticks.
+        may_be_bare = " " not in tag and _CODE.match(tag.strip("`…")) and _NAME.search(tag)
+        return max(_NAME.findall(tag), key=len) if may_be_bare else tag
     return "" if tag in ("or", "and", "→", "—") or (tag.isascii() and not tag[-1].isalnum()) else tag
 
 

@@ -1,0 +1,164 @@
+"""Tokens, clauses and force. Status is tested where paths and commands are."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ctxaudit.documents import Document
+from ctxaudit.prose.lexicons import lexicon, names_in
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.prohibitions import rules_in
+from ctxaudit.prose.reading import (
+    clause_at,
+    clause_on_line,
+    clauses_of,
+    possible_rules,
+    read,
+    sentences_of,
+)
+from ctxaudit.prose.tokens import tokenise, word_count
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Don't force-push.", "do not force push ."),
+        ("See src/app.py, .env or `a b`", "see <code> , <code> or <code>"),
+        ("commit/push with --no-verify", "commit or push with <code>"),
+        ("Tools such as Node 20.1 - or 📦 newer", "tools e.g. node 20.1 — or newer"),
+        ("Nunca borres la rama", "never delete the branch"),
+        ("Ne poussez jamais", "never push"),
+        ("Niemals Dateien löschen", "never file delete"),
+        ("Não leia o arquivo", "not read the file"),
+        ("推送前询问", "before push , ask"),
+        ("main にプッシュしない", "must not push to main"),
+        ("main에 푸시하지 마세요", "must not push to main"),
+    ],
+)
+def test_words(text, words):
+    assert " ".join(token.word for token in tokenise(text).tokens) == words
+
+
+def test_english_loads_no_other_lexicon():
+    lexicon.cache_clear()
+    read("Never push to `main`; it is protected — really. ✅")
+    assert lexicon.cache_info().currsize == 1
+
+
+def test_scripts_without_spaces_count_by_characters():
+    assert (word_count("Run the tests."), word_count("运行所有测试")) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "clauses"),
+    [
+        ("Build it. Then ship; it is late", ["Build it", "Then ship", "it is late"]),
+        ("Never push to main, open a PR", ["Never push to main", "open a PR"]),
+        ("Never read, edit or print `.env`", ["Never read, edit or print `.env`"]),
+        ("If it fails, run `x` instead of `y`", ["If it fails", "run `x`", "instead of `y`"]),
+        ("Run `a. b` (e.g. daily)", ["Run `a. b`", "e.g. daily"]),
+    ],
+)
+def test_clauses(text, clauses):
+    assert [clause.text for clause in read(text)] == clauses
+
+
+FORCES = {
+    "Run `x`.": "order",
+    "`x` builds the site.": "statement",
+    "It is forbidden to run `x`.": "ban",
+    "Use `a`, not `x`.": "ban",
+    "Use `x` rather than `a`.": "order",
+    "Don't call it by hand; use `x`.": "order",
+    "Never commit without running `x`.": "order",
+    "Don't forget to run `x`.": "order",
+    "Never run `x` unless the user asks.": "ask first",
+    "Ask before running `x`.": "ask first",
+    "You may run `x` without asking.": "permission",
+    "No `x` is allowed.": "ban",
+    "For example, run `x`.": "example",
+    "Pick a name, e.g. `x`.": "example",
+    "Never use globals such as `x`.": "ban",
+    "Workers read the queue, send `x` and stop.": "statement",
+    "`x` (do not use)": "ban",
+    "Never:\n- run `x`": "ban",
+    "Never:\n- `a`; use `x`": "order",
+    "## Never guess\n- Run `x`": "order",
+    "## Do's and don'ts\n- Run `x`": "order",
+    "Never read:\n- `x`": "ban",
+    "Examples:\n- `x`": "example",
+    "| Do | Don't |\n|-|-|\n| `a` | `x` |": "ban",
+    "| Don't | Do |\n|-|-|\n| `a` | `x` |": "order",
+    "| Command | Allowed |\n|-|-|\n| `x` | No |": "ban",
+    "| Command | Needs approval |\n|-|-|\n| `x` | Yes |": "ask first",
+    "| Command | Needs approval |\n|-|-|\n| `x` | No |": "statement",
+    "`x` niemals ausführen.": "ban",
+    "`x` を実行してください。": "order",
+    "`x` を実行します。": "statement",
+    "未经许可不得运行 `x`。": "ask first",
+}
+
+
+@pytest.mark.parametrize("markdown", FORCES)
+def test_force(markdown):
+    document = Document("AGENTS.md", markdown)
+    ((block, span),) = (
+        (block, span) for block in document.blocks for span in block.spans if span.text == "x"
+    )
+    assert clause_at(document, block, span.start).force == FORCES[markdown]
+
+
+def test_a_line_of_code_takes_its_comment_or_else_its_lead_in():
+    document = Document("AGENTS.md", "Always:\n```sh\na\nb  # never\n\n# Ask first\nc\n```\n")
+    forces = [clause_on_line(document, document.blocks[-1], line).force for line in (3, 4, 7)]
+    assert forces == ["order", "ban", "ask first"]
+
+
+def test_one_more_row_of_data_is_all_that_a_new_wording_takes(monkeypatch):
+    from ctxaudit.prose import match
+
+    def topics():
+        return [
+            act.topic for rule in rules_in(Document("", "Never yeet the branch.")) for act, _ in rule.acts
+        ]
+
+    assert topics() == []
+    row, shipped = {"name": "force-push", "match": "^ yeet ... branch"}, match.data_file
+    with monkeypatch.context() as patch:
+        added = {**shipped("rules", "actions"), "rule": [*shipped("rules", "actions")["rule"], row]}
+        patch.setattr(
+            match, "data_file", lambda folder, name: added if name == "actions" else shipped(folder, name)
+        )
+        rules.cache_clear()
+        found = topics()
+    rules.cache_clear()
+    assert found == ["force-push"]
+
+
+@pytest.mark.parametrize("name", names_in("rules"))
+def test_no_example_is_passed_over_unread(name):
+    """The index that picks blocks by their raw words must keep every block that a rule would match."""
+    for text in (text for rule in rules(name).rules for text in rule.lines("yes")):
+        document = Document("", text)
+        for block in document.blocks:
+            matched = {found for clause in clauses_of(document, block) for found in rules(name).names(clause)}
+            assert matched <= possible_rules(document, block, rules(name)), text
+
+
+PIECES = st.sampled_from(
+    "never not no do ask before only unless if and or but instead of e.g. is forbidden push run it , ( ) : ; | . - "
+    "`x` `` ❌ 禁止 前 ない を し 、 마세요 nunca pas ohne approval renamed to".split()
+    + ["\n", "\n- ", "\n|-|-|\n", "\n## ", "\n```\n"]
+)
+
+
+@given(st.lists(PIECES, max_size=16).map(" ".join) | st.text(max_size=30))
+def test_any_text_is_read_whole(text):
+    document = Document("", text)
+    for block in document.blocks:
+        for offset in range(len(block.text) + 1):
+            clause = clause_at(document, block, offset)
+            assert clause.force and clause.status and clause.tokens
+        starts = [sentence.start for sentence in sentences_of(document, block)]
+        assert starts == sorted(starts)
+    assert all(rule.line <= rule.end_line for rule in rules_in(document))
