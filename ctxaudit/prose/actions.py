@@ -132,7 +132,9 @@ class _Reader:
         if not verbs:
             conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
             for other in (
-                [*conditions, *(each for each in earlier if not each.cue)] if clause.stop != ":" else ()
+                [*conditions, *(each for each in earlier if not each.cue and each.words[0] != "before")]
+                if clause.stop != ":"
+                else ()
             ):
                 yield from self.in_series(phrases_of(subject_of(other)), [])
             return
@@ -220,7 +222,7 @@ def _is_a_command(code: Token, is_run: bool) -> bool:
         return False  # These have rules of their own.
     if program in PROGRAMS or program.endswith(".sh") or program.startswith("bin/"):
         return True
-    return is_run and (PATH not in code.tags or program.startswith("./"))
+    return is_run and program[:1] != "-" and (PATH not in code.tags or program.startswith("./"))
 
 
 def _target(found: Match) -> str:

@@ -116,7 +116,7 @@ def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
     is_unasked = rules("safety").says(clause, "unasked")
     is_conditional, is_in_a_scene = _conditions(clause)
     is_asked = clause.force == "ask first" or (is_unasked and not is_conditional)
-    is_in_a_scene &= not is_unasked
+    is_in_a_scene &= not is_asked
     strength: Strength = "ask" if is_asked else "conditional" if is_conditional else "never"
     for each in named:
         if each.weight != "grave" and (is_conditional or (is_in_a_scene and each.weight == "everyday")):

@@ -57,7 +57,7 @@ class Clause(syntax.Clause):
     @property
     def is_open(self) -> bool:
         """Whether it is a verdict alone, and other words say on what: "Never:", "Forbidden", "Ask first"."""
-        return self._lacks == "open" or (self.cue == "consent" and self.stop != ":")
+        return self.stop != ":" if self.cue == "consent" else self._lacks == "open"
 
     @property
     def awaits_objects(self) -> bool:

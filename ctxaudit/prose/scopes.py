@@ -56,7 +56,7 @@ def lacks_an_object(phrase: Phrase) -> bool:
 
 
 def subject_of(clause: Clause) -> Phrase:
-    scope = scope_of(clause)
+    scope = clause.tokens if clause.has("negation") else scope_of(clause)
     if scope and scope[0].is_code:
         return scope[:1]
     return list(takewhile(lambda token: token.word not in word_class("auxiliary"), scope))

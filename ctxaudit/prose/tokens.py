@@ -141,7 +141,7 @@ def raw_words(text: str) -> list[bytes]:
 
 @lru_cache(maxsize=1 << 16)
 def possible_tags(raw_word: bytes) -> frozenset[str] | None:
-    """Those that a word, or inline code in backticks, may bring to a text. None if it shows another language."""
+    """Those that a word, or code in backticks, may bring to a text. None if it shows another language."""
     text = raw_word.decode()
     if text[0] == "`":
         return _code_tags(text.strip("`").lower())

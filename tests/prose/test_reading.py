@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
-from ctxaudit.prose.lexicons import lexicon, names_in
-from ctxaudit.prose.match import rules
+from ctxaudit.prose import actions
+from ctxaudit.prose.lexicons import data_file, lexicon, names_in
+from ctxaudit.prose.match import Rules, rules
 from ctxaudit.prose.prohibitions import rules_in
 from ctxaudit.prose.reading import (
     clause_at,
@@ -115,24 +116,14 @@ def test_a_line_of_code_takes_its_comment_or_else_its_lead_in():
 
 
 def test_one_more_row_of_data_is_all_that_a_new_wording_takes(monkeypatch):
-    from ctxaudit.prose import match
-
     def topics():
-        return [
-            act.topic for rule in rules_in(Document("", "Never yeet the branch.")) for act, _ in rule.acts
-        ]
+        return [act.topic for rule in rules_in(Document("", "Never yeet a branch.")) for act, _ in rule.acts]
 
     assert topics() == []
-    row, shipped = {"name": "force-push", "match": "^ yeet ... branch"}, match.data_file
-    with monkeypatch.context() as patch:
-        added = {**shipped("rules", "actions"), "rule": [*shipped("rules", "actions")["rule"], row]}
-        patch.setattr(
-            match, "data_file", lambda folder, name: added if name == "actions" else shipped(folder, name)
-        )
-        rules.cache_clear()
-        found = topics()
-    rules.cache_clear()
-    assert found == ["force-push"]
+    shipped = data_file("rules", "actions")
+    added = Rules(shipped | {"rule": [*shipped["rule"], {"name": "force-push", "match": "^ yeet branch"}]})
+    monkeypatch.setattr(actions, "rules", lambda name: added if name == "actions" else rules(name))
+    assert topics() == ["force-push"]
 
 
 @pytest.mark.parametrize("name", names_in("rules"))
@@ -145,11 +136,9 @@ def test_no_example_is_passed_over_unread(name):
             assert matched <= possible_rules(document, block, rules(name)), text
 
 
-PIECES = st.sampled_from(
-    "never not no do ask before only unless if and or but instead of e.g. is forbidden push run it , ( ) : ; | . - "
-    "`x` `` ❌ 禁止 前 ない を し 、 마세요 nunca pas ohne approval renamed to".split()
-    + ["\n", "\n- ", "\n|-|-|\n", "\n## ", "\n```\n"]
-)
+WORDS = """never not no do ask before only unless if and or but instead of e.g. is forbidden push run it
+, ( ) : ; | . - `x` `` ❌ 禁止 前 ない を し 、 마세요 nunca pas ohne approval renamed to"""
+PIECES = st.sampled_from([*WORDS.split(), "\n", "\n- ", "\n|-|-|\n", "\n## ", "\n```\n"])
 
 
 @given(st.lists(PIECES, max_size=16).map(" ".join) | st.text(max_size=30))
