@@ -3,10 +3,13 @@
 import argparse
 import re
 import statistics
+import tempfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import sqrt
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -19,40 +22,65 @@ from ctxaudit.documents import Section
 from ctxaudit.roles.assignment import Roles
 from ctxaudit.roles.features import Values
 from ctxaudit.roles.model import BIAS, WEIGHTS, Model, ModelName
-from ctxaudit.roles.passages import BARS, passages
+from ctxaudit.roles.observations import may_be_generic
+from ctxaudit.roles.passages import DIARY, OVERVIEW, TASK, passages
 
+BARS = {bar.model: bar for bar in (OVERVIEW, TASK, DIARY)}
 FOLDS = 5
 LEAST_REPOSITORIES = 8
 """A word gets a weight only if so many repositories use it, which keeps their own words out."""
 LEAST_WEIGHT = 0.03
+FURTHER_ESSENTIALS = 0.4
+"""The further labels call more lines essential than the sheets do, so they count for less."""
+WRITTEN_EXAMPLES = 2
+"""Each stands for a kind that the repositories have too few of, so it counts for more."""
 LONG_FILE_WORDS = 1200
 
 
 class Recipe(NamedTuple):
-    by_block: bool
-    maybe: float
+    by_block: bool = False
+    maybe: float = 0.8
     """What a `maybe` counts as, between 0 for `no` and 1 for `yes`."""
-    penalty: float
+    penalty: float = 2
     """How hard weights are drawn towards zero."""
-    word_penalty: float
-    context_penalty: float
+    word_penalty: float = 6
+    context_penalty: float = 1
     """The factor on both for what a block has from its section and headings."""
-    uses: str = ""
-    """A pattern that the name of each feature must hold."""
+    only: str = ""
+    """With few labels a model learns accidents, unless it is held to the features that match this pattern."""
+    without: str = "^$"
+    against: str = "^$"
+    """These features can only lower the chance, whatever a few labels suggest."""
 
 
-_NOT_OF_STOCK_PHRASES = "^(?!.*(particular|theme:stock|proper noun|lead-in theme|opens with word))"
-_OF_TIME_AND_FORCE = (
-    "theme:(log|status|plan|todo|done|rules|demand|steps|pointer)|mark:(date|ticket)|ticked|status:(gone|planned)"
-    "|force:(any|ban)$|^command$|^code:|^opens with:<ed>|^shape:(item|step|row)|^lists$"
+_FINE_DETAIL = (
+    "^theme:choices|particular|theme:stock|proper noun|opens with( word|:<ed>)"
+    "|lead-in theme:(?!choices|prohibition)"
 )
+_OF_TIME = (
+    "theme:(log|status|plan|todo|done)|mark:(date|ticket)|ticked|^opens with:<ed>|^shape:(item|step|row)"
+)
+_OF_GUIDANCE = "force:(any|ban)$|theme:(rules|demand|prohibition|steps|pointer)|^command$|^code:|^lists$"
 RECIPES: dict[ModelName, Recipe] = {
-    "essential": Recipe(True, 0.5, 6, 35, 3),
-    "generic": Recipe(True, 0.7, 1, 6, 5),
-    "overview": Recipe(False, 0.6, 1, 4, 1, _NOT_OF_STOCK_PHRASES),
-    "diary": Recipe(False, 0.8, 0.3, 2, 1, _OF_TIME_AND_FORCE),
-    "task": Recipe(False, 0.8, 2, 6, 1, _NOT_OF_STOCK_PHRASES),
-    "procedure": Recipe(False, 0.5, 2, 6, 1, "theme:|shape:|force:|code:|command|lists"),
+    "essential": Recipe(by_block=True, maybe=0.5, penalty=6, word_penalty=35, context_penalty=1.5),
+    "generic": Recipe(
+        by_block=True,
+        maybe=0.7,
+        penalty=1,
+        word_penalty=4,
+        context_penalty=10,
+        without="^section.*word:|^as a",
+    ),
+    "glance": Recipe(maybe=0.6, penalty=1),
+    "overview": Recipe(
+        maybe=0.6,
+        penalty=1.7,
+        without=_FINE_DETAIL,
+        against="force:(?!example)|command|theme:(choices|prohibition)",
+    ),
+    "diary": Recipe(penalty=0.3, only=f"{_OF_TIME}|{_OF_GUIDANCE}", without="^lead-in", against=_OF_GUIDANCE),
+    "task": Recipe(without=_FINE_DETAIL, against="theme:(demand|prohibition|trap|rules|security)"),
+    "procedure": Recipe(only="theme:|shape:|force:|code:|command|lists", without="^lead-in"),
 }
 
 
@@ -65,13 +93,16 @@ class Example(NamedTuple):
 
 def examples(file: LabelledFile, name: ModelName) -> Iterator[Example]:
     recipe, features = RECIPES[name], file.features
+    role = "overview" if name == "glance" else name
+    of_section = features.at_a_glance if name == "glance" else features.of_section
+    is_judged = partial(may_be_generic, features.document) if name == "generic" else features.words
     for section in features.document.sections:
-        blocks = list(filter(features.words, section.blocks))
+        blocks = list(filter(is_judged, section.blocks))
         if name == "task" and not _may_be_for_one_task(file, section):
             continue
         for unit in [[block] for block in blocks] if recipe.by_block else [blocks] * bool(blocks):
-            yes, maybe, no = (file.share(unit, name, verdict) for verdict in ("yes", "maybe", "no"))
-            if name in file.complete or yes + maybe + no >= 0.5:
+            yes, maybe, no = (file.share(unit, role, verdict) for verdict in ("yes", "maybe", "no"))
+            if role in file.complete or yes + maybe + no >= 0.5:
                 words, maybe = sum(map(features.words, unit)), min(maybe, 1 - yes)
                 if recipe.by_block:
                     values, weight = (
@@ -79,7 +110,10 @@ def examples(file: LabelledFile, name: ModelName) -> Iterator[Example]:
                         sqrt(words / 12),
                     )
                 else:
-                    values, weight = features.of_section(section), min(words / 40, 1)
+                    values, weight = of_section(section), min(words / 40, 1)
+                if name == "essential" and not file.is_scored_for(name):
+                    weight *= FURTHER_ESSENTIALS
+                weight *= 1 if file.source else WRITTEN_EXAMPLES
                 yield Example(values, yes + recipe.maybe * maybe, weight * (1 - maybe / 2), file.source)
 
 
@@ -93,14 +127,14 @@ def _may_be_for_one_task(file: LabelledFile, section: Section) -> bool:
         for verdict in ("yes", "maybe")
     )
     return file.share(section.blocks, "task", "maybe") + file.share(section.blocks, "task", "yes") > 0.5 or (
-        words >= BARS["task"].words and other < 0.5
+        words >= TASK.words and other < 0.5
     )
 
 
 def fit(found: Sequence[Example], recipe: Recipe, vocabulary: set[str]) -> Model:
     """Logistic regression, with a penalty on the square of each weight."""
     names = sorted({name for each in found for name in each.features} & vocabulary)
-    names = [name for name in names if re.search(recipe.uses, name)]
+    names = [name for name in names if re.search(recipe.only, name) and not re.search(recipe.without, name)]
     column = {name: at for at, name in enumerate(names)}
     cells = [
         (value, row, column[name])
@@ -121,7 +155,8 @@ def fit(found: Sequence[Example], recipe: Recipe, vocabulary: set[str]) -> Model
         size = weights @ (np.logaddexp(0, totals) - targets * totals) + guess[1:] @ guess[1:] / 2
         return size, np.r_[errors.sum(), errors @ matrix + guess[1:]]
 
-    best = optimize.minimize(loss, np.zeros(len(names) + 1), jac=True, method="L-BFGS-B", tol=1e-7).x
+    bounds = [(None, 0 if re.search(recipe.against, name) else None) for name in (BIAS, *names)]
+    best = optimize.minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-7).x
     fitted = {
         name: round(w, 2) for name, w in zip(names, best[1:] * scale, strict=True) if abs(w) >= LEAST_WEIGHT
     }
@@ -129,7 +164,7 @@ def fit(found: Sequence[Example], recipe: Recipe, vocabulary: set[str]) -> Model
 
 
 def _penalty(name: str, recipe: Recipe) -> float:
-    is_context = name.startswith(("heading", "under", "section", "lead-in"))
+    is_context = name.startswith(("heading", "under", "section", "lead-in", "as a"))
     penalty = recipe.word_penalty if "word:" in name else recipe.penalty
     return penalty * (recipe.context_penalty if is_context else 1)
 
@@ -145,7 +180,8 @@ def vocabulary_of(found: Sequence[Example]) -> set[str]:
     return {
         name
         for name, sources in users.items()
-        if len(sources) > 2 and len(users_of_word[name.partition("word:")[2]]) >= LEAST_REPOSITORIES
+        if (len(sources) > 2 or ("" in sources and "word:" not in name))
+        and len(users_of_word[name.partition("word:")[2]]) >= LEAST_REPOSITORIES
     }
 
 
@@ -155,10 +191,10 @@ def fold_of(source: str) -> int | None:
 
 
 def score_checks(left_out: Sequence[tuple[LabelledFile, Roles]], verbose: bool) -> None:
-    for role in ("overview", "task", "diary", "generic"):
+    for role in (*BARS, "generic"):
         counts, rule = Counter[str](), RULES[role]
         for file, roles in left_out:
-            if not file.sheet or rule not in file.sheet["rules"]:
+            if not file.is_scored_for(role):
                 continue
             path = file.features.document.path
             findings = [
@@ -187,15 +223,15 @@ def score_checks(left_out: Sequence[tuple[LabelledFile, Roles]], verbose: bool) 
 def _reported(roles: Roles, role: str) -> list[tuple[int, int, str]]:
     if role == "generic":
         blocks = (block for block in roles.features.document.blocks if block.kind != "heading")
-        return [(b.line, b.end_line, b.text) for b in blocks if roles.of_block(b) == "generic"]
-    return [(each.line, each.end_line, each.title) for each in passages(roles, role)]
+        return [(b.line, b.end_line, b.text) for b in blocks if roles.is_generic(b)]
+    return [(each.line, each.end_line, each.title) for each in passages(roles, BARS[role])]
 
 
 def score_essentials(left_out: Sequence[tuple[LabelledFile, Roles]]) -> None:
     """What would stay if just the essential blocks did."""
     staying, leaving, words = Counter[bool](), Counter[str](), Counter[str]()
     for file, roles in left_out:
-        if file.sheet and "essential" in file.sheet["rules"]:
+        if file.is_scored_for("essential"):
             for block in (block for section in file.features.document.sections for block in section.blocks):
                 size, stays = file.features.words(block), roles.of_block(block) == "essential"
                 staying[stays] += size * file.share([block], "essential", "yes")
@@ -210,12 +246,7 @@ def score_essentials(left_out: Sequence[tuple[LabelledFile, Roles]]) -> None:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    add_options(parser)
-    parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
-    arguments = parser.parse_args()
-    files = list(labelled_files(arguments))
+def fit_and_score(files: Sequence[LabelledFile], verbose: bool) -> None:
     folds: list[dict[ModelName, Model]] = [{} for _ in range(FOLDS)]
     for name in get_args(ModelName):
         found = [each for file in files for each in examples(file, name)]
@@ -235,8 +266,17 @@ def main() -> None:
         for file in files
         if (fold := fold_of(file.source)) is not None
     ]
-    score_checks(left_out, arguments.verbose)
+    score_checks(left_out, verbose)
     score_essentials(left_out)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser)
+    parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        fit_and_score(list(labelled_files(arguments, Path(scratch))), arguments.verbose)
 
 
 if __name__ == "__main__":

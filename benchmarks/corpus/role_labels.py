@@ -1,7 +1,7 @@
 """What the models of roles learn from: the sheets, and the further labels and examples in roles/."""
 
 import argparse
-import tempfile
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -37,6 +37,9 @@ class LabelledFile:
     lines: dict[tuple[str, str], set[int]] = field(default_factory=lambda: defaultdict(set))
     """By role and verdict."""
 
+    def is_scored_for(self, role: str) -> bool:
+        return self.sheet is not None and RULES[role] in self.sheet["rules"]
+
     def add(self, role: str, verdict: str, first: int, last: int) -> None:
         lines = range(first, last + 1)
         if role in _KINDS_OF_TASK:
@@ -51,7 +54,7 @@ class LabelledFile:
         return sum(size for n, size in sizes.items() if n in labelled) / max(sum(sizes.values()), 1)
 
 
-def labelled_files(arguments: argparse.Namespace) -> Iterator[LabelledFile]:
+def labelled_files(arguments: argparse.Namespace, scratch: Path) -> Iterator[LabelledFile]:
     further = tomllib.loads((CORPUS / "roles/labels.toml").read_text("utf-8"))
     for sheet in sheets():
         if not (tree := checkout(sheet, arguments.source, arguments.trees)):
@@ -66,7 +69,7 @@ def labelled_files(arguments: argparse.Namespace) -> Iterator[LabelledFile]:
                     _add_sheet(found, sheet, path)
                 _add_further(found, more.get(path, {}))
                 yield found
-    yield _examples()
+    yield _examples(scratch)
 
 
 def _add_sheet(file: LabelledFile, sheet: Record, path: str) -> None:
@@ -89,12 +92,16 @@ def _add_further(file: LabelledFile, table: Record) -> None:
             file.add(role, verdict or "yes", int(first), int(last or first))
 
 
-def _examples() -> LabelledFile:
-    parsed = Document(
-        "examples.md", "#" + (CORPUS / "roles/examples.md").read_text("utf-8").split("\n#", 1)[1]
-    )
-    with tempfile.TemporaryDirectory() as empty:
-        file = LabelledFile(Features(WorkTree(Path(empty)), parsed, ""), complete=set(RULES))
+def _examples(root: Path) -> LabelledFile:
+    """In a repository that has each file that they name."""
+    text = (CORPUS / "roles/examples.md").read_text("utf-8")
+    parsed = Document("examples.md", text[text.index("\n## ") :])
+    for path in re.findall(r"`(\w+/[\w/.-]*)`", text):
+        (file := root / (f"{path}file" if path.endswith("/") else path)).parent.mkdir(
+            parents=True, exist_ok=True
+        )
+        file.touch()
+    found = LabelledFile(Features(WorkTree(root), parsed, ""), complete=set(RULES))
     for section in parsed.sections:
-        file.add(section.blocks[0].text.strip("<!-> \n"), "yes", section.line, section.end_line)
-    return file
+        found.add(section.blocks[0].text.strip("<!-> \n"), "yes", section.line, section.end_line)
+    return found

@@ -1,5 +1,6 @@
 """One role for each block and section."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Literal
@@ -10,14 +11,16 @@ from ctxaudit.repo import Repo
 from ctxaudit.roles.features import Features
 from ctxaudit.roles.folders import folder_concerned
 from ctxaudit.roles.model import Model, ModelName, fitted
+from ctxaudit.roles.observations import may_be_generic
 
 TextRole = Literal["essential", "overview", "procedure", "reference", "local", "generic", "diary"]
 
-ESSENTIAL_FROM = 0.08
+ESSENTIAL_FROM = 0.07
 """Far under a half, because to lose an essential line costs much more than to keep a spare one."""
-GENERIC_FROM = 0.75
+GENERIC_FROM = 0.8
 _ESSENTIAL_SECTION_FROM = 0.12
 _LIKELY = 0.5
+_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|</?[A-Za-z][^<>]*>", re.DOTALL)
 
 
 class Roles:
@@ -28,7 +31,7 @@ class Roles:
 
     def of_block(self, block: Block) -> TextRole:
         """An essential block may stand in a section of any role, and the other way round."""
-        if self.chance(block, "generic") >= GENERIC_FROM:
+        if self.is_generic(block):
             return "generic"
         return "essential" if self.need(block) >= ESSENTIAL_FROM else self._role_on_demand(block.section)
 
@@ -36,7 +39,7 @@ class Roles:
     def of_section(self, section: Section) -> TextRole:
         if not self.features.own_words(section):
             return self.of_branch(section)
-        if 2 * self._share(section, lambda block: self.of_block(block) == "generic") > 1:
+        if 2 * self._share(section, self.is_generic) > 1:
             return "generic"
         role = self._role_on_demand(section)
         is_needed = (
@@ -51,9 +54,17 @@ class Roles:
             words[self.of_section(part)] += self.features.own_words(part)
         return max(words, key=words.__getitem__, default="essential")
 
+    def is_generic(self, block: Block) -> bool:
+        return self.chance(block, "generic") >= GENERIC_FROM
+
     def need(self, block: Block) -> float:
         """The chance that the block is essential."""
-        return self.chance(block, "essential")
+        if block.kind != "html":
+            return self.chance(block, "essential")
+        # Markdown leaves the text between tags such as <important> unparsed, yet an agent reads it.
+        inner = Document(self.features.document.path, _MARKUP.sub("", block.text))
+        roles = Roles(Features(self.features.repo, inner, self.features.scope), self._models)
+        return max((roles.chance(each, "essential") for each in inner.blocks), default=0)
 
     def section_need(self, section: Section) -> float:
         """The share of its own words that is expected to be essential."""
@@ -61,13 +72,18 @@ class Roles:
 
     @fact
     def chance(self, block: Block, role: Literal["essential", "generic"]) -> float:
+        if role == "generic" and not may_be_generic(self.features.document, block):
+            return 0
         model = self._models(role)
         return model.chance(model.total(self.features.of_block(block)) + self._around(block.section, role))
 
     @fact
     def section_chance(self, section: Section, name: ModelName) -> float:
+        if name == "essential":
+            return self.section_need(section)
         model = self._models(name)
-        return model.chance(model.total(self.features.of_section(section)))
+        features = self.features.at_a_glance if name == "glance" else self.features.of_section
+        return model.chance(model.total(features(section)))
 
     @fact
     def folder(self, section: Section) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.drawings import Branch, folder_tree, two_columns
 from ctxaudit.prose.reading import tokens_of
@@ -26,6 +27,7 @@ class Listed(NamedTuple):
     """The manifest or README that has it."""
 
 
+@fact
 def listed_by(repo: Repo, document: Document, scope: str, block: Block) -> Listed | None:
     """What a paragraph, item or row opens with, as in "`src/api/`: the routes" or "Pages: React"."""
     if block.kind == "code":

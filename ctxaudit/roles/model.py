@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from functools import cache
-from itertools import repeat
 from math import tanh
-from operator import mul
 from pathlib import Path
 from typing import Literal
 
-ModelName = Literal["essential", "generic", "overview", "diary", "task", "procedure"]
+ModelName = Literal["essential", "generic", "glance", "overview", "diary", "task", "procedure"]
+"""`glance` tells overviews too, but from few features, and spares most sections a full reading."""
 WEIGHTS = Path(__file__).parent / "weights"
 BIAS = "(bias)"
 
@@ -18,7 +17,8 @@ class Model:
         self.weights = weights
 
     def total(self, features: Mapping[str, float]) -> float:
-        return sum(map(mul, map(self.weights.get, features, repeat(0.0)), features.values()))
+        weight_of = self.weights.get
+        return sum([weight_of(name, 0) * value for name, value in features.items()])
 
     def chance(self, total: float) -> float:
         return (1 + tanh((self.weights[BIAS] + total) / 2)) / 2

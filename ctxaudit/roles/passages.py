@@ -1,30 +1,29 @@
 """Runs of sections that have one role throughout, as the checks report them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Section
 from ctxaudit.roles.assignment import Roles
+from ctxaudit.roles.model import ModelName
 
-PassageKind = Literal["diary", "overview", "task"]
 
+class Bar(NamedTuple):
+    """What a passage must reach. Its chances are the means of its sections', weighed by their words."""
 
-class _Bar(NamedTuple):
+    model: ModelName
     words: int
-    chance: float
-    """Its sections' mean, by their words."""
-    chance_of_each: float
-    most_need: float = 1
-    """The share of its words that may be expected to be essential."""
+    least: Mapping[ModelName, float]
+    """Asked in this order, so the cheapest comes first."""
+    most: Mapping[ModelName, float]
+    least_of_each: float
+    """The chance by `model` that each of its longer sections must have."""
 
 
-BARS: dict[PassageKind, _Bar] = {
-    "diary": _Bar(20, 0.45, 0.1),
-    "overview": _Bar(35, 0.65, 0.3),
-    "task": _Bar(150, 0.6, 0.15, 0.12),
-}
+DIARY = Bar("diary", 22, {"diary": 0.5}, {"essential": 0.2}, 0.1)
+OVERVIEW = Bar("overview", 36, {"overview": 0.61}, {"diary": 0.1}, 0.3)
+SURE_OVERVIEW = OVERVIEW._replace(least={"glance": 0.55, "overview": 0.75})
+TASK = Bar("task", 150, {"task": 0.68}, {"diary": 0.5, "overview": 0.6, "essential": 0.2}, 0.45)
 _LEAD_IN_WORDS = 15
 """A section as short as this goes with those around it."""
 
@@ -51,46 +50,33 @@ class Passage(NamedTuple):
         return [block for section in self.sections for block in section.blocks if block.kind != "html"]
 
 
-@fact
-def passages(roles: Roles, kind: PassageKind) -> Sequence[Passage]:
-    """The largest that there are, in reading order."""
-    found: list[Passage] = []
+def passages(roles: Roles, bar: Bar) -> Iterator[Passage]:
+    """The largest that reach the bar, in reading order."""
+    covered = 0
     for section in roles.features.document.sections:
-        if not found or section.line > found[-1].end_line:
-            found += next(
-                ([each] for each in _candidates(roles, section) if _is_of_kind(roles, each, kind)), []
-            )
-    return found
+        for passage in _candidates(roles, section):
+            if section.line > covered and passage.words >= bar.words and _reaches(roles, passage, bar):
+                covered = passage.end_line
+                yield passage
 
 
 def _candidates(roles: Roles, section: Section) -> Iterator[Passage]:
     """A title speaks for no section but its own."""
-    for parts in (
-        (list(section.walk()), [section]) if section.children and section.level > 1 else ([section],)
-    ):
+    whole = [list(section.walk())] if section.children and section.level > 1 else []
+    for parts in (*whole, [section]):
         yield Passage(parts, sum(map(roles.features.own_words, parts)))
 
 
-def _is_of_kind(roles: Roles, passage: Passage, kind: PassageKind) -> bool:
-    bar, words = BARS[kind], roles.features.own_words
+def _reaches(roles: Roles, passage: Passage, bar: Bar) -> bool:
+    words = roles.features.own_words
     parts = list(filter(words, passage.sections))
 
-    def mean(value: Callable[[Section], float]) -> float:
-        return sum(words(part) * value(part) for part in parts) / passage.words
+    def mean(model: ModelName) -> float:
+        return sum(words(part) * roles.section_chance(part, model) for part in parts) / passage.words
 
+    longer = (part for part in parts if words(part) >= _LEAD_IN_WORDS)
     return (
-        passage.words >= bar.words
-        and all(
-            roles.section_chance(p, kind) >= bar.chance_of_each for p in parts if words(p) >= _LEAD_IN_WORDS
-        )
-        and mean(lambda part: roles.section_chance(part, kind)) >= bar.chance
-        and mean(roles.section_need) <= bar.most_need
-        and mean(_taken_before(roles, kind).__contains__) < 0.5
+        all(mean(model) >= least for model, least in bar.least.items())
+        and all(roles.section_chance(part, bar.model) >= bar.least_of_each for part in longer)
+        and all(mean(model) < most for model, most in bar.most.items())
     )
-
-
-@fact
-def _taken_before(roles: Roles, kind: PassageKind) -> set[Section]:
-    """A text is reported once, as the first kind that fits it."""
-    earlier = takewhile(kind.__ne__, BARS)
-    return {section for other in earlier for each in passages(roles, other) for section in each.sections}
