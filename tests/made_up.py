@@ -1,10 +1,10 @@
 """Results that no agent produced, for testing what is made of them."""
 
 from ctxaudit.documents import Document
+from ctxaudit.experiment.folders import MANIFEST, RESULT
 from ctxaudit.experiment.harness import SHARED_RUNS
 from ctxaudit.experiment.pieces import digest, section_arms
 from ctxaudit.experiment.records import Arm, Manifest, Piece, Pins, Task, Tokens, Trial
-from ctxaudit.experiment.results import MANIFEST, RESULT
 
 PINS = Pins(
     agent="builtin",

@@ -1,7 +1,7 @@
 """From an arm's name to the context that it runs with. An arm that would change nothing is refused."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ctxaudit.agents.inventory import context_files
 from ctxaudit.agents.loading import load, reads
@@ -11,23 +11,24 @@ from ctxaudit.config import load_config, require_known
 from ctxaudit.documents import Document, document
 from ctxaudit.experiment.context import Snapshot, snapshot
 from ctxaudit.experiment.drivers import DRIVERS
-from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
+from ctxaudit.experiment.pieces import digest, section_arms, section_piece, skill_arm
 from ctxaudit.experiment.records import Arm, Piece
 from ctxaudit.experiment.source import Source
-from ctxaudit.experiment.spec import BASELINE, REPEAT, Experiment
+from ctxaudit.experiment.spec import BASELINE, CHANGE_KINDS, REPEAT, Experiment
+from ctxaudit.experiment.tasks.orders import Order, orders_in
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.prune import prune
 from ctxaudit.repo import Repo
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.repo.paths import basename, is_within, parent
+from ctxaudit.usage.instructions import Instructions
 
 
 @dataclass(frozen=True, slots=True)
 class ReadyArm:
     record: Arm
     context: Snapshot
-    tokens: int
-    """What the agent starts each session with."""
+    commands: tuple[Order, ...]
 
 
 def ready_arms(experiment: Experiment, source: Source) -> list[ReadyArm]:
@@ -62,9 +63,15 @@ class _Maker:
                 raise CtxauditError(f"the arm '{name}' has the baseline's effort")
             return self._arm(name, self._repo, argument)
         view, piece = self._changed(name, kind, argument)
-        arm = self._arm(name, view, effort, piece)
+        arm = self._arm(name, view, effort)
         self._require_a_difference(arm, view)
-        return arm
+        losses = list(self._losses(view))
+        described = {
+            "piece": piece,
+            "changes": tuple(losses) if kind in CHANGE_KINDS else (),
+            "guard": any(lost.guard for lost in losses),
+        }
+        return replace(arm, record=arm.record.model_copy(update=described))
 
     def _changed(self, name: str, kind: str, argument: str) -> tuple[Repo, Piece | None]:
         match kind:
@@ -75,20 +82,37 @@ class _Maker:
             case "revision":
                 return self._source.revision(argument), None
             case "patch":
-                files = {**self._source.head_files, **self.baseline.context.files}
+                context = self.baseline.context
+                files = {**self._source.head_files, **context.documents, **context.files}
                 return self._source.store.view(self._source.patched(files, argument)), None
             case "pruned":
+                # With nothing held back, or a result of harm could never be tested again.
                 return Overlay(self._repo, prune(audit(self._repo, load_config(self._repo))).changes), None
         return Overlay(self._repo, dict.fromkeys(self.baseline.context.scopes)), None
 
-    def _arm(self, name: str, view: Repo, effort: str, piece: Piece | None = None) -> ReadyArm:
+    def _arm(self, name: str, view: Repo, effort: str) -> ReadyArm:
         if effort and self._driver.efforts:
             require_known("effort", effort, self._driver.efforts)
-        context = snapshot(view, self._source.store, self._known)
-        record = Arm(name=name, context=self._source.store.tree(context.files), effort=effort, piece=piece)
-        return ReadyArm(
-            record, context, max(load(view, agent, "").tokens for agent in self._driver.loads_like)
+        store, agents = self._source.store, self._driver.loads_like
+        context = snapshot(view, store, self._known)
+        record = Arm(
+            name=name,
+            context=store.tree(context.files),
+            documents=store.tree(context.documents) if context.documents else "",
+            effort=effort,
+            tokens=max(load(view, agent, "").tokens for agent in agents),
         )
+        return ReadyArm(record, context, orders_in(Instructions(view, agents)))
+
+    def _losses(self, view: Repo) -> Iterator[Piece]:
+        """The baseline's sections that have a line which this view lacks. `guard` is about those lines."""
+        for parsed in self._documents():
+            kept = {line.strip() for line in (view.text(parsed.path) or "").split("\n")} | {""}
+            lost = {number for number, line in enumerate(parsed.lines, 1) if line.strip() not in kept}
+            rules = {rule.line for rule in security_rules(self._repo, parsed)} if lost else set()
+            for section in parsed.sections:
+                if lines := lost.intersection(range(section.line, section.own_end_line + 1)):
+                    yield section_piece(parsed, section, section.own_end_line, bool(lines & rules))
 
     def _require_a_difference(self, arm: ReadyArm, view: Repo) -> None:
         ours, theirs = arm.context, self.baseline.context
@@ -148,15 +172,8 @@ class _Maker:
         parsed, section = known[require_known("arm", name, known)]
         lines = self._repo.read_bytes(parsed.path).splitlines(keepends=True)
         rest = b"".join(lines[section.end_line :]).lstrip(b"\r\n")
-        piece = Piece(
-            kind="section",
-            path=parsed.path,
-            name=section.title,
-            line=section.line,
-            tokens=parsed.tokens(section.line, section.end_line),
-            digest=digest(parsed.source(section.line, section.end_line)),
-            guard=_holds_a_guard(self._repo, parsed, section.line, section.end_line),
-        )
+        is_guard = _holds_a_guard(self._repo, parsed, section.line, section.end_line)
+        piece = section_piece(parsed, section, section.end_line, is_guard)
         return Overlay(self._repo, {parsed.path: b"".join(lines[: section.line - 1]) + rest}), piece
 
     def _without_skill(self, name: str) -> tuple[Repo, Piece]:

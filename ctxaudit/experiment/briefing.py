@@ -8,11 +8,12 @@ from ctxaudit.experiment import wording
 from ctxaudit.experiment.comparison import design_of
 from ctxaudit.experiment.drivers import DRIVERS
 from ctxaudit.experiment.job import Job
-from ctxaudit.experiment.models import has_price
+from ctxaudit.experiment.levers import differing_levers, differs_only_in_jobs
 from ctxaudit.experiment.plan import Plan
 from ctxaudit.experiment.records import Manifest
 from ctxaudit.experiment.spec import BASELINE
 from ctxaudit.experiment.statistics import power
+from ctxaudit.experiment.tasks.vetting import Proof
 
 _USUAL_COST_EFFECT = 0.2
 _HOPELESS_LOG_RATIO = 3
@@ -20,18 +21,22 @@ _PATHS_SHOWN = 5
 _QUOTED_CHARACTERS = 70
 
 
-def briefing(job: Job, plan: Plan, complaints: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Lines, the first of each group with a label. `complaints` has the last line of each failing check."""
+def briefing(job: Job, plan: Plan, proofs: Mapping[str, Proof]) -> Iterator[tuple[str, str]]:
+    """Lines, the first of each group with a label."""
     pins, limits = plan.manifest.pins, job.experiment.limits
     resumed = f"; {len(plan.finished):,} are done and {plan.left:,} are left" if plan.finished else ""
-    differences = "; ".join(plan.other_pins)
     groups = {
         "Scripted": [wording.SCRIPTED] if pins.scripted else [],
         "Agent": [wording.agent_text(pins)],
         "Sandbox": [pins.sandbox if job.access.confined else "NONE: the agent can do all that you can"],
-        "Tasks": list(_task_lines(job, complaints)),
+        "Off": ["the project's hooks and MCP servers, in every arm"]
+        if job.experiment.agent != "command"
+        else [],
+        "Tasks": list(_task_lines(plan.manifest, job, proofs)),
         "Context": [_context_text(job)],
-        "Arms": [f"{name}: {count(arm.tokens, 'token')} at the start" for name, arm in job.arms.items()],
+        "Arms": [
+            f"{name}: {count(arm.record.tokens or 0, 'token')} at the start" for name, arm in job.arms.items()
+        ],
         "Trials": [
             f"{plan.manifest.size:,} ({wording.size_text(plan.manifest)}), {pins.jobs} at a time{resumed}"
         ],
@@ -40,20 +45,38 @@ def briefing(job: Job, plan: Plan, complaints: Mapping[str, str]) -> Iterator[tu
         ],
         "Cost": [_cost_text(job, plan)],
         "Detects": list(_power_lines(plan.manifest)),
-        "Note": [f"an unfinished run is not resumed, since it differs in {differences}"]
-        if differences
-        else [],
         "Results": [str(plan.folder)],
+        "Note": [*plan.manifest.caveats, *_starting_anew(plan)],
     }
     for label, lines in groups.items():
         yield from (("" if number else label, line) for number, line in enumerate(lines))
 
 
-def _task_lines(job: Job, complaints: Mapping[str, str]) -> Iterator[str]:
-    for name, task in job.tasks.items():
-        yield f"{name}{' (HAS THE NETWORK)' if task.record.network else ''}: {_brief(task.record.prompt)}"
-        proof = "passes with the reference" if task.solved else "no reference shows that it can pass"
-        yield f"  the check fails now ({_brief(complaints[name].strip(' =')) or 'no output'}); {proof}"
+def _task_lines(manifest: Manifest, job: Job, proofs: Mapping[str, Proof]) -> Iterator[str]:
+    for task in manifest.tasks:
+        yield f"{task.id}{' (HAS THE NETWORK)' if task.network else ''}: {_brief(task.prompt)}"
+        grading = task.grading
+        if grading.must_pass:
+            others = "" if grading.exit_code_counts else "; what fails with the reference too does not count"
+            kept = f"{len(grading.keep_passing):,} must keep passing"
+            yield f"  {count(len(grading.must_pass), 'failing test')} must pass, and {kept}{others}"
+        else:
+            complaint = _brief(proofs[task.id].complaint.strip(" =")) or "no output"
+            has_reference = job.tasks[task.id].solved
+            proof = "passes with the reference" if has_reference else "no reference shows that it can pass"
+            yield f"  the check fails now ({complaint}); {proof}"
+
+
+def _starting_anew(plan: Plan) -> Iterator[str]:
+    if run := plan.beside:
+        old, new = run.manifest, plan.manifest
+        yield (
+            f"This starts anew, and runs all {count(new.size, 'trial')}. The run {run.folder.name} "
+            f"({run.graded:,} of {old.size:,} trials, {wording.dollars(run.spent)}) is kept but not resumed, "
+            f"since it differs in {'; '.join(differing_levers(old, new)) or 'its script'}."
+        )
+        if differs_only_in_jobs(old, new):
+            yield f"Load affects timeouts. To go on with that run instead, use --jobs {old.pins.jobs}."
 
 
 def _brief(text: str) -> str:
@@ -69,8 +92,8 @@ def _context_text(job: Job) -> str:
 def _cost_text(job: Job, plan: Plan) -> str:
     pins = plan.manifest.pins
     is_relayed = pins.endpoint or pins.scripted or DRIVERS[job.experiment.agent].always_relayed
-    if not (is_relayed and has_price(pins.model)):
-        return "unknown: there is no price to meter by, so only the turn and time limits hold"
+    if not (is_relayed and job.tariff.is_known):
+        return "unknown: there is no price to meter by, so only the turn and time limits hold. See --price"
     most = wording.dollars(max(0, plan.budget - plan.spent))
     if pins.scripted:
         return f"nothing (with a model, at most {most})"

@@ -14,13 +14,14 @@ from distributed.comm.addressing import get_address_host
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.bench import Bench
-from ctxaudit.experiment.job import Attempt, Job, Slot
+from ctxaudit.experiment.folders import short_hash
+from ctxaudit.experiment.job import Attempt, Brief, Job
 from ctxaudit.experiment.levers import differing_pins
 from ctxaudit.experiment.objects import Store
 from ctxaudit.experiment.pools import OnSpend, Pool
 from ctxaudit.experiment.records import Pins
-from ctxaudit.experiment.results import short_hash
 from ctxaudit.experiment.sandbox.scratch import scratch_folder
+from ctxaudit.experiment.tasks.vetting import Proof
 
 _CONNECT_SECONDS = 30
 
@@ -56,12 +57,12 @@ def _on_bench(name: str, method: str, *arguments: object) -> Any:
     return getattr(plugin.bench(), method)(*arguments)
 
 
-def _attempt(name: str, pins: Pins, slot: Slot, allowance: float, ticket: str) -> Any:
+def _attempt(name: str, pins: Pins, brief: Brief, ticket: str) -> Any:
     worker = get_worker()
     if differences := differing_pins(pins, _on_bench(name, "pins")):
         raise CtxauditError(f"the worker {worker.name} differs from the others in {'; '.join(differences)}")
     _on_bench(name, "require_key")
-    return _on_bench(name, "attempt", slot, allowance, lambda cost: worker.log_event(name, [ticket, cost]))
+    return _on_bench(name, "attempt", brief, lambda cost: worker.log_event(name, [ticket, cost]))
 
 
 class _ClusterPool:
@@ -83,12 +84,12 @@ class _ClusterPool:
     def require_key(self) -> None:
         self._on_each_worker("require_key")
 
-    def vet(self, task_id: str) -> Future[str]:
+    def vet(self, task_id: str) -> Future[Proof]:
         return self._waiters.submit(self._on_any_worker, _on_bench, "vet", task_id)
 
-    def attempt(self, slot: Slot, allowance: float, ticket: str, on_spend: OnSpend) -> Future[Attempt]:
+    def attempt(self, brief: Brief, ticket: str, on_spend: OnSpend) -> Future[Attempt]:
         self._on_spend = on_spend
-        return self._waiters.submit(self._on_any_worker, _attempt, self._pins, slot, allowance, ticket)
+        return self._waiters.submit(self._on_any_worker, _attempt, self._pins, brief, ticket)
 
     def _on_any_worker(self, function: Callable[..., Any], *arguments: object) -> Any:
         # Dask merges equal submissions unless they are impure.
@@ -122,7 +123,9 @@ def cluster_pool(job: Job, store: Store, address: str) -> Iterator[Pool]:
         if not (threads := sum(client.nthreads().values())):
             raise CtxauditError(f"the scheduler at {address} has no workers")
         trees = [tree for task in job.tasks.values() for tree in (task.record.tree, task.solved) if tree]
-        trees += [arm.record.context for arm in job.arms.values()]
+        trees += [
+            tree for arm in job.arms.values() for tree in (arm.record.context, arm.record.documents) if tree
+        ]
         # The same command after a kill replaces the plugin that the killed one left.
         name = f"ctxaudit-{short_hash(repr((job.experiment, trees)))}"
         job = replace(job, jobs=job.jobs or threads)

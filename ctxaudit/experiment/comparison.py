@@ -9,13 +9,15 @@ from typing import Literal, NamedTuple
 
 from ctxaudit.experiment.records import Arm, Manifest, Trial
 from ctxaudit.experiment.spec import REPEAT
-from ctxaudit.experiment.statistics import estimates, power
+from ctxaudit.experiment.statistics import estimates, per_pass, power
 from ctxaudit.experiment.statistics.estimates import ALPHA, Estimate, Interval, Tally
 
 Verdict = Literal["higher", "lower", "undetected", "unconfirmed", "noise"]
 ByTask = Mapping[str, Sequence[Trial]]
 SAFE_LOSS = 0.10
 """A piece is safe to remove when a loss of this much pass rate is ruled out."""
+TASKS_TO_RULE_OUT_A_LOSS = 20
+"""Even when every one of them ties."""
 _SMALLEST_OF_INTEREST = 0.10
 
 
@@ -38,6 +40,8 @@ class Summary:
     output_tokens: float | None = None
     turns: float | None = None
     seconds: float | None = None
+    cost_per_pass: Interval | None = None
+    """All that was spent, failures included, for each pass. Infinite when none passed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +74,19 @@ class Comparison:
     tokens: Estimate | None
     turns: Estimate | None
     seconds: Estimate | None
+    cost_per_pass: Interval | None = None
+    """The arm's over the baseline's."""
+    to_settle: power.Design | None = None
+    """The size at which the same pass rates would show a loss, or rule one out."""
+
+    @property
+    def rules_out_a_loss(self) -> bool:
+        return bool(self.pass_rate and self.pass_rate.low > -SAFE_LOSS)
 
     @property
     def safe_to_remove(self) -> bool:
         piece = self.arm.piece
-        return bool(piece and not piece.guard and self.pass_rate and self.pass_rate.low > -SAFE_LOSS)
+        return bool(piece and not piece.guard and self.rules_out_a_loss)
 
 
 def design_of(manifest: Manifest) -> power.Design:
@@ -99,9 +111,11 @@ def summarise(arm: Arm, trials: Sequence[Trial]) -> Summary:
     tallies = [_tally(group) for group in by_task.values()]
     k = min(3, *(tally.trials for tally in tallies))
     costs = [trial.cost for trial in graded if trial.cost is not None]
+    rate, spent = estimates.mean_rate(tallies), _unit_costs(list(by_task.values()))
     return replace(
         summary,
-        pass_rate=estimates.mean_rate(tallies),
+        pass_rate=rate,
+        cost_per_pass=per_pass.quotient(per_pass.mean_cost(spent), rate) if spent else None,
         k=k,
         pass_at_k=fmean(estimates.pass_at(k, tally) for tally in tallies),
         pass_all_k=fmean(estimates.pass_all(k, tally) for tally in tallies),
@@ -156,16 +170,45 @@ def _compare(arm: Arm, ours: ByTask, theirs: ByTask, design: power.Design) -> Co
         return Comparison(arm, len(pairs), trials, None, None, None, None, None)
     design = replace(design, tasks=len(pairs), repeats=max(1, trials // len(pairs)))
     costs = _measured(pairs, lambda trial: trial.cost)
+    tallies = [(_tally(one), _tally(other)) for one, other in pairs]
+    passes = _pass_change(tallies, design)
     return Comparison(
         arm,
         len(pairs),
         trials,
+        cost_per_pass=_per_pass_ratio(pairs, tallies, passes),
+        to_settle=power.settling(design, tallies, SAFE_LOSS),
         cost=_cost_change(costs, design),
-        pass_rate=_pass_change([(_tally(one), _tally(other)) for one, other in pairs], design),
+        pass_rate=passes,
         tokens=_ratio(_measured(pairs, lambda trial: trial.tokens.input + trial.tokens.output)),
         turns=_ratio(_measured(pairs, lambda trial: trial.turns)),
         seconds=_ratio(_measured(pairs, lambda trial: trial.seconds)),
     )
+
+
+def _unit_costs(groups: Sequence[Sequence[Trial]]) -> list[float]:
+    """Each task's mean, or each trial's cost if there is one task. Empty when unknown, or nothing."""
+    costs = [[trial.cost for trial in group if trial.cost is not None] for group in groups]
+    if list(map(len, costs)) != list(map(len, groups)) or not any(map(any, costs)):
+        return []
+    return list(map(fmean, costs)) if costs[1:] else costs[0]
+
+
+def _per_pass_ratio(
+    pairs: Sequence[tuple[Sequence[Trial], Sequence[Trial]]],
+    tallies: Sequence[tuple[Tally, Tally]],
+    change: Change,
+) -> Interval | None:
+    ours, theirs = (_unit_costs([pair[side] for pair in pairs]) for side in (0, 1))
+    base = fmean(other.rate for _, other in tallies)
+    if min(len(ours), len(theirs)) < 2 or not base:
+        return None
+    if len(pairs) == 1:
+        rates = per_pass.quotient(*map(estimates.wilson, tallies[0]))
+    else:
+        ends = change.value, min(change.low, change.value), max(change.high, change.value)
+        rates = Interval(*(max(0.0, 1 + end / base) for end in ends))
+    return per_pass.quotient(per_pass.mean_cost_ratio(ours, theirs, paired=len(pairs) > 1), rates)
 
 
 class _Samples(NamedTuple):

@@ -1,29 +1,44 @@
 """Which files are the context under test, and a copy of them that can be laid over any commit."""
 
 import posixpath
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from ctxaudit.agents.inventory import ContextFile, context_files, context_names
+from ctxaudit.agents.inventory import ContextFile, context_files, context_names, is_prose
 from ctxaudit.agents.loading import readers
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import document
+from ctxaudit.experiment.harness import HARNESS_FILES
 from ctxaudit.experiment.objects import FILE_MODE, Entry, Files, Store
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename, is_within, lineage, parent
+from ctxaudit.usage.instructions import pointers_in
 
 # A project has these with or without agents, so an import of one does not make it context.
 _FOR_PEOPLE = frozenset({"readme", "contributing", "changelog", "license", "security", "code_of_conduct"})
+_SHA256_LENGTH = 64
 
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     files: Files
     scopes: Mapping[str, str]
+    documents: Files = field(default_factory=dict)
+    """The Markdown that those files point to."""
 
-    def fitting(self, folders: frozenset[str]) -> Files:
-        """The files about these folders. One about a package that came later would bring it into being."""
-        return {path: entry for path, entry in self.files.items() if self.scopes[path] in folders}
+    def fitting(self, project: Files) -> Files:
+        """What is laid over a task's files.
+
+        A file about a package that came later would bring it into being, and the project's own version of a
+        document is the one that fits its code.
+        """
+        folders = {"", *(above for folder in set(map(parent, project)) for above in lineage(folder))}
+        lacking = {path: entry for path, entry in self.documents.items() if path not in project}
+        return lacking | {path: entry for path, entry in self.files.items() if self.scopes[path] in folders}
 
 
 def context_paths(repo: Repo) -> dict[str, str]:
@@ -47,8 +62,31 @@ def context_paths(repo: Repo) -> dict[str, str]:
 
 def snapshot(repo: Repo, store: Store, known: dict[bytes, str]) -> Snapshot:
     """`known` remembers the ids of contents, since arms share nearly all of theirs."""
-    scopes, files = context_paths(repo), {}
-    for path in scopes:
+    scopes = context_paths(repo)
+    sources = filter(
+        None, (document(repo, path) for path in scopes if is_prose(path) and not repo.is_link(path))
+    )
+    named = {path for parsed in sources for path in pointers_in(repo, parsed)}
+    documents = sorted(path for path in named.difference(scopes, HARNESS_FILES) if not _is_for_people(path))
+    documents = [path for path in documents if repo.text(path) is not None]
+    return Snapshot(_stored(repo, scopes, store, known), scopes, _stored(repo, documents, store, known))
+
+
+def is_todays(repo: Repo, context: str) -> bool:
+    """Whether the hash that an arm recorded is that of the context as it stands."""
+    return context == _hash_of(repo, "sha256" if len(context) == _SHA256_LENGTH else "sha1")
+
+
+@fact
+def _hash_of(repo: Repo, object_format: str) -> str:
+    with TemporaryDirectory(prefix="ctxaudit-") as scratch:
+        store = Store.create(Path(scratch, "git"), object_format)
+        return store.tree(_stored(repo, context_paths(repo), store, {}))
+
+
+def _stored(repo: Repo, paths: Iterable[str], store: Store, known: dict[bytes, str]) -> Files:
+    files = {}
+    for path in paths:
         if (real := repo.resolve(path)) is None:
             continue
         if repo.is_link(path):
@@ -58,12 +96,15 @@ def snapshot(repo: Repo, store: Store, known: dict[bytes, str]) -> Snapshot:
         if content not in known:
             known[content] = store.blob(content)
         files[path] = Entry(mode, known[content])
-    return Snapshot(files, scopes)
+    return files
+
+
+def _is_for_people(path: str) -> bool:
+    return basename(path).partition(".")[0].lower() in _FOR_PEOPLE
 
 
 def _is_context(repo: Repo, file: ContextFile) -> bool:
     if file.role == "skill":
         # Skills that no agent finds are the repository's product.
         return not is_foreign(file.path) and bool(readers(repo, file.path, file.scope))
-    for_people = file.role != "rule" and basename(file.path).partition(".")[0].lower() in _FOR_PEOPLE
-    return not for_people and not is_foreign(file.path)
+    return (file.role == "rule" or not _is_for_people(file.path)) and not is_foreign(file.path)

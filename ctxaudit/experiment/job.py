@@ -7,12 +7,16 @@ from typing import NamedTuple
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.arms import ReadyArm, ready_arms
 from ctxaudit.experiment.drivers import DRIVERS
-from ctxaudit.experiment.models import has_price, require_pinned
-from ctxaudit.experiment.records import Ending, Outcome, Pins, Trial
+from ctxaudit.experiment.folders import project_name
+from ctxaudit.experiment.models import require_pinned
+from ctxaudit.experiment.prices import Tariff
+from ctxaudit.experiment.records import Ending, Outcome, Pins, Task, Trial
 from ctxaudit.experiment.sandbox import Access
 from ctxaudit.experiment.source import PATCH_SUFFIXES, ReadyTask, Source
 from ctxaudit.experiment.spec import Experiment
+from ctxaudit.experiment.tasks.leaks import leak
 from ctxaudit.repo.paths import join
+from ctxaudit.usage.events import Session
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,29 @@ class Job:
     arms: Mapping[str, ReadyArm]
     access: Access
     jobs: int
+    project: str
+    """Names the folder in which setups are kept."""
+    leaks: Mapping[str, str]
+    """How the context gives tasks away. Unless the user allows it, they are not among `tasks`."""
+
+    @property
+    def tariff(self) -> Tariff:
+        return Tariff(self.experiment.model, self.experiment.price)
 
 
 class Slot(NamedTuple):
     task: str
     arm: str
     repeat: int
+
+
+class Brief(NamedTuple):
+    """One attempt to make."""
+
+    slot: Slot
+    task: Task
+    """As the run recorded it, with its grading."""
+    allowance: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +60,12 @@ class Attempt:
     """The transcript, the diff and the check's output."""
     spent: float = 0
     fatal: str = ""
+    session: Session | None = None
 
 
-def make_job(experiment: Experiment, source: Source, access: Access, jobs: int) -> Job:
+def make_job(
+    experiment: Experiment, source: Source, access: Access, jobs: int, allow_leaks: bool = False
+) -> Job:
     _require_sound(experiment)
     arms = {arm.record.name: arm for arm in ready_arms(experiment, source)}
     # A patch gives away a solution, or the text under test.
@@ -50,17 +74,25 @@ def make_job(experiment: Experiment, source: Source, access: Access, jobs: int) 
     unwanted = {path for arm in arms.values() for path in arm.context.files}
     unwanted.update(join("", path) for path in patches)
     tasks = {task.id: source.ready_task(task, unwanted) for task in experiment.tasks}
-    return Job(experiment, tasks, arms, access, jobs)
+    contexts = [arm.context for arm in arms.values()]
+    leaks = {
+        task.id: how for task in experiment.tasks if (how := leak(source, task, tasks[task.id], contexts))
+    }
+    fair = {name: task for name, task in tasks.items() if allow_leaks or name not in leaks}
+    if not fair:
+        name, how = next(iter(leaks.items()))
+        raise CtxauditError(
+            f"no task is left, since the context gives each away. For '{name}', {how}. "
+            "Take another commit, or run it all the same with --allow-leaks."
+        )
+    return Job(experiment, fair, arms, access, jobs, project_name(source.repo.root), leaks)
 
 
 def _require_sound(experiment: Experiment) -> None:
     if experiment.model or DRIVERS[experiment.agent].always_relayed:
         require_pinned(experiment.model)
-    if experiment.max_cost and not has_price(experiment.model):
-        raise CtxauditError(
-            f"the price of '{experiment.model}' is unknown, so a limit on cost cannot be held. "
-            "Upgrade the genai-prices package, or leave the limit out."
-        )
+    if experiment.max_cost:
+        Tariff(experiment.model, experiment.price).require_known()
     varies_effort = any(name.startswith("effort:") for name in experiment.arms)
     if varies_effort and experiment.command and "{effort}" not in experiment.command:
         raise CtxauditError("an effort arm changes nothing unless the agent's command holds {effort}")

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import IO
 
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.experiment.folders import MANIFEST, RESULT, SPENDING
 from ctxaudit.experiment.job import Attempt, Slot
 from ctxaudit.experiment.records import Manifest, Trial
-from ctxaudit.experiment.results import MANIFEST, RESULT, SPENDING, spending
+from ctxaudit.experiment.results import spending
 from ctxaudit.experiment.schema import Model
 from ctxaudit.repo.writing import write_atomically
 

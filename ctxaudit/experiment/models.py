@@ -1,4 +1,4 @@
-"""What is known about a model's id: whether it stays the same model, and its price."""
+"""What is known about a model's id: whether it stays the same model."""
 
 import re
 from typing import Literal
@@ -6,7 +6,6 @@ from typing import Literal
 import genai_prices
 
 from ctxaudit.base.errors import CtxauditError
-from ctxaudit.experiment.records import Tokens
 
 Provider = Literal["anthropic", "openai"]
 
@@ -34,26 +33,6 @@ def is_snapshot_of(served: str, asked: str) -> bool:
 def alias_message(model: str, snapshot: str | None) -> str:
     advice = f"Name {snapshot} instead." if snapshot else "Name the full id, with its date if it has one."
     return f"'{model}' is an alias, which can come to mean another model between two trials. {advice}"
-
-
-def price(model: str, tokens: Tokens, written_for_an_hour: int = 0, searches: int = 0) -> float | None:
-    """One call's list price in US dollars, or None for a model that the price table lacks."""
-    usage = genai_prices.Usage(
-        input_tokens=tokens.input,
-        cache_read_tokens=tokens.cache_read,
-        cache_write_tokens=tokens.cache_write,
-        cache_write_1h_tokens=written_for_an_hour or None,
-        output_tokens=tokens.output,
-        web_searches=searches or None,
-    )
-    try:
-        return float(genai_prices.calc_price(usage, model.partition("[")[0]).total_price) or None
-    except (LookupError, ValueError):
-        return None
-
-
-def has_price(model: str) -> bool:
-    return price(model, Tokens(input=1000, output=1000)) is not None
 
 
 def _listed_snapshot(name: str) -> str | None:

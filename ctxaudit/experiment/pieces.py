@@ -1,12 +1,11 @@
 """The sections and skills that an arm can leave out, and how each is named on the command line."""
 
-import shlex
 from collections import Counter
-from collections.abc import Iterable
 
-from ctxaudit.documents import Document, Section
-from ctxaudit.experiment.results import short_hash
-from ctxaudit.experiment.spec import REPEAT
+from ctxaudit.documents import Document, Section, document
+from ctxaudit.experiment.folders import short_hash
+from ctxaudit.experiment.records import Piece
+from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, parent
 
 
@@ -32,8 +31,24 @@ def digest(text: str) -> str:
     return short_hash(" ".join(text.split()))
 
 
-def retest_command(arms: Iterable[str]) -> str:
-    """Runs these arms and the noise floor afresh, on the tasks of the experiment file."""
-    return shlex.join(
-        ["ctxaudit", "ab", *(word for arm in (*arms, REPEAT) for word in ("--arm", arm)), "--again"]
+def section_piece(parsed: Document, section: Section, end_line: int, is_guard: bool) -> Piece:
+    return Piece(
+        kind="section",
+        path=parsed.path,
+        name=section.title,
+        line=section.line,
+        tokens=parsed.tokens(section.line, end_line),
+        digest=digest(parsed.source(section.line, end_line)),
+        guard=is_guard,
     )
+
+
+def lines_now(repo: Repo, piece: Piece) -> tuple[int, int] | None:
+    """Where the very text that a run tested stands today, if it still does."""
+    if not (repo.is_file(piece.path) and (parsed := document(repo, piece.path))):
+        return None
+    spans = [
+        (section.line, end) for section in parsed.sections for end in (section.own_end_line, section.end_line)
+    ]
+    spans.append((1, len(parsed.lines)))
+    return next((span for span in spans if digest(parsed.source(*span)) == piece.digest), None)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Protocol
 
 from ctxaudit.experiment.bench import Bench
-from ctxaudit.experiment.job import Attempt, Job, Slot
+from ctxaudit.experiment.job import Attempt, Brief, Job
 from ctxaudit.experiment.objects import Store
 from ctxaudit.experiment.records import Pins
+from ctxaudit.experiment.tasks.vetting import Proof
 
 OnSpend = Callable[[str, float], None]
 """Takes an attempt's ticket and what one of its calls cost."""
@@ -21,9 +22,9 @@ class Pool(Protocol):
 
     def require_key(self) -> None: ...
 
-    def vet(self, task_id: str) -> Future[str]: ...
+    def vet(self, task_id: str) -> Future[Proof]: ...
 
-    def attempt(self, slot: Slot, allowance: float, ticket: str, on_spend: OnSpend) -> Future[Attempt]: ...
+    def attempt(self, brief: Brief, ticket: str, on_spend: OnSpend) -> Future[Attempt]: ...
 
 
 class _LocalPool:
@@ -36,11 +37,11 @@ class _LocalPool:
     def require_key(self) -> None:
         self._bench.require_key()
 
-    def vet(self, task_id: str) -> Future[str]:
+    def vet(self, task_id: str) -> Future[Proof]:
         return self._threads.submit(self._bench.vet, task_id)
 
-    def attempt(self, slot: Slot, allowance: float, ticket: str, on_spend: OnSpend) -> Future[Attempt]:
-        return self._threads.submit(self._bench.attempt, slot, allowance, partial(on_spend, ticket))
+    def attempt(self, brief: Brief, ticket: str, on_spend: OnSpend) -> Future[Attempt]:
+        return self._threads.submit(self._bench.attempt, brief, partial(on_spend, ticket))
 
 
 @contextmanager

@@ -13,7 +13,10 @@ Ending = Literal[
     "turn-limit",
     "cost-limit",
     "context-limit",
+    "output-limit",
+    "refusal",
     "timeout",
+    "broken-stream",
     "api-error",
     "infrastructure-error",
 ]
@@ -34,6 +37,8 @@ class Pins(Model):
     sandbox: str
     limits: dict[str, float]
     jobs: int
+    price: str = ""
+    """The model's, as `--price` takes it. Empty for list prices."""
 
 
 class Piece(Model):
@@ -56,6 +61,32 @@ class Arm(Model):
     """The hash of the context files: git's id for the tree that holds only them."""
     effort: str
     piece: Piece | None = None
+    documents: str = ""
+    """Git's id for the tree of the documents that the context points to, if there are any."""
+    changes: tuple[Piece, ...] = ()
+    """The baseline's sections, each without its subsections, from which the arm takes or rewords text."""
+    guard: bool = False
+    """It lacks a security rule that the baseline has."""
+    tokens: int | None = None
+    """What the agent starts each session with."""
+
+    @property
+    def kind(self) -> str:
+        return self.name.partition(":")[0]
+
+
+class Grading(Model):
+    """What the reference does to the check. Tests are named as the check lists them."""
+
+    must_pass: tuple[str, ...] = ()
+    """The tests that it turns from failing to passing. None when the check lists no tests."""
+    keep_passing: tuple[str, ...] = ()
+    exit_code_counts: bool = True
+    """False when the check fails even with the reference, so that the tests alone decide."""
+    listing: str = ""
+    """The options that make the check list its tests."""
+    files: tuple[str, ...] = ()
+    """The test files that it adds or changes."""
 
 
 class Task(Model):
@@ -69,6 +100,7 @@ class Task(Model):
     check: str
     protected: tuple[str, ...]
     network: bool
+    grading: Grading = Field(default_factory=Grading)
 
 
 class Manifest(Model):
@@ -76,13 +108,17 @@ class Manifest(Model):
     started: str
     """UTC, as in 2027-01-31T09:30:00.250Z. Runs are ordered by it, and two can start in one second."""
     identity: str
-    """A hash of all that follows but `repeats`. A command resumes the run whose identity is its own."""
+    """A hash of the pins, the seed, the tasks and the arms. A command resumes the run that has its own."""
     pins: Pins
     seed: int
     tasks: tuple[Task, ...] = Field(min_length=1)
     arms: tuple[Arm, ...] = Field(min_length=1)
     """The first is the baseline."""
     repeats: int = Field(gt=0)
+    overridden: dict[str, str] = Field(default_factory=dict)
+    """The agent, model or effort of the repository's experiment file, where this run used another."""
+    caveats: tuple[str, ...] = ()
+    """Tasks that were left out, and commands of the context that the sandbox cannot run."""
 
     @property
     def size(self) -> int:
@@ -101,6 +137,16 @@ class Tokens(Model):
 
     def __add__(self, other: "Tokens") -> "Tokens":
         return Tokens(**{name: value + getattr(other, name) for name, value in self})
+
+
+class Observation(Model):
+    """One thing that the agent did in a trial."""
+
+    kind: Literal["failed", "read", "skill", "pointer", "ban", "denied", "unchecked"]
+    name: str = ""
+    """A command, a file, a skill or a rule's place."""
+    detail: str = ""
+    """What worked in place of a failed command, or that an attempt at a banned act was blocked."""
 
 
 class Trial(Model):
@@ -124,3 +170,9 @@ class Trial(Model):
     """Protected files that the agent changed, added or removed."""
     errors: tuple[str, ...] = ()
     """What went wrong in each attempt that did not count."""
+    pricing: tuple[str, ...] = ()
+    """Wherever the cost rests on more than a reply's own usage at its own model's price."""
+    incidents: dict[str, NonNegativeInt] = Field(default_factory=dict)
+    """Calls that were retried after the API had started on them, and replies that were cut off."""
+    observations: tuple[Observation, ...] | None = None
+    """None when the agent's tool calls were not seen."""

@@ -1,21 +1,18 @@
-"""Runs on disk: where they are kept, and reading them back. `load_runs` is the entry point."""
+"""Reading runs back from disk. `load_runs` is the entry point."""
 
-import hashlib
 import json
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from ctxaudit.experiment.comparison import Comparison, Summary, compare_arms, summarise
-from ctxaudit.experiment.harness import SHARED_RUNS
+from ctxaudit.experiment.decision import Decision, decide
+from ctxaudit.experiment.folders import MANIFEST, RESULT, SPENDING, plain_files, run_folders
 from ctxaudit.experiment.records import Manifest, Trial
 from ctxaudit.experiment.schema import FormatError, Model
 from ctxaudit.experiment.spec import REPEAT
-
-MANIFEST, RESULT, SPENDING = "run.json", "result.json", "spending.txt"
 
 Record = TypeVar("Record", bound=Model)
 
@@ -36,6 +33,12 @@ class Run:
     def comparisons(self) -> list[Comparison]:
         """Each arm against the baseline. `arm.piece` is the section or skill that it left out, if any."""
         return compare_arms(self.manifest, self.trials)
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        """One for each arm that differs from the baseline."""
+        tested = (comparison for comparison in self.comparisons if comparison.arm.name != REPEAT)
+        return [decide(comparison, self.manifest, self.summaries, self.is_complete) for comparison in tested]
 
     @property
     def noise_floor(self) -> Comparison | None:
@@ -69,34 +72,12 @@ def load_runs(root: Path) -> tuple[list[Run], list[str]]:
     return sorted(runs, key=lambda run: run.manifest.started), problems
 
 
-def run_folders(root: Path) -> list[Path]:
-    homes = private_runs(root), root.resolve() / SHARED_RUNS
-    return sorted((folder for home in homes for folder in runs_in(home)), key=lambda folder: folder.name)
-
-
-def runs_in(home: Path) -> list[Path]:
-    return [path.parent for path in _plain_files(home, f"*/{MANIFEST}")]
-
-
-def runs_at(place: Path) -> list[Path]:
-    """The run that this folder is, or those that it holds."""
-    place = place.resolve()
-    return [place] if (place / MANIFEST).is_file() else runs_in(place)
-
-
-def private_runs(root: Path) -> Path:
-    """Outside the checkout, so that an experiment changes nothing in it."""
-    state = Path(os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state"))
-    root = root.resolve()
-    return state.resolve() / "ctxaudit" / "runs" / f"{root.name}-{short_hash(str(root))}"
-
-
 def load_run(folder: Path) -> Run:
     manifest = read(Manifest, folder / MANIFEST)
     arms = {arm.name: (manifest.pins_of(arm), arm.context) for arm in manifest.arms}
     commits = {task.id: task.commit for task in manifest.tasks}
     trials, found = {}, 0
-    for path in _plain_files(folder, f"trials/*/{RESULT}"):
+    for path in plain_files(folder, f"trials/*/{RESULT}"):
         trial, found = read(Trial, path), found + 1
         pins, context = arms.get(trial.arm, (None, None))
         if (trial.pins, trial.context, trial.commit) == (pins, context, commits.get(trial.task)):
@@ -117,16 +98,7 @@ def read(kind: type[Record], path: Path) -> Record:
 def spending(folder: Path) -> float:
     """The journal has a line for each call, in millionths of a dollar. A kill may have cut the last."""
     total = 0
-    for path in _plain_files(folder, SPENDING):
+    for path in plain_files(folder, SPENDING):
         with path.open("rb") as journal:
             total += sum(int(line) for line in journal if len(line) < 20 and line.strip().isdigit())
     return total / 1e6
-
-
-def short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:12]
-
-
-def _plain_files(folder: Path, pattern: str) -> Iterator[Path]:
-    """Results may come with a stranger's repository, so none is read through a link. `folder` has none."""
-    return (path for path in sorted(folder.glob(pattern)) if path.is_file() and path.resolve() == path)

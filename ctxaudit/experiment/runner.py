@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from random import Random
 from uuid import uuid4
 
-from ctxaudit.experiment.job import Attempt, Job, Slot, blank_trial
+from ctxaudit.experiment.job import Attempt, Brief, Job, Slot, blank_trial
 from ctxaudit.experiment.journal import Journal
+from ctxaudit.experiment.observer import Observer
 from ctxaudit.experiment.plan import Plan
 from ctxaudit.experiment.pools import Pool
 from ctxaudit.experiment.records import Manifest
@@ -45,8 +46,9 @@ def order(manifest: Manifest) -> Iterator[Slot]:
 
 
 class Runner:
-    def __init__(self, job: Job, plan: Plan, pool: Pool, journal: Journal) -> None:
+    def __init__(self, job: Job, plan: Plan, pool: Pool, journal: Journal, observer: Observer) -> None:
         self._job, self._plan, self._pool, self._journal = job, plan, pool, journal
+        self._observer, self._tasks = observer, {task.id: task for task in plan.manifest.tasks}
         self._cap = job.experiment.limits.cost
         self._waiting = deque(slot for slot in order(plan.manifest) if slot not in plan.finished)
         self._running: dict[Future[Attempt], _UnderWay] = {}
@@ -83,7 +85,8 @@ class Runner:
                 return
             one = _UnderWay(self._waiting.popleft(), min(self._cap, free + 1e-9), uuid4().hex)
             self._reported[one.ticket] = 0
-            self._running[self._pool.attempt(one.slot, one.allowance, one.ticket, self._on_spend)] = one
+            brief = Brief(one.slot, self._tasks[one.slot.task], one.allowance)
+            self._running[self._pool.attempt(brief, one.ticket, self._on_spend)] = one
 
     def _on_spend(self, ticket: str, cost: float) -> None:
         with self._lock:
@@ -101,7 +104,7 @@ class Runner:
             # The run's money ran out, not the trial's. That says nothing about the agent.
             self._stop = self._stop or self._out_of_money()
             return
-        self._journal.save(one.slot, attempt, self._errors.get(one.slot, ()))
+        self._journal.save(one.slot, self._observer.explained(attempt), self._errors.get(one.slot, ()))
         if attempt.trial.outcome == "error":
             self._after_error(one.slot, attempt)
         else:

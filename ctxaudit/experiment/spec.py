@@ -25,6 +25,8 @@ ARM_KINDS = {
     "effort": "LEVEL",
 }
 """Each kind, and what follows its colon."""
+CHANGE_KINDS = ("pruned", "patch", "revision")
+"""Arms that try another version of the context."""
 TEST_PATTERNS = (
     *("test/", "tests/", "__tests__/", "spec/", "testdata/", "__snapshots__/"),
     *("test_*.py", "conftest.py", "pytest.ini", "*_test.*", "*_spec.*", "*.test.*", "*.spec.*"),
@@ -84,6 +86,18 @@ class Limits(_Part):
     setup_seconds: float = Field(default=1800, gt=0)
 
 
+class Price(_Part):
+    """US dollars for a million tokens. Cached tokens cost what other input does, unless they are given."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cache_read: float | None = Field(default=None, ge=0)
+    cache_write: float | None = Field(default=None, ge=0)
+
+    def __str__(self) -> str:
+        return ",".join("" if rate is None else f"{rate:g}" for _, rate in self).rstrip(",")
+
+
 class ScriptRule(_Part):
     when: Text = ""
     chance: float = Field(default=1, ge=0, le=1)
@@ -95,6 +109,7 @@ class Experiment(_Part):
     agent: AgentName = "builtin"
     command: Text = ""
     model: Text = ""
+    price: Price | None = None
     effort: Text = ""
     repeats: int = Field(default=10, gt=0, le=10_000)
     seed: int = 1

@@ -1,5 +1,8 @@
 """How measures and pins are put into words, wherever they are shown."""
 
+from collections.abc import Callable
+from math import inf
+
 from ctxaudit.base.messages import count
 from ctxaudit.experiment.comparison import Change, Comparison
 from ctxaudit.experiment.records import Manifest, Pins
@@ -12,14 +15,23 @@ SCRIPTED = "A script plays the model. These numbers are the script's, and say no
 def dollars(amount: float | None) -> str:
     if amount is None:
         return "unknown"
+    amount = round(amount, 8)
     return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
 
 
 def ratio_text(ratio: Interval) -> str:
-    value, low, high = (
-        f"{number:.2f}" if number < 100 else "over 100" for number in (ratio.value, ratio.low, ratio.high)
-    )
-    return f"×{value} ({low} to {high})"
+    return _interval_text(ratio, lambda number: f"{number:.2f}" if number < 100 else "over 100", "×")
+
+
+def dollars_text(amount: Interval) -> str:
+    return _interval_text(amount, dollars, "")
+
+
+def _interval_text(interval: Interval, text: Callable[[float], str], sign: str) -> str:
+    if interval.value == inf:
+        return f"{sign}{text(interval.low)} or more" if interval.low > 1e-6 else "unbounded"
+    upper = "or more" if interval.high == inf else f"to {text(interval.high)}"
+    return f"{sign}{text(interval.value)} ({text(interval.low)} {upper})"
 
 
 def points_text(change: Interval) -> str:
@@ -29,6 +41,10 @@ def points_text(change: Interval) -> str:
 
 def rate_text(rate: Interval) -> str:
     return f"{rate.value:.0%} ({rate.low * 100:.0f} to {rate.high * 100:.0f})"
+
+
+def judged(text: Callable[[Interval], str], change: Change) -> str:
+    return f"{text(change)}: {change.verdict if change.is_result else 'no result'}"
 
 
 def cost_verdict(comparison: Comparison, change: Change) -> str:
@@ -68,7 +84,8 @@ def agent_text(pins: Pins) -> str:
     where = (
         "played by a script" if pins.scripted else f"at {pins.endpoint}" if pins.endpoint else "with no key"
     )
-    return f"{pins.agent} ({pins.agent_version}), {pins.model or 'its own model'}{effort}, {where}"
+    price = f", priced by you at {pins.price} dollars a million tokens" if pins.price else ""
+    return f"{pins.agent} ({pins.agent_version}), {pins.model or 'its own model'}{effort}, {where}{price}"
 
 
 def size_text(manifest: Manifest) -> str:

@@ -6,24 +6,29 @@ Once the setup or an agent has touched a workspace, its .git is used only inside
 import os
 import shlex
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
+from ctxaudit import __version__
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.context import Snapshot
+from ctxaudit.experiment.folders import short_hash
 from ctxaudit.experiment.objects import ANONYMOUS, Files, Store
 from ctxaudit.experiment.records import Task
 from ctxaudit.experiment.sandbox import Cell, Finished, Sandbox
 from ctxaudit.experiment.sandbox.scratch import remove
+from ctxaudit.experiment.setups import Setups
 from ctxaudit.experiment.source import protects
 from ctxaudit.experiment.spec import Limits
+from ctxaudit.experiment.tasks.grading import LISTING_VARIABLES
 from ctxaudit.repo.git import GitError, decode
-from ctxaudit.repo.paths import lineage, parent
 
 _GIT_SECONDS = 300
+_SETUP_LINES_SHOWN = 25
 _INSTALLED = frozenset({".git", "node_modules", "site-packages"})
 # One commit with no parent, and no object left over that would tell one arm from another.
 _COMMIT = f"""
@@ -42,10 +47,14 @@ class TaskError(CtxauditError):
     """A task cannot be used as it stands."""
 
 
+class SetupError(TaskError):
+    """Its setup fails."""
+
+
 @dataclass(frozen=True, slots=True)
 class _Built:
     cell: Cell
-    folders: frozenset[str]
+    files: Files
     protected: Files
     protected_on_disk: frozenset[str]
     """With those that the setup made."""
@@ -54,9 +63,11 @@ class _Built:
 class Workshop:
     """Makes workspaces. Where the sandbox allows it, a task's setup runs once and its result is copied."""
 
-    def __init__(self, store: Store, sandbox: Sandbox, scratch: Path, limits: Limits) -> None:
+    def __init__(self, store: Store, sandbox: Sandbox, scratch: Path, limits: Limits, project: str) -> None:
         self.store, self.sandbox, self.limits = store, sandbox, limits
         self._scratch = scratch
+        self._for_now = Setups(scratch / "setups")
+        self._kept = Setups.of_project(project, self._for_now.folder) if sandbox.relocates else self._for_now
         self._built: dict[str, _Built] = {}
         self._locks: dict[str, threading.Lock] = {}
 
@@ -68,14 +79,16 @@ class Workshop:
                 built = self._template(task)
                 built.cell.copy_to(cell)
             else:
-                built = self._build(task, cell.folder)
-            yield Workspace(self, task, cell, built, context.fitting(built.folders))
+                self._build(task, cell.folder)
+                built = self._survey(task, cell)
+            yield Workspace(self, task, cell, built, context.fitting(built.files))
         finally:
             remove(cell.folder)
 
     def forget(self, task: Task) -> None:
+        """So that its setup runs afresh the next time."""
         self._built.pop(task.id, None)
-        remove(self._scratch / f"task-{task.id}")
+        self._setups_for(task).forget(self._key(task))
 
     def git(self, cell: Cell, script: str, stdin: bytes = b"") -> bytes:
         finished = self.sandbox.shell(cell, script, _GIT_SECONDS, stdin)
@@ -83,30 +96,38 @@ class Workshop:
             raise TaskError(f"git failed in the workspace:\n{finished.tail()}")
         return finished.output
 
+    def _setups_for(self, task: Task) -> Setups:
+        return self._kept if task.setup else self._for_now
+
+    def _key(self, task: Task) -> str:
+        return short_hash(repr((__version__, task.tree, task.setup, self.sandbox.fingerprint)))
+
     def _template(self, task: Task) -> _Built:
-        with self._locks.setdefault(task.id, threading.Lock()):
+        key = self._key(task)
+        with self._locks.setdefault(key, threading.Lock()):
             if task.id not in self._built:
-                self.forget(task)
-                self._built[task.id] = self._build(task, self._scratch / f"task-{task.id}")
+                folder = self._setups_for(task).built(key, partial(self._build, task))
+                self._built[task.id] = self._survey(task, Cell(folder))
             return self._built[task.id]
 
-    def _build(self, task: Task, folder: Path) -> _Built:
-        cell, files = self.sandbox.new_cell(folder), self.store.files(task.tree)
-        self.store.check_out(files, cell.workspace)
+    def _build(self, task: Task, folder: Path) -> None:
+        cell = self.sandbox.new_cell(folder)
+        self.store.check_out(self.store.files(task.tree), cell.workspace)
         if task.setup:
             self.git(cell, _COMMIT)
-            setup = self.sandbox.shell(cell, task.setup, self.limits.setup_seconds, network=True)
+            # A cache of downloads may note the addresses that they came from, with the credentials.
+            shares = self.sandbox.relocates and not self.sandbox.setup_secrets.variables
+            with_cache = Cell(folder, self._kept.downloads if shares else None)
+            setup = self.sandbox.set_up(with_cache, task.setup, self.limits.setup_seconds)
             if setup.code != 0:
                 how = "ran out of time" if setup.code is None else f"failed with exit code {setup.code}"
-                raise TaskError(f"its setup {how}:\n{setup.tail()}")
+                raise SetupError(f"its setup {how}:\n{setup.tail(_SETUP_LINES_SHOWN)}")
         self.git(cell, _IGNORE_WHAT_SETUP_MADE)
-        is_protected = protects(task.protected)
-        return _Built(
-            cell,
-            frozenset({"", *(above for folder in set(map(parent, files)) for above in lineage(folder))}),
-            {path: entry for path, entry in files.items() if is_protected(path)},
-            frozenset(_on_disk(cell.workspace, is_protected)),
-        )
+
+    def _survey(self, task: Task, cell: Cell) -> _Built:
+        files, is_protected = self.store.files(task.tree), protects(task.protected)
+        protected = {path: entry for path, entry in files.items() if is_protected(path)}
+        return _Built(cell, files, protected, frozenset(_on_disk(cell.workspace, is_protected)))
 
 
 class Workspace:
@@ -137,7 +158,7 @@ class Workspace:
         paths = names.decode("utf-8", "replace").split("\0")[:-1]
         return patch, tuple(filter(protects(self._task.protected), paths))[:50]
 
-    def check(self) -> Finished:
+    def check(self, listing: str) -> Finished:
         """Put the protected files back, take away new ones that match their patterns, and run the check."""
         folder, known = self.cell.workspace, self._built.protected_on_disk.union(self._context)
         try:
@@ -148,8 +169,15 @@ class Workspace:
             return Finished(
                 1, f"The protected files could not be restored: {error}\n".encode(errors="replace")
             )
-        seconds = self._workshop.limits.check_seconds
-        return self._workshop.sandbox.shell(self.cell, self._task.check, seconds, network=self._task.network)
+        line = f"{self._task.check.rstrip()} {listing}".rstrip()
+        check = self.run(line, self._workshop.limits.check_seconds, LISTING_VARIABLES)
+        # A test's name must be the same in every workspace.
+        here = os.fsencode(f"{self._workshop.sandbox.inside(self.cell).workspace}/")
+        return Finished(check.code, check.output.replace(here, b""))
+
+    def run(self, line: str, seconds: float, variables: Mapping[str, str] | None = None) -> Finished:
+        network = self._task.network
+        return self._workshop.sandbox.shell(self.cell, line, seconds, network=network, variables=variables)
 
 
 def _on_disk(root: Path, wanted: Callable[[str], bool]) -> Iterator[str]:

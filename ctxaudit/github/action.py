@@ -99,12 +99,13 @@ def _audit(inputs: Inputs) -> tuple[Report, str]:
 
 def _experiment(folder: Path) -> str:
     """The report of the run in the folder, or of the latest run under it."""
-    from ctxaudit.experiment import report
-    from ctxaudit.experiment.results import load_run, runs_at
+    from ctxaudit.experiment.folders import runs_at
+    from ctxaudit.experiment.reporting.markdown import report_page
+    from ctxaudit.experiment.results import load_run
 
     if not (runs := runs_at(folder)):
         raise CtxauditError(f"ab-results: {folder} holds no run of `ctxaudit ab`")
-    page = report.markdown([load_run(runs[-1])])
+    page = report_page([load_run(runs[-1])])
     is_short = len(page.encode()) <= comment.MAX_BYTES // 2
     return f"\n{page}" if is_short else "\nThe `ab` report is too long to attach.\n"
 

@@ -13,6 +13,10 @@ Piece = str | tuple[str, str]
 """Text, or text and its style."""
 
 
+class Command(str):
+    """Text to paste into a shell, which every format shows whole and as it stands."""
+
+
 class Line(NamedTuple):
     margin: Piece = ""
     pieces: tuple[Piece, ...] = ()

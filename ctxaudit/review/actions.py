@@ -1,17 +1,17 @@
-"""The most valuable things to do, in a fixed order of harm: leaks, open guards, falsehoods, then cost."""
+"""What to do next, in a fixed order: leaks, what runs showed, open guards, falsehoods, cost."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxaudit.base.messages import count
-from ctxaudit.experiment.pieces import retest_command
+from ctxaudit.experiment.decision import Decision
 from ctxaudit.findings import Finding
 from ctxaudit.output.wording import place
 from ctxaudit.prune import Pruning
 from ctxaudit.review.layers import Layer
 from ctxaudit.review.ledger import Entry
-
-_MOST_ARMS = 5
+from ctxaudit.review.retests import Retests
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,10 @@ class Action:
 def actions(
     findings: Sequence[Finding],
     pruning: Pruning,
+    decisions: Sequence[Decision],
     entries: Sequence[Entry],
     weak_layers: Sequence[Layer],
-    has_tasks: bool,
+    retests: Retests,
 ) -> Iterator[Action]:
     covered: set[str] = set()
 
@@ -38,12 +39,15 @@ def actions(
         yield _mend(f"Remove {count(len(exposed), 'secret or hidden passage')}", exposed)
     if inert := of("ineffective-setting", "risky-permission"):
         yield _mend(f"Repair {count(len(inert), 'setting')}", inert)
+    yield from (_decided(decision) for decision in decisions if decision.verdict != "unknown")
     if open_rules := of("unenforced-rule"):
         title = f"Enforce {count(len(open_rules), 'security rule')}"
         yield Action(title, _example(open_rules), "ctxaudit guards --suggest")
     if errors := [f for f in findings if f.severity == "error" and f.rule not in covered]:
         yield _mend(f"Fix {count(len(errors), 'error')}", errors)
-    if removable := sum(cut.tokens for cut in pruning.cuts):
+    yield from (_decided(decision) for decision in decisions if decision.verdict == "unknown")
+    is_decided = any(decision.arm.kind == "pruned" for decision in decisions)
+    if (removable := sum(cut.tokens for cut in pruning.cuts)) and not is_decided:
         detail = f"{count(len(pruning.cuts), 'cut')} of text that the repository or its tools already say."
         yield Action(f"Prune about {count(removable, 'token')}", detail, "ctxaudit prune")
     if missing := of("missing-command"):
@@ -52,7 +56,7 @@ def actions(
         yield _mend(
             f"Move about {sum(finding.tokens for finding in heavy):,} tokens that are over budget", heavy
         )
-    yield from _from_the_ledger(entries, has_tasks)
+    yield from _from_the_ledger(entries, retests)
     if others := [f for f in findings if f.severity == "warning" and not f.cuts and f.rule not in covered]:
         yield _mend(f"Look at {count(len(others), 'warning')}", others)
     for layer in weak_layers:
@@ -61,7 +65,20 @@ def actions(
             yield Action(f"Add {item.name}", why + item.fix)
 
 
-def _from_the_ledger(entries: Sequence[Entry], has_tasks: bool) -> Iterator[Action]:
+def _decided(decision: Decision) -> Action:
+    kind, _, argument = decision.arm.name.partition(":")
+    deed, command = {
+        "pruned": ("prune", "ctxaudit prune --write"),
+        "patch": (f"apply {argument}", shlex.join(["git", "apply", "--", argument])),
+        "revision": (f"take the context of {argument}", ""),
+    }[kind]
+    if decision.verdict == "cut":
+        return Action(deed[0].upper() + deed[1:], decision.sentence, "" if decision.arm.guard else command)
+    opening = "Do not" if decision.verdict == "keep" else "Settle whether to"
+    return Action(f"{opening} {deed}", decision.sentence)
+
+
+def _from_the_ledger(entries: Sequence[Entry], retests: Retests) -> Iterator[Action]:
     if idle := [entry for entry in entries if entry.removable]:
         best = max(idle, key=lambda entry: entry.piece.tokens)
         yield Action(
@@ -69,9 +86,9 @@ def _from_the_ledger(entries: Sequence[Entry], has_tasks: bool) -> Iterator[Acti
             f"`{best.piece.label}`. {best.lift}",
         )
     if due := [entry for entry in entries if entry.needs_run]:
-        arms = [entry.piece.arm for entry in due if entry.piece.arm][:_MOST_ARMS]
-        command = "" if not arms else retest_command(arms) if has_tasks else "ctxaudit ab init"
-        yield Action(f"Re-test {count(len(due), 'suspect piece')}", _why(due[0]), command)
+        command = retests.command(entry.piece for entry in due)
+        first = f" {retests.obstacle}." if retests.obstacle else ""
+        yield Action(f"Re-test {count(len(due), 'suspect piece')}", _why(due[0]) + first, command)
     if undated := [entry for entry in entries if entry.suspicions and not entry.needs_run]:
         yield Action(f"Set {count(len(undated), 're-test date')} in the ledger", _why(undated[0]))
 

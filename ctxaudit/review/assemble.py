@@ -22,8 +22,9 @@ from ctxaudit.review.history import Age, History, ages, history
 from ctxaudit.review.layers import Layer, layers, weakest_first
 from ctxaudit.review.ledger import Entry, updated_ledger
 from ctxaudit.review.ledger.tasks_page import updated_tasks_page
-from ctxaudit.review.measurements import current_pins, measurements
+from ctxaudit.review.measurements import current_pins, measurements, standing_decisions
 from ctxaudit.review.pieces import pieces_of
+from ctxaudit.review.retests import Retests
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,7 @@ class Review:
     weakest: Layer | None
     history: History
     runs: Sequence[Run]
-    has_tasks: bool
-    """Whether there is an experiment file, which a re-test needs."""
+    retests: Retests
     problems: Sequence[str]
     """Files of ours that could not be read."""
     records: Mapping[str, bytes]
@@ -101,7 +101,8 @@ def review(repo: Repo, today: date) -> Review:
     pages = {LEDGER_FILE: ledger, TASKS_FILE: updated_tasks_page(_saved(repo, TASKS_FILE), experiment, runs)}
     pruning, found_layers = prune(report), layers(report)
     weak = weakest_first(found_layers)
-    to_do = actions(report.findings, pruning, entries, weak, experiment is not None)
+    retests = Retests(repo, experiment, runs)
+    to_do = actions(report.findings, pruning, standing_decisions(repo, runs), entries, weak, retests)
     return Review(
         name=repo.root.name,
         day=today,
@@ -118,7 +119,7 @@ def review(repo: Repo, today: date) -> Review:
         weakest=weak[0] if weak else None,
         history=history(report),
         runs=runs,
-        has_tasks=experiment is not None,
+        retests=retests,
         problems=problems,
         records={
             path: _as_saved(repo, path, text) for path, text in pages.items() if text != _saved(repo, path)

@@ -15,8 +15,8 @@ from ctxaudit.base.credentials import mask
 from ctxaudit.base.messages import count
 from ctxaudit.documents import Document, Section
 from ctxaudit.documents.tokens import estimate
+from ctxaudit.experiment.folders import short_hash
 from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
-from ctxaudit.experiment.results import short_hash
 from ctxaudit.facts import Facts
 from ctxaudit.output.terminal import visible
 from ctxaudit.policy.guards import security_rules
@@ -61,11 +61,15 @@ def pieces_of(report: Report) -> list[Piece]:
     return list(_fit_to_show([*sections, *_skills(report), *_hooks(facts)]))
 
 
+def fit_for_a_cell(label: str) -> str:
+    words = re.sub(r"[|\\]", " ", visible(label).replace("`", "")).split()
+    return " ".join(words)[:_LABEL_LENGTH].strip()
+
+
 def _fit_to_show(pieces: Iterable[Piece]) -> Iterator[Piece]:
     seen: Counter[str] = Counter()
     for piece in pieces:
-        words = re.sub(r"[|\\]", " ", visible(mask(piece.label)).replace("`", "")).split()
-        label = " ".join(words)[:_LABEL_LENGTH].strip()
+        label = fit_for_a_cell(piece.label)
         seen[label] += 1
         # An arm is printed whole, in a command, so one that holds a credential is not given.
         arm = piece.arm if piece.arm and mask(piece.arm) == piece.arm else None

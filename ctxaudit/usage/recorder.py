@@ -94,6 +94,11 @@ class Recorder:
             self.settle(call, _outcome(self.events[self._calls[call][0]], text, is_error))
 
 
+def says_missing(output: str) -> bool:
+    """Whether a shell or a task runner complains that there is no such program, script or module."""
+    return bool(_MISSING.search(output))
+
+
 def _arguments(given: Any) -> dict[str, Any]:
     """OpenAI sends them as JSON in a string, and a patch as bare text."""
     if not isinstance(given, str):
@@ -138,7 +143,7 @@ def _outcome(event: Event, text: str, is_error: bool) -> Outcome:
     if _REJECTED.match(opening) or (is_error and _DENIED.search(opening)):
         return "denied"
     # A pipe into `tail` hides the exit code, but not the complaint.
-    if event.kind == "run" and _MISSING.search(opening):
+    if event.kind == "run" and says_missing(opening):
         return "missing"
     code = _EXIT_CODE.search(opening) if event.kind != "read" else None
     has_failed = is_error or (code[1] != "0" if code else bool(_BROKEN_CALL.match(opening)))

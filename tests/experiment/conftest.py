@@ -9,6 +9,7 @@ import pytest
 
 from ctxaudit.experiment.results import load_runs
 from ctxaudit.experiment.scripted import ScriptedModel, in_turn
+from tests.experiment.odd_api import OddApi
 from tests.experiment.shop import CHECK, FIX, KEY, MODEL, make_shop
 
 
@@ -33,6 +34,15 @@ def model(monkeypatch, own_environment):
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        yield server
+
+
+@pytest.fixture
+def odd_api(monkeypatch, model):
+    """It takes the scripted model's place. Retries do not wait."""
+    monkeypatch.setattr("ctxaudit.experiment.relay.call.LONGEST_WAIT", 0)
+    with OddApi() as server:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
         yield server
 
 

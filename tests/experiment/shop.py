@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from tests.support import commit, git
+from tests.support import commit, git, write_files
 
 MODEL = "claude-haiku-4-5-20251001"
 KEY = "made-up-key-0123456789"
@@ -47,6 +47,7 @@ class TillTest(unittest.TestCase):
 
 def make_shop(root):
     till = "def total(price, count):\n    return price {} count\n"
+    write_files(root, {"tests/__init__.py": ""})
     commit(root, {"till.py": till.format("+"), "AGENTS.md": "An outdated note.\n", "README.md": "A till.\n"})
     commit(root, {"till.py": till.format("*"), "tests/test_till.py": TEST}, "Multiply the price by the count")
     git(root, "tag", "fix")

@@ -1,17 +1,15 @@
-import shlex
-
 import pytest
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.documents import document
 from ctxaudit.experiment.context import context_paths
 from ctxaudit.experiment.job import make_job
-from ctxaudit.experiment.pieces import digest, retest_command, section_arms
+from ctxaudit.experiment.pieces import digest, section_arms
 from ctxaudit.experiment.sandbox import Access
 from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import Experiment
 from ctxaudit.repo.worktree import WorkTree
-from tests.experiment.shop import AGENTS, CHECK, MARK, MODEL, SKILL, openings
+from tests.experiment.shop import AGENTS, CHECK, MARK, MODEL, SKILL
 from tests.support import commit, git, repo_with, write_files
 
 PATCH = "--- a/AGENTS.md\n+++ b/AGENTS.md\n@@ -1,2 +1,2 @@\n-# Shop\n+# Store\n \n"
@@ -59,8 +57,8 @@ def test_the_context_is_what_agents_load_with_its_links_and_nothing_that_people_
 def test_without_removes_agents_md_too_and_the_commits_own_context_is_gone(job):
     made, texts, start = job("without", "repeat")
     assert texts("with") == texts("repeat") == {"AGENTS.md": AGENTS, "CLAUDE.md": "@AGENTS.md\n"}
-    assert (texts("without"), made.arms["without"].tokens) == ({}, 0)
-    assert sorted(start) == ["README.md", "till.py"]
+    assert (texts("without"), made.arms["without"].record.tokens) == ({}, 0)
+    assert sorted(start) == ["README.md", "tests/__init__.py", "till.py"]
 
 
 def test_a_section_arm_differs_by_that_section_and_its_subsections_only(job, shop):
@@ -120,7 +118,7 @@ def test_the_pruned_arm_is_what_prune_proposes(job, shop):
     commit(shop, {"AGENTS.md": f"{AGENTS}\n## Project structure\n\n```\nsrc/\n{tree}```\n", **modules})
     made, texts, _ = job("pruned")
     assert MARK in texts("pruned")["AGENTS.md"] and "module3" not in texts("pruned")["AGENTS.md"]
-    assert made.arms["pruned"].tokens < made.arms["with"].tokens
+    assert made.arms["pruned"].record.tokens < made.arms["with"].record.tokens
 
 
 @pytest.mark.parametrize(
@@ -152,15 +150,4 @@ def test_an_agent_that_reads_none_of_the_context_is_refused(job, shop):
 def test_context_about_a_package_that_came_later_is_not_laid_down(job, shop):
     commit(shop, {"crates/new/AGENTS.md": "About the new crate.\n", "tests/AGENTS.md": "About tests.\n"})
     context = job("without")[0].arms["with"].context
-    assert sorted(context.fitting(frozenset({"", "tests"}))) == ["AGENTS.md", "CLAUDE.md", "tests/AGENTS.md"]
-
-
-def test_the_retest_command_runs_one_section_against_the_noise_floor(ab, model):
-    words = shlex.split(retest_command(["section:AGENTS.md#Money"]))
-    result = ab(*words[2:])
-    assert sorted((MARK in request.text, "market stall" in request.text) for request in openings(model)) == [
-        (False, True),
-        (True, True),
-        (True, True),
-    ]
-    assert result.run.comparisons[0].arm.piece.name == "Money" and result.run.noise_floor
+    assert sorted(context.fitting({"tests/a.py": None})) == ["AGENTS.md", "CLAUDE.md", "tests/AGENTS.md"]

@@ -46,7 +46,8 @@ def test_a_command_gets_the_prompt_as_one_word_and_has_an_unknown_cost(cli, ab, 
     prompt = f"Fix it; touch {tmp_path}/ran $(touch {tmp_path}/ran) '{{model}}'"
     result = ab("--prompt", prompt, "--command", f'''sh -c "printf %s \\"$0\\"; {FIX}" "{{prompt}}"''')
     assert endings(result) == {("passed", "finished")}
-    assert {path.read_text() for path in result.run.folder.glob("trials/*/transcript.txt")} == {prompt}
+    (given,) = {path.read_text() for path in result.run.folder.glob("trials/*/transcript.txt")}
+    assert given.startswith(f"{prompt}\n\nThese tests")
     assert not (tmp_path / "ran").exists()
     assert {trial.cost for trial in result.run.trials} == {None} and "spent: unknown" in result.out
 
@@ -65,4 +66,4 @@ def test_a_check_that_hangs_is_a_failure(cli, shop, model, tmp_path):
     result = cli(
         "ab", "--repo", shop, "--file", file, "--command", hang, "--jobs", 2, "--yes", "--no-sandbox"
     )
-    assert (result.code, result.out.count("0/1")) == (0, 2)
+    assert (result.code, result.out.count("0/1")) == (0, 4)

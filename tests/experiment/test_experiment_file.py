@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
-from ctxaudit.experiment.mining import usual_commands
 from ctxaudit.experiment.schema import FormatError
 from ctxaudit.experiment.spec import Task, load_experiment, parse_experiment
-from ctxaudit.experiment.starter import starter_text
+from ctxaudit.experiment.tasks.mining import usual_commands
+from ctxaudit.experiment.tasks.starter import starter_text
 from ctxaudit.repo.worktree import WorkTree
 from tests.experiment.shop import MODEL, TEST, everything_in
 from tests.support import commit, git, json_text, repo_with
@@ -101,7 +101,7 @@ def test_init_keeps_the_commits_whose_tests_fail_before_and_pass_after(cli, shop
     assert "its check already passes" in result.err and "fails even with the reference" in result.err
     assert "Only a test" not in result.err
     tax, fix = load_experiment(WorkTree(shop)).tasks
-    assert (tax.prompt, tax.check) == ("Add tax\n\nIt is a fifth.", "python3 -m unittest tests/test_tax.py")
+    assert (tax.prompt, tax.check) == ("Add tax", "python3 -m unittest tests/test_tax.py")
     assert (fix.commit, fix.reference) == (git(shop, "rev-parse", "fix^"), git(shop, "rev-parse", "fix"))
     assert git(shop, "status", "--short", "-uall") == f"?? {EXPERIMENT_FILE}"
     assert "is already there" in cli(*words).err

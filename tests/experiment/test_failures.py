@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ctxaudit.experiment.relay.server import TRIES
+from ctxaudit.experiment.relay.call import TRIES
 from ctxaudit.experiment.results import load_runs
 from ctxaudit.experiment.runner import ATTEMPTS
 from ctxaudit.experiment.scripted import Fail, Say, in_turn, shell
@@ -159,7 +159,9 @@ def test_other_pins_make_another_run(ab, model):
     model.script = costing_ten_cents
     ab("--max-cost", 0.15)
     result = ab("--jobs", 2)
-    assert "an unfinished run is not resumed, since it differs in jobs (1 → 2)" in result.err
+    plan = result.err.partition("1/2 trials")[0]
+    assert "This starts anew, and runs all 2 trials" in plan and "(1 of 2 trials, $0.20) is kept" in plan
+    assert "differs in jobs (1 → 2)" in plan and "use --jobs 1" in plan
     assert sorted(len(run.trials) for run in result.runs) == [1, 2]
 
 

@@ -8,12 +8,14 @@ from hypothesis import strategies as st
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.models import require_pinned
+from ctxaudit.experiment.prices import Tariff
 from ctxaudit.experiment.records import Tokens
 from ctxaudit.experiment.relay import Meter, Relay, upstreams_from_environment
-from ctxaudit.experiment.relay.reading import Reading
+from ctxaudit.experiment.relay.reading import Question, Reading
 from ctxaudit.experiment.spec import Limits
 from tests.experiment.shop import KEY, MODEL
 
+GPT = "gpt-5.5-2026-04-23"
 BODY = {"model": MODEL, "messages": [{"role": "user", "content": "Hello."}]}
 CACHED = {
     "input_tokens": 100,
@@ -36,13 +38,25 @@ def stream(events):
 
 
 def meter_for(model=MODEL):
-    return Meter(model, Limits(), lambda cost: None)
+    return Meter(Tariff(model), Limits(), lambda cost: None)
+
+
+def metered(reply, model=MODEL, size=0):
+    """The meter after one reply: a whole one, or the chunks of a stream."""
+    meter, reading = meter_for(model), Reading(Question(model, size))
+    meter.admit(reading)
+    if isinstance(reply, dict):
+        reading.take_whole(json.dumps(reply).encode())
+    for chunk in reply if isinstance(reply, list) else ():
+        reading.feed(chunk)
+    meter.settle(reading)
+    return meter
 
 
 @contextmanager
 def relayed(network=False):
     upstreams = upstreams_from_environment(("anthropic",))
-    with httpx2.Client() as client, Relay(client, upstreams, meter_for(), network) as relay:
+    with httpx2.Client(trust_env=False) as client, Relay(upstreams, meter_for(), network) as relay:
 
         def post(path="/v1/messages", token=relay.token, **fields):
             return client.post(
@@ -70,6 +84,7 @@ def test_the_token_is_swapped_for_the_key_and_the_call_is_metered(model):
         ({"path": "/v1/messages/batches"}, 404),
         ({"path": "/v1/responses"}, 404),
         ({"tools": [{"type": "web_search_20250305", "name": "web_search"}]}, 400),
+        ({"background": True}, 400),
         ({"mcp_servers": [{"name": "outside"}]}, 400),
     ],
 )
@@ -84,7 +99,7 @@ def test_a_task_with_the_network_may_use_the_providers_tools(model):
 
 
 def test_an_api_that_cannot_be_reached_is_an_error_that_costs_nothing(model, monkeypatch):
-    monkeypatch.setattr("ctxaudit.experiment.relay.server.TRIES", 1)
+    monkeypatch.setattr("ctxaudit.experiment.relay.call.TRIES", 1)
     model.shutdown()
     model.server_close()
     with relayed() as (post, meter):
@@ -94,20 +109,27 @@ def test_an_api_that_cannot_be_reached_is_an_error_that_costs_nothing(model, mon
 
 @given(st.integers(1, 200))
 def test_cached_tokens_are_priced_however_the_stream_is_cut(size):
-    reading, data = Reading("asked", 0), stream(ANTHROPIC)
-    for start in range(0, len(data), size):
-        reading.feed(data[start : start + size])
-    assert reading.tokens == Tokens(input=1300, cache_read=1000, cache_write=200, output=50)
-    assert reading.cost == pytest.approx((100 + 1000 * 0.1 + 200 * 1.25 + 50 * 5) / 1e6)
-    assert (reading.ended, reading.error) == (True, "")
+    data = stream(ANTHROPIC)
+    meter = metered([data[start : start + size] for start in range(0, len(data), size)], "asked")
+    assert meter.tokens == Tokens(input=1300, cache_read=1000, cache_write=200, output=50)
+    assert meter.spent == pytest.approx((100 + 1000 * 0.1 + 200 * 1.25 + 50 * 5) / 1e6)
+    assert (meter.turns, meter.pricing) == (1, set())
 
 
 def test_the_hour_long_cache_costs_more():
-    reading = Reading(MODEL, 0)
-    reading.take(
-        json.dumps({"usage": CACHED | {"cache_creation": {"ephemeral_1h_input_tokens": 200}}}).encode()
-    )
-    assert reading.cost == pytest.approx((100 + 1000 * 0.1 + 200 * 2 + 5) / 1e6)
+    meter = metered({"usage": CACHED | {"cache_creation": {"ephemeral_1h_input_tokens": 200}}})
+    assert meter.spent == pytest.approx((100 + 1000 * 0.1 + 200 * 2 + 5) / 1e6)
+
+
+def test_a_compaction_and_an_advisor_are_billed_on_top():
+    counts = {"input_tokens": 1000, "output_tokens": 100}
+    steps = [
+        {"type": "message"},
+        {"type": "compaction"},
+        {"type": "advisor_message", "model": "claude-opus-5-5"},
+    ]
+    meter = metered({"usage": counts | {"iterations": [step | counts for step in steps]}})
+    assert meter.spent == pytest.approx((2 * 1500 + 4 * 1500) / 1e6)
 
 
 @pytest.mark.parametrize(
@@ -118,30 +140,47 @@ def test_the_hour_long_cache_costs_more():
     ],
 )
 def test_openai_counts_cached_tokens_within_the_input(usage):
-    reading = Reading("gpt-5.5-2026-04-23", 0)
-    reading.take(json.dumps({"usage": usage}).encode())
-    assert reading.cost == pytest.approx((100 * 5 + 1000 * 0.5 + 10 * 30) / 1e6)
+    standard = metered({"usage": usage, "service_tier": "default"}, GPT).spent
+    assert standard == pytest.approx((100 * 5 + 1000 * 0.5 + 10 * 30) / 1e6)
+    assert metered({"usage": usage, "service_tier": "priority"}, GPT).spent > 1.5 * standard
 
 
-def test_a_reply_with_no_usage_has_an_unknown_cost():
-    reading = Reading(MODEL, 4000)
-    reading.feed(b'data: {"choices": []}\n\ndata: [DONE]\n\n')
-    assert reading.cost is None
+def test_a_chat_reply_with_no_usage_is_estimated():
+    delta = {"choices": [{"delta": {"content": "abc" * 100}}]}
+    meter = metered([f"data: {json.dumps(delta)}\n\ndata: [DONE]\n\n".encode()], GPT, size=3000)
+    assert meter.tokens == Tokens(input=1000, output=100) and meter.turns == 1 and meter.pricing
 
 
-def test_an_error_in_mid_stream_is_an_error_and_no_turn():
-    meter, reading = meter_for(), Reading(MODEL, 0)
-    meter.admit(reading)
-    reading.feed(stream([ANTHROPIC[0], {"type": "error", "error": {"type": "overloaded_error"}}]))
-    meter.settle(reading)
-    assert "overloaded_error" in meter.error and meter.turns == 0 < meter.spent
+@pytest.mark.parametrize(
+    ("event", "stop"),
+    [
+        (
+            {
+                "type": "response.incomplete",
+                "response": {"incomplete_details": {"reason": "max_output_tokens"}},
+            },
+            "output-limit",
+        ),
+        (
+            {"type": "response.incomplete", "response": {"incomplete_details": {"reason": "content_filter"}}},
+            "refusal",
+        ),
+        ({"type": "response.refusal.done"}, "refusal"),
+        ({"type": "chunk", "choices": [{"finish_reason": "length"}]}, "output-limit"),
+        ({"type": "chunk", "choices": [{"finish_reason": "stop"}]}, None),
+    ],
+)
+def test_openais_endings_are_read_too(event, stop):
+    assert metered([stream([event, {"type": "response.completed"}])], GPT).last_stop == stop
+
+
+def test_an_error_in_mid_stream_is_paid_for_and_is_no_turn():
+    meter = metered([stream([ANTHROPIC[0], {"type": "error", "error": {"type": "overloaded_error"}}])])
+    assert meter.turns == 0 < meter.spent
 
 
 def test_an_alias_that_only_the_reply_gives_away_stops_the_run():
-    meter, reading = meter_for("gpt-9"), Reading("gpt-9", 0)
-    meter.admit(reading)
-    reading.take(b'{"model": "gpt-9-2030-01-01"}')
-    meter.settle(reading)
+    meter = metered({"model": "gpt-9-2030-01-01"}, "gpt-9")
     assert meter.must_stop() and "Name gpt-9-2030-01-01 instead" in meter.fatal
 
 

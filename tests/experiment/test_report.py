@@ -29,11 +29,11 @@ def saved(root, costs, passes=None, name="a", **design):
     return made_up.write_run(root / SHARED_RUNS / name, run, made_up.trials(run, outcome))
 
 
-def test_text_leads_with_cost_and_says_what_more_it_would_take(cli, root):
+def test_text_says_what_more_it_would_take(cli, root):
     saved(root, {"with": 1, "without": 0.8}, {"without": 5})
     lines = [" ".join(line.split()) for line in cli("ab", "report", "--repo", root).out.split("\n")]
     start = lines.index("without, against with")
-    assert lines[start + 1] == "cost ×0.80 (0.75 to 0.86) 20% lower (corrected p < 0.001)"
+    assert lines[start + 1] == "trial cost ×0.80 (0.75 to 0.86) 20% lower (corrected p < 0.001)"
     assert lines[start + 2].startswith(
         "pass rate -20 points (-53 to +20) no detectable change at 10 trials; about 1"
     )
@@ -61,8 +61,9 @@ def test_a_headings_text_stays_text(cli, root):
     name = "section:AGENTS.md#<img src=x> | @team \x1b[31m"
     saved(root, {"with": 1, name: 0.8}, arms=[made_up.section_arm(name)])
     markdown = cli("ab", "report", "--repo", root, "--format", "markdown").out
-    outside_code = "".join(markdown.split("`")[::2])
+    outside_code = "".join(markdown.split("`")[::2]).replace("\\<", "")
     assert "<img" not in outside_code and "@team" not in outside_code and "\\|" in markdown
+    assert "<img" not in cli("ab", "report", "--repo", root, "--format", "html").out
     assert "\x1b" not in markdown + cli("ab", "report", "--repo", root).out
 
 
@@ -115,7 +116,7 @@ def test_a_run_that_has_barely_started_has_a_report(cli, root, kept):
     made_up.write_run(root / SHARED_RUNS / "a", run, made_up.trials(run, lambda *_: (True, 1))[:kept])
     result = cli("ab", "report", "--repo", root)
     assert (
-        result.code == 0
+        result.code == 1
         and f"Not run yet: {20 - kept} trials" in result.out
         and "too few trials" in result.out
     )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from tests.made_up import store_run
 from tests.support import commit, git, write_files
 
@@ -38,7 +39,7 @@ def test_writing_twice_changes_nothing_and_keeps_line_ends(cli, shop):
     cli("review", shop, "--write")
     saved = ledger.read_bytes()
     assert saved.startswith(b"\xef\xbb\xbf") and saved.count(b"\n") == saved.count(b"\r\n")
-    assert "ctxaudit ab --arm 'section:CLAUDE.md#Style' --arm repeat" in cli("review", shop).out
+    assert "`CLAUDE.md#Style` (suspect: its text changed)" in saved.decode()
 
 
 def test_an_unreadable_ledger_is_not_replaced(cli, shop):
@@ -131,13 +132,14 @@ def test_retest_commands_can_be_pasted_and_hold_no_credential(cli, tmp_path):
     commit(tmp_path, {"CLAUDE.md": notes})
     cli("review", tmp_path, "--write")
     write_files(tmp_path, {"CLAUDE.md": notes.replace("It is", "This one is")})
+    assert "run `ctxaudit ab init` first" in cli("review", tmp_path).out
+    write_files(tmp_path, {EXPERIMENT_FILE: "format: 1\nmodel: m\ntasks: [{id: a, prompt: p, check: c}]\n"})
     pages = {
         form: cli("review", tmp_path, "--format", form).out for form in ("text", "markdown", "json", "html")
     }
     assert not any(token in page for page in pages.values())
     command = "ctxaudit ab --arm 'section:CLAUDE.md#Use `make`' --arm repeat --again"
     assert f"how  {command}\n" in pages["text"] and f"`` {command} ``" in pages["markdown"]
-    assert "run `ctxaudit ab init` first" in pages["text"]
 
 
 def test_without_instructions_the_first_action_is_to_write_them(cli, tmp_path):

@@ -35,10 +35,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--check", metavar="CMD", help="default: its own. {tests} is the test files that a commit changes"
     )
     init.add_argument(
-        "--tasks", type=positive, default=10, metavar="N", help="stop at this many (default 10)"
+        "--tasks", type=positive, default=20, metavar="N", help="stop at this many (default 20)"
     )
     init.add_argument(
-        "--commits", type=positive, default=40, metavar="N", help="try at most this many (default 40)"
+        "--commits", type=positive, default=100, metavar="N", help="try at most this many (default 100)"
     )
     init.add_argument("--agent", choices=_AGENTS, default=_AGENTS[0])
     init.add_argument("--model", default="", metavar="ID")
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _add_task(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("one task, in place of the experiment file")
     group.add_argument(
-        "--from-commit", metavar="SHA", help="redo this commit, from its message and its tests"
+        "--from-commit", metavar="SHA", help="redo this commit, from its subject and its tests"
     )
     group.add_argument(
         "--prompt", metavar="TEXT", help="a task of your own, or better words for the commit's"
@@ -90,9 +90,13 @@ def _add_design(parser: argparse.ArgumentParser) -> None:
         "--command", metavar="TEMPLATE", help="any other agent, with {prompt}, {model} and {effort}"
     )
     group.add_argument("--model", metavar="ID", help="the full id; an alias is refused")
+    group.add_argument(
+        "--price", metavar="IN,OUT", help="US dollars a million tokens, in place of list prices"
+    )
     group.add_argument("--effort", metavar="LEVEL")
     arms = "without (the default), repeat, pruned, sections, skills, section:FILE#HEADING, skill:NAME, "
     group.add_argument("--arm", action="append", help=arms + "revision:REF, patch:FILE or effort:LEVEL")
+    group.add_argument("--allow-leaks", action="store_true", help="keep tasks that the context gives away")
     group.add_argument("--repeats", type=positive, metavar="N", help="of each task in each arm (default 10)")
     group.add_argument("--seed", type=int, metavar="N", help="for the order of the trials (default 1)")
     group.add_argument("--turns", type=positive, metavar="N", help="model calls in a trial (default 60)")
@@ -129,6 +133,13 @@ def _add_sandbox(parser: argparse.ArgumentParser) -> None:
         "--pass-env", action="append", default=[], metavar="NAME", help="give it this variable"
     )
     group.add_argument(
+        "--setup-secret",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="give only the setup this variable",
+    )
+    group.add_argument(
         "--no-sandbox", action="store_true", help="let the repository's code and the agent run as you"
     )
 
@@ -141,4 +152,4 @@ def _add_repo(parser: argparse._ActionsContainer) -> None:
 
 
 def _add_format(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument("--format", choices=("text", "json", "markdown"), default="text")
+    parser.add_argument("--format", choices=("text", "json", "markdown", "html"), default="text")

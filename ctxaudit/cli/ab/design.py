@@ -6,8 +6,9 @@ from typing import Any
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.config import require_known
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
+from ctxaudit.experiment.prices import Tariff
 from ctxaudit.experiment.source import Source
-from ctxaudit.experiment.spec import Experiment, load_experiment, parse_experiment
+from ctxaudit.experiment.spec import Experiment, Price, load_experiment, parse_experiment
 
 _FIELDS = {
     "arm": "arms",
@@ -27,7 +28,32 @@ def experiment_from(arguments: argparse.Namespace, source: Source) -> Experiment
     elif arguments.agent not in (None, "command"):
         fields["command"] = ""
     limits = {**fields.get("limits", {}), **_given(arguments, _LIMITS)}
-    return Experiment.checked(fields | _given(arguments, _FIELDS) | {"limits": limits}, "the command line")
+    if arguments.price:
+        fields["price"] = _price(arguments.price)
+    elif arguments.model and fields.get("model") not in ("", arguments.model):
+        # The file's price is that of the file's model.
+        fields["price"] = None
+    experiment = Experiment.checked(
+        fields | _given(arguments, _FIELDS) | {"limits": limits}, "the command line"
+    )
+    if arguments.trial_cost and experiment.model:
+        Tariff(experiment.model, experiment.price).require_known()
+    return experiment
+
+
+def own_experiment(source: Source) -> Experiment | None:
+    """The repository's, whatever this command runs. A broken one need not stop a run without it."""
+    try:
+        return load_experiment(source.repo)
+    except CtxauditError:
+        return None
+
+
+def _price(text: str) -> dict[str, str]:
+    rates = text.split(",")
+    if not 2 <= len(rates) <= len(Price.model_fields):
+        raise CtxauditError("write --price as IN,OUT or IN,OUT,CACHE_READ,CACHE_WRITE, such as 0.3,1.2")
+    return {name: rate for name, rate in zip(Price.model_fields, rates, strict=False) if rate}
 
 
 def _one_task(arguments: argparse.Namespace, source: Source) -> dict[str, Any]:

@@ -3,22 +3,28 @@
 import argparse
 from collections.abc import Iterable
 from itertools import islice
+from textwrap import indent
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.base.messages import count
 from ctxaudit.cli.ab.shared import Screen, access_from, ending_in_good_order
-from ctxaudit.experiment import mining
+from ctxaudit.experiment.comparison import TASKS_TO_RULE_OUT_A_LOSS
+from ctxaudit.experiment.drivers import DRIVERS
+from ctxaudit.experiment.folders import private_runs, project_name
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.experiment.models import require_pinned
-from ctxaudit.experiment.results import private_runs
 from ctxaudit.experiment.sandbox import open_sandbox
 from ctxaudit.experiment.sandbox.scratch import scratch_folder
 from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import Limits, Task
-from ctxaudit.experiment.starter import starter_text
-from ctxaudit.experiment.workspaces import Workshop
+from ctxaudit.experiment.tasks import mining
+from ctxaudit.experiment.tasks.starter import starter_text
+from ctxaudit.experiment.tasks.vetting import BrokenCheck
+from ctxaudit.experiment.workspaces import SetupError, TaskError, Workshop
 from ctxaudit.repo import edits
 from ctxaudit.repo.opening import open_repository
+
+_FAILED_SETUPS_IN_A_ROW = 3
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -32,42 +38,75 @@ def run(arguments: argparse.Namespace) -> int:
     with ending_in_good_order(), scratch_folder() as scratch:
         source = Source(repo, scratch)
         sandbox = open_sandbox(access_from(arguments, repo.root, private_runs(repo.root)), scratch)
-        workshop = Workshop(source.store, sandbox, scratch, Limits())
+        workshop = Workshop(source.store, sandbox, scratch, Limits(), project_name(repo.root))
+        judge = mining.Judge(source, workshop, DRIVERS[arguments.agent].loads_like)
         candidates = islice(mining.candidates(source, commands), arguments.commits)
-        tasks = _kept((mining.judge(task, source, workshop) for task in candidates), arguments.tasks, screen)
+        tasks = _Search(judge, screen).kept(candidates, arguments.tasks)
     edits.write(repo, {EXPERIMENT_FILE: starter_text(tasks, arguments.agent, arguments.model).encode()})
+    for caveat in judge.caveats:
+        screen.say(caveat, "yellow")
     model = "" if arguments.model else " --model ID"
     print(f"Wrote {EXPERIMENT_FILE} with {count(len(tasks), 'task')}.")
+    if len(tasks) < TASKS_TO_RULE_OUT_A_LOSS:
+        print(f"That can show harm. To show that text is safe to remove takes {TASKS_TO_RULE_OUT_A_LOSS}.")
     print(f"Read the prompts, then see the plan with `ctxaudit ab --dry-run{model}`.")
     return 0
 
 
-def _kept(verdicts: Iterable[mining.Verdict], wanted: int, screen: Screen) -> list[Task]:
-    tasks, problems = [], []
-    try:
-        with screen.status("Running each commit's tests before and after it"):
-            for verdict in verdicts:
-                screen.say(_one_line(verdict), "dim" if verdict.problem else "")
-                if verdict.problem:
-                    problems.append(verdict.problem)
-                else:
-                    tasks.append(verdict.task)
-                if len(tasks) == wanted:
-                    break
-    except KeyboardInterrupt:
-        # What has been proved so far took minutes, and is as good as ever.
-        if not tasks:
-            raise
-    if not tasks and problems:
-        fullest = max(problems, key=len)
-        raise CtxauditError(f"no commit makes a task. Try another --setup or --check. For one, {fullest}")
-    if not tasks:
+class _Search:
+    def __init__(self, judge: mining.Judge, screen: Screen) -> None:
+        self._judge, self._screen = judge, screen
+        self._tasks: list[Task] = []
+        self._problems: list[TaskError] = []
+        self._failed_setups = 0
+        """In a row."""
+
+    def kept(self, candidates: Iterable[Task], wanted: int) -> list[Task]:
+        try:
+            with self._screen.status("Running each commit's tests before and after it"):
+                for task in candidates:
+                    self._try(task)
+                    if len(self._tasks) == wanted:
+                        break
+                    if self._failed_setups == _FAILED_SETUPS_IN_A_ROW:
+                        self._screen.say(
+                            "The setup does not fit these older commits, so the search ends here."
+                        )
+                        break
+        except KeyboardInterrupt:
+            # What has been proved so far took minutes, and is as good as ever.
+            if not self._tasks:
+                raise
+        if self._tasks:
+            return self._tasks
+        if self._problems:
+            fullest = max(map(str, self._problems), key=len)
+            raise CtxauditError(f"no commit makes a task. Try another --setup or --check. For one, {fullest}")
         raise CtxauditError(
             "no recent commit changes both source and tests. Give a task with `ctxaudit ab --prompt`."
         )
-    return tasks
 
+    def _try(self, task: Task) -> None:
+        try:
+            self._judge.require_fair(task)
+        except TaskError as problem:
+            self._turn_down(task, problem)
+        else:
+            self._say(task, "kept", "")
+            self._tasks.append(task)
+            self._failed_setups = 0
 
-def _one_line(verdict: mining.Verdict) -> str:
-    subject, why = (text.partition("\n")[0] for text in (verdict.task.prompt, verdict.problem))
-    return f"  {verdict.task.id}  {subject[:50]:<50}  {why.rstrip(':') or 'kept'}"
+    def _turn_down(self, task: Task, problem: TaskError) -> None:
+        why, _, output = str(problem).partition(":\n")
+        self._say(task, why, "dim")
+        is_first = not any(type(earlier) is type(problem) for earlier in self._problems)
+        self._problems.append(problem)
+        if is_first and isinstance(problem, SetupError | BrokenCheck):
+            self._screen.say(indent(output, " " * 4))
+        if isinstance(problem, SetupError):
+            self._failed_setups += 1
+            if is_first and not self._tasks and not self._judge.can_set_up_today(task):
+                raise CtxauditError("the setup fails on today's files too. Give one that works with --setup.")
+
+    def _say(self, task: Task, verdict: str, style: str) -> None:
+        self._screen.say(f"  {task.id}  {task.prompt[:50]:<50}  {verdict}", style)

@@ -6,10 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ctxaudit.base.errors import CtxauditError
-from ctxaudit.experiment import report
-from ctxaudit.experiment.results import Run, load_run, load_runs, run_folders, runs_at
-from ctxaudit.output import json, layout
+from ctxaudit.experiment.folders import run_folders, runs_at
+from ctxaudit.experiment.reporting import html, json, markdown, text
+from ctxaudit.experiment.results import Run, load_run, load_runs
+from ctxaudit.output import layout
+from ctxaudit.output.json import dump
 from ctxaudit.repo.opening import open_repository
+
+EXIT_UNFINISHED = 1
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -19,18 +23,21 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.list:
         runs, problems = load_runs(root)
         layout.show(
-            layout.Line("", (text,)) for text in [*map(_one_line, runs), *problems] or ["No runs yet."]
+            layout.Line("", (line,)) for line in [*map(_one_line, runs), *problems] or ["No runs yet."]
         )
-    else:
-        show([load_run(_folder(root, name)) for name in arguments.runs or [""]], arguments.format)
-    return 0
+        return 0
+    runs = [load_run(_folder(root, name)) for name in arguments.runs or [""]]
+    show(runs, arguments.format)
+    return 0 if all(run.is_complete for run in runs) else EXIT_UNFINISHED
 
 
 def show(runs: Sequence[Run], style: str) -> None:
     if style == "text":
-        layout.show(report.text_lines(runs))
+        layout.show(text.report_lines(runs))
+    elif style == "json":
+        sys.stdout.write(dump(json.report_record(runs)))
     else:
-        sys.stdout.write(json.dump(report.record(runs)) if style == "json" else report.markdown(runs))
+        sys.stdout.buffer.write((html if style == "html" else markdown).report_page(runs).encode())
 
 
 def _folder(root: Path, name: str) -> Path:

@@ -10,8 +10,10 @@ from ctxaudit.experiment.relay import Relay
 from ctxaudit.experiment.sandbox import Cell, Finished, Sandbox
 from ctxaudit.experiment.sandbox.process import after
 from ctxaudit.experiment.spec import Experiment
+from ctxaudit.experiment.tasks.grading import full_prompt
 
 CLAUDE_EFFORTS = ("low", "medium", "high", "xhigh", "max")
+PATIENCE_MS = 3_600_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,10 @@ class Assignment:
     cell: Cell
     relay: Relay
 
+    @property
+    def prompt(self) -> str:
+        return full_prompt(self.task)
+
     def launch(self, words: Sequence[str], variables: Mapping[str, str]) -> "Worked":
         """Run a whole agent in the sandbox, with the prompt on its standard input."""
         return Worked(
@@ -31,7 +37,7 @@ class Assignment:
                 words,
                 self.relay.meter.must_stop,
                 variables=variables,
-                stdin=self.task.prompt.encode(errors="replace"),
+                stdin=self.prompt.encode(errors="replace"),
                 network=self.task.network,
                 door=self.relay,
             )

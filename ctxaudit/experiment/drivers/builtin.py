@@ -31,7 +31,7 @@ _CUT_OFF = "Your reply ran out of tokens, so this call was not made. Do it in sm
 
 
 def work(assignment: Assignment) -> Worked:
-    messages: list[Any] = [{"role": "user", "content": _project_context(assignment) + assignment.task.prompt}]
+    messages: list[Any] = [{"role": "user", "content": _project_context(assignment) + assignment.prompt}]
     failed: set[tuple[str, str]] = set()
     gave_up, code = False, 0
     while not gave_up:
@@ -42,7 +42,7 @@ def work(assignment: Assignment) -> Worked:
             break
         messages.append({"role": "assistant", "content": [block.to_dict() for block in reply.content]})
         calls = [block for block in reply.content if block.type == "tool_use"]
-        if not calls:
+        if not calls or reply.stop_reason == "model_context_window_exceeded":
             break
         results = [_result(assignment, call, reply.stop_reason == "max_tokens") for call in calls]
         messages.append({"role": "user", "content": results})
@@ -51,6 +51,8 @@ def work(assignment: Assignment) -> Worked:
             gave_up |= attempt in failed
             # After anything that worked, the same failing test is worth another run.
             failed = failed | {attempt} if result["is_error"] else set()
+    # The last results were never sent, when it gave up or met a limit.
+    assignment.relay.record(messages)
     transcript = "".join(json.dumps(message) + "\n" for message in messages)
     return Worked(Finished(code, transcript.encode()), gave_up)
 

@@ -2,7 +2,14 @@
 
 import json
 
-from ctxaudit.experiment.drivers.base import CLAUDE_EFFORTS, Assignment, Driver, Worked, version_of
+from ctxaudit.experiment.drivers.base import (
+    CLAUDE_EFFORTS,
+    PATIENCE_MS,
+    Assignment,
+    Driver,
+    Worked,
+    version_of,
+)
 
 _QUIET = {
     "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
@@ -11,6 +18,8 @@ _QUIET = {
     "DISABLE_TELEMETRY": "1",
     # The relay retries, and knows not to count the wait.
     "CLAUDE_CODE_MAX_RETRIES": "1",
+    # It also holds a reply until that is whole, and keeps the time itself.
+    **dict.fromkeys(("API_TIMEOUT_MS", "CLAUDE_STREAM_IDLE_TIMEOUT_MS"), str(PATIENCE_MS)),
 }
 _OTHER_WAYS_OUT = (
     *("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"),

@@ -2,8 +2,10 @@
 
 import tomlkit
 
-from ctxaudit.experiment.drivers.base import Assignment, Driver, Worked, version_of
+from ctxaudit.experiment.drivers.base import PATIENCE_MS, Assignment, Driver, Worked, version_of
 from ctxaudit.experiment.sandbox import Sandbox
+from ctxaudit.repo.data import load_toml, table
+from ctxaudit.repo.worktree import WorkTree
 
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
@@ -17,6 +19,7 @@ def work(assignment: Assignment) -> Worked:
         # The relay retries, and knows not to count the wait.
         "request_max_retries": 0,
         "stream_max_retries": 1,
+        "stream_idle_timeout_ms": PATIENCE_MS,
     }
     # A project's configuration cannot choose the provider.
     config = {
@@ -40,12 +43,27 @@ def work(assignment: Assignment) -> Worked:
         "--sandbox",
         own_sandbox,
         *(f'--config={key}="{value}"' for key, value in overrides.items()),
+        *_without_mcp_servers(assignment),
         "-",
     ]
     home = assignment.sandbox.inside(assignment.cell).settings
     return assignment.launch(
         words, {"CODEX_HOME": str(home), "RELAY_TOKEN": assignment.relay.token, "NO_PROXY": "127.0.0.1"}
     )
+
+
+def _without_mcp_servers(assignment: Assignment) -> list[str]:
+    """As for every agent. Codex has no switch for them all."""
+    servers = tomlkit.inline_table()
+    servers.update(
+        {
+            name: {"enabled": False}
+            for name in table(
+                load_toml(WorkTree(assignment.cell.workspace), ".codex/config.toml"), "mcp_servers"
+            )
+        }
+    )
+    return [f"--config=mcp_servers={servers.as_string()}"] if servers else []
 
 
 DRIVER = Driver(work, version_of("codex"), ("openai",), ("codex",), _EFFORTS)

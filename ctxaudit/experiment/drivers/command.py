@@ -16,7 +16,7 @@ _PLACEHOLDER = re.compile(r"\{(prompt|model|effort)\}")
 
 def work(assignment: Assignment) -> Worked:
     values = {
-        "prompt": assignment.task.prompt,
+        "prompt": assignment.prompt,
         "model": assignment.experiment.model,
         "effort": assignment.effort,
     }

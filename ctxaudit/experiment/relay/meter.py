@@ -2,22 +2,27 @@
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
 
 from ctxaudit.experiment.models import alias_message, is_snapshot_of
+from ctxaudit.experiment.prices import Tariff
 from ctxaudit.experiment.records import Ending, Tokens
 from ctxaudit.experiment.relay.reading import Reading
 from ctxaudit.experiment.spec import Limits
 
+BROKEN_OFF = "the reply broke off before its end"
 _CONTEXT_FULL = ("prompt is too long", "context_length_exceeded", "request_too_large")
 _NO_ACCESS = frozenset({401, 403, 404})
-_NO_CREDIT = ("credit balance", "insufficient_quota")
+_NO_CREDIT = ("credit balance", "insufficient_quota", "billing_error", "API usage limits")
+_ESTIMATED = "Where a call was cut off or reported no usage, its tokens are estimated from its size."
+_SECONDS_TO_HANG_UP = 2
 
 
 class Meter:
-    def __init__(self, model: str, limits: Limits, on_spend: Callable[[float], None]) -> None:
-        self._model, self._limits, self._on_spend = model, limits, on_spend
-        self._lock = threading.RLock()
+    def __init__(self, tariff: Tariff, limits: Limits, on_spend: Callable[[float], None]) -> None:
+        self._tariff, self._limits, self._on_spend = tariff, limits, on_spend
+        self._lock = threading.Condition()
         self._open: set[Reading] = set()
         self._started = time.monotonic()
         self._closed_after: float | None = None
@@ -25,9 +30,14 @@ class Meter:
         self.tokens = Tokens()
         self.spent = 0.0
         self.priced = True
+        self.pricing: set[str] = set()
+        self.incidents: Counter[str] = Counter()
         self.models: set[str] = set()
         self.limit: Ending | None = None
-        """The limit that ended the attempt."""
+        """The limit, or the refusal, that ended the attempt."""
+        self.last_stop: Ending | None = None
+        """Why the agent's latest reply stopped, if the model had not finished."""
+        self._has_seen_tools = False
         self.error = ""
         """How the latest call failed. The next one that succeeds clears it."""
         self.fatal = ""
@@ -35,31 +45,32 @@ class Meter:
 
     @property
     def seconds(self) -> float:
-        """The agent's time, less what the relay spent waiting for an overloaded API."""
+        """The agent's time, less what the relay spent on retries."""
         return (
             max(0.0, time.monotonic() - self._started) if self._closed_after is None else self._closed_after
         )
-
-    @property
-    def seconds_left(self) -> float:
-        return max(0.0, self._limits.seconds - self.seconds)
 
     @property
     def context_full(self) -> bool:
         return any(sign in self.error for sign in _CONTEXT_FULL)
 
     def must_stop(self) -> bool:
-        if not self.limit and not self.seconds_left:
+        if not self.limit and self.seconds >= self._limits.seconds:
             self.limit = "timeout"
         return bool(self.limit or self.fatal or self._closed_after is not None)
 
     def admit(self, reading: Reading) -> bool:
+        """A call waits while others are under way that could take the trial to a limit."""
         with self._lock:
-            if self.turns + len(self._open) >= self._limits.turns:
+            questions = [other.question for other in self._open]
+            pledged = sum(self._tariff.charge(each.most, each.model).dollars for each in questions)
+            if self.turns >= self._limits.turns:
                 self.limit = self.limit or "turn-limit"
             elif self.spent >= self._limits.cost:
                 self.limit = self.limit or "cost-limit"
-            if not self.must_stop():
+            # Doubled, since a premium shows only in the reply.
+            has_money = self.spent + 2 * pledged < self._limits.cost
+            if has_money and self.turns + len(questions) < self._limits.turns and not self.must_stop():
                 self._open.add(reading)
             return reading in self._open
 
@@ -68,35 +79,65 @@ class Meter:
             self._started += seconds
 
     def refused(self, reading: Reading, status: int, message: str) -> None:
-        """The API answered with an error, and billed nothing."""
+        """The call failed. If it is still open, the API had not started on it, and billed nothing."""
         with self._lock:
             self._open.discard(reading)
+            self._lock.notify_all()
             self.error = f"HTTP {status}: {message}"
             # A side call to another model may fail without harm.
-            hopeless = status in _NO_ACCESS and reading.asked == self._model
+            hopeless = status in _NO_ACCESS and reading.question.model == self._tariff.model
             if hopeless or any(sign in message for sign in _NO_CREDIT):
                 self.fatal = f"the model API answered {self.error}"
 
     def settle(self, reading: Reading) -> None:
+        """Count a reply, whole or not."""
         with self._lock:
             if reading not in self._open:
                 return
             self._open.remove(reading)
-            cost = reading.cost
-            self.turns += not reading.error
-            self.tokens += reading.tokens
-            self.spent += cost or 0
-            self.priced &= cost is not None
-            self.models.add(reading.model)
-            self.error = reading.error
-            if reading.asked == self._model and is_snapshot_of(reading.model, self._model):
-                self.fatal = alias_message(self._model, reading.model)
-            if cost:
-                self._on_spend(cost)
+            self._charge(reading)
+            if reading.ended and not reading.error:
+                self._count_turn(reading)
+            elif self.must_stop():
+                # We cut it off ourselves, so the time was the agent's.
+                self.turns += 1
+            else:
+                self.incidents["error-in-stream" if reading.error else "broken-stream"] += 1
+            self._lock.notify_all()
+
+    def _charge(self, reading: Reading) -> None:
+        for usage in reading.usages:
+            charge = self._tariff.charge(usage, reading.question.model)
+            self.tokens += usage.tokens
+            self.spent += charge.dollars
+            self.priced &= not charge.lacking
+            self.pricing.update(filter(None, (charge.note, _ESTIMATED * reading.is_estimated)))
+            self.models.add(usage.model)
+            if charge.lacking and self._tariff.is_known:
+                self.fatal = (
+                    f"the price of {charge.lacking} is unknown, so no limit on cost can be held. "
+                    "Give it with --price."
+                )
+            if charge.dollars:
+                self._on_spend(charge.dollars)
+
+    def _count_turn(self, reading: Reading) -> None:
+        question, model = reading.question, self._tariff.model
+        self.turns, self.error = self.turns + 1, ""
+        if question.model == model and is_snapshot_of(reading.model, model):
+            self.fatal = alias_message(model, reading.model)
+        self._has_seen_tools |= question.offers_tools
+        if question.offers_tools or not self._has_seen_tools:
+            self.last_stop = reading.stop
+        if reading.stop == "refusal" and question.offers_tools:
+            self.limit = self.limit or "refusal"
+        elif reading.stop and question.offers_tools:
+            self.incidents[reading.stop] += 1
 
     def close(self) -> None:
+        """Calls that are under way are cut off, and counted as far as they came."""
         with self._lock:
             self._closed_after = self.seconds
+            self._lock.wait_for(lambda: not self._open, _SECONDS_TO_HANG_UP)
             for reading in list(self._open):
-                reading.error = reading.error or self.error
                 self.settle(reading)

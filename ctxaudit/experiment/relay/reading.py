@@ -1,72 +1,170 @@
-"""What a model's reply says about itself, picked out as it streams past."""
+"""What a model's reply says about itself, picked out as it comes in."""
 
 import json
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from ctxaudit.experiment.models import price
-from ctxaudit.experiment.records import Tokens
+from ctxaudit.experiment.prices import Usage
+from ctxaudit.experiment.records import Ending, Tokens
 from ctxaudit.repo.data import dig, table
 
-_BYTES_PER_TOKEN = 4
-_LAST_LINES = (b"event: message_stop", b"data: [DONE]")
+_BYTES_PER_TOKEN = 3
+_MOST_TOKENS = 10**9
+_LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete", "response.failed")
+_STOPS: dict[str, Ending] = {
+    "refusal": "refusal",
+    "content_filter": "refusal",
+    "response.refusal.done": "refusal",
+    "model_context_window_exceeded": "context-limit",
+    "max_tokens": "output-limit",
+    "max_output_tokens": "output-limit",
+    "length": "output-limit",
+}
+_TO_DISCARD = "schema_enforcement_failed"
+_STANDARD = {"speed": ("standard",), "inference_geo": ("global", "not_available")}
+_PREMIUM_TIERS = ("priority", "fast", "ultrafast", "flex")
+"""OpenAI's, beside the usage. Anthropic's, within it, tell of capacity that was bought beforehand."""
+
+
+class Question(NamedTuple):
+    """What the relay needs to know of a request."""
+
+    model: str
+    size: int
+    """In bytes."""
+    max_tokens: int = 128_000
+    offers_tools: bool = True
+    """As the agent's own turns do, and its side calls, such as for a title, do not."""
+
+    @property
+    def most(self) -> Usage:
+        written = self.size // 2
+        return Usage(self.model, Tokens(input=written, cache_write=written, output=self.max_tokens), written)
 
 
 class Reading:
-    """One call, in Anthropic's Messages or OpenAI's Responses or Chat Completions, streamed or whole."""
+    """One reply, in Anthropic's Messages or OpenAI's Responses or Chat Completions, streamed or whole."""
 
-    def __init__(self, model: str, request_bytes: int) -> None:
-        self.asked = self.model = model
+    def __init__(self, question: Question) -> None:
+        self.question, self.model = question, question.model
         self.error = ""
         self.ended = False
-        self._request_bytes = request_bytes
+        """Its last event has come."""
+        self.stop: Ending | None = None
+        """Why the model stopped, if not of its own accord."""
         self._usage: dict[str, Any] = {}
+        self._tier = ""
+        self._is_final = False
+        """The usage covers all of the output."""
+        self._output = 0.0
+        """Tokens, as estimated from what has come."""
         self._unread = b""
 
     def feed(self, chunk: bytes) -> None:
         """More of an event stream."""
         *lines, self._unread = (self._unread + chunk).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:") and (b'"usage"' in line or b'"error"' in line):
-                self.take(line[5:])
-            self.ended |= line.strip() in _LAST_LINES
+        for data in (line[5:].strip() for line in lines if line.startswith(b"data:")):
+            event = _parsed(data)
+            self._take(event)
+            self.ended |= data == b"[DONE]" or event.get("type") in _LAST_EVENTS
+            written = _text_size(event.get("delta") or _first_choice(event).get("delta"))
+            if written and event.get("type") != "message_delta":
+                self._output += max(1, written / _BYTES_PER_TOKEN)
 
-    def take(self, text: bytes) -> None:
-        """One event, or a whole reply."""
-        try:
-            event = json.loads(text)
-        except ValueError:
-            return
-        reply = table(event, "message") or table(event, "response") or table(event)
-        self._usage |= {name: value for name, value in table(reply, "usage").items() if value is not None}
+    def take_whole(self, body: bytes) -> None:
+        reply = _parsed(body)
+        self._take(reply)
+        self.ended = self._is_final = bool(reply)
+        self._output = (
+            _text_size([reply.get(key) for key in ("content", "output", "choices")]) / _BYTES_PER_TOKEN
+        )
+
+    def _take(self, event: dict[str, Any]) -> None:
+        reply = table(event, "message") or table(event, "response") or event
+        if usage := {name: value for name, value in table(reply, "usage").items() if value is not None}:
+            self._usage |= usage
+            self._is_final = event.get("type") != "message_start"
         self.model = str(reply.get("model") or self.model)
-        self.ended |= dig(event, "type") == "response.completed"
-        if reply.get("error") or reply.get("type") == "error":
+        self._tier = str(reply.get("service_tier") or self._tier)
+        reasons = (
+            reply.get("stop_reason"),
+            dig(event, "delta", "stop_reason"),
+            dig(reply, "incomplete_details", "reason"),
+            _first_choice(event).get("finish_reason"),
+            event.get("type"),
+        )
+        self.stop = next((_STOPS[name] for name in map(str, reasons) if name in _STOPS), self.stop)
+        if reply.get("error") or event.get("type") == "error" or _TO_DISCARD in reasons:
             self.error = json.dumps(reply.get("error") or reply)
 
     @property
-    def tokens(self) -> Tokens:
-        if not self._usage and not self.ended:
-            # A call that was cut off is billed, though its usage never came.
-            return Tokens(input=self._request_bytes // _BYTES_PER_TOKEN)
-        # Anthropic counts cached tokens apart from the input, and OpenAI within it.
-        read, written = self._count("cache_read_input_tokens"), self._count("cache_creation_input_tokens")
-        details = "prompt_tokens_details" if "prompt_tokens" in self._usage else "input_tokens_details"
-        return Tokens(
-            input=self._count("input_tokens") + self._count("prompt_tokens") + read + written,
-            cache_read=read + self._count(details, "cached_tokens"),
-            cache_write=written + self._count(details, "cache_write_tokens"),
-            output=self._count("output_tokens") + self._count("completion_tokens"),
-        )
+    def is_estimated(self) -> bool:
+        reported = _usage_of(self._usage, self.model).tokens
+        return bool(self.usages) and self.usages[0].tokens != reported
 
     @property
-    def cost(self) -> float | None:
-        if not self._usage and self.ended:
-            return 0 if self.error else None
-        for_an_hour = self._count("cache_creation", "ephemeral_1h_input_tokens")
-        return price(
-            self.model, self.tokens, for_an_hour, self._count("server_tool_use", "web_search_requests")
+    def usages(self) -> list[Usage]:
+        """The reply's, then those that it bills apart. What it does not report is estimated from sizes."""
+        if self.error and not (self._usage or self._output):
+            return []
+        premiums = {
+            name: str(self._usage[name])
+            for name, standard in _STANDARD.items()
+            if self._usage.get(name) and self._usage[name] not in standard
+        } | ({"service_tier": self._tier} if self._tier in _PREMIUM_TIERS else {})
+        main = _usage_of(self._usage, self.model)
+        read, written = main.tokens.input, main.tokens.output
+        estimates = {
+            "input": read or max(1, self.question.size // _BYTES_PER_TOKEN),
+            "output": written if written and self._is_final else max(written, round(self._output)),
+        }
+        steps = self._usage.get("iterations")
+        apart = (
+            _usage_of(step, str(step.get("model") or self.model))
+            for step in map(table, steps if isinstance(steps, list) else ())
+            if step.get("type") in ("compaction", "advisor_message")
         )
+        found = replace(main, tokens=main.tokens.model_copy(update=estimates)), *apart
+        return [replace(usage, premiums=premiums) for usage in found]
 
-    def _count(self, *keys: str) -> int:
-        value = dig(self._usage, *keys)
-        return max(0, value) if isinstance(value, int) else 0
+
+def _usage_of(usage: dict[str, Any], model: str) -> Usage:
+    def count(*keys: str) -> int:
+        value = dig(usage, *keys)
+        return int(min(value, _MOST_TOKENS)) if isinstance(value, int | float) and value > 0 else 0
+
+    # Anthropic counts cached tokens apart from the input, and OpenAI within it.
+    apart = count("cache_read_input_tokens"), count("cache_creation_input_tokens")
+    details = "prompt_tokens_details" if "prompt_tokens" in usage else "input_tokens_details"
+    read, written = (
+        apart[0] + count(details, "cached_tokens"),
+        apart[1] + count(details, "cache_write_tokens"),
+    )
+    tokens = Tokens(
+        input=max((count("input_tokens") or count("prompt_tokens")) + sum(apart), read + written),
+        cache_read=read,
+        cache_write=written,
+        output=count("output_tokens") or count("completion_tokens"),
+    )
+    for_an_hour = count("cache_creation", "ephemeral_1h_input_tokens")
+    return Usage(model, tokens, for_an_hour, count("server_tool_use", "web_search_requests"))
+
+
+def _parsed(text: bytes) -> dict[str, Any]:
+    try:
+        return table(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _first_choice(event: dict[str, Any]) -> dict[str, Any]:
+    choices = event.get("choices")
+    return table(choices[0]) if isinstance(choices, list) and choices else {}
+
+
+def _text_size(value: Any) -> int:
+    if isinstance(value, dict):
+        value = [part for key, part in value.items() if key not in ("type", "signature", "role", "id")]
+    if isinstance(value, list):
+        return sum(map(_text_size, value))
+    return len(value.encode(errors="replace")) if isinstance(value, str) else 0

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,13 +10,16 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol
 
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.experiment.folders import setups_home
 from ctxaudit.experiment.sandbox import process
 from ctxaudit.experiment.sandbox.process import Finished
-from ctxaudit.experiment.sandbox.toolchains import find_toolchains
+from ctxaudit.experiment.sandbox.setup_secrets import SetupSecrets
+from ctxaudit.experiment.sandbox.toolchains import find_toolchains, inherited
 
 PYTHON = (os.path.realpath(sys.executable), "-I", "-S", "-c")
 """Runs a few lines of our own inside the sandbox."""
@@ -28,6 +32,8 @@ _PLAIN = {
 }
 # Package managers then use what the setup fetched. `uv run` would otherwise ask the index again, and fail.
 _OFFLINE = {"UV_OFFLINE": "1", "CARGO_NET_OFFLINE": "true", "npm_config_offline": "true", "PIP_RETRIES": "0"}
+_RUNTIMES = ("python3", "node", "ruby", "go", "rustc", "java")
+_DOWNLOAD_CACHES = {"PIP_CACHE_DIR": "pip", "npm_config_cache": "npm"}
 _GIT_IDENTITY = "[user]\nname = developer\nemail = developer@localhost\n"
 
 
@@ -40,6 +46,8 @@ class Access:
     variables: tuple[str, ...] = ()
     hidden: tuple[Path, ...] = ()
     """The checkout and the results: they hold the answers."""
+    setup_secrets: tuple[str, ...] = ()
+    """Variables that only a setup gets."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +55,8 @@ class Cell:
     """The folders that one trial may write to."""
 
     folder: Path
+    downloads: Path | None = None
+    """A cache that setups share. No trial has it, since it may hold a later version of the project."""
 
     @property
     def workspace(self) -> Path:
@@ -95,11 +105,20 @@ class Sandbox:
     """Every cell has the same path from the inside, so a copy of an installed workspace still works."""
 
     def __init__(self, access: Access, scratch: Path) -> None:
-        self.hidden = (*access.hidden, scratch)
+        self.hidden = (*access.hidden, scratch, setups_home())
         self.closing = threading.Event()
         self._toolchains = find_toolchains(self.hidden)
-        self._granted = {name: os.environ[name] for name in access.variables if name in os.environ}
+        self._granted = inherited(access.variables)
+        self.setup_secrets = SetupSecrets(self._toolchains.private_addresses, inherited(access.setup_secrets))
         self.readable = {*self._toolchains.places, Path(sys.base_prefix), Path(PYTHON[0]), *access.readable}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """All that a setup's result can depend on, besides the project and the network."""
+        variables = {**self._toolchains.variables, **self._granted}
+        programs = (shutil.which(name, path=variables["PATH"]) for name in _RUNTIMES)
+        runtimes = [(real := os.path.realpath(path), os.stat(real).st_mtime) for path in programs if path]
+        return repr((self.name, variables, runtimes, sorted(self.readable)))
 
     def inside(self, cell: Cell) -> Cell:
         """The cell's paths as a program in it sees them."""
@@ -141,11 +160,27 @@ class Sandbox:
         return finished
 
     def shell(
-        self, cell: Cell, line: str, seconds: float, stdin: bytes = b"", network: bool = False
+        self,
+        cell: Cell,
+        line: str,
+        seconds: float,
+        stdin: bytes = b"",
+        network: bool = False,
+        variables: Mapping[str, str] | None = None,
     ) -> Finished:
         # Without pipefail, `pytest | tail` would always pass.
         words = ["bash", "-o", "pipefail", "-c", line]
-        return self.run(cell, words, process.after(seconds), stdin=stdin, network=network)
+        return self.run(
+            cell, words, process.after(seconds), stdin=stdin, network=network, variables=variables
+        )
+
+    def set_up(self, cell: Cell, line: str, seconds: float) -> Finished:
+        """With the network and the user's credentials for it, of which it leaves no trace."""
+        secrets, downloads = self.setup_secrets, self.inside(cell).downloads
+        caches = {name: str(downloads / folder) for name, folder in _DOWNLOAD_CACHES.items() if downloads}
+        finished = self.shell(cell, line, seconds, network=True, variables=caches | secrets.variables)
+        secrets.scrub(cell.parts)
+        return Finished(finished.code, secrets.masked(finished.output))
 
     @contextmanager
     def _confined(

@@ -7,13 +7,14 @@ import stat
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from ctxaudit.experiment.sandbox.base import PYTHON, Cell, Door, Sandbox
 
 _SYSTEM = ("/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system")
-_INSIDE = Cell(Path("/trial"))
+_INSIDE, _DOWNLOADS = Cell(Path("/trial")), Path("/downloads")
 # Opens the relay's port in the sandbox's own network, hands the socket out, and becomes the agent.
 _OPEN_DOOR = """
 import os, signal, socket, sys
@@ -31,7 +32,7 @@ class Bubblewrap(Sandbox):
     relocates = True
 
     def inside(self, cell: Cell) -> Cell:
-        return _INSIDE
+        return replace(_INSIDE, downloads=cell.downloads and _DOWNLOADS)
 
     @contextmanager
     def _confined(
@@ -41,6 +42,8 @@ class Bubblewrap(Sandbox):
         command += ["--die-with-parent", "--new-session", "--cap-drop", "ALL", *self._mounts]
         for part, seen in zip(cell.parts, _INSIDE.parts, strict=True):
             command += ["--bind", str(part), str(seen)]
+        if cell.downloads:
+            command += ["--bind", str(cell.downloads), str(_DOWNLOADS)]
         command += ["--remount-ro", "/", "--chdir", str(_INSIDE.workspace), "--"]
         if door is None or network:
             # `env` gives a missing program the usual exit code, 127.

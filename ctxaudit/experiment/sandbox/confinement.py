@@ -27,6 +27,12 @@ _ADVICE = (
     "On Linux, install bubblewrap and allow it user namespaces. "
     "On a machine that you can throw away, --no-sandbox runs without one."
 )
+_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_APPARMOR_ADVICE = """\
+AppArmor restricts user namespaces here, as on Ubuntu 24.04. This lets bubblewrap alone use them:
+  sudo apt-get install bubblewrap apparmor-profiles
+  sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
+  sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"""
 
 
 class SandboxError(CtxauditError):
@@ -48,6 +54,11 @@ def require_confinement(sandbox: Sandbox, folder: Path) -> None:
     }
     remove(folder)
     if not started:
-        raise SandboxError(f"the sandbox ({sandbox.name}) does not start: {probe.tail(2)}\n{_ADVICE}")
+        raise SandboxError(f"the sandbox ({sandbox.name}) does not start: {probe.tail(2)}\n{_advice()}")
     if found := [what for what, happened in breaches.items() if happened]:
         raise SandboxError(f"the sandbox does not hold: a test program {' and '.join(found)}.\n{_ADVICE}")
+
+
+def _advice() -> str:
+    is_restricted = _APPARMOR_SWITCH.is_file() and _APPARMOR_SWITCH.read_text().strip() == "1"
+    return f"{_ADVICE}\n{_APPARMOR_ADVICE}" if is_restricted else _ADVICE

@@ -21,8 +21,19 @@ _MANAGERS = {
 _VERSION_CHOICES = ("PYENV_VERSION", "RBENV_VERSION", "RUSTUP_TOOLCHAIN")
 _CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "PIP_CERT", "NODE_EXTRA_CA_CERTS")
 _ADDRESSES = (
-    *("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"),
-    *("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "NPM_CONFIG_REGISTRY", "GOPROXY"),
+    *(
+        "HTTP_PROXY",
+        "HTTPS_PROXY",
+        "ALL_PROXY",
+        "NO_PROXY",
+        "http_proxy",
+        "https_proxy",
+        "all_proxy",
+        "no_proxy",
+    ),
+    *("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "PIP_PROXY", "PIP_TRUSTED_HOST", "GOPROXY", "GOPRIVATE"),
+    *("UV_DEFAULT_INDEX", "UV_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL"),
+    *("NPM_CONFIG_REGISTRY", "npm_config_registry", "YARN_NPM_REGISTRY_SERVER"),
 )
 _SIGNS_OF_AN_INSTALL = ("lib", "libexec", "pyvenv.cfg")
 _MAX_LINK_HOPS = 10
@@ -34,6 +45,8 @@ class Toolchains:
     variables: dict[str, str]
     """PATH among them."""
     network_variables: dict[str, str]
+    private_addresses: dict[str, str]
+    """Proxies and indexes with a credential in them. Only a setup gets these."""
 
 
 def find_toolchains(hidden: Sequence[Path]) -> Toolchains:
@@ -56,19 +69,21 @@ def find_toolchains(hidden: Sequence[Path]) -> Toolchains:
         for name, usual in _MANAGERS.items()
         if (place := os.environ.get(name) or (usual and str(home / usual))) and os.path.isdir(place)
     }
-    certificates = _inherited(_CERTIFICATES)
+    certificates = inherited(_CERTIFICATES)
     places = {*_installs(search), *map(Path, homes.values()), *map(Path, certificates.values())}
     # What `pip install --user` put on the PATH finds its code here.
     if user_sites := list(home.glob(".local/lib/python*")):
         places.update(user_sites)
         homes["PYTHONUSERBASE"] = str(home / ".local")
-    addresses = {name: url for name, url in _inherited(_ADDRESSES).items() if not _holds_a_secret(url)}
+    addresses = inherited(_ADDRESSES)
+    private = {name: addresses.pop(name) for name, url in list(addresses.items()) if "@" in url or "?" in url}
     return Toolchains(
         frozenset(
             place for place in places if place.is_absolute() and os.path.exists(place) and may_show(place)
         ),
-        {"PATH": os.pathsep.join(map(str, search)), **homes, **_inherited(_VERSION_CHOICES)},
+        {"PATH": os.pathsep.join(map(str, search)), **homes, **inherited(_VERSION_CHOICES)},
         certificates | addresses,
+        private,
     )
 
 
@@ -107,9 +122,5 @@ def _link_targets(folder: Path) -> Iterator[Path]:
                 yield Path(path := os.path.normpath(os.path.join(beside, os.readlink(path))))
 
 
-def _inherited(names: Iterable[str]) -> dict[str, str]:
+def inherited(names: Iterable[str]) -> dict[str, str]:
     return {name: os.environ[name] for name in names if os.environ.get(name)}
-
-
-def _holds_a_secret(url: str) -> bool:
-    return "@" in url or "?" in url

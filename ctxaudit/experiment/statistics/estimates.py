@@ -53,22 +53,31 @@ def fisher(first: Tally, second: Tally) -> float:
 
 def rate_difference(first: Tally, second: Tally) -> Estimate:
     """For one task: Newcombe's interval and Fisher's exact test."""
+    change = newcombe(first, second)
+    return Estimate(change.value, change.low, change.high, fisher(first, second))
+
+
+def newcombe(first: Tally, second: Tally) -> Interval:
     one, other = wilson(first), wilson(second)
     difference = one.value - other.value
     low = difference - hypot(one.value - one.low, other.high - other.value)
     high = difference + hypot(one.high - one.value, other.value - other.low)
-    return Estimate(difference, low, high, fisher(first, second))
+    return Interval(difference, low, high)
 
 
 def paired_rate_difference(first: Sequence[Tally], second: Sequence[Tally]) -> Estimate:
     """For several tasks. An imagined one, off by 1 in no direction, keeps ties from looking certain."""
     differences = [one.rate - other.rate for one, other in zip(first, second, strict=True)]
-    size = len(differences) + 1
-    centre = float(sum(differences) / size)
-    spread = float(sum(d * d for d in differences) + 1) / size - centre**2
-    reach = student.critical(len(differences) - 1) * sqrt(spread / size)
-    low, high = max(-1.0, centre - reach), min(1.0, centre + reach)
-    return Estimate(fmean(differences), low, high, sign_flip(differences))
+    change = adjusted_mean(fmean(differences), fmean(d * d for d in differences), len(differences))
+    return Estimate(change.value, change.low, change.high, sign_flip(differences))
+
+
+def adjusted_mean(mean: float, mean_square: float, tasks: int) -> Interval:
+    size = tasks + 1
+    centre = mean * tasks / size
+    spread = (mean_square * tasks + 1) / size - centre**2
+    reach = student.critical(tasks - 1) * sqrt(spread / size)
+    return Interval(mean, max(-1.0, centre - reach), min(1.0, centre + reach))
 
 
 def mean_rate(tallies: Sequence[Tally]) -> Interval:

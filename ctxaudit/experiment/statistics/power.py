@@ -1,13 +1,13 @@
 """What an experiment of a given size can detect four times in five, and what size a given change needs."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import NormalDist, fmean
 
 from ctxaudit.experiment.statistics import student
-from ctxaudit.experiment.statistics.estimates import ALPHA, Tally, two_proportion_z
+from ctxaudit.experiment.statistics.estimates import ALPHA, Tally, adjusted_mean, newcombe, two_proportion_z
 
 _Z_POWER = NormalDist().inv_cdf(0.8)
 # Assumed until there are results: how log cost and passing vary between repeats of a task, and how the
@@ -65,6 +65,21 @@ def needed(design: Design, detectable: Callable[[Design], float | None], change:
         return least is not None and least <= change
 
     return design.resized(bisect_left(range(_LARGEST_SIZE), True, lo=design.units + 1, key=is_enough))
+
+
+def settling(design: Design, pairs: Sequence[tuple[Tally, Tally]], loss: float) -> Design:
+    """The least larger design at which these same pass rates would show a loss, or rule out this much."""
+    differences = [float(one.rate - other.rate) for one, other in pairs]
+    mean, mean_square = fmean(differences), fmean(d * d for d in differences)
+
+    def settles(units: int) -> bool:
+        if design.tasks > 1:
+            change = adjusted_mean(mean, mean_square, units)
+        else:
+            change = newcombe(*(Tally(round(tally.rate * units), units) for tally in pairs[0]))
+        return change.low > -loss or change.high < 0
+
+    return design.resized(bisect_left(range(_LARGEST_SIZE), True, lo=design.units + 1, key=settles))
 
 
 def _on_one_task(design: Design) -> float | None:

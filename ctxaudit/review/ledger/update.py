@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.experiment.folders import short_hash
 from ctxaudit.experiment.harness import LEDGER_FILE
-from ctxaudit.experiment.results import short_hash
+from ctxaudit.experiment.spec import CHANGE_KINDS
 from ctxaudit.output.markup import cell, prose
 from ctxaudit.review.ledger.dates import due_date
 from ctxaudit.review.ledger.memory import Basis, Memory, closing_comment, split_memories
@@ -25,7 +26,7 @@ from ctxaudit.review.ledger.table import (
     essence,
 )
 from ctxaudit.review.measurements import SCRIPTED_CAVEAT, Measurement
-from ctxaudit.review.pieces import HOOK_COST, Piece
+from ctxaudit.review.pieces import HOOK_COST, Piece, fit_for_a_cell
 
 UNMEASURED = "unmeasured"
 _OPENING = """\
@@ -83,8 +84,13 @@ def updated_ledger(
         kept[piece.label] = _refresh(row, piece, memory, measurement, pins)
         entries.append(entry := _entry(row, piece, kept[piece.label], measurement, today))
         _name(row, piece.label, f"suspect: {', '.join(entry.suspicions)}" if entry.suspicions else "")
+    for label, measurement in ((fit_for_a_cell(arm), m) for (path, arm), m in measured.items() if not path):
+        row = rows.pop(label, None) or sheet.add()
+        kept[label] = _record_change(row, label, memories.get(label), measurement)
     for label, row in rows.items():
-        if label in memories and label not in kept and not all_were_read:
+        # The run behind a change's row may be on a colleague's machine.
+        is_beyond_doubt = all_were_read and label.partition(":")[0] not in CHANGE_KINDS
+        if label in memories and label not in kept and not is_beyond_doubt:
             kept[label] = memories[label]
         elif label in memories and _holds_something(row, memories[label]):
             gone = label
@@ -147,6 +153,20 @@ def _refresh(
         lift=_hash(lift) if is_own_lift and lift != UNMEASURED else "",
         measured=started,
     )
+
+
+def _record_change(row: Row, label: str, memory: Memory | None, measurement: Measurement) -> Memory:
+    """The row of another version of the context that was tried. It is no piece, and is never suspect."""
+    memory = memory or Memory(label=label, basis=Basis(digest=""), seen=Basis(digest=""))
+    _name(row, label, "")
+    if row[LIFT] and _rests_on_a_model(row, memory):
+        is_news = not measurement.lift.startswith(SCRIPTED_CAVEAT) and measurement.started >= memory.measured
+    else:
+        is_news = True
+    if not (is_news and _is_own_lift(row, memory)):
+        return memory
+    row[LIFT] = measurement.lift
+    return memory.model_copy(update={"lift": _hash(measurement.lift), "measured": measurement.started})
 
 
 def _rests_on_a_model(row: Row, memory: Memory | None) -> bool:

@@ -4,12 +4,12 @@ from dataclasses import asdict
 from typing import Any
 
 from ctxaudit.base.credentials import mask
-from ctxaudit.experiment.pieces import retest_command
-from ctxaudit.experiment.report import run_record
+from ctxaudit.experiment.reporting.json import run_record
 from ctxaudit.output.json import finding_record
 from ctxaudit.review.assemble import Review
 from ctxaudit.review.history import Age, Point
 from ctxaudit.review.ledger import Entry
+from ctxaudit.review.retests import Retests
 
 
 def review_record(review: Review) -> dict[str, Any]:
@@ -21,7 +21,7 @@ def review_record(review: Review) -> dict[str, Any]:
         "removable_tokens": review.removable_tokens,
         "unenforced_rules": review.unenforced_rules,
         "findings": [finding_record(finding) for finding in review.findings],
-        "pieces": [_entry(entry, ages.get(entry.piece.label)) for entry in review.entries],
+        "pieces": [_entry(entry, ages.get(entry.piece.label), review.retests) for entry in review.entries],
         "guards": [asdict(guard) for guard in review.guards],
         "layers": [asdict(layer) for layer in review.layers],
         "weakest_layer": review.weakest.name if review.weakest else None,
@@ -41,7 +41,7 @@ def _point(point: Point) -> dict[str, Any]:
     return {"commit": point.commit, "date": str(point.day), "subject": point.subject, "tokens": point.tokens}
 
 
-def _entry(entry: Entry, age: Age | None) -> dict[str, Any]:
+def _entry(entry: Entry, age: Age | None, retests: Retests) -> dict[str, Any]:
     piece = entry.piece
     return {
         **{name: getattr(piece, name) for name in ("label", "kind", "path", "line", "tokens")},
@@ -51,7 +51,7 @@ def _entry(entry: Entry, age: Age | None) -> dict[str, Any]:
         "retest_when": mask(entry.retest),
         "verdict": mask(entry.verdict),
         "suspect": entry.suspicions,
-        "retest_command": retest_command([piece.arm]) if piece.arm else None,
+        "retest_command": retests.command([piece]) or None,
         "safe_to_remove": entry.removable,
         "since": str(age.first) if age else None,
         "edited": str(age.last) if age else None,

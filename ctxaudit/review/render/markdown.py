@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from ctxaudit.output.layout import Command
 from ctxaudit.output.markup import code, prose, table
 from ctxaudit.review.assemble import Review
-from ctxaudit.review.render.parts import Command, Part, headline, parts
+from ctxaudit.review.render.parts import Part, headline, parts
 
 _MOST_ROWS = 15
 _LONGEST_CELL = 400

@@ -6,20 +6,16 @@ from dataclasses import dataclass
 from ctxaudit.base.credentials import mask
 from ctxaudit.base.messages import count
 from ctxaudit.experiment import wording as ab
-from ctxaudit.experiment.comparison import Change
-from ctxaudit.experiment.pieces import retest_command
 from ctxaudit.findings import Evidence
+from ctxaudit.output.layout import Command
 from ctxaudit.output.wording import NO_CONTEXT_FILES, place, tally
 from ctxaudit.review.assemble import Passage, Review
 from ctxaudit.review.fleet import Standing
 from ctxaudit.review.history import MOST_COMMITS
 from ctxaudit.review.ledger import UNMEASURED, Entry
+from ctxaudit.review.retests import Retests
 
 LATEST_RUNS = 3
-
-
-class Command(str):
-    """A cell to paste into a shell, which every format shows whole and as it stands."""
 
 
 @dataclass(frozen=True)
@@ -101,20 +97,18 @@ def guards(review: Review) -> Part:
 
 
 def retests(review: Review) -> Part:
-    rows = [(f"`{e.piece.label}`", ", ".join(e.suspicions), _remedy(e)) for e in review.due]
+    rows = [(f"`{e.piece.label}`", ", ".join(e.suspicions), _remedy(e, review.retests)) for e in review.due]
     measured = sum(entry.lift != UNMEASURED for entry in review.entries)
     summary = f"{len(rows):,} of {count(len(review.entries), 'piece')} due; {measured:,} measured."
-    if not review.has_tasks and any(entry.needs_run for entry in review.due):
-        summary += " A re-test needs tasks, so run `ctxaudit ab init` first."
     return Part("Re-tests", summary, ("Piece", "Why", "How"), rows)
 
 
-def _remedy(entry: Entry) -> str:
+def _remedy(entry: Entry, retests: Retests) -> str:
     if not entry.needs_run:
         return "Write a date in the ledger"
-    if entry.piece.arm is None:
-        return "Try it by hand, then change its verdict"
-    return Command(retest_command([entry.piece.arm]))
+    if command := retests.command([entry.piece]):
+        return Command(command)
+    return (entry.piece.arm and retests.obstacle) or "Try it by hand, then change its verdict"
 
 
 def experiments(review: Review) -> Part:
@@ -122,8 +116,9 @@ def experiments(review: Review) -> Part:
         (
             f"`{mask(c.arm.name).replace('`', '')}`, {run.manifest.started[:10]}"
             + " (scripted)" * run.manifest.pins.scripted,
-            judged(ab.ratio_text(c.cost), c.cost) if c.cost else "unknown",
-            judged(ab.points_text(c.pass_rate), c.pass_rate) if c.pass_rate else "unknown",
+            ab.judged(ab.ratio_text, c.cost) if c.cost else "unknown",
+            ab.judged(ab.points_text, c.pass_rate) if c.pass_rate else "unknown",
+            next((d.sentence for d in run.decisions if d.arm == c.arm), ""),
         )
         for run in review.runs[-LATEST_RUNS:][::-1]
         for c in run.comparisons
@@ -133,11 +128,7 @@ def experiments(review: Review) -> Part:
         if rows
         else "None yet: `ctxaudit ab init` sets one up."
     )
-    return Part("Experiments", summary, ("Arm", "Cost", "Pass rate"), rows)
-
-
-def judged(interval: str, change: Change) -> str:
-    return f"{interval}: {change.verdict if change.is_result else 'no result'}"
+    return Part("Experiments", summary, ("Arm", "Cost", "Pass rate", "Decision"), rows)
 
 
 def layers(review: Review) -> Part:

@@ -1,17 +1,11 @@
-"""The geometry of the HTML report's plots, in percent of their width and height."""
+"""The geometry of the history's chart, in percent of its width and height."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from math import log
 
-from ctxaudit.experiment import wording
-from ctxaudit.experiment.comparison import Change
-from ctxaudit.experiment.results import Run
 from ctxaudit.review.history import Point
-from ctxaudit.review.render.parts import judged
 
-_WIDEST_RATIO = 20
 _STEP = 500
 
 
@@ -23,16 +17,6 @@ class Chart:
     budget_y: float | None
     first: date
     last: date
-
-
-@dataclass(frozen=True)
-class Bar:
-    arm: str
-    text: str
-    low: float
-    value: float
-    high: float
-    is_result: bool
 
 
 def history_chart(points: Sequence[Point], budget: int, today: date) -> Chart | None:
@@ -54,34 +38,3 @@ def history_chart(points: Sequence[Point], budget: int, today: date) -> Chart | 
         agents_by_path.setdefault(f"{start} {' '.join(steps)} H100", []).append(agent)
     lines = [(", ".join(agents), path) for path, agents in agents_by_path.items()]
     return Chart(lines, top, 100 - 100 * budget / top if shows_budget else None, first, last)
-
-
-def interval_plots(run: Run) -> list[tuple[str, list[Bar]]]:
-    """Cost on a log scale and pass rate on a linear one, each with no change in the middle."""
-    costs = [(c.arm.name, c.cost) for c in run.comparisons if c.cost]
-    passes = [(c.arm.name, c.pass_rate) for c in run.comparisons if c.pass_rate]
-    plots = [
-        (
-            "Cost",
-            _bars(
-                costs,
-                lambda ratio: log(min(max(ratio, 1 / _WIDEST_RATIO), _WIDEST_RATIO)),
-                wording.ratio_text,
-            ),
-        ),
-        ("Pass rate", _bars(passes, float, wording.points_text)),
-    ]
-    return [(title, bars) for title, bars in plots if bars]
-
-
-def _bars(
-    changes: Sequence[tuple[str, Change]], scale: Callable[[float], float], text: Callable[[Change], str]
-) -> list[Bar]:
-    reach = (
-        max((abs(scale(end)) for _, change in changes for end in (change.low, change.high)), default=0) or 1
-    )
-
-    def x(value: float) -> float:
-        return round(50 + 47 * scale(value) / reach, 2)
-
-    return [Bar(arm, judged(text(c), c), x(c.low), x(c.value), x(c.high), c.is_result) for arm, c in changes]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from ctxaudit.output.layout import Line
+from ctxaudit.output.layout import Command, Line
 from ctxaudit.review.assemble import Review
-from ctxaudit.review.render.parts import Command, Part, headline, parts
+from ctxaudit.review.render.parts import Part, headline, parts
 
 _MOST_ROWS = 8
 

@@ -9,7 +9,7 @@ from ctxaudit.experiment.spec import REPEAT, Experiment, Task
 
 _OPENING = """\
 # `ctxaudit ab` runs this experiment, and `ctxaudit ab --dry-run` shows what it would cost and could detect.
-# Each prompt is its commit's message. Reword any that does not say what to do, or that gives the answer away.
+# Each prompt is its commit's subject, to which a run adds the tests that must pass. Reword any that misleads.
 """
 _NOTES = {
     "agent": "builtin, claude-code, codex or command",

@@ -1,31 +1,29 @@
 """Tasks from history: commits that change source and tests, whose tests fail before and pass after."""
 
-import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxaudit.base.errors import CtxauditError
-from ctxaudit.base.lists import words
-from ctxaudit.experiment import vetting
+from ctxaudit.experiment.context import snapshot
 from ctxaudit.experiment.source import Source, protects
 from ctxaudit.experiment.spec import TEST_PATTERNS, Task
-from ctxaudit.experiment.workspaces import TaskError, Workshop
+from ctxaudit.experiment.tasks import vetting
+from ctxaudit.experiment.tasks.grading import appended, is_test_file, runner_behind
+from ctxaudit.experiment.tasks.leaks import leak
+from ctxaudit.experiment.tasks.orders import orders_in
+from ctxaudit.experiment.tasks.solution import is_code
+from ctxaudit.experiment.workspaces import SetupError, TaskError, Workshop
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import decode
 from ctxaudit.repo.paths import basename, parent
-from ctxaudit.toolchain.tasks.following import follow
 from ctxaudit.toolchain.tasks.real import real_command
+from ctxaudit.usage.instructions import Instructions
 
 TESTS = "{tests}"
 _COMMITS_READ = 1000
 _MOST_SOURCE_FILES = 8
-_CODE = words("""
-    .py .pyi .js .jsx .mjs .cjs .ts .tsx .vue .svelte .go .rs .rb .java .kt .scala .swift .cs .php
-    .c .h .cc .cpp .hpp .ex .exs .dart .lua .sh
-""")
-_TEST_FILES = words("test_* tests.py *_test.* *_spec.* *.test.* *.spec.* **/__tests__/* **/test/**/*.[jt]s")
 _RUNNERS_OF_FILES = frozenset({"pytest", "unittest", "jest", "vitest", "mocha", "rspec"})
 _PIP = re.compile(r"(?:^|&& )(?:python3? -m )?pip3? install ")
 _OWN_PYTHON = "python3 -m venv .venv"
@@ -36,13 +34,6 @@ class Commands:
     setup: str
     check: str
     """`{tests}` stands for the test files that a commit changes."""
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    task: Task
-    problem: str
-    """Empty for a task that is kept."""
 
 
 def usual_commands(repo: Repo, setup: str | None, check: str | None) -> Commands:
@@ -63,34 +54,30 @@ def _usual_check(repo: Repo) -> str:
     call = command.parts[0].call
     if len(command.parts) > 1 or call.folder:
         return command.line
-    if _RUNNERS_OF_FILES.intersection(call.words) and "discover" not in call.words:
-        return f"{command.line} {TESTS}"
     if call.words[:2] == ("go", "test"):
         return command.line.replace("./...", TESTS)
-    behind = [reached.call.words for reached in follow(repo, call) if reached.through]
-    if call.words[0] in ("npm", "pnpm", "yarn") and behind and _RUNNERS_OF_FILES.intersection(behind[-1]):
-        return f"{command.line} -- {TESTS}" if call.words[0] == "npm" else f"{command.line} {TESTS}"
-    return command.line
+    runner = runner_behind(repo, command.line)
+    takes_files = _RUNNERS_OF_FILES.intersection(runner[:1]) and "discover" not in runner
+    return f"{command.line} {appended(command.line, TESTS)}" if takes_files else command.line
 
 
 def candidates(source: Source, commands: Commands) -> Iterator[Task]:
     """The latest first."""
     if not source.head_files:
         raise CtxauditError(f"{source.repo.root} has no git history to take tasks from")
-    is_test, is_test_file = protects(TEST_PATTERNS), protects(tuple(_TEST_FILES))
+    is_test = protects(TEST_PATTERNS)
     options = ("--min-parents=1", "--no-merges", "--no-renames", "--name-only", "--diff-filter=AM", "-z")
     log = source.store.git("log", f"-{_COMMITS_READ}", "--format=%x01%H", *options, "HEAD")
     for entry in decode(log).split("\x01")[1:]:
         commit, *paths = (part.removeprefix("\n") for part in entry.split("\0"))
-        code = [path for path in paths if posixpath.splitext(path)[1] in _CODE]
+        code = list(filter(is_code, paths))
         tests = [
             path for path in code if is_test(path) and (TESTS not in commands.check or is_test_file(path))
         ]
         if tests and 0 < sum(not is_test(path) for path in code) <= _MOST_SOURCE_FILES:
             fields = source.task_from_commit(commit)
             fields |= {"setup": commands.setup, "check": commands.check.replace(TESTS, _arguments(tests))}
-            if fields["prompt"]:
-                yield Task.checked(fields, commit)
+            yield Task.checked(fields, commit)
 
 
 def _arguments(tests: Sequence[str]) -> str:
@@ -99,13 +86,35 @@ def _arguments(tests: Sequence[str]) -> str:
     return shlex.join(f"./{place}" if place.startswith("-") else place for place in dict.fromkeys(places))
 
 
-def judge(task: Task, source: Source, workshop: Workshop) -> Verdict:
-    ready = source.ready_task(task, ())
-    try:
-        vetting.require_failing(workshop, ready, vetting.NO_CONTEXT)
-        vetting.require_fair(workshop, ready, ())
-    except TaskError as error:
-        return Verdict(task, str(error))
-    finally:
-        workshop.forget(ready.record)
-    return Verdict(task, "")
+class Judge:
+    """Puts a candidate through all that a run will, the cheapest test first."""
+
+    def __init__(self, source: Source, workshop: Workshop, agents: Sequence[str]) -> None:
+        self._source, self._workshop, self._agents = source, workshop, agents
+        self._context = snapshot(source.repo, source.store, {})
+        self._orders = orders_in(Instructions(source.repo, agents))
+        self.caveats: Sequence[str] = ()
+
+    def require_fair(self, task: Task) -> None:
+        """Raises TaskError."""
+        ready = self._source.ready_task(task, self._context.files)
+        if how := leak(self._source, task, ready, [self._context]):
+            raise TaskError(f"the context gives it away: {how}")
+        try:
+            proof = vetting.prove(self._workshop, ready, self._context, self._agents, self._orders)
+        except TaskError:
+            self._workshop.forget(ready.record)
+            raise
+        if self._orders:
+            self.caveats, self._orders = proof.caveats, ()
+
+    def can_set_up_today(self, task: Task) -> bool:
+        """If it cannot, the setup is at fault, and not the commit."""
+        today = self._source.ready_task(task.model_copy(update={"commit": "", "reference": ""}), ()).record
+        try:
+            with self._workshop.workspace(today, vetting.NO_CONTEXT):
+                return True
+        except SetupError:
+            return False
+        finally:
+            self._workshop.forget(today)

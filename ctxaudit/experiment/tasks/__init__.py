@@ -1,0 +1,1 @@
+"""Fair tasks: finding them in history, keeping their solutions from the agent, and grading them."""

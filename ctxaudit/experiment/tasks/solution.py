@@ -1,0 +1,110 @@
+"""What a task's reference adds, and whether a context or a prompt gives that away."""
+
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
+from ctxaudit.base.messages import listed, shortened
+from ctxaudit.documents import Document
+from ctxaudit.experiment.objects import Store
+from ctxaudit.repo.git import GitError, decode
+from ctxaudit.repo.paths import basename
+
+PLAIN_PROMPT = "Some of the tests fail. Change the code so that they pass."
+_CODE = words("""
+    .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .go .rs .rb .java .kt .scala .swift .cs .php
+    .c .h .cc .cpp .hpp .ex .exs .dart .lua .sh
+""")
+_NAME = re.compile(r"--[a-z][\w-]{3,}|[A-Za-z_]\w{3,}", re.ASCII)
+_NO_ENGLISH = re.compile(r"_|^--|[a-z][A-Z]")
+_PULL_REQUEST = re.compile(r"(?: \(#\d+\))+$")
+_TELLING_LINE = 30
+"""Characters. A shorter line, such as a heading, says nothing of a solution."""
+
+
+def is_code(path: str) -> bool:
+    return posixpath.splitext(path)[1] in _CODE
+
+
+class Solution:
+    def __init__(
+        self, store: Store, start: str, end: str, context: Collection[str], is_test: Callable[[str], bool]
+    ) -> None:
+        """`start` and `end` are whole trees, and `context` the paths of their own context files."""
+        self._store, self._start, self._end = store, start, end
+        self._context, self._is_test = context, is_test
+
+    def prompt_from(self, subject: str) -> str:
+        """A commit's subject says what is wanted, and its body how it was done. So the body stays out."""
+        tested = self._names_added(self._is_test)
+        tells_how = self._new(_names_in(Document("", subject)) - tested)
+        return PLAIN_PROMPT if tells_how or not subject.strip() else _PULL_REQUEST.sub("", subject.strip())
+
+    def given_away(self, context: Iterable[Document]) -> str:
+        """How these files tell of the solution. Empty when they do not."""
+        notes = {
+            line.strip() for path, lines in self._added.items() if path in self._context for line in lines
+        }
+        sources = list(context)
+        new = self._new({name for parsed in sources for name in _names_in(parsed)})
+        for parsed in sources:
+            files = (name for name in self._new_files if name in parsed.text)
+            if names := sorted(new.intersection(_names_in(parsed)).union(files)):
+                some = listed((f"`{name}`" for name in names), most=2)
+                return f"{parsed.path} names {some}, which the solution adds"
+            for number, line in enumerate(map(str.strip, parsed.lines), 1):
+                if len(line) >= _TELLING_LINE and line in notes:
+                    return f"{parsed.path}:{number} was written with the solution: {shortened(line, 60)}"
+        return ""
+
+    def _new(self, names: set[str]) -> set[str]:
+        """Those that the solution's code has, and that nothing had before it."""
+        if not (names := names & self._names_added(self._is_source)):
+            return set()
+        others = (f":(exclude,literal){path}" for path in self._context)
+        search = ("grep", "-hoIFw", "-f", "-", self._start, "--", *others)
+        try:
+            return names.difference(self._store.text(*search, stdin="\n".join(names).encode()).split())
+        except GitError:
+            # It has found none.
+            return names
+
+    def _is_source(self, path: str) -> bool:
+        return is_code(path) and not self._is_test(path) and path not in self._context
+
+    def _names_added(self, wanted: Callable[[str], bool]) -> set[str]:
+        lines = (line for path, added in self._added.items() if wanted(path) for line in added)
+        return set(_NAME.findall("\n".join(lines)))
+
+    @cached_property
+    def _new_files(self) -> set[str]:
+        known = set(map(basename, self._store.files(self._start)))
+        return {basename(path) for path in self._added if self._is_source(path)} - known
+
+    @cached_property
+    def _added(self) -> dict[str, list[str]]:
+        options = ("--unified=0", "--no-prefix", "--find-renames", "--output-indicator-new=>")
+        diff = self._store.git("-c", "core.quotePath=false", "diff", *options, self._start, self._end)
+        found: dict[str, list[str]] = {}
+        lines: list[str] = []
+        for line in decode(diff).split("\n"):
+            if line.startswith("+++ "):
+                lines = found.setdefault(line[4:].strip('"\t'), [])
+            elif line.startswith(">"):
+                lines.append(line[1:])
+        return found
+
+
+@fact
+def _names_in(parsed: Document) -> set[str]:
+    """A plain word counts only where it is set as code."""
+    as_code = _NAME.findall("\n".join(_code_in(parsed)))
+    return {*as_code, *filter(_NO_ENGLISH.search, _NAME.findall(parsed.text))}
+
+
+def _code_in(parsed: Document) -> Iterator[str]:
+    # A code block is left out: its comments and drawings are full of ordinary words.
+    return (span.text for block in parsed.blocks for span in block.spans)
