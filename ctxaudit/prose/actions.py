@@ -132,7 +132,7 @@ class _Reader:
         if not verbs:
             conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
             for other in (
-                [*conditions, *(each for each in earlier if not each.cue and each.words[0] != "before")]
+                [*conditions, *(each for each in earlier if not each.cue)]
                 if clause.stop != ":"
                 else ()
             ):
