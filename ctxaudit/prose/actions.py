@@ -132,9 +132,7 @@ class _Reader:
         if not verbs:
             conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
             for other in (
-                [*conditions, *(each for each in earlier if not each.cue)]
-                if clause.stop != ":"
-                else ()
+                [*conditions, *(each for each in earlier if not each.cue)] if clause.stop != ":" else ()
             ):
                 yield from self.in_series(phrases_of(subject_of(other)), [])
             return

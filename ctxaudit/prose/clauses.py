@@ -76,6 +76,10 @@ def _joints() -> frozenset[str]:
     return frozenset().union(_SENTENCE_ENDS, _MARKS, ",()", ("instead", "rather"), *map(word_class, classes))
 
 
+def _opens_an_order(word: str) -> bool:
+    return word in word_class("any_verb") or word in word_class("clause_opener")
+
+
 class _Splitter(Generic[Kind]):
     def __init__(self, text: Tokenised, kind: type[Kind]) -> None:
         self._text = text
@@ -164,7 +168,7 @@ class _Splitter(Generic[Kind]):
     def _resume_at_verb(self, at: int) -> None:
         """In "pushing without approval is forbidden", the verb belongs to the clause that was left."""
         host = self._open.host
-        if host and not self._outer and not host.has("auxiliary") and host.words[0] not in word_class("verb"):
+        if host and not self._outer and not host.has("auxiliary") and not _opens_an_order(host.words[0]):
             said = [*self._open.words, *self._words[self._done : at]]
             if said and (said[0] in word_class("preposition") or self._open.link == "example"):
                 self._fill(at)

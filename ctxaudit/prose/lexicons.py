@@ -1,7 +1,7 @@
 """The data files: classes of English words, and other languages' words with their English meanings."""
 
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -40,25 +40,25 @@ class Lexicon:
         data = data_file("lexicon", language)
         self.order: str = data.get("order", "")
         """How its word order differs from that of English."""
-        tables = [data["words"]]
-        if language != ENGLISH:
-            tables += [data_file("rules", name).get(language, {}) for name in names_in("rules")]
-        self.meanings: dict[str, tuple[str, ...]] = {}
-        for table in reversed(tables):
-            for english, listed in table.items():
-                self.meanings |= dict.fromkeys(entries(listed), _meaning(english))
+        self.meanings = {entry: _meaning(english) for entry, english in _pairs(data["words"])}
+        self.other_senses: dict[str, list[str]] = {}
+        """For the entries that rule files add: each word that any file takes it for."""
+        for name in names_in("rules") if language != ENGLISH else ():
+            for entry, english in _pairs(data_file("rules", name).get(language, {})):
+                self.meanings.setdefault(entry, _meaning(english))
+                self.other_senses.setdefault(entry, []).append(english)
         self.has_stems = any(entry.endswith("*") for entry in self.meanings)
         self.longest = dict.fromkeys(self.meanings, 1) | {
             entry.split()[0]: _spaces(entry) + 1 for entry in sorted(self.meanings, key=_spaces)
         }
         """By its first word, how many words the longest entry has."""
 
-    def meaning(self, phrase: str) -> tuple[str, ...] | None:
+    def entry_for(self, phrase: str) -> str | None:
         """An entry that ends in `*` stands for any ending of its last word."""
-        if (found := self.meanings.get(phrase)) is not None or not self.has_stems:
-            return found
-        stems = (f"{phrase[:end]}*" for end in range(len(phrase), phrase.rfind(" ") + _SHORTEST_STEM, -1))
-        return next((self.meanings[stem] for stem in stems if stem in self.meanings), None)
+        if phrase in self.meanings:
+            return phrase
+        ends = range(len(phrase), phrase.rfind(" ") + _SHORTEST_STEM, -1) if self.has_stems else ()
+        return next((stem for end in ends if (stem := f"{phrase[:end]}*") in self.meanings), None)
 
     @cached_property
     def keywords(self) -> dict[str, list[str]]:
@@ -75,6 +75,10 @@ class Lexicon:
         for entry in self.meanings:
             found.setdefault(entry[0], set()).add(len(entry.removesuffix("$")))
         return {first: sorted(sizes, reverse=True) for first, sizes in found.items()}
+
+
+def _pairs(table: dict[str, str]) -> Iterator[tuple[str, str]]:
+    return ((entry, english) for english, listed in table.items() for entry in entries(listed))
 
 
 def _spaces(entry: str) -> int:
@@ -129,5 +133,5 @@ def latin_language(words: Collection[str], default: str) -> str:
     if default in leading or ENGLISH in leading or len(leading) == 1:
         return next(language for language in (default, ENGLISH, *leading) if language in leading)
     return max(
-        sorted(leading), key=lambda each: sum(lexicon(each).meaning(word) is not None for word in words)
+        sorted(leading), key=lambda each: sum(lexicon(each).entry_for(word) is not None for word in words)
     )

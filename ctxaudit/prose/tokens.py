@@ -79,7 +79,7 @@ class Tokenised(NamedTuple):
 
 def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
     """`language` is taken where the text itself does not show one."""
-    pieces = _PIECE.findall(text)
+    pieces = _PIECE.findall(_unstopped_line().sub(";", text) if "\n" in text else text)
     tokens, ends = list(map(_token, pieces)), list(accumulate(map(len, pieces)))
     while tokens and not tokens[-1].word:
         del tokens[-1], ends[-1]
@@ -101,6 +101,12 @@ def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
     return Tokenised(tokens, ends, language)
 
 
+@cache
+def _unstopped_line() -> re.Pattern[str]:
+    """The end of a line that has no full stop, though the next one opens with a capital "Never"."""
+    return re.compile(rf"\n(?<=[\w`\])]\n)(?=[A-Z])(?=(?i:{'|'.join(word_class('line_opener'))})\b)")
+
+
 def _segmented(tokens: list[Token], ends: list[int], language: str) -> tuple[list[Token], list[int]]:
     cut: list[tuple[Token, int]] = []
     for token, end in zip(tokens, ends, strict=True):
@@ -116,9 +122,12 @@ def _segmented(tokens: list[Token], ends: list[int], language: str) -> tuple[lis
 
 def _translated(tokens: list[Token], ends: list[int], language: str) -> tuple[list[Token], list[int]]:
     known = lexicon(language)
-    for at, stop, meaning in reversed([*translation.meanings([*map(_WORD, tokens)], known)]):
+    for at, stop, entry in reversed([*translation.entries_in([*map(_WORD, tokens)], known)]):
         text, size = tokens[at].text, max(ends[at:stop]) - ends[at] + tokens[at].size
-        tokens[at:stop] = [Token(word, text, _tags(word), size) for word in meaning]
+        meaning, senses = known.meanings[entry], known.other_senses.get(entry)
+        # What one rule file takes a word for must not hide it from the others.
+        more = tokens[at].tags.union(*map(_tags, senses)) if senses and len(meaning) == 1 else frozenset()
+        tokens[at:stop] = [Token(word, text, _tags(word) | more, size) for word in meaning]
         ends[at:stop] = [max(ends[at:stop])] * len(meaning)
     if not known.order:
         return tokens, ends

@@ -36,15 +36,15 @@ def _entry_at(run: str, at: int, known: Lexicon) -> str:
     return ""
 
 
-def meanings(words: Sequence[str], known: Lexicon) -> Iterator[tuple[int, int, Sequence[str]]]:
-    """Where each of the lexicon's phrases starts and stops, the longest first, and what it stands for."""
+def entries_in(words: Sequence[str], known: Lexicon) -> Iterator[tuple[int, int, str]]:
+    """Where each of the lexicon's phrases starts and stops, the longest first, with its entry."""
     done = 0
     for at in [at for at, word in enumerate(words) if known.has_stems or word in known.longest]:
         for stop in (
             range(min(at + known.longest.get(words[at], 1), len(words)), at, -1) if at >= done else ()
         ):
-            if (meaning := known.meaning(" ".join(words[at:stop]))) is not None:
-                yield at, (done := stop), meaning
+            if (entry := known.entry_for(" ".join(words[at:stop]))) is not None:
+                yield at, (done := stop), entry
                 break
 
 
