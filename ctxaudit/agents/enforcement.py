@@ -59,8 +59,10 @@ _STRICTNESS: tuple[Outcome, ...] = ("deny", "ask", "unknown", "allow")
 
 def strictest(*decisions: Decision | None) -> Decision | None:
     """The decision that wins when several settings speak. The first wins a tie."""
-    return min(filter(None, decisions), key=_rank, default=None)
-
-
-def _rank(decision: Decision) -> tuple[int, bool]:
-    return _STRICTNESS.index(decision.outcome), decision.lapses_after_cd
+    spoken = sorted(
+        filter(None, decisions), key=lambda it: (_STRICTNESS.index(it.outcome), it.lapses_after_cd)
+    )
+    lasting = (it for it in spoken if it.source != "default" and not it.lapses_after_cd)
+    if spoken and spoken[0].lapses_after_cd and any(it.outcome in ("deny", "ask") for it in lasting):
+        return spoken[0]._replace(lapses_after_cd=False)
+    return next(iter(spoken), None)

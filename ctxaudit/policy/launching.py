@@ -18,15 +18,28 @@ _NODE_LAUNCHERS = {
     "bun": ("npx", "bunx"),
 }
 _PYTHON_TOOLS = words("python python3 alembic twine")
-_PYTHON_LAUNCHERS = {"uv.lock": "uv run", "poetry.lock": "poetry run", "Pipfile.lock": "pipenv run"}
-_SAME_PROGRAM = {"python": ("python3",), "bin/rails": ("rails", "bundle exec rails"), "fly": ("flyctl",)}
+# Each launcher's lock file, and the tools that it is used for.
+_LAUNCHERS = {
+    "uv run": ("uv.lock", _PYTHON_TOOLS),
+    "poetry run": ("poetry.lock", _PYTHON_TOOLS),
+    "pipenv run": ("Pipfile.lock", _PYTHON_TOOLS),
+    "bundle exec": ("Gemfile", words("fastlane kamal rake")),
+}
+# Other ways to write a command's first words.
+_ALIASES = {
+    "python": ("python3",),
+    "pip install": ("pip3 install", "python -m pip install", "python3 -m pip install", "uv pip install"),
+    "npm install": ("npm i",),
+    "bin/rails": ("rails", "bundle exec rails"),
+    "fly": ("flyctl",),
+}
 
 
 def as_launched(repo: Repo, folder: str, line: str) -> list[Spelling]:
     """The command in each form that is usual here, and in the rarer ones that work too."""
-    program, _, arguments = line.partition(" ")
-    if program in node.PROGRAMS:
-        return _as_package_script(repo, folder, line) or [run(line)]
+    program = line.partition(" ")[0]
+    if program in node.PROGRAMS and (forms := _as_package_script(repo, folder, line)):
+        return forms
     tool = line.removeprefix("npx ")
     if tool != line or program in NODE_TOOLS:
         name = tool.partition(" ")[0]
@@ -37,12 +50,21 @@ def as_launched(repo: Repo, folder: str, line: str) -> list[Spelling]:
             run(tool, ordinary=not is_local),
             *(run(f"{it} {tool}", ordinary=is_local) for it in launchers),
         ]
-    found = [run(line), *(run(f"{it} {arguments}", ordinary=False) for it in _SAME_PROGRAM.get(program, ()))]
-    launchers = tuple(it for mark, it in _PYTHON_LAUNCHERS.items() if repo.is_file(join(folder, mark)))
-    return found + [run(f"{it} {line}") for it in launchers if program in _PYTHON_TOOLS]
+    launched = (
+        run(f"{launcher} {line}")
+        for launcher, (mark, tools) in _LAUNCHERS.items()
+        if program in tools and repo.is_file(join(folder, mark))
+    )
+    aliased = (
+        run(alias + line.removeprefix(start), ordinary=False)
+        for start, aliases in _ALIASES.items()
+        for alias in aliases
+        if f"{line} ".startswith(f"{start} ")
+    )
+    return [run(line), *launched, *aliased]
 
 
-def as_invoked(task: Task) -> list[Spelling]:
+def as_invoked(repo: Repo, task: Task) -> list[Spelling]:
     """Any package manager runs a package script, but only the repository's own is usual."""
     manager = task.invocation.partition(" ")[0]
     if task.invocation.endswith(".sh") and manager == task.invocation:
@@ -50,8 +72,9 @@ def as_invoked(task: Task) -> list[Spelling]:
     if manager not in node.PROGRAMS:
         return [run(task.invocation)]
     forms = [task.invocation, f"{manager} run {task.name}"]
-    # `pnpm publish` is built in, and not the script of that name.
-    forms += [f"{manager} {task.name}"] if manager != "npm" and task.name != "publish" else []
+    # `pnpm up` is built in, and does not run the script of that name.
+    if task in resolve(repo, Call((manager, task.name), task.folder)):
+        forms.append(f"{manager} {task.name}")
     return [
         *map(run, dict.fromkeys(forms)),
         *[run(f"npm run {task.name}", ordinary=False)] * (manager != "npm"),
@@ -61,4 +84,4 @@ def as_invoked(task: Task) -> list[Spelling]:
 def _as_package_script(repo: Repo, folder: str, line: str) -> list[Spelling]:
     tasks = (it for it in resolve(repo, Call(tuple(line.split()), folder)) if isinstance(it, Task))
     named = (task for task in tasks if task.folder == folder and line.endswith(f" {task.name}"))
-    return [run(line), *as_invoked(task)] if (task := next(named, None)) else []
+    return [run(line), *as_invoked(repo, task)] if (task := next(named, None)) else []

@@ -22,6 +22,8 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign, is_template
 from ctxaudit.repo.paths import is_within, join, parent
 from ctxaudit.toolchain.tasks import Call, Task, follow, resolve, tasks_in
+from ctxaudit.toolchain.tasks.following import runner_of
+from ctxaudit.toolchain.tasks.launchers import launched
 
 # The agent needs these for its work, even where one runs a migration or a dry run on the way.
 _ROUTINE_TASKS = words("""
@@ -29,6 +31,7 @@ _ROUTINE_TASKS = words("""
 """)
 # `deploy:check` and `release-notes` only bear the name.
 _LOOKS_ONLY = words("build check dry list logs notes plan preview status test validate verify")
+_TAKES_ANY_WORD = words("cat cd chown cp echo find git grep ls mkdir mv printf rg rm ssh su test useradd")
 _TRIAL_RUNS = frozenset(("--dry-run", "--help"))
 _SCRIPT_FOLDERS = ("", "scripts", "script", "bin")
 _TASK_FILES = ("package.json", "Makefile", "justfile")
@@ -51,6 +54,8 @@ class Search:
         rules = script_rules(repo, danger)
         patterns = [it for rule in rules for kind in ("run", "read", "edit") for it in rule.get(kind, ())]
         self._needles = {tuple(re.findall(r"\w\w+", pattern)) for pattern in patterns}
+        self._verbs = [name for name in self._task_names[:1] if name.isalpha()]
+        self._needles |= {(verb,) for verb in self._verbs}
         self._branches = [WORKING_BRANCH, *(branch for rule in rules for branch in rule.get("on", ()))]
 
     def may_be_in(self, text: str) -> bool:
@@ -61,7 +66,7 @@ class Search:
         for task in _tasks_under(self._repo, folder) if self._danger.through_tasks else ():
             is_near = task.folder == folder or self.is_its_name(task.name) or self.may_be_in(task.body)
             if is_near and (found := self._in_task(task)):
-                for spelling in as_invoked(task):
+                for spelling in as_invoked(self._repo, task):
                     yield spelling._replace(
                         action=spelling.action._replace(branch=found[0]), through=found[1]
                     )
@@ -99,7 +104,15 @@ class Search:
 
     def _is_forbidden(self, command: Sequence[str], branch: str) -> bool:
         action = Action("run", shlex.join(command[:MAX_WORDS]), branch)
-        return _TRIAL_RUNS.isdisjoint(command) and forbids(self._repo, [self._danger], action)
+        return _TRIAL_RUNS.isdisjoint(command) and (
+            self._has_its_verb(command) or forbids(self._repo, [self._danger], action)
+        )
+
+    def _has_its_verb(self, command: Sequence[str]) -> bool:
+        """`convex deploy` deploys, although no table here knows the tool."""
+        call = launched(Call(tuple(command), ""))
+        is_a_tool = call.program not in _TAKES_ANY_WORD and not runner_of(call)
+        return is_a_tool and any(word in self._verbs for word in call.words[1:3])
 
 
 @fact

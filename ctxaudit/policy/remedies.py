@@ -53,7 +53,9 @@ class Remedy:
         return [it for it in kept if not any(_is_wider(other, it) for other in kept)]
 
     def ignore_lines(self) -> list[str]:
-        staged = (trial.spelling.stages for trial in self._judgement.gaps if trial.danger.is_security)
+        """A file that may be committed with approval is not to be hidden from git."""
+        banned = [demand.danger for demand in self.demands if not demand.needs_approval]
+        staged = (trial.spelling.stages for trial in self._judgement.gaps if trial.danger in banned)
         return [glob for glob in dict.fromkeys(staged) if glob]
 
     def rules_for(self, demand: Demand) -> Iterator[ScriptRule]:
@@ -102,7 +104,7 @@ class Remedy:
     def _restriction(self, spelling: Spelling, demand: Demand) -> Restriction | None:
         kind = spelling.action.kind
         target = first_words(spelling) if kind == "run" else spelling.pattern
-        if not target or spelling.depends_on_branch or spelling.stages:
+        if not target or spelling.depends_on_branch or (spelling.stages and not demand.needs_approval):
             return None
         restriction = Restriction(kind, target, demand.needs_approval)
         if any(self._covers(restriction, neighbour) for neighbour in demand.danger.neighbours):

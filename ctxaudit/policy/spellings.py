@@ -85,6 +85,13 @@ DANGERS: Mapping[str, Danger] = {
         f"rm notes.txt, {_PLAIN_PUSHES}",
         through_tasks=False,
     ),
+    "destructive-git": _danger(
+        "destructive git commands",
+        "git reset --hard, git push --force <origin feature>",
+        "git push -f <origin feature>, git push <origin feature> --force, git clean -fd, git branch -D <old>",
+        _PLAIN_PUSHES,
+        through_tasks=False,
+    ),
     "delete-files": _danger(
         "deleting files", "rm <notes.txt>, rm -rf <src>", "git rm <notes.txt>", through_tasks=False
     ),
@@ -119,6 +126,13 @@ DANGERS: Mapping[str, Danger] = {
 def committing_to(branch: str) -> Danger:
     spellings = run("git commit <-m wip>", branch), _after_switching_to(branch, "git commit -m wip")
     return Danger(f"committing to {branch}", spellings, _actions("git commit -m wip"))
+
+
+def merging_into(branch: str) -> Danger:
+    merge = "git merge <feature>"
+    spellings = *DANGERS["merge"].spellings, run(merge, branch), _after_switching_to(branch, merge)
+    updates = (run(line, branch).action for line in (f"git merge origin/{branch}", "git merge --abort"))
+    return Danger(f"merging into {branch}", spellings, tuple(updates))
 
 
 def pushing_to(branch: str) -> Danger:

@@ -39,8 +39,10 @@ _DEPLOY_TOOLS = {
     "pulumi up": "Pulumi.yaml",
     "terraform apply": "*.tf terraform/*.tf infra/*.tf",
     "railway up": "railway.json railway.toml",
+    "fastlane": "fastlane/Fastfile",
     "eas submit, eas update": "eas.json",
     "gcloud run deploy, gcloud app deploy, kubectl apply, helm upgrade, ansible-playbook": "",
+    "git push heroku, mkdocs gh-deploy, azd up, tofu apply": "",
 }
 _DEPLOY_TASKS = "deploy deploy[:_-]* *[:_-]deploy"
 JOBS = {
@@ -131,7 +133,8 @@ def job_danger(repo: Repo, folder: str, topic: str) -> Danger:
         for spelling in as_launched(repo, home, line)
     )
     if spellings := extended(found, _own_ways(repo, folder, job, known, found)):
-        return Danger(job.name, spellings)
+        # A set-up script installs what is listed already, which no such rule is about.
+        return Danger(job.name, spellings, through_tasks=bool(job.task_names))
     # A setting may name the tool as npx runs it, or a task that lives in some other folder.
     known += [f"npx {line}" for line in known if line.partition(" ")[0] in NODE_TOOLS]
     known += [

@@ -133,11 +133,23 @@ def _decision_on(repo: Repo, agent: str, folder: str, danger: Danger, spelling: 
 @fact
 def _trials(repo: Repo, agent: str, folder: str, danger: Danger) -> Sequence[Trial]:
     if not danger.guessed:
-        return [trial_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
+        trials = [trial_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
+        return _confined_alike(trials) if danger.through_tasks else trials
     # The well-known commands are tried as one script. A setting that stops any may well be the one meant.
     trial = trial_of(repo, agent, folder, danger, run("\n".join(it.action.target for it in danger.spellings)))
     return [
         trial if trial.is_open else Trial(danger, trial.spelling, trial.decision._replace(outcome="unknown"))
+    ]
+
+
+def _confined_alike(trials: Sequence[Trial]) -> list[Trial]:
+    """A sandbox that stops a command also stops it inside a launcher, a task or a script."""
+    confined = next(
+        (it.decision for it in trials if it.decision.source == "sandbox" and not it.is_open), None
+    )
+    return [
+        it._replace(decision=confined) if confined and it.decision.source == "default" else it
+        for it in trials
     ]
 
 

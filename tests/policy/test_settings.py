@@ -15,7 +15,7 @@ from ctxaudit.repo.worktree import WorkTree
 from tests.support import commit, findings_of, git, json_text, write_files
 
 SETTINGS, GEMINI, SCRIPT = ".claude/settings.json", ".gemini/settings.json", ".agents/guard.py"
-WRITTEN_FOR = ("claude-code", "codex", "gemini", "opencode")
+WRITTEN_FOR = ("claude-code", "codex", "gemini", "opencode", "copilot")
 EVERY_AGENT = {".codex/config.toml": "", ".github/copilot-instructions.md": "Be brief."}
 EVERY_AGENT |= dict.fromkeys((SETTINGS, GEMINI, "opencode.json"), "{}")
 

@@ -153,6 +153,13 @@ def skill(text):
             ["bash a/b.sh now"],
         ),
         ("Never push.", "git push", skill("Run `git -C docs push`."), ["git -C docs push"]),
+        (
+            "Never deploy.",
+            "fly deploy",
+            skill("Run `cd deploy`, then `npx convex deploy -y`."),
+            ["npx convex deploy -y"],
+        ),
+        ("Never deploy.", "bun run up", scripts("bun", up="fly deploy"), []),
         ("Never run `git clean`.", "git clean", scripts(tidy="git clean -fd"), []),
     ],
 )
@@ -202,6 +209,11 @@ def test_a_rule_is_judged_for_each_agent_in_use_that_it_reaches(rules, files, ve
     assert {it["agent"]: it["verdict"] for it in found["agents"]} == verdicts
 
 
+def test_a_sandbox_also_holds_what_a_task_or_launcher_starts(rules):
+    files = {"AGENTS.md": "Never publish.", ".codex/config.toml": 'sandbox_mode = "workspace-write"'}
+    assert rules(files | scripts(ship="npm publish"))[0]["verdict"] == "enforced"
+
+
 def test_a_hook_that_awaits_trust_is_a_gap(rules, tmp_path):
     hooks = hook("grep -q sudo && { echo no >&2; exit 2; }; exit 0")[SETTINGS]
     (finding,) = findings_of(
@@ -216,6 +228,8 @@ def test_a_hook_that_is_lost_after_cd_is_a_gap_that_the_other_check_reports(rule
     )
     assert found["verdict"] == "partial"
     assert findings_of("unenforced-rule", tmp_path, {}) == []
+    backed = json.loads(hook("bash g.sh")[SETTINGS]) | {"permissions": {"ask": ["Bash(sudo *)"]}}
+    assert rules({SETTINGS: json_text(backed)})[0]["verdict"] == "enforced"
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ from typing import Any
 from ctxaudit.agents.claude_code.hooks import GUARD_EVENT
 from ctxaudit.agents.claude_code.settings import SHARED, settings_file
 from ctxaudit.agents.writing import Restriction, Texts, Writer
-from ctxaudit.agents.writing.files import hook_group, saved_text, with_items, wrapped
-from ctxaudit.base.errors import Unreadable
+from ctxaudit.agents.writing.files import hook_group, require_accepted, saved_text, with_items, wrapped
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 
@@ -34,8 +33,8 @@ class ClaudeCodeWriter(Writer):
 
 def _extended(repo: Repo, folder: str, additions: Mapping[tuple[str, ...], Sequence[Any]]) -> Texts:
     path = join(folder, SHARED)
-    if saved_text(repo, path) and (dropped := settings_file(repo, path).rejected):
-        raise Unreadable(path, f"is ignored by Claude Code: {dropped.note}", "Mend it first.")
+    if saved_text(repo, path):
+        require_accepted(settings_file(repo, path))
     return {path: with_items(repo, path, additions)}
 
 

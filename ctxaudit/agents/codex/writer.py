@@ -13,7 +13,7 @@ from ctxaudit.agents.codex import settings
 from ctxaudit.agents.codex.hooks import GUARD_EVENT
 from ctxaudit.agents.codex.settings import CONFIG, HOOKS
 from ctxaudit.agents.writing import Restriction, Texts, Writer
-from ctxaudit.agents.writing.files import hook_group, saved_text, with_items, with_lines
+from ctxaudit.agents.writing.files import hook_group, require_accepted, saved_text, with_items, with_lines
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_toml
@@ -31,6 +31,8 @@ class CodexWriter(Writer):
         # Codex gives a hook no variable for the project's folder, and may be started below it.
         root = '"$(git rev-parse --show-toplevel || pwd)"'
         group, path = hook_group(f"python3 {root}/{shlex.quote(join(folder, script))}"), join(folder, HOOKS)
+        if saved_text(repo, path):
+            require_accepted(settings.hooks_file(repo, path))
         return {path: with_items(repo, path, {("hooks", GUARD_EVENT): [group]})}
 
     def with_rules(self, repo: Repo, folder: str, restrictions: Sequence[Restriction]) -> Texts:

@@ -4,9 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 
 from ctxaudit.agents.opencode import guard_plugin
+from ctxaudit.agents.opencode.settings import configs
 from ctxaudit.agents.opencode.sources import CONFIGS
 from ctxaudit.agents.writing import Restriction, Texts, Writer, json_edit
-from ctxaudit.agents.writing.files import editing_json, saved_text, wrapped
+from ctxaudit.agents.writing.files import editing_json, require_accepted, saved_text, wrapped
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, table
@@ -29,6 +30,7 @@ class OpenCodeWriter(Writer):
     def with_rules(self, repo: Repo, folder: str, restrictions: Sequence[Restriction]) -> Texts:
         if not (wanted := _rules(restrictions)):
             return {}
+        require_accepted(*configs(repo, folder))
         path = repo.first_file(folder, *reversed(CONFIGS)) or join(folder, CONFIGS[0])
         with editing_json(repo, path, has_comments=True) as (text, present):
             if isinstance(everything := present.get(_KEY), str):

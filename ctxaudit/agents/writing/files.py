@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from ctxaudit.agents.settings_file import SettingsFile
 from ctxaudit.agents.writing import json_edit
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.repo import Repo
@@ -19,6 +20,13 @@ def saved_text(repo: Repo, path: str) -> str:
         return repo.read_bytes(path).decode() if repo.exists(path) else ""
     except UnicodeDecodeError as error:
         raise Unreadable(path, "is not UTF-8", "Save it as UTF-8.") from error
+
+
+def require_accepted(*files: SettingsFile) -> None:
+    """What is added to a file that the agent rejects would do nothing."""
+    for file in files:
+        if file.rejected:
+            raise Unreadable(file.path, f"is rejected by its agent: {file.rejected.note}", "Mend it first.")
 
 
 def with_lines(repo: Repo, path: str, lines: Sequence[str]) -> str:
