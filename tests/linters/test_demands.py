@@ -10,7 +10,7 @@ from ctxaudit.documents import Document
 
 def rules_in(text):
     document = Document("AGENTS.md", text)
-    return [rule for block in document.blocks for rule in demands.rules_in(document, block)]
+    return [rule for block in document.blocks for rule in demands.rules_in(document, block, may_cite=True)]
 
 
 def demands_in(text):
@@ -210,6 +210,8 @@ def test_languages(text, languages):
         ("- Use single quotes\n  - even in snapshots", False),
         ("- Use single quotes, see [why](docs/why.md)", False),
         ("- No semicolons, no classes", False),
+        ("- No semicolons. Use enums.", False),
+        ("- Single quotes. Use TypeScript.", False),
         ("- No semicolons and no new files", False),
     ],
 )

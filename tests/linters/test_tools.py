@@ -100,6 +100,7 @@ CASES = {
         ("No semicolons", {"deno.json": '{"fmt": {"semiColons": false}}'}, "cut"),
         ("No semicolons", {"deno.json": '{"fmt": {"semiColons": false, "exclude": ["src/"]}}'}, ""),
         ("Indent with tabs", biome(), "cut"),
+        ("Indent TypeScript and YAML with tabs", biome(), "part"),
         ("Indent with 2 spaces", biome() | {".editorconfig": "[*]\nindent_style = space"}, ""),
         ("Indent with 2 spaces", biome(extends=["house/biome"]), ""),
         ("Indent with 2 spaces", biome(formatter={"enabled": False}), ""),

@@ -52,9 +52,9 @@ def holds_in_every_file(repo: Repo, reach: Reach, demand: Demand) -> bool:
     """Tests and scripts included. False where the files are too many to resolve one by one."""
     reach = narrowed(repo, reach, demand.folders)
     meant = _meant(all_sources(repo, reach) or _yet_to_come(repo, reach), demand)
-    return sum(map(len, meant.values())) <= _MOST_FILES and all(
-        _holds_in(repo, language, paths, demand) for language, paths in meant.items()
-    )
+    if "other" in demand.languages or sum(map(len, meant.values())) > _MOST_FILES:
+        return False
+    return all(_holds_in(repo, language, paths, demand) for language, paths in meant.items())
 
 
 def _holds_in(repo: Repo, language: str, paths: Sequence[str], demand: Demand) -> bool:

@@ -8,17 +8,17 @@ from ctxaudit.agents.headers import globs_in, header_of, quote_values, second_tr
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.provenance import describes_this_repository
-from ctxaudit.claims.style.demands import Demand, StyleRule, lists_style_rules, rules_in
+from ctxaudit.claims.style.demands import Demand, StyleRule, rules_in
 from ctxaudit.claims.style.enforcement import Enforcement, cited_names, enforcement_of, glanced_settings
 from ctxaudit.claims.style.phrases import name_in
-from ctxaudit.documents import Block, Document
+from ctxaudit.claims.style.surroundings import lists_style_rules
+from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import blocks_with
 from ctxaudit.repo import Repo
-from ctxaudit.toolchain.linters.presence import ANY_LINTER
 from ctxaudit.toolchain.linters.sources import Reach
-from ctxaudit.toolchain.linters.topics import CITATIONS, Topic
+from ctxaudit.toolchain.linters.topics import ANY_LINTER, CITATIONS, Topic
 
 _STARRED_FIELD = re.compile(r"^(\w+):[ \t]+(\*.*)$", re.MULTILINE)
 
@@ -38,9 +38,8 @@ def judged_rules(facts: Facts) -> Sequence[JudgedRule]:
     for file, document in facts.documents():
         if file.role in STANDING_ROLES or describes_this_repository(facts.repo, file):
             reach = reach_of(file, document)
-            for block in _blocks_to_read(facts.repo, reach, document):
-                for rule in rules_in(document, block):
-                    found.append(JudgedRule(file, document, reach, rule, _outcomes(facts.repo, reach, rule)))
+            for rule in _rules_in(facts.repo, reach, document):
+                found.append(JudgedRule(file, document, reach, rule, _outcomes(facts.repo, reach, rule)))
     return found
 
 
@@ -56,12 +55,15 @@ def reach_of(file: ContextFile, document: Document) -> Reach:
     return Reach(file.scope, tuple(globs))
 
 
-def _blocks_to_read(repo: Repo, reach: Reach, document: Document) -> Iterator[Block]:
+def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRule]:
+    """Only blocks with a phrase's words, or with a name that the linters know, are read."""
     worded, names = set(blocks_with(document, rules("style"))), cited_names(repo, reach)
     for block in document.blocks:
-        cites = names and any(name_in(span.text) in names for span in block.spans)
-        if block in worded or cites or (names and lists_style_rules(document, block)):
-            yield block
+        may_cite = bool(names) and (
+            any(name_in(span.text) in names for span in block.spans) or lists_style_rules(document, block)
+        )
+        if may_cite or block in worded:
+            yield from rules_in(document, block, may_cite=may_cite)
 
 
 def _outcomes(repo: Repo, reach: Reach, rule: StyleRule) -> list[tuple[Demand, Enforcement]]:

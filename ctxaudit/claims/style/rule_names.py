@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ctxaudit.claims.style.surroundings import vocabulary
+from ctxaudit.claims.style.vocabulary import vocabulary
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _BAN = "no"

@@ -1,96 +1,118 @@
-"""What stands above a style rule, the languages and folders that it is for, and how much else it says."""
+"""A block's phrases with all that stands around them: its other words, its label, and the headings above."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import takewhile
+from collections.abc import Iterable, Sequence
 
-from ctxaudit.base.memo import fact
-from ctxaudit.documents import Block, Document
-from ctxaudit.prose.lexicons import data_file, entries, word_class
-from ctxaudit.prose.match import rules
+from ctxaudit.base.memo import fact, lazy
+from ctxaudit.claims.style.passages import Passage, Tokens, passages_of
+from ctxaudit.claims.style.phrases import Phrase, citations_in, phrases_in
+from ctxaudit.claims.style.vocabulary import languages_in, names_a_tool, other_words, says
+from ctxaudit.documents import Block, Document, Section
+from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.reading import blocks_above, tokens_of
-from ctxaudit.prose.tokens import Token, tokenise, word_count
+from ctxaudit.prose.tokens import Token
 
-Tokens = Sequence[Token]
-_LONGEST_LABEL, _LONGEST_TITLE = 40, 8
-_TEST_FOLDERS = ("tests", "test", "__tests__", "spec")
-
-
-@cache
-def vocabulary(*names: str) -> frozenset[str]:
-    """The words of these classes of style-context.toml."""
-    classes = data_file("rules", "style-context")["classes"]
-    listed = [
-        word for name in names for word in (entries(classes[name]) if name in classes else word_class(name))
-    ]
-    return frozenset().union(*(vocabulary(word[1:]) if word[0] == "@" else (word,) for word in listed))
+_LONGEST_OWN_LABEL, _LONGEST_LABEL = 6, 40
+EVERYDAY = ("idle", "heading", "code", "everyday")
 
 
-def other_words(tokens: Iterable[Token], known: frozenset[str]) -> int:
-    """How many words are neither known nor the name of a language or a tool."""
-    unknown = (token for token in tokens if known.isdisjoint(token.tags) and not _is_a_name(token))
-    return sum(token.is_code or max(word_count(token.word), token.word.isalnum()) for token in unknown)
+class Remainder:
+    """The words of a block that some phrases leave unexplained."""
+
+    def __init__(self, phrases: Sequence[Phrase]) -> None:
+        self._taken = {(phrase.passage, at) for phrase in phrases for at in phrase.own_places()}
+        self._companions = frozenset().union(*(phrase.companions for phrase in phrases))
+
+    def tokens(self, passage: Passage, places: Iterable[int]) -> list[Token]:
+        return [passage.tokens[at] for at in places if (passage, at) not in self._taken]
+
+    def unexplained(self, passage: Passage, places: Iterable[int]) -> list[Token]:
+        return [token for token in self.tokens(passage, places) if self._companions.isdisjoint(token.tags)]
+
+    def count(self, passage: Passage, places: Iterable[int], *known: str) -> int:
+        return other_words(self.unexplained(passage, places), *known)
 
 
-@lru_cache(maxsize=4096)
-def _is_a_name(token: Token) -> bool:
-    return any("languages" in match.rule.data for match in rules("style-scope").find((token,)))
+class Surroundings:
+    def __init__(self, document: Document, block: Block, reads_citations: bool) -> None:
+        self.document, self.block = document, block
+        self.passages = list(passages_of(document, block))
+        self.phrases = [phrase for passage in self.passages for phrase in phrases_in(passage)]
+        if self.phrases or reads_citations:
+            self.phrases += [
+                each for passage in self.passages for each in citations_in(passage, self.phrases)
+            ]
+
+    @lazy
+    def rest(self) -> Remainder:
+        return Remainder(self.phrases)
+
+    @lazy
+    def above(self) -> Sequence[Tokens]:
+        """The items, introduction and headings that the block stands under, nearest first."""
+        headings = [section.heading for section in self.block.section.lineage() if section.heading]
+        blocks = dict.fromkeys((*blocks_above(self.document, self.block), *headings))
+        labels = [tokens_of(self.document, each).tokens[-_LONGEST_LABEL:] for each in blocks]
+        # A title such as "Flutter app generator" says what the project is for, not what it is written in.
+        is_titled = headings and headings[-1].section.level == 1 and not says(labels[-1], "rules label")
+        return labels[:-1] if is_titled else labels
+
+    @lazy
+    def own_label(self) -> Tokens:
+        """As in "Formatting: two spaces"."""
+        first = self.passages[0].clauses[0]
+        return first.tokens if first and first.stop == ":" and len(first.tokens) <= _LONGEST_OWN_LABEL else ()
+
+    @property
+    def labels(self) -> Sequence[Tokens]:
+        return [self.own_label, *self.above] if self.own_label else self.above
+
+    def is_under(self, kind: str) -> bool:
+        """Whether one of the nearest labels matches this rule. Its own counts if it names no subject."""
+        own = [self.own_label] if is_general(self.own_label) else []
+        return any(says(label, kind) for label in (*own, *self.above[:2]))
+
+    @lazy
+    def is_among_style_rules(self) -> bool:
+        return self.is_under("style label")
+
+    @lazy
+    def is_under_other_text(self) -> bool:
+        """Whether it stands under a label about commits, documents, data or the like."""
+        nearest = (*self.above[:1], _title(self.document, self.block.section) if self.above else ())
+        return any(map(heads_other_text, nearest)) or any(says(each, "commits label") for each in self.above)
+
+    @lazy
+    def names_a_tool(self) -> bool:
+        return any(map(names_a_tool, (*(passage.tokens for passage in self.passages), *self.labels[:2])))
+
+    @lazy
+    def command_starts(self) -> Sequence[int]:
+        found = mentions_in(self.document, self.block)
+        return [each.span.start for each in found if each.span and each.command.words[1:]]
+
+    def passages_before(self, passage: Passage) -> Sequence[Passage]:
+        return self.passages[: self.passages.index(passage)]
 
 
-@fact
-def labels_above(document: Document, block: Block) -> Sequence[Tokens]:
-    """The items, introduction and headings that a block stands under, nearest first."""
-    headings = [section.heading for section in block.section.lineage() if section.heading]
-    labels = [
-        tokens_of(document, each).tokens
-        for each in dict.fromkeys((*blocks_above(document, block), *headings))
-    ]
-    # A title such as "Flutter app generator" says what the project is for, not what it is written in.
-    if headings and headings[-1].section.level == 1 and "rules label" not in kinds_of(labels[-1]):
-        del labels[-1]
-    return [label[-_LONGEST_LABEL:] for label in labels]
-
-
-def kinds_of(label: Tokens) -> frozenset[str]:
-    """The rules of style-context.toml that it matches."""
-    return _kinds_of(tuple(label))
-
-
-@lru_cache(maxsize=1024)
-def _kinds_of(label: Tokens) -> frozenset[str]:
-    return frozenset(rules("style-context").names(label))
+def is_general(label: Tokens) -> bool:
+    return not other_words(label, "idle", "heading")
 
 
 def heads_other_text(label: Tokens) -> bool:
-    is_on_code = "code label" in kinds_of(label) or set(languages_in(label)) - {"other"}
-    return "other text" in kinds_of(label) and not is_on_code
+    return says(label, "other text") and not (
+        says(label, "code label") or set(languages_in(label)) - {"other"}
+    )
 
 
-def names_a_tool(tokens: Tokens) -> bool:
-    return any("tool" in match.rule.data for match in rules("style-scope").find(tokens))
-
-
-def languages_in(tokens: Tokens) -> tuple[str, ...]:
-    """Those named, or else those of the tools named."""
-    rows = [match.rule.data for match in rules("style-scope").find(tokens) if "languages" in match.rule.data]
-    named = [row for row in rows if "tool" not in row] or rows
-    return tuple(dict.fromkeys(language for row in named for language in row["languages"].split()))
+def lists_style_rules(document: Document, block: Block) -> bool:
+    return block.kind == "item" and _is_on_style(document, block.section)
 
 
 @fact
-def languages_in_name(document: Document) -> tuple[str, ...]:
-    stem = document.path.rpartition("/")[2].rpartition(".")[0]
-    return languages_in(tokenise(stem.replace("_", " ").replace(".", " ")).tokens)
+def _is_on_style(document: Document, section: Section) -> bool:
+    title = _title(document, section)
+    return says(title, "style label") and not says(title, "other text")
 
 
-def folders_in(tokens: Tokens, labels: Iterable[Tokens]) -> Iterator[str]:
-    """What may be the folder that a rule is limited to, nearest first."""
-    scope = rules("style-scope")
-    end = min((match.start for match in scope.find(tokens) if match.name == "exception"), default=len(tokens))
-    for match in scope.find(tokens[:end]):
-        yield from _TEST_FOLDERS if match.name == "tests" else (token.text for token in match["folder"])
-    for label in takewhile(bool, labels):
-        if len(label) <= _LONGEST_TITLE:
-            yield from (
-                token.text if token.is_code else token.word for token in label if token.text[0].isalnum()
-            )
+def _title(document: Document, section: Section) -> Tokens:
+    return tokens_of(document, section.heading).tokens if section.heading else ()

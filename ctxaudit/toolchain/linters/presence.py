@@ -10,9 +10,8 @@ from ctxaudit.repo.paths import is_within, join, parent
 from ctxaudit.toolchain.linters.files import nearest_table
 from ctxaudit.toolchain.linters.model import Origin, Setting
 from ctxaudit.toolchain.linters.runs import runs
-from ctxaudit.toolchain.linters.topics import Topic
+from ctxaudit.toolchain.linters.topics import ANY_LINTER, Topic
 
-ANY_LINTER = "linter"
 _LINTERS = (
     *("ESLint", "Biome", "Oxlint", "Stylelint", "Ruff", "Flake8", "Pylint", "Clippy", "RuboCop", "golangci"),
     *("SwiftLint", "ktlint", "detekt", "Checkstyle", "PHPStan", "Credo", "clang-tidy", "Semgrep"),

@@ -142,6 +142,9 @@ class Topic(Enum):
 
 CITATIONS = frozenset((Topic.BANNED_NAME, Topic.NAMED_RULE, Topic.PARAPHRASED_RULE, Topic.CREDITED_TOOL))
 """These mean nothing until a tool is found to know the name."""
+ANY_LINTER = "linter"
+"""The credited tool of a line that names none."""
+NAMES = frozenset(topic for topic in Topic if topic.name.endswith("_NAMES"))
 CHOICES = frozenset((Topic.LINE_LENGTH, Topic.INDENT, Topic.QUOTES, Topic.SEMICOLONS, Topic.TRAILING_COMMAS))
 """Where another value is a contradiction."""
 CEILINGS = frozenset(

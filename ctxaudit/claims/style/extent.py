@@ -1,0 +1,67 @@
+"""How far a style rule goes: whether it can be contradicted, and whether its line says anything else."""
+
+from collections.abc import Sequence
+
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.style.passages import is_read_whole
+from ctxaudit.claims.style.phrases import Phrase
+from ctxaudit.claims.style.surroundings import Remainder, Surroundings, heads_other_text, is_general
+from ctxaudit.claims.style.vocabulary import languages_in, vocabulary
+from ctxaudit.documents import Block, Document
+from ctxaudit.toolchain.linters.topics import Topic
+
+
+def says_no_more(around: Surroundings, accepted: Sequence[Phrase]) -> bool:
+    """Whether nothing is left of a block once these phrases are taken out, and nothing hangs from it."""
+    document, block = around.document, around.block
+    if block.links or block.text.endswith((":", "：")) or block in _parents(document):
+        return False
+    if not accepted or around.command_starts or not is_read_whole(document, block):
+        return False
+    rest = Remainder([*accepted, *(each for each in around.phrases if each.topic is Topic.CREDITED_TOOL)])
+    for passage in around.passages:
+        taken = {at for phrase in accepted if phrase.passage is passage for at in phrase.item}
+        for item in passage.items:
+            clause = passage.clauses[item.start]
+            if item.start in taken or (clause and not item.start and clause.stop in (":", "|")):
+                says_more = bool(rest.count(passage, item, "idle"))
+            else:
+                # On their own, idle words can make a rule: "Use TypeScript (strict mode)".
+                said = rest.tokens(passage, item)
+                says_more = bool(rest.count(passage, item, "grammar") or languages_in(said, by_tools=False))
+            if says_more:
+                return False
+    return True
+
+
+@fact
+def _parents(document: Document) -> set[Block | None]:
+    return {block.parent for block in document.blocks}
+
+
+def is_absolute(around: Surroundings, phrase: Phrase) -> bool:
+    """Whether nothing in its passage, before it or above it narrows it or puts it in doubt."""
+    force = phrase.clause.force
+    if around.block.quoted or force == "example" or phrase.is_said_to_be("hedged"):
+        return False
+    if force == "ban" and not phrase.is_rejected and not phrase.is_a_limit:
+        return False  # The ban in "avoid semicolons, double quotes" may or may not reach so far.
+    if phrase.clarity == "vague" and phrase.topic is Topic.LINE_LENGTH and not around.names_a_tool:
+        return False
+    stretches = [(each, each.places) for each in around.passages_before(phrase.passage)]
+    stretches.append((phrase.passage, range(_end_of_its_part(phrase))))
+    if any(around.rest.count(passage, places, "idle", "version") for passage, places in stretches):
+        return False
+    if around.is_under("doubtful label") or any(map(heads_other_text, around.above)):
+        return False
+    return all(is_general(label) or languages_in(label) for label in around.above[:1])
+
+
+def _end_of_its_part(phrase: Phrase) -> int:
+    """Later items of a list may say anything, unless they go on with this one: ", for attribute values"."""
+    tokens = phrase.passage.tokens
+    later = (item.start for item in phrase.passage.items if item.start > phrase.item.stop)
+    apart = (
+        at for at in later if tokens[at - 1].word == "," and tokens[at].word not in vocabulary("preposition")
+    )
+    return next(apart, len(tokens))

@@ -1,0 +1,122 @@
+"""Whether a phrase states a rule for code, or only occurs in a sentence about something else.
+
+A phrase is a rule when little else is said around it, so most judgements here count the other words.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from ctxaudit.claims.style.passages import Passage
+from ctxaudit.claims.style.phrases import Phrase
+from ctxaudit.claims.style.surroundings import EVERYDAY, Surroundings, is_general, lists_style_rules
+from ctxaudit.claims.style.vocabulary import languages_in, other_words, says, vocabulary
+from ctxaudit.toolchain.linters.topics import CHOICES, CITATIONS, Topic
+
+_MOST_IN_AN_ITEM, _MOST_IN_A_PASSAGE = 3, 8
+_NOUN_WEIGHT = 3
+
+
+def is_a_rule(around: Surroundings, phrase: Phrase) -> bool:
+    clause = phrase.clause
+    if phrase.value is None or clause.sentence[-1].stop == "?" or phrase.is_said_to_be("waived"):
+        return False
+    if (clause.force == "permission" and not phrase.is_rejected) or _explains_a_command(around, phrase):
+        return False
+    if phrase.topic in (Topic.STRICT_TYPES, Topic.NAMED_RULE) and _is_in_an_inventory(around, phrase):
+        return False
+    if phrase.topic is Topic.CREDITED_TOOL:
+        return _credits_a_rule(around, phrase)
+    if phrase.topic is Topic.NAMED_RULE:
+        return around.names_a_tool or around.is_among_style_rules or phrase.is_ordered
+    return _is_meant(around, phrase) if phrase.clarity == "clear" else _is_about_code(around, phrase)
+
+
+def _explains_a_command(around: Surroundings, phrase: Phrase) -> bool:
+    """What follows a command tells what it does. Among style rules, a value after one is still a rule."""
+    if phrase.topic in CHOICES and lists_style_rules(around.document, around.block):
+        return False
+    sentence_start, start = phrase.clause.sentence[0].start, phrase.passage.start_of(phrase.places)
+    return any(sentence_start <= at <= start for at in around.command_starts)
+
+
+def _is_in_an_inventory(around: Surroundings, phrase: Phrase) -> bool:
+    """A list of what the project is built with gives no orders."""
+    is_listed = around.is_under("inventory label") or phrase.is_said_to_be("in a stack")
+    is_labelled_as_rules = any(says(label, "rules label") for label in around.labels[:1])
+    return is_listed and phrase.clause.force == "statement" and not is_labelled_as_rules
+
+
+def _credits_a_rule(around: Surroundings, credit: Phrase) -> bool:
+    """As opposed to saying which tool is used, how to run it, or what it does about commits."""
+    rest = [token for each in around.passages for token in around.rest.tokens(each, each.places)]
+    forces = {clause.force for each in around.passages for clause in each.clauses if clause}
+    is_an_order = credit.clarity == "clear" and not forces.isdisjoint(("order", "ban"))
+    return (
+        (around.is_among_style_rules or is_an_order)
+        and other_words(rest, "idle", "heading", "upkeep") > 1
+        and all(at >= credit.passage.start_of(credit.places) for at in around.command_starts)
+        and not says(rest, "workflow")
+    )
+
+
+def _is_meant(around: Surroundings, phrase: Phrase) -> bool:
+    """Outside an order, a bare phrase such as "type hints" is more often a subject than a rule."""
+    passage = phrase.passage
+    near, everywhere = (around.rest.count(passage, each, *EVERYDAY) for each in (phrase.item, passage.places))
+    if around.names_a_tool:
+        return near <= _MOST_IN_AN_ITEM
+    if around.is_among_style_rules:
+        is_in_passing = phrase.clause.link == "aside" and not phrase.is_ordered
+        return (everywhere if is_in_passing else near) <= _MOST_IN_AN_ITEM
+    if phrase.is_ordered:
+        return near <= _MOST_IN_AN_ITEM and everywhere <= _MOST_IN_A_PASSAGE
+    return everywhere <= 1
+
+
+def _is_about_code(around: Surroundings, phrase: Phrase) -> bool:
+    """Each sign that the subject is code makes up for a word that may change the subject."""
+    passage, rest = phrase.passage, around.rest
+    scene = [*_scene_of(phrase), *phrase.item]
+    if says(rest.unexplained(passage, scene), "other text") or around.is_under_other_text:
+        return False
+    said = rest.tokens(passage, scene)
+    speaks_of_code = bool(languages_in(said)) or any(vocabulary("code") & token.tags for token in said)
+    is_among_rules = around.names_a_tool or any(
+        other.topics != phrase.topics and other.topic not in CITATIONS and other.clarity != "vague"
+        for other in around.phrases
+    )
+    counted = phrase.item if is_among_rules else scene
+    others = rest.count(passage, counted, *EVERYDAY)
+    has_a_subject = not around.is_among_style_rules and not all(map(is_general, around.labels[:1]))
+    if phrase.clarity != "vague":
+        doubt = others + (_NOUN_WEIGHT - 1) * rest.count(passage, _nouns_at(passage, counted), *EVERYDAY)
+        return doubt + has_a_subject <= 1 + around.is_among_style_rules + 2 * is_among_rules + speaks_of_code
+    if is_among_rules or speaks_of_code:
+        return others <= is_among_rules
+    is_a_plain_order = phrase.is_ordered and not has_a_subject and phrase.topic is Topic.INDENT
+    return (around.is_among_style_rules or is_a_plain_order) and not rest.count(
+        passage, scene, "idle", "heading"
+    )
+
+
+def _scene_of(phrase: Phrase) -> Iterator[int]:
+    """The places that say what a phrase's item is about: all before it, its host's end, and conditions."""
+    passage, own = phrase.passage, phrase.clause
+    yield from range(phrase.item.start)
+    for at in passage.places[phrase.item.stop :]:
+        clause = passage.clauses[at]
+        is_a_condition = clause and clause.host is own and clause.words[0] in vocabulary("condition")
+        if is_a_condition or (own.link == "subordinate" and clause is own.host):
+            yield at
+
+
+def _nouns_at(passage: Passage, places: Iterable[int]) -> Iterator[int]:
+    """Code, plurals, subjects, and words after an article or a preposition. A folder is only a scope."""
+    for at in places:
+        token, clause = passage.tokens[at], passage.clauses[at]
+        is_first = not at or passage.clauses[at - 1] is not clause
+        is_subject = is_first and clause is not None and clause.force != "order"
+        is_announced = not is_first and passage.tokens[at - 1].word in vocabulary("determiner", "preposition")
+        if not token.text.endswith("/") and (
+            token.is_code or "<s>" in token.tags or is_subject or is_announced
+        ):
+            yield at
