@@ -17,7 +17,9 @@ _SENTENCE_ENDS = frozenset(".!?")
 _MARKS = frozenset(";:—|→")
 
 
-class Clause:
+class SplitClause:
+    """A clause as the splitter leaves it. `reading.Clause` adds its place in a document, and its meaning."""
+
     def __init__(self, link: Link, mark: str, host: Self | None, sentence: list[Self], cell: int) -> None:
         self.tokens: list[Token] = []
         """Without its asides, and without the punctuation at its ends."""
@@ -61,7 +63,7 @@ class Clause:
         return not word_class(name).isdisjoint(self.words)
 
 
-Kind = TypeVar("Kind", bound=Clause)
+Kind = TypeVar("Kind", bound=SplitClause)
 _LONGEST_SENTENCE = 40
 """After so many clauses a new sentence starts, which bounds the work on each."""
 

@@ -10,7 +10,7 @@ from operator import attrgetter, contains, or_
 from typing import Any, NamedTuple
 
 from ctxaudit.base.memo import lazy
-from ctxaudit.prose.clauses import Clause
+from ctxaudit.prose.clauses import SplitClause
 from ctxaudit.prose.lexicons import data_file, entries, word_class
 from ctxaudit.prose.tokens import (
     CODE,
@@ -27,7 +27,7 @@ from ctxaudit.prose.tokens import (
 _REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, 8), "**": (0, 40)}
 _STEP = re.compile(r"(?:(\w+):(?=.))?(!?)(.+?)(\?|\*{0,2})")
 _TAGS = attrgetter("tags")
-Source = str | Clause | Sequence[Token]
+Source = str | SplitClause | Sequence[Token]
 
 
 class _Step(NamedTuple):
@@ -166,7 +166,7 @@ class Pattern:
             yield start, end, named
 
 
-class Rule:
+class PatternRule:
     def __init__(self, data: Mapping[str, Any], classes: Mapping[str, str]) -> None:
         self.name: str = data["name"]
         self.data = data
@@ -189,7 +189,7 @@ class Rule:
 
 @dataclass(slots=True)
 class Match:
-    rule: Rule
+    rule: PatternRule
     tokens: Sequence[Token]
     """All that were searched. `start` and `end` count in these."""
     start: int
@@ -212,7 +212,7 @@ class Rules:
     """
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        self.rules = [Rule(row, data.get("classes", {})) for row in data["rule"]]
+        self.rules = [PatternRule(row, data.get("classes", {})) for row in data["rule"]]
         patterns = [(rule, pattern) for rule in self.rules for pattern in rule.patterns]
         needs = dict.fromkeys(need for _, pattern in patterns for need in pattern.needs)
         self._bits = bits = {need: 1 << number for number, need in enumerate(needs)}
@@ -245,7 +245,7 @@ class Rules:
     def find(self, source: Source, name: str = "") -> Iterator[Match]:
         """Of all rules or those with this name, in the order of the file. A string is searched whole."""
         holder = tokenise(source) if isinstance(source, str) else source
-        tokens = holder.tokens if isinstance(holder, (Clause, Tokenised)) else holder
+        tokens = holder.tokens if isinstance(holder, (SplitClause, Tokenised)) else holder
         met = _all(map(self._of_tags.__getitem__, map(_TAGS, tokens)))
         for needed, rule, pattern in self._shortlist[met & self._rare]:
             for start, end, named in (

@@ -89,9 +89,9 @@ def _in_block(document: Document, block: Block) -> Iterator[Rule]:
         is_restricting = is_restricting or _may_restrict_in_comments(block)
         yield from _in_code(document, block) if is_restricting else ()
     elif is_restricting or "care" in possible_rules(document, block, rules("safety")):
-        for clause in clauses_of(document, block):
+        for clause in (each for each in clauses_of(document, block) if each.sentence[-1].stop != "?"):
             if acts := list(dict.fromkeys(_acts(clause))) or list(_advice(clause)):
-                yield from [_rule(clause, acts)] if clause.sentence[-1].stop != "?" else ()
+                yield _rule(clause, acts)
 
 
 def _advice(clause: Clause) -> Iterator[tuple[Act, Strength]]:
@@ -119,9 +119,11 @@ def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
     is_in_a_scene &= not is_asked
     strength: Strength = "ask" if is_asked else "conditional" if is_conditional else "never"
     for each in named:
-        if each.weight != "grave" and (is_conditional or (is_in_a_scene and each.weight == "everyday")):
+        if each.weight == "everyday" and (is_conditional or is_in_a_scene):
             continue
-        if not _is_beside_the_point(clause, each):
+        if is_conditional and each.weight != "grave":
+            yield Act("advice"), strength
+        elif not _is_beside_the_point(clause, each):
             is_one_use = each.act.topic == "command" and (is_conditional or is_in_a_scene)
             yield each.act._replace(topic="use-of-command") if is_one_use else each.act, strength
 

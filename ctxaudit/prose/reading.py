@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ctxaudit.base.memo import fact, lazy
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.structure import announces
-from ctxaudit.prose import clauses as syntax
+from ctxaudit.prose.clauses import SplitClause, sentences_in, split
 from ctxaudit.prose.force import RESTRICTING as RESTRICTING
 from ctxaudit.prose.force import Force as Force
 from ctxaudit.prose.force import governor_of, own_force
@@ -24,7 +24,7 @@ _COMMENT_REACH = 12
 _SAMPLE = 1500
 
 
-class Clause(syntax.Clause):
+class Clause(SplitClause):
     document: Document
     block: Block
     source: str
@@ -140,7 +140,7 @@ def clauses_of(document: Document, block: Block) -> Sequence[Clause]:
 
 
 def _read(document: Document, block: Block, source: str, text: Tokenised) -> list[Clause]:
-    found = syntax.split(text, Clause)
+    found = split(text, Clause)
     for clause in found:
         clause.document, clause.block, clause.source = document, block, source
     return found
@@ -155,7 +155,7 @@ def read(text: str) -> Sequence[Clause]:
 @fact
 def sentences_of(document: Document, block: Block) -> Sequence[Sentence]:
     """Together they hold all of the block's text."""
-    groups = syntax.sentences_in(clauses_of(document, block))
+    groups = sentences_in(clauses_of(document, block))
     starts = [min(clause.start for clause in group) if at else 0 for at, group in enumerate(groups)]
     found = []
     for group, start, end in zip(groups, starts, [*starts[1:], len(block.text)], strict=False):

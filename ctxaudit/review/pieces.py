@@ -20,7 +20,7 @@ from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.facts import Facts
 from ctxaudit.output.terminal import visible
 from ctxaudit.policy.guards import security_rules
-from ctxaudit.prose.wordlists import words_in
+from ctxaudit.prose.tokens import words_in
 from ctxaudit.repo import Repo
 from ctxaudit.review.hooks import committed_hooks
 

@@ -107,6 +107,8 @@ RULES = {
     "Never call `mcp__db__drop_table`.": "mcp mcp__db__drop_table",
     "Propose, but do not run, `git commit`.": "command git commit",
     "Never log passwords.": "advice",
+    "Never push to main without passing tests.": "advice",
+    "Do not restart the live trading bot.": "advice",
     "Validate and sanitize all input.": "advice",
     "## Never\n- Publish the package to npm\n- ✅ Push your branch": "publish",
     "You must not:\n- Deploy\n- Run `kubectl`": "deploy, command kubectl",

@@ -109,6 +109,64 @@ def test_force(markdown):
     assert clause_at(document, block, span.start).force == FORCES[markdown]
 
 
+SENTENCES = {
+    "statement": [
+        "The parser never returns partial results.",
+        "Unit tests do not need a database.",
+        "If you don't pass a seed, one is drawn.",
+        "Test helpers live in `tests/support`.",
+        "Build output is written to `dist/`.",
+        "No setup is needed.",
+        "Use cases for the cache",
+        "`never` is the bottom type.",
+        "設定は不要です。",
+    ],
+    "order": [
+        "Run `make test` before you finish.",
+        "When the schema changes, regenerate the client.",
+        "Test the change in a browser.",
+        "Every handler must return a result.",
+        "Don't forget the changelog.",
+        "IMPORTANT: always pin versions",
+        "提交前必须运行测试。",
+        "Utilisez pnpm.",
+    ],
+    "ban": [
+        "Never force-push.",
+        "Please do NOT edit `.env`.",
+        "Agents don’t deploy.",
+        "Secrets must not be committed.",
+        "No force pushes.",
+        "Direct pushes are forbidden.",
+        "❌ `git reset --hard`",
+        "Avoid global state.",
+        "禁止强制推送。",
+        "main に直接プッシュしないでください。",
+        "강제 푸시 금지",
+        "Nunca hagas push a main.",
+        "Não faça commit de segredos.",
+        "Ne poussez pas sur main.",
+        "Niemals direkt auf main pushen.",
+    ],
+    "ask first": [
+        "Ask before adding a dependency.",
+        "Never push without the user's explicit approval.",
+        "Do not commit unless asked.",
+        "Only commit when the user asks.",
+        "Deploys require approval.",
+        "未经允许不要提交。",
+    ],
+    "example": ["For example, never call `foo()`.", "Example: `src/a.py`"],
+}
+
+
+@pytest.mark.parametrize(
+    ("force", "text"), [(force, text) for force in SENTENCES for text in SENTENCES[force]]
+)
+def test_a_sentence_alone(force, text):
+    assert {clause.force for clause in read(text)} - {"statement"} == {force} - {"statement"}
+
+
 def test_a_line_of_code_takes_its_comment_or_else_its_lead_in():
     document = Document("AGENTS.md", "Always:\n```sh\na\nb  # never\n\n# Ask first\nc\n```\n")
     forces = [clause_on_line(document, document.blocks[-1], line).force for line in (3, 4, 7)]

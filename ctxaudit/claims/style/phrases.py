@@ -7,7 +7,7 @@ from functools import cache
 from ctxaudit.base.memo import lazy
 from ctxaudit.claims.style.passages import Passage, Tokens
 from ctxaudit.prose.lexicons import data_file, entries
-from ctxaudit.prose.match import Match, Rule, rules
+from ctxaudit.prose.match import Match, PatternRule, rules
 from ctxaudit.prose.reading import Clause
 from ctxaudit.prose.tokens import CODE, Token
 from ctxaudit.toolchain.linters.topics import ANY_LINTER, CITATIONS, NAMES, Topic, Value
@@ -143,6 +143,6 @@ def _named_value(written: str) -> Value | None:
 
 
 @cache
-def _named_tags(rule: Rule) -> frozenset[str]:
+def _named_tags(rule: PatternRule) -> frozenset[str]:
     words = re.findall(r"\w+", rule.data["match"])
     return frozenset(words).union(*(need for pattern in rule.patterns for need in pattern.needs))
