@@ -20,7 +20,6 @@ from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.facts import Facts
 from ctxaudit.output.terminal import visible
 from ctxaudit.policy.guards import security_rules
-from ctxaudit.prose.tokens import words_in
 from ctxaudit.repo import Repo
 from ctxaudit.review.hooks import committed_hooks
 
@@ -160,4 +159,5 @@ def _sketch(text: str) -> tuple[str, ...]:
 
 
 def _words(text: str) -> Sequence[str]:
-    return words_in(text.replace("_", " "))
+    """Ledgers store digests of these, so this cut is part of their format and must never change."""
+    return re.findall(r"\w++(?:['./-]\w++)*+", text.replace("_", " ").lower().replace("’", "'"))
