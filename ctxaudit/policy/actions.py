@@ -34,8 +34,9 @@ def demands(repo: Repo, document: Document, rule: Rule, folder: str, scope: str)
                 danger = _sparing_the_lease(danger)
             found.setdefault(danger.name, Demand(danger, strength != "never" or act.is_narrow))
     # Once the rule gives examples or commands, those are what it means.
-    best = min((_vagueness(demand.danger) for demand in found.values()), default=0)
-    return [demand for demand in found.values() if _vagueness(demand.danger) == best]
+    opens_vaguely = rule.acts[0][0].topic.startswith("destructive")
+    best = min((_vagueness(demand.danger, opens_vaguely) for demand in found.values()), default=0)
+    return [demand for demand in found.values() if _vagueness(demand.danger, opens_vaguely) == best]
 
 
 def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bool) -> list[Danger]:
@@ -57,15 +58,19 @@ def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bo
             return [spellings.pushing_to(act.target)]
         case "force-push" if act.target:
             return [spellings.force_pushing_to(act.target)]
+        case "merge" if act.target:
+            return [spellings.merging_into(act.target)]
         case "mcp":
             return _mcp_danger(repo, folder, act.target, rule.text)
     return [job_danger(repo, folder, act.topic) if act.topic in JOBS else spellings.DANGERS[act.topic]]
 
 
-def _vagueness(danger: Danger) -> int:
+def _vagueness(danger: Danger, opens_vaguely: bool) -> int:
+    """The word "destructive" is spelled out by what follows it, but adds to what comes before."""
     if not danger.is_security:
         return 3
-    return 2 if danger is spellings.DANGERS["destructive"] else int(danger.guessed)
+    is_a_kind = danger in (spellings.DANGERS["destructive"], spellings.DANGERS["destructive-git"])
+    return 2 if is_a_kind and opens_vaguely else int(danger.guessed)
 
 
 def _sparing_the_lease(danger: Danger) -> Danger:

@@ -175,8 +175,7 @@ class _Reader:
             is_off_limits = found.name != "touch" or (is_whole and self._clause.words[0] != "no")
             if is_off_limits and (self._asks or not found.rule.data.get("asked")):
                 data, target = found.rule.data, _target(found)
-                is_everyday = data.get("weight") == "everyday"
-                is_narrow = data.get("narrow", is_everyday and rules("safety").says(phrase, "narrowed"))
+                is_narrow = data.get("narrow", _is_narrowed(found))
                 holds_secrets = found.name == "stage" and bool(target) and self._says_it_holds_secrets()
                 acts = (Act(topic, target, is_narrow, holds_secrets) for topic in found.name.split())
                 return [
@@ -212,6 +211,14 @@ class _Reader:
         # "Never use `npm test` for coverage" bans one use of the command, not the command.
         is_whole = all(token.is_code or token.is_a("around_command") for token in rest)
         return [WeighedAct(Act("command" if is_whole else "use-of-command", text))]
+
+
+def _is_narrowed(found: Match) -> bool:
+    """A word that the rule does not know may pick out some cases: "never install frontend packages"."""
+    if found.rule.data.get("weight") == "grave" or found.name.split()[0] in _ON_FILES or found["branch"]:
+        return False
+    has_an_unknown_word = any(found.rule.vocabulary.isdisjoint(token.tags) for token in found.tokens[:-1])
+    return has_an_unknown_word or rules("safety").says(found.tokens, "narrowed")
 
 
 def _is_a_command(code: Token, is_run: bool) -> bool:

@@ -146,20 +146,20 @@ class Pattern:
     """Sequences joined by ` & `, which may come in any order."""
 
     def __init__(self, text: str, classes: Mapping[str, str]) -> None:
-        self._parts = [_Sequence(part, classes) for part in text.split(" & ")]
+        self.parts = [_Sequence(part, classes) for part in text.split(" & ")]
         self.needs = [
             step.tags.union(max(phrase, key=_rarity) for listed in step.phrases.values() for phrase in listed)
             if step.phrases
             else step.tags
-            for part in self._parts
+            for part in self.parts
             for step in part.steps
             if _is_needed(step)
         ]
         """A text that it matches has a tag from each of these."""
 
     def find(self, tokens: Sequence[Token]) -> Iterator[tuple[int, int, dict[str, range]]]:
-        for start, end, named in self._parts[0].find(tokens):
-            for part in self._parts[1:]:
+        for start, end, named in self.parts[0].find(tokens):
+            for part in self.parts[1:]:
                 if (other := next(part.find(tokens), None)) is None:
                     return
                 start, end, named = min(start, other[0]), max(end, other[1]), named | other[2]
@@ -180,6 +180,13 @@ class PatternRule:
     @lazy
     def _exceptions(self) -> list[Pattern]:
         return [Pattern(line, self._classes) for line in self.lines("unless")]
+
+    @lazy
+    def vocabulary(self) -> frozenset[str]:
+        """Every word that its patterns name."""
+        steps = [step for pattern in self.patterns for part in pattern.parts for step in part.steps]
+        phrases = (phrase for step in steps for listed in step.phrases.values() for phrase in listed)
+        return frozenset().union(*(step.tags for step in steps), *phrases)
 
     def is_cancelled_in(self, tokens: Sequence[Token]) -> bool:
         tags = tags_of(tokens) if self._exceptions else frozenset()

@@ -1,7 +1,7 @@
 """The words that a clause's force applies to, as phrases with their verb first. See rules/scopes.toml."""
 
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from ctxaudit.prose.lexicons import word_class
 from ctxaudit.prose.match import rules
@@ -26,7 +26,12 @@ def phrases_of(scope: Phrase) -> list[Phrase]:
     found = []
     for is_joint, run in groupby(scope, lambda token: token.word in (",", "or", "and", "nor")):
         kept = [] if is_joint else [token for token in run if token.word not in word_class("weightless")]
-        # The "of" of "deletion of files" says nothing.
+        # Nor do the "of" of "deletion of files" and the "this" of "this branch" say anything.
+        kept = [
+            a
+            for a, b in pairwise([*kept, None])
+            if a and not (a.word == "this" and b and not b.is_a("preposition"))
+        ]
         kept = [
             token
             for at, token in enumerate(kept)

@@ -107,6 +107,9 @@ RULES = {
     "Never call `mcp__db__drop_table`.": "mcp mcp__db__drop_table",
     "Propose, but do not run, `git commit`.": "command git commit",
     "Never log passwords.": "advice",
+    "Never merge into `develop`.": "merge develop",
+    "No destructive git commands.": "destructive-git",
+    "Do not create a PR, issue or leave a comment unless asked.": "open-pr?, open-issue?, comment?",
     "Never push to main without passing tests.": "advice",
     "Do not restart the live trading bot.": "advice",
     "Validate and sanitize all input.": "advice",
@@ -214,6 +217,9 @@ NOT_RULES = [
     "Never push broken code.",
     "Do not commit or edit generated files.",
     "No merge commits.",
+    "The default key is a toy: never deploy this to production.",
+    "Don't enable or disable hooks during a session.",
+    "Nunca commitar arquivo de IDE.",
     "No push notifications yet.",
     "The job never pushes to main.",
     "CI does not deploy forks.",
@@ -264,6 +270,14 @@ def test_rules(markdown):
 @pytest.mark.parametrize("markdown", NOT_RULES)
 def test_look_alikes(markdown):
     assert acts_in(markdown) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_narrow"), [("Never install packages.", False), ("Never install frontend packages.", True)]
+)
+def test_an_unknown_word_keeps_the_rule_but_may_narrow_it(text, is_narrow):
+    ((act, _),) = rules_in(Document("AGENTS.md", text))[0].acts
+    assert (act.topic, act.is_narrow) == ("install", is_narrow)
 
 
 def test_a_wrapped_rule_starts_on_the_line_of_its_ban():
