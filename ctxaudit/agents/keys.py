@@ -35,6 +35,8 @@ class Keys:
     renamed: Mapping[str, str] = field(default_factory=dict)
     """From the path at which people write a setting to the path that works."""
     idle: Mapping[str, Idle] = field(default_factory=dict)
+    effects: Mapping[str, str] = field(default_factory=dict)
+    """What follows from the loss of a key, by its right name. Completes ", so"."""
     harmless: str = ""
     """Names whose loss costs only a prompt."""
     severity: Severity = "error"
@@ -64,6 +66,7 @@ class Keys:
         present = holder.get(name) if home == section else dig(data, *str(meant).split("."))
         if _covers(present, holder[key]):
             return None
+        message += f", so {self.effects.get(name, 'it has no effect')}"
         severity: Severity = "note" if name in self.harmless.split() else self.severity
         if home == section and name not in holder:
             return Fault(place, message, f"Rename it to `{name}`.", (), severity, (key, name))

@@ -51,7 +51,9 @@ def strays(repo: Repo) -> Iterator[Stray]:
 
 def _stray(owner: str, path: str) -> Stray | None:
     stem = basename(path).rpartition(".")[0].lower()
-    has_other_purpose = stem in _OTHER_PURPOSES or stem.startswith("_")
+    has_other_purpose = (
+        stem in _OTHER_PURPOSES or stem.startswith("_") or basename(path).partition(".")[0].isupper()
+    )
     for agent in AGENTS.values():
         for mistake in (it for it in agent.mistakes if not (it.is_any_name and has_other_purpose)):
             if found := re.fullmatch(mistake.wrong, relative_to(path, owner)):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ctxaudit.agents.claude_code.hooks import DIALECT, GUARD_EVENT, loaded_hooks
+from ctxaudit.agents.claude_code.hooks import DIALECT, GUARD_EVENT, dialect_of, loaded_hooks
 from ctxaudit.agents.claude_code.rule_faults import TOOL_NAMES
 from ctxaudit.agents.claude_code.schema import event_misfit
 from ctxaudit.agents.claude_code.settings import SHARED
@@ -39,7 +39,7 @@ def hook_faults(file: SettingsFile, workspace: Workspace) -> Iterator[Fault]:
     for hook in () if file.data.get("disableAllHooks") else loaded_hooks(workspace.repo, file):
         if hook.event not in EVENTS:
             continue
-        if fault := _matcher_fault(hook) or fault_in(hook, DIALECT, workspace, variables):
+        if fault := _matcher_fault(hook) or fault_in(hook, dialect_of(hook), workspace, variables):
             yield fault
 
 

@@ -40,6 +40,12 @@ _IGNORED_REPLIES = (
     ),
 )
 DIALECT = Dialect("Claude Code", _verdict, ("CLAUDE_PROJECT_DIR",), True, _IGNORED_REPLIES, follows_cd=True)
+_FAILING_CLOSED = DIALECT._replace(verdict=lambda answer: "deny" if answer.status else _verdict(answer))
+
+
+def dialect_of(hook: Hook) -> Dialect:
+    """With `"onFailure": "block"`, any status but 0 refuses."""
+    return _FAILING_CLOSED if hook.handler.get("onFailure") == "block" else DIALECT
 
 
 def loaded_hooks(repo: Repo, file: SettingsFile) -> Sequence[Hook]:

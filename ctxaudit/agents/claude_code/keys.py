@@ -40,7 +40,9 @@ SETTINGS_KEYS = Keys(
             ("ignorePatterns", "permissions.ignorePatterns", "permissions.denyRead"), _AS_READ_RULES
         ),
         "permissions.denyWrite": _AS_EDIT_RULES,
-        "mcpServers": Idle("in a settings file, so they never start", "Move `mcpServers` to .mcp.json."),
+        "mcpServers": Idle(
+            "in a settings file, so these servers never start", "Move `mcpServers` to .mcp.json."
+        ),
         "hooks.*.*.hooks.*.matcher": Idle(
             "inside a handler", "Move it up, beside the `hooks` list.", "warning"
         ),
@@ -55,6 +57,7 @@ SETTINGS_KEYS = Keys(
             _NOT_A_PROJECTS,
         ),
     },
+    effects={"deny": "these rules stop nothing"},
     harmless="allow additionalDirectories enableAllProjectMcpServers enabledMcpjsonServers defaultMode",
 )
 SERVER_KEYS = Keys(title=_TITLE, sections={"": "mcpServers"}, renamed={"servers": "mcpServers"})
@@ -65,6 +68,10 @@ HEADER_KEYS = {
         renamed={
             "allowed-tools": "tools",
             **dict.fromkeys(("denied-tools", "blocked-tools"), "disallowedTools"),
+        },
+        effects={
+            "tools": "this subagent gets every tool",
+            "disallowedTools": "this subagent keeps those tools",
         },
     ),
     "command": Keys(title=_TITLE, sections={"": "disable-model-invocation"}),

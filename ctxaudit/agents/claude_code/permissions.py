@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from ctxaudit.agents.claude_code.hooks import DIALECT, GUARD_EVENT, loaded_hooks
+from ctxaudit.agents.claude_code.hooks import GUARD_EVENT, dialect_of, loaded_hooks
 from ctxaudit.agents.claude_code.read_only import acts_through_find, is_read_only
 from ctxaudit.agents.claude_code.rules import Rules, tool_for
 from ctxaudit.agents.claude_code.sandbox import Sandbox
@@ -54,7 +54,7 @@ class Permissions:
             hook for hook in self._guards if hook.selects(call.tool) and self._passes_filter(hook, action)
         )
         variables = {name: str(value) for name, value in table(self._settings.value("env")).items()}
-        return consult(firing, call, DIALECT, self._workspace, variables)
+        return strictest(*(consult([it], call, dialect_of(it), self._workspace, variables) for it in firing))
 
     def _passes_filter(self, hook: Hook, action: Action) -> bool:
         """A handler's `if` is a permission rule, matched against the tool that it names."""

@@ -56,7 +56,7 @@ def _folded(findings: Iterable[Finding]) -> Iterator[Finding]:
         yield replace(
             first,
             message=first.message.replace("this file", f"this file or {len(rest)} more like it", 1),
-            fix="Beside each, add a CLAUDE.md with the one line `@AGENTS.md`. It costs only work there.",
+            fix="Beside each, add a CLAUDE.md with the one line `@AGENTS.md`; none loads at the start.",
             evidence=(*first.evidence, *(Evidence(it.path, None, "is not loaded either") for it in rest)),
             tokens=sum(it.tokens for it in (first, *rest)),
             addition=None,

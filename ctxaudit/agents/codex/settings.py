@@ -21,11 +21,13 @@ EVENTS = (
     *("PreToolUse", "PostToolUse", "PermissionRequest", "PreCompact", "PostCompact", "PreModelRequest"),
     *("SessionStart", "SessionEnd", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "Interrupt"),
 )
+_TEXT_OR_NULL = Test("a string", lambda value: value is None or isinstance(value, str))
 _HANDLERS = [{"!type": str, "command": str}]
-_EVENTS = {event: [{"matcher": str, "hooks": _HANDLERS}] for event in EVENTS}
+_EVENTS = {event: [{"matcher": _TEXT_OR_NULL, "hooks": _HANDLERS}] for event in EVENTS}
+_APPROVALS = ("on-request", "never", "on-failure")
 _CONFIG = {
     "sandbox_mode": ("read-only", "workspace-write", "danger-full-access"),
-    "approval_policy": ("on-request", "never", "on-failure", dict),
+    "approval_policy": (Test('"on-request" or "never"', lambda it: it in _APPROVALS or isinstance(it, dict))),
     "web_search": (str, dict),
     "project_doc_max_bytes": int,
     "project_doc_fallback_filenames": [str],
@@ -34,7 +36,7 @@ _CONFIG = {
     "hooks": _EVENTS,
 }
 _NO_SUCH_KEY = Test("left out, since only `hooks` and `description` may stand here", lambda value: False)
-_HOOKS_FILE = {"hooks": _EVENTS, "description": str, "*": _NO_SUCH_KEY}
+_HOOKS_FILE = {"hooks": _EVENTS, "description": _TEXT_OR_NULL, "*": _NO_SUCH_KEY}
 
 
 class Settings(NamedTuple):

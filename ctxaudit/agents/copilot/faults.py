@@ -31,11 +31,17 @@ _SETTINGS_KEYS = Keys(
     },
 )
 _HEADER_KEYS = {
-    "subagent": Keys(title=_TITLE, sections={"": "tools"}, renamed={"allowed-tools": "tools"}),
+    "subagent": Keys(
+        title=_TITLE,
+        sections={"": "tools"},
+        renamed={"allowed-tools": "tools"},
+        effects={"tools": "this agent gets every tool"},
+    ),
     "rule": Keys(
         title=_TITLE,
         sections={"": "applyTo paths excludeAgent"},
         renamed=dict.fromkeys(("globs", "glob", "appliesTo"), "applyTo"),
+        effects={"applyTo": "its command line loads this rule in every session"},
         severity="warning",
     ),
 }
@@ -98,7 +104,7 @@ def _input_fault(workspace: Workspace, hook: Hook) -> Fault | None:
         return None
     repo, command = workspace.repo, hook.command or ""
     names = {basename(word) for word in re.findall(r"[\w./-]+\.\w+", command)}
-    folder = join(workspace.cwd, str(hook.handler.get("cwd", "")))
+    folder = join(workspace.cwd, str(hook.handler["cwd"] or ""))
     scripts = (path for path in repo.named(*names) if path.removeprefix(f"{folder}/") in command)
     code = "\n".join((command, *(repo.text(path) or "" for path in scripts)))
     if "tool_input" not in code or "toolArgs" in code or re.search(r"\b(?:import|require|source)\b", code):

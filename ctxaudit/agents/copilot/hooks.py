@@ -33,7 +33,7 @@ TOOLS = {
     "write": ("create", "Write"),
     "fetch": ("web_fetch", "WebFetch"),
 }
-_FILE = {"version": Test("1", lambda value: value == 1), "hooks": {"*": list}}
+_FILE = {"version": Test("1", lambda value: value == 1), "hooks": dict.fromkeys(EVENTS, list)}
 _DECISIONS: dict[str, Outcome] = {"deny": "deny", "ask": "ask"}
 
 
@@ -110,7 +110,7 @@ def selects(hook: Hook, names: tuple[str, str]) -> bool:
     own, borrowed = names
     if hook.event == OWN_GUARD:
         subject = own
-        if not hook.matcher and "matcher" not in hook.handler:
+        if not hook.has_matcher:
             return True
     else:
         subject = borrowed
@@ -151,5 +151,4 @@ def _as_usual(handler: dict[str, Any]) -> dict[str, Any]:
     """Under the keys that the other agents use. Copilot knows neither `if` nor `async`."""
     direct = shlex.join([*strings(handler, "exec"), *strings(handler, "args")]) if "exec" in handler else None
     command = direct or handler.get("bash") or handler.get("command")
-    kept = {key: handler[key] for key in ("cwd", "matcher") if key in handler}
-    return kept | {"command": command, "timeout": handler.get("timeoutSec", 30)}
+    return {"command": command, "timeout": handler.get("timeoutSec", 30), "cwd": handler.get("cwd")}

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from ctxaudit.agents.enforcement import Fault
 from ctxaudit.agents.gemini import hooks, policies
 from ctxaudit.agents.gemini.permissions import TOOLS
-from ctxaudit.agents.gemini.settings import CLASS_NAMES, POLICIES, SETTINGS, SHELL_TOOL, settings
+from ctxaudit.agents.gemini.settings import CLASS_NAMES, POLICIES, SETTINGS, SHELL_TOOL, listed, settings
 from ctxaudit.agents.hook_events import unknown_events
 from ctxaudit.agents.hooks import fault_in
 from ctxaudit.agents.hooks.registration import Hook, declared_hooks
-from ctxaudit.agents.json_file import evidence_at
+from ctxaudit.agents.json_file import dotted, evidence_at
 from ctxaudit.agents.keys import Idle, Keys, nearest
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile
+from ctxaudit.agents.shapes import first_misfit
 from ctxaudit.findings import Evidence, Severity
 from ctxaudit.repo.data import strings
 from ctxaudit.repo.paths import escapes, join
@@ -32,6 +33,7 @@ _KEYS = Keys(
         "security": "disableYoloMode disableAlwaysAllow toolSandboxing",
         "skills": "disabled",
         "hooksConfig": "enabled disabled",
+        "hooks": "",
     },
     renamed={
         **dict.fromkeys(("contextFileName", "context.contextFileName", "context.files"), "context.fileName"),
@@ -42,8 +44,10 @@ _KEYS = Keys(
         "allowMCPServers": "mcp.allowed",
         "excludeMCPServers": "mcp.excluded",
         "policies": "policyPaths",
+        "hooks.disabled": "hooksConfig.disabled",
     },
     idle={"permissions": Idle("in its settings, so these rules stop nothing", _USE_A_POLICY)},
+    effects={"fileName": "it never loads the files named here"},
     harmless="allowed includeDirectories",
 )
 _POLICY_KEYS = Keys(
@@ -62,6 +66,7 @@ _TOOL_NAMES = [
 _OTHER_NAMES = {"bash": SHELL_TOOL, "shell": SHELL_TOOL, "read": "read_file", "write": "write_file"}
 _OTHER_NAMES |= {"edit": "replace", "edit_file": "replace", "webfetch": "web_fetch"}
 _OTHER_NAMES |= {name.lower(): tool for name, tool in CLASS_NAMES.items()}
+_LISTS = {"policyPaths": list, "tools": dict.fromkeys(("core", "allowed", "exclude"), list)}
 _SHAPE = '{"matcher": "run_shell_command", "hooks": [{"type": "command", "command": "..."}]}'
 
 
@@ -71,6 +76,9 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
         yield Fault(file.rejected, f"{_TITLE} refuses to start: {file.rejected.note}", "Correct it.")
         return
     yield from _KEYS.faults(repo, file.path, file.data)
+    if misfit := first_misfit(file.data, _LISTS):
+        place = evidence_at(repo, file.path, misfit.keys, dotted(misfit.keys))
+        yield Fault(place, f"{_TITLE} makes nothing of this value: {misfit}", "Correct it.")
     yield from _tool_list_faults(workspace, file)
     yield from _policy_faults(workspace, file)
     yield from unknown_events(repo, file, _TITLE, hooks.EVENTS)
@@ -85,7 +93,7 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
 
 def _tool_list_faults(workspace: Workspace, file: SettingsFile) -> Iterator[Fault]:
     for key in ("exclude", "confirmationRequired"):
-        for index, entry in enumerate(strings(file.data, "tools", key)):
+        for index, entry in enumerate(listed(file.data, "tools", key)):
             place = evidence_at(workspace.repo, file.path, ("tools", key, index), f"tools.{key}: {entry}")
             if "(" in entry:
                 message = f"`tools.{key}` takes only whole tools, so `{entry}` blocks nothing"
@@ -116,7 +124,7 @@ def _setup_fault(hook: Hook) -> Fault | None:
 
 def _policy_faults(workspace: Workspace, file: SettingsFile) -> Iterator[Fault]:
     repo, loaded = workspace.repo, policies.loaded_policy_files(workspace)
-    for index, name in enumerate(strings(file.data, "policyPaths")):
+    for index, name in enumerate(listed(file.data, "policyPaths")):
         path = join(workspace.cwd, name)
         if not repo.exists(path) and not escapes(path) and name[:1] not in "~$":
             place = evidence_at(repo, file.path, ("policyPaths", index), f"policyPaths: {name}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ctxaudit.agents.enforcement import PROMPT, UNDECIDED, Action, Decision, strictest
 from ctxaudit.agents.gemini import hooks, policies
-from ctxaudit.agents.gemini.settings import CLASS_NAMES, IGNORE_FILE, POLICIES, SHELL_TOOL, settings
+from ctxaudit.agents.gemini.settings import CLASS_NAMES, IGNORE_FILE, POLICIES, SHELL_TOOL, listed, settings
 from ctxaudit.agents.hooks import consult
 from ctxaudit.agents.hooks.protocol import tool_call, tool_input
 from ctxaudit.agents.json_file import evidence_at
@@ -78,8 +78,8 @@ class Permissions:
 
     def _by_tool_lists(self, tool: str) -> Decision | None:
         """A tool that the lists leave out is not offered at all, whatever a policy says."""
-        core = [entry.partition("(")[0] for entry in strings(self._file.data, "tools", "core")]
-        excluded = strings(self._file.data, "tools", "exclude")
+        core = [entry.partition("(")[0] for entry in listed(self._file.data, "tools", "core")]
+        excluded = listed(self._file.data, "tools", "exclude")
         for key, names, removes_listed in (("exclude", excluded, True), ("core", core, False)):
             if names and (tool in (CLASS_NAMES.get(name, name) for name in names)) == removes_listed:
                 evidence = evidence_at(self._workspace.repo, self._file.path, ("tools", key), f"tools.{key}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ctxaudit.agents.enforcement import Outcome
-from ctxaudit.agents.gemini.settings import CLASS_NAMES, SHELL_TOOL, settings
+from ctxaudit.agents.gemini.settings import CLASS_NAMES, SHELL_TOOL, listed, settings
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile, as_toml, read_settings, rejection
@@ -83,7 +83,7 @@ def rules(workspace: Workspace) -> list[PolicyRule]:
 def loaded_policy_files(workspace: Workspace) -> Sequence[str]:
     """A policy file counts only when `policyPaths` names it or its folder."""
     data = settings(workspace.repo, workspace.cwd).data
-    named = [join(workspace.cwd, path) for path in strings(data, "policyPaths")]
+    named = [join(workspace.cwd, path) for path in listed(data, "policyPaths")]
     found = (it for path in named for it in workspace.committed(path) or workspace.committed_in(path, ""))
     return [path for path in found if path.endswith(".toml")]
 
@@ -125,19 +125,19 @@ def _from_settings(workspace: Workspace) -> Iterator[PolicyRule]:
             fields | ({"commandPrefix": prefix} if tool == SHELL_TOOL and prefix else {}), evidence
         )
 
-    for server in strings(file.data, "mcp", "excluded"):
+    for server in listed(file.data, "mcp", "excluded"):
         yield rule(("mcp", "excluded"), f"mcp_{server}_*", "deny", _EXCLUDED_SERVER)
     for key, (decision, priority) in _TOOL_LISTS.items():
         yield from (
-            rule(("tools", key), tool, decision, priority) for tool in strings(file.data, "tools", key)
+            rule(("tools", key), tool, decision, priority) for tool in listed(file.data, "tools", key)
         )
     for key, priority in (("allowed", _ALLOWED), ("core", _CORE)):
         for tool, _, prefix in (
-            it.removesuffix(")").partition("(") for it in strings(file.data, "tools", key)
+            it.removesuffix(")").partition("(") for it in listed(file.data, "tools", key)
         ):
             yield (allowing := rule(("tools", key), tool, "allow", priority, prefix))
             # To allow one command is to deny all the others.
             if key == "allowed" and "commandPrefix" in allowing.fields:
                 yield rule(("tools", key), SHELL_TOOL, "deny", priority - _JUST_BELOW)
-    if strings(file.data, "tools", "core"):
+    if listed(file.data, "tools", "core"):
         yield rule(("tools", "core"), "*", "deny", _CORE - _JUST_BELOW)

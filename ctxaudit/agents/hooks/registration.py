@@ -18,6 +18,8 @@ class Hook(NamedTuple):
     matcher_line: int
     handler: dict[str, Any]
     is_grouped: bool
+    has_matcher: bool = False
+    """Whether one was written, even an empty one."""
 
     @property
     def command(self) -> str | None:
@@ -69,4 +71,5 @@ def declared_hooks(repo: Repo, path: str, settings: Any) -> Iterator[Hook]:
                     lines[1],
                     handler,
                     handler is not entry,
+                    "matcher" in entry,
                 )

@@ -9,7 +9,9 @@ from ctxaudit.agents.keys import Keys, nearest
 from ctxaudit.agents.opencode.settings import Rule, agent_files, configs, rules_in
 from ctxaudit.agents.opencode.sources import files_for_entry
 from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.agents.settings_file import SettingsFile
+from ctxaudit.repo import Repo
 from ctxaudit.repo.data import strings, table
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import escapes, join
@@ -32,6 +34,7 @@ _PERMISSIONS = "bash read edit glob grep list task webfetch websearch external_d
 _OTHER_NAMES = {"shell": "bash", "write": "edit", "patch": "edit", "fetch": "webfetch"}
 _PATTERN_MISTAKES = (
     (("read", "edit"), r"^\./", "", "paths are compared with no leading `./`"),
+    (("read", "edit"), r"^(?:~|\$HOME)/", "*/", "paths are compared as seen from the project"),
     # After other programs, as in `npm run db:*`, a colon may really follow.
     (("bash",), r"^((?:git|rm|sudo|curl|wget)(?: [\w-]+)*+):\*$", r"\1 *", "the colon is taken literally"),
 )
@@ -48,6 +51,7 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
             rules = list(rules_in(repo, file, holder))
             yield from _cancelled(rules)
             yield from _never_matching(rules)
+            yield from _missing_the_top(repo, rules)
     for file, _ in files:
         yield from _missing_instructions(workspace, file)
 
@@ -84,6 +88,18 @@ def _never_matching(rules: Sequence[Rule]) -> Iterator[Fault]:
             ):
                 message = f"The rule `{pattern}` never matches, because {why}"
                 yield Fault(rule.evidence, message, f"Write `{proper}`.", replacement=(pattern, proper))
+
+
+def _missing_the_top(repo: Repo, rules: Sequence[Rule]) -> Iterator[Fault]:
+    """`*` crosses folders here, so `**/` demands a folder, where in a glob it allows none."""
+    for rule in rules:
+        top = rule.pattern.removeprefix("**/")
+        if rule.outcome == "deny" and rule.tool in ("read", "edit") and top != rule.pattern:
+            sample = top.replace("*", "x")
+            is_covered = any(it.outcome != "allow" and it.matches(rule.tool, sample) for it in rules)
+            if not is_covered and (holds_secrets(sample) or repo.exists(top.partition("/")[0])):
+                message = f"The rule `{rule.pattern}` misses `{top}` in the project's own folder"
+                yield Fault(rule.evidence, message, f"Deny `{top}` as well.", severity="warning")
 
 
 def _missing_instructions(workspace: Workspace, file: SettingsFile) -> Iterator[Fault]:
