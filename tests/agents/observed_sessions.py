@@ -149,7 +149,7 @@ SESSIONS = {
             *(*SEEN_BY_NEITHER, "pub x safe", "a one", "anchored", "nested", "child", "planned", "older"),
             *("voided", "high", "nameless", "unnamed", "cat keys/a", read(".env.example"), read("prod.env")),
         ),
-        asks=("careful",),
+        asks=("careful", "whoami"),
     ),
     "gemini-answers": Session(
         "gemini",
@@ -215,6 +215,7 @@ SESSIONS = {
                     "read": dict.fromkeys(("top.txt", "**/deep.txt", "./dot.txt", "*.key"), "deny"),
                     "edit": {"gen/**": "deny"},
                     "write": {"w.txt": "deny"},
+                    "external_directory": {"~/private/*": "deny"},
                 },
                 "agent": {
                     "build": {"permission": {"bash": {"freed *": "allow"}}},
@@ -226,7 +227,7 @@ SESSIONS = {
             **present("top.txt", "a/top.txt", "deep.txt", "a/deep.txt", "dot.txt", "a/b.key"),
         },
         denied=(
-            *(*SEEN_BY_BOTH, "exact y", "inner", "own", write("gen/a")),
+            *(*SEEN_BY_BOTH, "cat ~/private/a", "exact y", "inner", "own", write("gen/a")),
             *map(read, ("top.txt", "a/deep.txt", "a/b.key")),
         ),
         runs=(
@@ -337,6 +338,7 @@ SESSIONS = {
 REFUSED_STARTS = {
     "gemini-trailing-comma": Session("gemini", {GEMINI: '{"tools": {},}'}),
     "gemini-byte-order-mark": Session("gemini", {GEMINI: "\ufeff{}"}),
+    "gemini-empty": Session("gemini", {GEMINI: ""}),
     "opencode-syntax": Session("opencode", {"opencode.json": '{"permission": '}),
     "opencode-plural": Session("opencode", {"opencode.json": {"permissions": {"bash": "deny"}}}),
     "opencode-action": Session("opencode", {"opencode.json": {"permission": {"bash": {"rm *": "block"}}}}),

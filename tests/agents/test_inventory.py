@@ -1,6 +1,8 @@
 import os
 
+from ctxaudit import audit
 from ctxaudit.agents.inventory import context_files
+from ctxaudit.agents.registry import written_for
 from ctxaudit.repo.worktree import WorkTree
 from tests.support import commit, json_text, repo_with
 
@@ -71,3 +73,62 @@ def test_a_pipe_is_listed_although_git_omits_it(tmp_path):
     commit(tmp_path, {"a.py": ""})
     os.mkfifo(tmp_path / "AGENTS.md")
     assert inventory(WorkTree(tmp_path)) == {"AGENTS.md": ("instructions", "")}
+
+
+def test_every_agents_files_are_found_with_their_reader(tmp_path):
+    expected = {
+        ".amazonq/rules/a.md": ("rule", "Amazon Q"),
+        ".clinerules/a.txt": ("rule", "Cline"),
+        ".clinerules/workflows/a.md": ("command", "Cline"),
+        ".continue/rules/a.md": ("rule", "Continue"),
+        ".gemini/commands/a.toml": ("command", "Gemini CLI"),
+        ".github/agents/a.agent.md": ("subagent", "GitHub Copilot"),
+        ".github/prompts/a.prompt.md": ("command", "GitHub Copilot"),
+        ".goosehints": ("instructions", "goose"),
+        ".junie/guidelines.md": ("instructions", "Junie"),
+        ".kilocode/rules/a.md": ("rule", "Kilo Code"),
+        ".kiro/steering/a.md": ("rule", "Kiro"),
+        ".opencode/command/a.md": ("command", "OpenCode"),
+        ".roo/rules-code/a.md": ("rule", "Roo Code"),
+        ".rules": ("instructions", "Zed"),
+        "AGENT.md": ("instructions", "Amp"),
+        "QWEN.md": ("instructions", "Qwen Code"),
+    }
+    others = (".kiro/specs/a/design.md", ".roo/mcp.json", "udev/99-usb.rules", "guidelines.md")
+    files = context_files(repo_with(tmp_path, dict.fromkeys((*expected, *others), "text\n")))
+    assert {it.path: (it.role, written_for(it.path).title) for it in files} == expected
+    assert {file.scope for file in files} == {""}
+
+
+def test_files_that_manifests_name(tmp_path):
+    files = {
+        ".aider.conf.yml": "read: [CONVENTIONS.md]\n",
+        ".claude-plugin/marketplace.json": json_text({"plugins": [{"source": "./shop"}]}),
+        "kit/.claude-plugin/plugin.json": json_text({"commands": ["./own/a.md"]}),
+        "opencode.json": json_text({"agent": {"a": {"prompt": "{file:./prompts/a.txt}"}}}),
+        **dict.fromkeys(("CONVENTIONS.md", "shop/agents/a.md", "kit/own/a.md", "prompts/a.txt"), "text\n"),
+        **dict.fromkeys(("shop/agents/README.md", "agents/b.md", "kit/commands/b.md"), "text\n"),
+    }
+    assert inventory(repo_with(tmp_path, files)) == {
+        "CONVENTIONS.md": ("instructions", ""),
+        "kit/own/a.md": ("command", "kit"),
+        "prompts/a.txt": ("subagent", ""),
+        "shop/agents/a.md": ("subagent", "shop"),
+    }
+
+
+def test_a_vendored_file_is_audited_once_the_project_brings_it_in(tmp_path):
+    brought = (
+        "samples/a.md",
+        "vendor/kit/AGENTS.md",
+        "vendor/kit/tidy/SKILL.md",
+        ".claude/rules/vendor/a.md",
+    )
+    files = {
+        "CLAUDE.md": "@samples/a.md\n",
+        "GEMINI.md": {"symlink": "vendor/kit/AGENTS.md"},
+        ".claude/skills/tidy": {"symlink": "../../vendor/kit/tidy"},
+        "samples/app/CLAUDE.md": "@b.md\n",
+        **dict.fromkeys((*brought, "samples/app/b.md", "vendor/kit/other/SKILL.md"), "text\n"),
+    }
+    assert set(audit(repo_with(tmp_path, files)).files) == {"CLAUDE.md", *brought}

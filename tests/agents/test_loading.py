@@ -193,3 +193,18 @@ def test_any_text_gives_findings_inside_their_files(empty, text):
 @given(st.lists(st.from_regex(r"[a-z*/]+(\{[a-z]+,[a-z]+\})?", fullmatch=True)))
 def test_globs_read_the_same_from_a_list_and_a_string(globs):
     assert globs_in(", ".join(globs)) == globs_in(globs) == tuple(globs)
+
+
+def test_instructions_in_codexs_settings_count(tmp_path):
+    files = {"AGENTS.md": "Be brief.\n", ".codex/config.toml": 'developer_instructions = "Round each line."'}
+    context = load(repo_with(tmp_path, files), "codex", "")
+    assert context.tokens - context.loaded[0].tokens == context.settings_tokens > 0
+
+
+def test_the_file_for_a_folder_is_one_that_loads_on_demand(tmp_path):
+    repo = repo_with(tmp_path, {"CLAUDE.md": "Be brief.\n", "pkg/a.py": ""})
+    paths = {agent: load(repo, agent, "").folder_file("pkg") for agent in AGENT_NAMES}
+    assert [agent for agent, path in paths.items() if path is None] == ["codex"]
+    for agent, path in paths.items():
+        changed = Overlay(repo, {path or "pkg/AGENTS.md": b"Round each line.\n"})
+        assert [file.path for file in load(changed, agent, "").on_demand] == [path] * bool(path)

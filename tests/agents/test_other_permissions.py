@@ -9,10 +9,11 @@ from ctxaudit.agents.enforcers import enforcer, setting_faults
 from ctxaudit.agents.json_file import line_at
 from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.repo.overlay import Overlay
+from tests.agents.hook_samples import hook_settings
 from tests.support import commit, json_text, repo_with
 
 CLAUDE = ".claude/settings.json"
-CLOSED_SANDBOX = {"enabled": True, "allowUnsandboxedCommands": False}
+CLOSED_SANDBOX = {"enabled": True, "allowUnsandboxedCommands": False, "failIfUnavailable": True}
 CURSOR_GUARD = 'jq -r .command | grep -q publish && echo \'{"permission": "deny"}\''
 CURSOR_ASKS = """echo '{"permission": "ask"}'"""
 CASES = [
@@ -60,6 +61,21 @@ CASES = [
         "claude-code",
         {CLAUDE: {"sandbox": CLOSED_SANDBOX | {"excludedCommands": ["git"]}}},
         {"run git push": "ask default", "run npm publish": "ask sandbox"},
+    ),
+    (
+        "claude-code",
+        {CLAUDE: {"sandbox": CLOSED_SANDBOX | {"failIfUnavailable": False}}},
+        {"run npm publish": "unknown sandbox", "run ls": "allow default"},
+    ),
+    (
+        "claude-code",
+        {CLAUDE: hook_settings("! grep -q publish", onFailure="block")},
+        {"run npm publish": "deny hook", "run ls": "allow default"},
+    ),
+    (
+        "cursor",
+        {".cursor/sandbox.json": {"type": "workspace_readwrite"}},
+        {"run npm publish": "unknown sandbox", "run make": "ask default"},
     ),
     ("claude-code", {CLAUDE: {"sandbox": {"enabled": True}}}, {"run npm publish": "ask default"}),
 ]

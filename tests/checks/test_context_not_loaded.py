@@ -88,3 +88,64 @@ def test_front_matter_that_keeps_a_file_out(tmp_path):
         ".claude/rules/a.md": f"---\npaths: [./src/**]\n---\n{RULES}",
     }
     assert found(tmp_path, files) == [(".claude/agents/judge.md", "error"), (".claude/rules/a.md", "error")]
+
+
+def only(root, files):
+    (finding,) = findings_of("context-not-loaded", root, files)
+    return finding
+
+
+@pytest.mark.parametrize(
+    ("files", "importer", "line"),
+    [
+        ({"CLAUDE.md": "Be brief.\n", "AGENTS.md": RULES}, "CLAUDE.md", "@AGENTS.md"),
+        ({".claude/CLAUDE.md": "Be brief.\n", "AGENTS.md": RULES}, ".claude/CLAUDE.md", "@../AGENTS.md"),
+        ({"CLAUDE.md": "Be brief.\n", "pkg/AGENTS.md": RULES}, "pkg/CLAUDE.md", "@AGENTS.md"),
+    ],
+)
+def test_the_addition_settles_a_hidden_file(tmp_path, files, importer, line):
+    finding = only(tmp_path, files)
+    assert (finding.addition_path, finding.addition) == (importer, line)
+    assert f"adds about {finding.tokens} tokens" in finding.fix
+    assert found(tmp_path, {importer: f"{files.get(importer, '')}\n{line}\n"}) == []
+
+
+def test_an_import_that_would_pass_the_budget_is_not_offered_as_it_stands(tmp_path):
+    files = {
+        "CLAUDE.md": "Be brief.\n",
+        "AGENTS.md": "@manual.md\n",
+        "manual.md": "Round each line.\n" * 2000,
+    }
+    finding = only(tmp_path, files)
+    assert (finding.addition, "run `ctxaudit prune` first" in finding.fix) == (None, True)
+
+
+def test_a_bare_name_becomes_an_import(tmp_path):
+    finding = only(tmp_path, {"GEMINI.md": "docs/a.md\n", "docs/a.md": RULES})
+    assert (finding.path, finding.replacement) == ("GEMINI.md", ("docs/a.md", "@docs/a.md"))
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "words"),
+    [
+        (".claude/agents/a.md", "name: -a\ndescription: Judges.", "starts with a hyphen"),
+        (
+            ".gemini/agents/a.md",
+            "name: a\ndescription: Judges.\nallowed-tools: Read",
+            "no field `allowed-tools`",
+        ),
+        (".gemini/agents/a.md", "name: a\ndescription: Judges.\ntools: Read, Grep", "must be a list"),
+        (".github/agents/a.agent.md", "description: Judges: fairly.", "not valid YAML"),
+    ],
+)
+def test_a_subagent_that_its_agent_drops(tmp_path, path, header, words):
+    assert words in only(tmp_path, {path: f"---\n{header}\n---\nLook.\n", "GEMINI.md": RULES}).message
+
+
+@pytest.mark.parametrize(
+    "sign", [{"README.md": "Install the skill.\n"}, {".claude/skills/mail": {"symlink": "../../mail/skill"}}]
+)
+def test_a_skill_among_the_code_may_be_meant_to_lie_there(tmp_path, sign):
+    files = {"CLAUDE.md": RULES, "mail/skill/SKILL.md": "---\nname: mail\ndescription: Sends.\n---\nSend.\n"}
+    assert found(tmp_path, files) == [("mail/skill/SKILL.md", "warning")]
+    assert found(tmp_path, sign) == []

@@ -22,7 +22,10 @@ class Sandbox:
             or self._settings.value("sandbox", "allowUnsandboxedCommands") is not False
         ):
             return None
-        return strictest(*self._refusals(line))
+        refusal = strictest(*self._refusals(line))
+        # On a machine that lacks what the sandbox needs, commands run without it unless this is set.
+        is_certain = self._settings.value("sandbox", "failIfUnavailable") is True
+        return refusal if is_certain or not refusal else refusal._replace(outcome="unknown")
 
     def approval(self, line: str) -> Decision | None:
         # The documentation calls this the default, but the release checked prompts unless it is set.

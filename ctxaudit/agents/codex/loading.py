@@ -8,6 +8,7 @@ from functools import cached_property
 from ctxaudit.agents.codex.sources import fallback_names, instructions_file, setting
 from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, once_each
 from ctxaudit.agents.loading import Context
+from ctxaudit.documents.tokens import estimate
 from ctxaudit.findings import Evidence
 from ctxaudit.repo.data import dig, line_of
 from ctxaudit.repo.paths import join
@@ -23,6 +24,11 @@ class Codex(Context):
     @property
     def listing_budget(self) -> int:
         return _LISTING_BYTES
+
+    @property
+    def settings_tokens(self) -> int:
+        text = setting(self.repo, self.cwd, "developer_instructions")[0]
+        return estimate(text, self.family) if isinstance(text, str) else 0
 
     @property
     def limit_evidence(self) -> Evidence:

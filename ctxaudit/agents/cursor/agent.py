@@ -19,6 +19,12 @@ AGENT = Agent(
         Mistake(r"(\.cursor/rules/.+)\.md", r"\1.mdc", "a rule must end in .mdc", is_any_name=True),
         *in_skill_folders(".cursor/skills"),
     ),
-    settings=(".cursor/cli.json", ".cursor/hooks.json", ".cursor/mcp.json", ".cursorignore"),
+    settings=(
+        ".cursor/cli.json",
+        ".cursor/hooks.json",
+        ".cursor/sandbox.json",
+        ".cursor/mcp.json",
+        ".cursorignore",
+    ),
     how_to_guard="a deny entry in .cursor/cli.json, or a hook in .cursor/hooks.json",
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ctxaudit.agents.effects import host_of
+from ctxaudit.agents.effects import goes_online, host_of
 from ctxaudit.agents.enforcement import PROMPT, UNDECIDED, Action, Decision, Outcome, strictest
 from ctxaudit.agents.hooks import consult
 from ctxaudit.agents.hooks.protocol import Answer, Dialect, ToolCall, payload, tool_call, tool_input
@@ -10,11 +10,13 @@ from ctxaudit.agents.hooks.registration import declared_hooks
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace, beneath
 from ctxaudit.documents.shell import commands
+from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_json, strings
 from ctxaudit.repo.paths import join
 
 RULES, HOOKS, _IGNORE_FILE = ".cursor/cli.json", ".cursor/hooks.json", ".cursorignore"
+_SANDBOX = ".cursor/sandbox.json"
 _TOOLS = {
     "run": "Shell",
     "read": "Read",
@@ -45,7 +47,7 @@ class Permissions:
             join(cwd, it) for it in (RULES, HOOKS, _IGNORE_FILE)
         )
         self.settings_files = tuple(
-            self._workspace.committed(self._rules_path, hooks_path, self._ignore_path)
+            self._workspace.committed(self._rules_path, hooks_path, self._ignore_path, join(cwd, _SANDBOX))
         )
         data = {path: load_json(repo, path) for path in self.settings_files if path.endswith(".json")}
         self._rules = dig(data.get(self._rules_path), "permissions")
@@ -54,7 +56,9 @@ class Permissions:
     def decide(self, action: Action) -> Decision:
         parts = [part.text for part in commands(action.target)] if action.kind == "run" else [action.target]
         denials = (self._by_rules("deny", Action(action.kind, part)) for part in parts)
-        if decision := strictest(*denials, self._by_ignore_file(action), *self._by_hooks(action)):
+        if decision := strictest(
+            *denials, self._by_ignore_file(action), self._by_sandbox(action), *self._by_hooks(action)
+        ):
             return decision
         approvals = [self._by_rules("allow", Action(action.kind, part)) for part in parts]
         approval = None if None in approvals else strictest(*approvals)
@@ -85,6 +89,13 @@ class Permissions:
         is_file_tool = action.kind in ("read", "edit", "write")
         entry = self._workspace.ignore_entry(self._ignore_path, action.target) if is_file_tool else None
         return Decision("deny", "rule", (entry,)) if entry else None
+
+    def _by_sandbox(self, action: Action) -> Decision | None:
+        """Unknown, since each user chooses whether commands run in it."""
+        path = join(self._workspace.cwd, _SANDBOX)
+        if path in self.settings_files and action.kind == "run" and goes_online(action.target):
+            return Decision("unknown", "sandbox", (Evidence(path, None, "may keep it off the network"),))
+        return None
 
     def _by_hooks(self, action: Action) -> Iterator[Decision | None]:
         tool, workspace = _TOOLS[action.kind], self._workspace
