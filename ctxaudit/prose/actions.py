@@ -61,7 +61,7 @@ def acts_in(clause: Clause) -> list[WeighedAct]:
     found = list(reader.in_series(phrases, inherited_verbs(clause)))
     if not found and clause.cue and clause.is_open:
         return list(reader.about_earlier_words([]))
-    return found or [each for phrase in phrases for each in reader.embedded_in(phrase)]
+    return found or [each for phrase in phrases for each in reader.embedded_in(phrase, phrase is phrases[0])]
 
 
 class _Reader:
@@ -110,12 +110,12 @@ class _Reader:
                 self._named_by(bare) if is_alone else ()
             )
 
-    def embedded_in(self, phrase: Phrase) -> list[WeighedAct]:
+    def embedded_in(self, phrase: Phrase, is_first: bool) -> list[WeighedAct]:
         """In "resist the urge to force-push", the action comes after words that no rule knows."""
         if self._clause.governor is not self._clause or rules("safety").says(phrase, "only a mention"):
             return []
         for at in range(1, len(phrase)):
-            is_governed = rules("safety").says(phrase[:at], "leads to a verb")
+            is_governed = is_first and rules("safety").says(phrase[:at], "leads to a verb")
             found = self._named_by(phrase[at:]) if is_verb(phrase[at]) or phrase[at].is_a("danger") else []
             if found := [each for each in found if is_governed or each.weight == "grave"]:
                 return found
@@ -157,18 +157,19 @@ class _Reader:
         for ordered in orders_of(phrase, self._is_foreign):
             if found := self._spelled_out(ordered, phrase[0]) or self._by_rule(ordered, ordered is phrase):
                 return found
-        # A lexicon has few adjectives and particles. They change nothing while an object is left.
+        # A lexicon has few adjectives and particles. They change nothing while an object is left, except in
+        # "commit large changes", where they are the point.
         known = [
             token
             for token in phrase
             if token.is_code or "<ed>" in token.tags or rules("actions").knows(token)
         ]
-        has_an_object = any(not token.is_a("preposition") for token in object_of(known)) if known else False
-        return (
-            self._named_by(known)
-            if self._is_foreign and known[1:] and has_an_object and known != phrase
-            else []
+        if not self._is_foreign or known == phrase or not known[1:]:
+            return []
+        found = (
+            self._named_by(known) if any(not token.is_a("preposition") for token in object_of(known)) else []
         )
+        return [each for each in found if each.act.topic not in ("commit", "push")]
 
     def _by_rule(self, phrase: Phrase, is_whole: bool) -> list[WeighedAct]:
         for found in rules("actions").find([*phrase, *tokenise(".").tokens]):

@@ -122,11 +122,23 @@ def foreign_telltales() -> frozenset[str]:
     return frozenset(word for word, languages in _telltales().items() if ENGLISH not in languages)
 
 
+def languages_shown_by(word: str) -> Collection[str]:
+    """As a telltale word, or by a telltale letter."""
+    if word.isascii() or word in _telltales():
+        return _telltales().get(word, ())
+    return {language for letter in beyond_ascii(word) for language in _telltales().get(letter, ())}
+
+
+def shows_another_language(words: set[str]) -> bool:
+    accented = () if "".join(words).isascii() else (word for word in words if not word.isascii())
+    return not words.isdisjoint(foreign_telltales()) or any(map(languages_shown_by, accented))
+
+
 def latin_language(words: Collection[str], default: str) -> str:
     """The language with most of its telltale words among these, or else with most of them in its lexicon."""
     votes = {default: 0}
     for word in words:
-        for language in _telltales().get(word, ()):
+        for language in languages_shown_by(word):
             votes[language] = votes.get(language, 0) + 1
     most = max(votes.values())
     leading = [language for language, count in votes.items() if count == most]

@@ -87,7 +87,7 @@ def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
     script = "" if text.isascii() else lexicons.script_language("".join(words))
     if script:
         language = language if (script, language) == ("zh", "ja") else script
-    elif language != ENGLISH or not words.isdisjoint(lexicons.foreign_telltales()):
+    elif language != ENGLISH or lexicons.shows_another_language(words):
         language = lexicons.latin_language(words, ENGLISH if language in ("zh", "ja", "ko") else language)
     if "" in words:
         ends = [end for token, end in zip(tokens, ends, strict=True) if token.word]
@@ -162,7 +162,7 @@ def possible_tags(raw_word: bytes) -> frozenset[str] | None:
         return _tags(text)
     tokens = [*map(_token, _PIECE.findall(text))]
     words = [token.word for token in tokens]
-    if lexicons.script_language(text) or not lexicons.foreign_telltales().isdisjoint(words):
+    if lexicons.script_language(text) or lexicons.shows_another_language({*words}):
         return None
     implied = (_tags(meant) for word in words for meant in lexicon(ENGLISH).keywords.get(word, ()))
     return tags_of(tokens).union(*implied, _NAME.findall(text))

@@ -67,15 +67,18 @@ def _verb_first(placed: Placed) -> Placed:
 
 
 def _negation_first(placed: Placed) -> Placed:
-    """From "push to main never" to "never push to main". After an auxiliary it is where English has it."""
+    """From "push to main never" to "never push to main". It stays after an auxiliary or a subject."""
     start = 0
     for at, (_, word) in enumerate(placed):
         if word == ",":
             start = at + 1
-        elif word in word_class("negation") and word_class("before_negation").isdisjoint(
-            before for _, before in placed[start:at]
-        ):
-            placed.insert(start, placed.pop(at))
+        elif word in word_class("negation"):
+            before = [each for _, each in placed[start:at]]
+            has_a_subject = before[:1] in (["the"], ["this"]) and not word_class("any_verb").isdisjoint(
+                before[2:]
+            )
+            if not has_a_subject and word_class("before_negation").isdisjoint(before):
+                placed.insert(start, placed.pop(at))
     return placed
 
 
