@@ -30,6 +30,4 @@ def orchard(tmp_path_factory):
 @pytest.mark.parametrize(("check", "is_reported", "text"), WORDINGS)
 def test_wording(orchard, check, is_reported, text):
     findings = findings_of(check, orchard, {"CLAUDE.md": f"# Orchard\n\n## Notes\n\n{text}\n"})
-    if bool(findings) != is_reported and check == "stale-command":
-        pytest.xfail("not yet read through the shared reading")
     assert bool(findings) == is_reported

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.loading import load
 from ctxaudit.auditor.report import Deletion, Report
-from ctxaudit.claims.commands.given import given_subjects
+from ctxaudit.claims.commands.given import given_subjects, giving_mentions
 from ctxaudit.documents import document
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.repo import Repo
@@ -62,6 +62,6 @@ def _lost_commands(old_repo: Repo, old: list[str], new_repo: Repo, new: list[str
     remaining = (document(new_repo, path) for path in new)
     given = {subject for parsed in remaining if parsed for subject in given_subjects(new_repo, parsed, "")}
     for parsed in filter(None, (document(old_repo, path) for path in old)):
-        for subject in given_subjects(old_repo, parsed, "") - given:
-            if real := real_command(new_repo, subject):
-                yield Deletion("command", parsed.path, 1, f"`{real.line}`")
+        for mention, subjects in giving_mentions(old_repo, parsed, ""):
+            if any(real_command(new_repo, subject) for subject in subjects - given):
+                yield Deletion("command", parsed.path, mention.line, f"`{mention.text}`")

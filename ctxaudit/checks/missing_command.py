@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from ctxaudit.checks._commands import root_document, standing_documents
 from ctxaudit.claims.commands.given import (
+    forbids,
     given_subjects,
     gives_an_install,
     installs_itself,
@@ -45,6 +46,8 @@ def check(facts: Facts) -> Iterator[Finding]:
             continue
         # A file that gives its checks has left the obvious commands out on purpose.
         if not real.obstacle and subject != "test" and given.intersection(CHECKS):
+            continue
+        if any(forbids(source, part.call) for source in standing for part in real.parts):
             continue
         if not any(is_given_behind_a_pointer(repo, source, subject) for source in standing):
             yield _finding(root, real)

@@ -12,7 +12,7 @@ from ctxaudit.checks._commands import root_document, standing_documents
 from ctxaudit.claims.commands.given import given_subjects, is_given_behind_a_pointer
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.prose.command_cues import asks_for_a_check
+from ctxaudit.prose.purposes import asks_for_a_check
 from ctxaudit.toolchain.tasks.real import real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 

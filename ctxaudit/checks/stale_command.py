@@ -34,7 +34,7 @@ def _stale_in(repo: Repo, file: ContextFile, parsed: Document) -> list[Stale]:
     if not is_ours and not (own_scripts and repo.is_dir(own_scripts)):
         return []
     found = stale_commands(repo, parsed, file.scope)
-    return [stale for stale in found if is_ours or parent(stale.absent.path) == own_scripts]
+    return [stale for stale in found if is_ours or parent(stale.absent.path) in (own_scripts, "scripts")]
 
 
 def _finding(repo: Repo, parsed: Document, stale: Stale) -> Finding:
@@ -44,6 +44,8 @@ def _finding(repo: Repo, parsed: Document, stale: Stale) -> Finding:
         problem = (
             "the file does not exist" if command == f"`{absent.name}`" else f"there is no `{absent.name}`"
         )
+    elif absent.kind == "tool":
+        note = problem = f"only the extra `{next(iter(absent.others))}` installs `{absent.name}`"
     elif absent.kind == "package":
         note = problem = f"the workspace has no package `{absent.name}`"
     elif repo.exists(absent.path):
@@ -51,14 +53,19 @@ def _finding(repo: Repo, parsed: Document, stale: Stale) -> Finding:
         problem = f"{absent.path} has {note}"
     else:
         problem = f"there is no {absent.path}" + " in the root" * ("/" not in absent.path)
+    if stale.removal:
+        change = f"{'renamed' if stale.is_renamed else 'removed'} {stale.removal.when}"
+        problem, note = f"{problem} ({change})", f"{note}: it was {change}"
     fix = f"Did you mean `{stale.suggestion}`?" if stale.suggestion else "Correct the command, or remove it."
+    if absent.kind == "tool":
+        fix = f"Add `--extra {next(iter(absent.others))}` after `uv run`, as CI does."
     # An ignored task file may differ from machine to machine.
     if is_personal := absent.path not in repo.files and is_ignored(repo, absent.path):
         note = "is git-ignored, so a fresh clone lacks it"
         fix = f"Commit {absent.path}, or give a command that works without it."
     return Finding(
         rule="stale-command",
-        severity="warning" if is_personal else "error",
+        severity="error" if stale.is_proven and not is_personal else "warning",
         path=parsed.path,
         line=mention.line,
         end_line=mention.end_line,

@@ -1,9 +1,15 @@
 """Whether a line of a context file dates from when the thing that it names was still there."""
 
+from typing import Literal
+
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Document
+from ctxaudit.documents import Block, Document
+from ctxaudit.prose.reading import clauses_of
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.paths import join, parent
+
+Weight = Literal["proof", "hint", "unknown", "harmless"]
+"""What it shows that git once held a thing: an error, a warning, nothing either way, or that all is well."""
 
 
 def written_before(repo: Repo, document: Document, line: int, removal: history.Removal) -> bool:
@@ -11,11 +17,15 @@ def written_before(repo: Repo, document: Document, line: int, removal: history.R
     return document.lines[line - 1].strip() in _lines_at(repo, document.path, removal.before)
 
 
-def was_there_when_written(repo: Repo, document: Document, line: int, path: str) -> bool:
-    """Whether the earliest commit that is seen to have the line also has the path."""
+def commit_that_wrote(repo: Repo, document: Document, line: int) -> str | None:
+    """The earliest commit that is seen to have the line."""
     text = document.lines[line - 1].strip()
-    commit = history.earliest_with(repo, document.path, lambda version: text in version)
-    return commit is not None and history.had(repo, commit, path)
+    return history.earliest_with(repo, document.path, lambda version: text in version)
+
+
+def tells_of_no_absence(document: Document, block: Block) -> bool:
+    """A line that came after the removal may tell of it, so it is proof only if all around it is plain."""
+    return all(clause.status == "present" for clause in clauses_of(document, block))
 
 
 @fact

@@ -10,10 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
-_PLAIN_COMMAND = re.compile(r"[\w./@+:-]+(?: [\w./@+:,=-]+)*", re.ASCII)
-_KEYWORDS = frozenset(
-    ("export", "local", "declare", "unset", "if", "then", "else", "fi", "for", "do", "done")
-)
 _EXPANSIONS = frozenset(
     ("simple_expansion", "expansion", "command_substitution", "process_substitution", "arithmetic_expansion")
 )
@@ -57,8 +53,6 @@ class Command(NamedTuple):
 @lru_cache(maxsize=4096)
 def commands(script: str) -> tuple[Command, ...]:
     """Every simple command in reading order, from whatever part of the script parses."""
-    if _PLAIN_COMMAND.fullmatch(script) and script.partition(" ")[0] not in _KEYWORDS:
-        return (Command(tuple(script.split(" ")), script),)
     return tuple(_command(node) for node in descendants(syntax_tree(script)) if node.type == "command")
 
 

@@ -15,6 +15,7 @@ from ctxaudit.prose.programs import (
     SHELL_LANGUAGES,
     STANDALONE,
 )
+from ctxaudit.prose.reading import Clause, clause_at, clause_on_line
 
 PLACEHOLDER = "…"
 """Stands for `<name>` in a command's words, since a shell would read that as two redirects."""
@@ -67,6 +68,13 @@ def mentions_in(document: Document, block: Block) -> Sequence[Mention]:
         if not is_a_name and (text := _command_in_span(span.text)):
             found += _parse(text, span.line, span.line, block, span)
     return found if block.spans or block.kind == "heading" else list(_in_bare_text(block))
+
+
+def clause_of(document: Document, mention: Mention) -> Clause:
+    if mention.block.kind == "code":
+        return clause_on_line(document, mention.block, mention.line)
+    start = mention.span.start if mention.span else max(mention.block.text.find(mention.text), 0)
+    return clause_at(document, mention.block, start)
 
 
 @lru_cache(maxsize=4096)

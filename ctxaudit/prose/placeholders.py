@@ -22,6 +22,7 @@ _TELLING_WORDS = {name for thing in _THINGS for name in (f"my{thing}", f"{thing}
 _TELLING_NAMES = words(
     "x y z a b n file file1 file2 name path folder dir subdir directory feature thing example other new"
 )
+_KINDS = words("cmd command module pkg recipe sample script target task")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # `path/to`, a capital that stands for a number, `FeatureName`, `new-page`, `test_module.py` or `DATA_DIR/`.
 _SHAPE = re.compile(
@@ -46,7 +47,10 @@ def is_placeholder(name: str) -> bool:
 
 
 def is_placeholder_argument(word: str) -> bool:
-    """The same for a word of a command line, where capitals (`make TARGET`) and `run script` show it too."""
-    stem = word.rpartition("/")[2].partition(".")[0]
-    is_capitals = bool(re.search(r"(?:^|[/:.=_-])[A-Z]{3,}(?![a-z])", word))
-    return is_placeholder(word) or is_capitals or stem in _THINGS - {"test", "app", "api", "server", "worker"}
+    """The same for a word of a command line, where capitals show it too: `make TARGET`."""
+    return is_placeholder(word) or bool(re.search(r"(?:^|[/:.=_-])[A-Z]{3,}(?![a-z])", word))
+
+
+def names_its_kind(name: str) -> bool:
+    """As in `npm run script` and `python file.py`."""
+    return name.rpartition("/")[2].partition(".")[0] in _KINDS

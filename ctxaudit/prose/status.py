@@ -42,7 +42,14 @@ def status_in(clause: Clause, span: tuple[int, int] | None = None) -> Status:
     return cast(Status, headed.name) if headed else "present"
 
 
-def is_cited(clause: Clause, span: tuple[int, int]) -> bool:
+def presented_as(clause: Clause, span: tuple[int, int] | None) -> Status | Literal["example"]:
+    """Its status, unless it is only an example, or is turned down for another and so need not be real."""
+    if (status := status_in(clause, span)) != "present":
+        return status
+    return "example" if clause.force == "example" else "hypothetical" if clause.link == "contrast" else status
+
+
+def is_cited(clause: Clause, span: tuple[int, int] | None) -> bool:
     """Whether the text sends its reader there or leans on it, and does not merely name it."""
     return any("present" in rules("status").names(tokens) for tokens in views_of(clause, span))
 
@@ -71,8 +78,8 @@ def _stand_in(clause: Clause, series: Sequence[Token]) -> Token:
     tags = {CODE, "<it>"}
     if clause.block.kind != "code" and all(" " not in token.text for token in series):
         tags.add("<name>")
-    if any(token.word == "or" and token.text != "/" for token in series):
-        tags.add("<choice>")
+        if any(token.word == "or" and token.text != "/" for token in series):
+            tags.add("<choice>")
     return Token(CODE, series[0].text, frozenset(tags), series[0].size)
 
 

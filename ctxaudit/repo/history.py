@@ -92,8 +92,7 @@ def removal_from(repo: Repo, path: str, holds: Callable[[str], bool]) -> Removal
     commits = _commits(repo)
     ends = _span_ends(len(commits))
     versions = _versions(repo, path, (*(commits[at] for at in ends), *filter(None, [repo.base_commit])))
-    having = {text for text in set(versions) if text is not None and holds(text)}
-    first = next((at for at, text in enumerate(versions) if text in having), None)
+    first = next((at for at, text in enumerate(versions) if text is not None and holds(text)), None)
     if first is None:
         return None
     if first in (0, len(ends)):

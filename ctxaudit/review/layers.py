@@ -10,7 +10,7 @@ from ctxaudit.claims.commands.given import given_subjects
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
-from ctxaudit.prose.command_cues import asks_for_a_check
+from ctxaudit.prose.purposes import asks_for_a_check
 from ctxaudit.prose.workflow import definition_of_done
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import findings_of, json_text
+from tests.support import commit, findings_of, json_text
 
 SKILL = ".agents/skills/lint/SKILL.md"
 BODY = "---\nname: lint\ndescription: Use when linting.\n{}---\nRead [the rules](references/rules.md).\n"
@@ -46,18 +46,20 @@ def test_installed_skill(tmp_path, files, level):
     ],
 )
 def test_generated_block(tmp_path, opening, closing, level):
-    text = f"{opening}\n\nRun `npm run lint`.\n\n{closing}\n\nRun `npm run docs`.\n"
-    assert levels("stale-command", tmp_path, {**PACKAGE, "AGENTS.md": text}) == [level, "error"]
+    text = f"{opening}\n\nSee [one](one.md).\n\n{closing}\n\nSee [two](two.md).\n"
+    assert levels("stale-path", tmp_path, {"AGENTS.md": text}) == [level, "error"]
 
 
 @pytest.mark.parametrize(("ignored", "level"), [("Makefile\n", "warning"), ("dist\n", "error")])
 def test_ignored_task_file(tmp_path, ignored, level):
+    commit(tmp_path, {"AGENTS.md": "Run `make test`.\n", "Makefile": "test:\n\ttrue\n"})
+    (tmp_path / "Makefile").unlink()
     assert levels("stale-command", tmp_path, {"AGENTS.md": "Run `make test`.\n", ".gitignore": ignored}) == [
         level
     ]
 
 
-@pytest.mark.parametrize(("named", "expected"), [("./CLAUDE.md", []), ("src/tax.ts", ["error"])])
+@pytest.mark.parametrize(("named", "expected"), [("./CLAUDE.md", []), ("src/tax.ts", ["warning"])])
 def test_subagent_for_any_project(tmp_path, named, expected):
     prompt = {".claude/agents/a.md": f"Read `{named}`.\n\nRun `npm test`.\n"}
     assert (

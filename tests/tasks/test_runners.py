@@ -143,9 +143,8 @@ def test_a_command_is_followed_to_what_it_runs(tmp_path, files, line):
     ],
 )
 def test_only_what_is_surely_absent_is_called_so(tmp_path, files, line, absent):
-    found = [
-        item.name for item in resolve(repo_with(tmp_path, files), call(line)) if isinstance(item, Absent)
-    ]
+    lacks = (item for item in resolve(repo_with(tmp_path, files), call(line)) if isinstance(item, Absent))
+    found = [item.name for item in lacks if not item.is_doubtful]
     assert found == ([absent] if absent else [])
 
 

@@ -34,7 +34,7 @@ def stale(tmp_path, text, path="AGENTS.md", files=FILES):
     ],
 )
 def test_reported(tmp_path, text):
-    assert [finding.severity for finding in stale(tmp_path, text)] == ["error"]
+    assert [finding.severity for finding in stale(tmp_path, text)] == ["warning"]
 
 
 @pytest.mark.parametrize(

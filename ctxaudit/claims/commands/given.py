@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.claims.commands.placing import absence, folders_for
+from ctxaudit.claims.commands.placing import absence, call_of
 from ctxaudit.documents import Document, document
-from ctxaudit.prose import command_cues
-from ctxaudit.prose.commands import Mention, mentions
+from ctxaudit.prose import purposes
+from ctxaudit.prose.commands import Mention, clause_of, mentions
 from ctxaudit.prose.programs import PROGRAMS
+from ctxaudit.prose.reading import clause_at
+from ctxaudit.prose.status import is_cited
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.tasks.following import follow, resolve
@@ -41,7 +43,7 @@ _ENVIRONMENT_MANAGERS = words("nix devbox mise conda pixi hatch melos rush lerna
 @fact
 def given_subjects(repo: Repo, source: Document, home: str) -> frozenset[Subject]:
     """Generous: a command counts by its tool, its name, what it runs, or what the text calls it."""
-    labelled = set(command_cues.labelled_purposes(source))
+    labelled = set(purposes.labelled(source))
     found = {subject for subject in SUBJECTS if subject in labelled}
     for mention in _runnable(repo, source, home):
         if len(found) == len(SUBJECTS):
@@ -57,23 +59,47 @@ def gives_a_check(repo: Repo, source: Document, lines: range) -> bool:
     return any(_subjects_of(repo, source, mention, "").intersection(CHECKS) for mention in found)
 
 
+def giving_mentions(repo: Repo, source: Document, home: str) -> list[tuple[Mention, set[Subject]]]:
+    """Each command that can run and gives any subject, with those that it gives."""
+    found = (
+        (mention, _subjects_of(repo, source, mention, home)) for mention in _runnable(repo, source, home)
+    )
+    return [(mention, subjects) for mention, subjects in found if subjects]
+
+
 def _runnable(repo: Repo, source: Document, home: str) -> Iterator[Mention]:
     """A command that one line repeats counts once."""
     seen = set()
     for mention in mentions(source):
         key = (mention.line, mention.command.words, mention.entered)
         program = launched(Call(mention.command.words, home)).program
-        if key not in seen and program not in _PLUMBING and not absence(repo, mention, home):
-            yield mention
+        if key not in seen and program not in _PLUMBING:
+            absent = absence(repo, mention, home)
+            if not absent or absent.is_doubtful:
+                yield mention
         seen.add(key)
 
 
 def gives_an_install(repo: Repo, source: Document) -> bool:
     """Strict: much is called setting up, such as hooks or a database, that installs no dependency."""
-    if "setup" in command_cues.labelled_purposes(source):
+    if "setup" in purposes.labelled(source):
         return True
     installs = (mention for mention in _runnable(repo, source, "") if _installs(repo, source, mention))
-    return not all(command_cues.is_negated(source, mention) for mention in installs)
+    return not all(clause_of(source, mention).force == "ban" for mention in installs)
+
+
+def forbids(source: Document, call: Call) -> bool:
+    """Whether the text bans the command or its program outright: "Never use `npm`"."""
+    for block in source.blocks:
+        for span in block.spans:
+            if (words := tuple(span.text.split())) and words == call.words[: len(words)]:
+                clause = clause_at(source, block, span.start)
+                is_outright = clause.force == "ban" and (
+                    clause.link == "contrast" or not clause.has("preposition")
+                )
+                if is_outright and not clause.dependents and not is_cited(clause, (span.start, span.end)):
+                    return True
+    return False
 
 
 def installs_itself(real: RealCommand, sources: list[Document]) -> bool:
@@ -83,7 +109,7 @@ def installs_itself(real: RealCommand, sources: list[Document]) -> bool:
 
 
 def _installs(repo: Repo, source: Document, mention: Mention) -> bool:
-    call = _call(repo, mention, "")
+    call = call_of(repo, mention, "")
     if call.program.startswith("docker"):
         # Where the checks run in a container, its image has what they need.
         return (
@@ -100,7 +126,7 @@ def _installs(repo: Repo, source: Document, mention: Mention) -> bool:
 
 
 def is_given_behind_a_pointer(repo: Repo, source: Document, subject: Subject) -> bool:
-    for written in command_cues.pointers(source, subject):
+    for written in purposes.pointers(source, subject):
         path = repo.first_file(parent(source.path), written) or join("", written.lstrip("/"))
         target = document(repo, path) if path.endswith((".md", ".mdc")) else None
         if target and subject in given_subjects(repo, target, ""):
@@ -110,15 +136,11 @@ def is_given_behind_a_pointer(repo: Repo, source: Document, subject: Subject) ->
 
 def _subjects_of(repo: Repo, source: Document, mention: Mention, home: str) -> set[Subject]:
     words = mention.command.words
-    call = _call(repo, mention, home)
+    call = call_of(repo, mention, home)
     found = {subject for each in (call, *_carried(call)) for subject in subjects_reached(repo, each)}
     if words[0].startswith("/") and "/" not in words[0][1:]:
         return found  # A slash command.
     return found | _implied(words) | _captioned(source, mention, is_known=bool(found))
-
-
-def _call(repo: Repo, mention: Mention, home: str) -> Call:
-    return Call(mention.command.words, next(iter(folders_for(repo, mention, home)), home))
 
 
 def _carried(call: Call) -> list[Call]:
@@ -138,8 +160,7 @@ def _implied(words: tuple[str, ...]) -> set[Subject]:
 def _captioned(source: Document, mention: Mention, is_known: bool) -> set[Subject]:
     """Building and installing are said of many commands, and a heading may cover several."""
     is_open = not is_known and _SERVING.isdisjoint(mention.command.words)
-    said = command_cues.called(source, mention)
-    announced = command_cues.purposes(command_cues.announcement(source, mention.block))
-    if is_open and len(announced) == 1:
-        said += announced
+    said = purposes.captioned(source, mention)
+    if is_open and len(announced := purposes.announced(source, mention.block).intersection(SUBJECTS)) == 1:
+        said = said | announced
     return {subject for subject in (SUBJECTS if is_open else CHECKS) if subject in said}

@@ -6,7 +6,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.prose.commands import Mention
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, join, lineage
-from ctxaudit.toolchain.tasks.following import first_absent, runner_of, task_folders
+from ctxaudit.toolchain.tasks.following import resolve, runner_of, task_folders
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Absent, Call
 
@@ -30,8 +30,13 @@ def folders_for(repo: Repo, mention: Mention, home: str) -> Sequence[str]:
     return [current] if mention.pinned else [current, *starts]
 
 
+def call_of(repo: Repo, mention: Mention, home: str) -> Call:
+    """The command in its likeliest folder."""
+    return Call(mention.command.words, next(iter(folders_for(repo, mention, home)), home))
+
+
 def absence(repo: Repo, mention: Mention, home: str) -> Absent | None:
-    """What the command lacks in every folder that could be meant."""
+    """What the command lacks, or may lack, in every folder that could be meant."""
     return _absence(
         repo, mention.command.words, tuple(folders_for(repo, mention, home)), mention.pinned, home
     )
@@ -41,9 +46,10 @@ def absence(repo: Repo, mention: Mention, home: str) -> Absent | None:
 def _absence(
     repo: Repo, words: tuple[str, ...], folders: tuple[str, ...], pinned: bool, home: str
 ) -> Absent | None:
-    lacks = [first_absent(repo, Call(words, folder)) for folder in folders]
+    lacks = [_lack(repo, Call(words, folder)) for folder in folders]
     if not lacks or not all(lacks) or not (absent := lacks[0]):
         return None
+    absent = absent._replace(is_doubtful=any(lack and lack.is_doubtful for lack in lacks))
     if any(is_within(lack.path, submodule) for lack in lacks if lack for submodule in repo.submodules):
         return None
     if home and absent.kind != "file" and not repo.exists(absent.path):
@@ -55,4 +61,8 @@ def _absence(
     elsewhere = task_folders(repo, runner) if runner else ()
     if len(elsewhere) > _MAX_FOLDERS_TRIED or (repo.submodules and not repo.exists(absent.path)):
         return None
-    return absent if all(first_absent(repo, Call(words, folder)) for folder in elsewhere) else None
+    return absent if all(_lack(repo, Call(words, folder)) for folder in elsewhere) else None
+
+
+def _lack(repo: Repo, call: Call) -> Absent | None:
+    return next((found for found in resolve(repo, call) if isinstance(found, Absent)), None)

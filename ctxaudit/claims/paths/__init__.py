@@ -1,14 +1,12 @@
 """The paths that a context file presents as this repository's, and that are not there."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
-from ctxaudit.base.memo import fact
 from ctxaudit.claims.paths.anchors import anchored_place
-from ctxaudit.claims.paths.mentions import all_mentions, status_of
+from ctxaudit.claims.paths.mentions import all_mentions, is_made_by_a_command, status_of
 from ctxaudit.claims.paths.past import former_place, weigh
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.provenance import describes_this_repository, provenance
@@ -21,10 +19,6 @@ from ctxaudit.repo.history import Removal, removals
 from ctxaudit.repo.paths import is_within
 
 MAX_ABSENT = 300
-_MADE_BY_A_COMMAND = (
-    r"(?:mkdir(?: -p)?|touch|tee|[ \d]>>?|-o|--out[\w-]{0,12}|(?:cp|mv|clone) \S{1,250})"
-    r"[ =][\"']?(?:\./)?([\w./-]+)"
-)
 
 
 class StalePath(NamedTuple):
@@ -74,17 +68,12 @@ def _is_asserted(view: Viewpoint, mention: PathMention, absent: Sequence[PathMen
         if is_within(mention.path, other.path) or mention.path.endswith(f"/{other.path}")
     )
     is_explained = any(_explains(view, other, mention) for other in alike)
-    return not is_explained and not any(is_within(made, mention.path) for made in _made_by_commands(document))
+    return not is_explained and not is_made_by_a_command(document, mention.path)
 
 
 def _explains(view: Viewpoint, other: PathMention, mention: PathMention) -> bool:
     status = status_of(view.document, other)
     return status not in ("present", "example") and (status != "hypothetical" or other.path == mention.path)
-
-
-@fact
-def _made_by_commands(document: Document) -> frozenset[str]:
-    return frozenset(re.findall(_MADE_BY_A_COMMAND, document.text))
 
 
 def _covers(earlier: StalePath, later: StalePath) -> bool:

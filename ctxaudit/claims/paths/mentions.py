@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
 
+from ctxaudit.base.memo import fact
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.drawings import Branch, folder_tree
@@ -12,8 +13,8 @@ from ctxaudit.prose.commands import Mention, mentions_in
 from ctxaudit.prose.paths import Form, PathMention, parts_of, paths_in
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.prose.reading import clause_at
-from ctxaudit.prose.status import Status, status_in
-from ctxaudit.repo.paths import join, parent
+from ctxaudit.prose.status import Status, presented_as
+from ctxaudit.repo.paths import is_within, join, parent
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.tasks.following import first_absent
 from ctxaudit.toolchain.tasks.launchers import launched
@@ -26,6 +27,10 @@ _READERS = re.compile(
 )
 _WRITERS = ("mkdir", "touch", "cp", "mv", "rm", "ln", "tee", "git", "echo")
 _OUTPUT_OPTIONS = ("-o", "--out", "--output", "--out-dir", "--outdir")
+_MADE = (
+    r"(?m)(?:mkdir(?: -p)?|touch|tee|[ \d]>>?|-o|--out[\w-]{0,12}|(?:cp|mv|clone) \S{1,250}"
+    r"|^(?:#|//)(?= \S+$))[ =][\"']?(?:\./)?([\w./-]+)"
+)
 _SWITCHES = ("-v", "-vv", "-q", "-x", "-s", "-race", "--check", "--fix", "--write")
 
 
@@ -50,13 +55,18 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
 
 
 def status_of(document: Document, mention: PathMention) -> Status | Literal["example"]:
-    """A path that is turned down for another need not be real."""
     clause = clause_at(document, mention.block, mention.span[0])
-    if (status := status_in(clause, None if mention.block.kind == "code" else mention.span)) != "present":
-        return status
-    return (
-        "example" if clause.force == "example" else "hypothetical" if clause.link == "contrast" else "present"
-    )
+    return presented_as(clause, None if mention.block.kind == "code" else mention.span)
+
+
+def is_made_by_a_command(document: Document, path: str) -> bool:
+    """Whether a command in the document writes the path or something in it, or a sample is headed with it."""
+    return any(is_within(made, path) or made.endswith(f"/{path}") for made in _made_paths(document))
+
+
+@fact
+def _made_paths(document: Document) -> frozenset[str]:
+    return frozenset(re.findall(_MADE, document.text))
 
 
 def _is_either_or(view: Viewpoint, mention: PathMention) -> bool:

@@ -1,12 +1,10 @@
 """History as evidence that a path was meant as real."""
 
-from typing import Literal
-
 from ctxaudit.claims.paths.mentions import status_of
 from ctxaudit.claims.paths.viewpoint import Viewpoint
-from ctxaudit.claims.proof import was_there_when_written, written_before
+from ctxaudit.claims.proof import Weight, commit_that_wrote, tells_of_no_absence, written_before
 from ctxaudit.prose.paths import PathMention
-from ctxaudit.prose.reading import clause_at, clauses_of
+from ctxaudit.prose.reading import clause_at
 from ctxaudit.repo import history, patterns
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
 from ctxaudit.repo.ignore import is_foreign, is_ignored, is_template
@@ -14,7 +12,6 @@ from ctxaudit.repo.paths import basename, is_within, join
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.untracked import is_named_like_output
 
-Weight = Literal["proof", "hint", "unknown", "harmless"]
 _MODULE_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".py")
 
 
@@ -68,14 +65,14 @@ def weigh(view: Viewpoint, mention: PathMention, removal: history.Removal) -> We
         if status == "present" and (is_exact or not is_named_like_output(repo, mention.path)):
             return "proof" if is_exact or is_specific else "hint"
         # What the text has its reader make may have been made and removed since.
-        if is_exact and is_specific and was_there_when_written(repo, document, mention.line, removal.path):
+        first = commit_that_wrote(repo, document, mention.line) if is_exact and is_specific else None
+        if first and history.had(repo, first, removal.path):
             is_harmless = status == "hypothetical" or (status == "planned" and mention.is_file)
             return "hint" if is_harmless else "proof"
     elif is_named_like_output(repo, mention.path):
         return "harmless"
     elif is_exact and "/" in mention.written and status in ("present", "example"):
-        # A line that came later may tell of the removal, in words that are not understood.
-        is_plain = all(clause.status == "present" for clause in clauses_of(document, mention.block))
+        is_plain = tells_of_no_absence(document, mention.block)
         return "proof" if view.is_standing and is_plain and status == "present" else "hint"
     elif is_source and status == "present" and not is_a_note(mention.path) and mention.form != "bare":
         return "unknown" if clause_at(document, mention.block, mention.span[0]).force == "ban" else "hint"

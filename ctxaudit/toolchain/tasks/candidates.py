@@ -1,6 +1,5 @@
 """Every command that the repository shows for a subject: in CI, as a task, as a script, or by convention."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -17,7 +16,7 @@ from ctxaudit.toolchain.tasks.following import calls_in, first_absent, follow, r
 from ctxaudit.toolchain.tasks.guesses import usual_commands
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call, Step, Task
-from ctxaudit.toolchain.tasks.pasting import can_be_pasted, environment_of
+from ctxaudit.toolchain.tasks.pasting import can_be_pasted, environment_of, without_ci_options
 from ctxaudit.toolchain.tasks.runners import node
 from ctxaudit.toolchain.tasks.scripts import script_path
 from ctxaudit.toolchain.tasks.subjects import (
@@ -47,7 +46,6 @@ _LASTING_ACTS = frozenset(
         docker push, terraform apply, terraform destroy, tofu apply, tofu destroy, pulumi up
     """)
 )
-_REPORTING_OPTION = re.compile(r" --(?:output-format|cov[\w-]*|junit-?xml|reporter)=[^\s'\"]+(?!\S)")
 _MAX_MEMBERS = 30
 
 
@@ -64,6 +62,8 @@ class Candidate(NamedTuple):
     variables: tuple[tuple[str, str], ...] = ()
     needs: tuple[str, ...] = ()
     """Services, and variables whose values cannot be copied."""
+    pasted: str = ""
+    """The text with what it needs to run by itself, where that has been worked out."""
 
 
 @fact
@@ -103,7 +103,7 @@ def _from_step(repo: Repo, step: Step) -> Iterator[Candidate]:
         if is_side_folder(call.folder):
             continue
         for subject, is_main in _purposes(repo, launched(call)):
-            text = _REPORTING_OPTION.sub("", " ".join(command.text.replace("\\\n", " ").split()))
+            text = without_ci_options(command.text)
             line = line_of(repo, step.path, command.text.partition("\n")[0].partition("$")[0].strip())
             variables, needs = environment_of(step) if subject == "test" else ((), ())
             yield Candidate(subject, "ci", text, call, step.path, line, is_main, variables, needs)
@@ -120,6 +120,9 @@ def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
     if by_tool:
         return [(subject, not _is_partial(call)) for subject in by_tool]
     tasks = [task for task in resolve(repo, call) if isinstance(task, Task)]
+    if not tasks and call.program in ("nx", "turbo"):
+        # Their targets may be inferred, and written nowhere.
+        return [(subject, True) for subject in CHECKS if subject in ",".join(call.words).split(",")]
     if not tasks or not script_path(call):
         return _purposes_of_task(repo, tasks[0].name, call) if tasks else []
     # As in `./dev.sh test`.

@@ -50,7 +50,9 @@ def resolve(repo: Repo, call: Call) -> Sequence[Task | Absent]:
 
 
 def first_absent(repo: Repo, call: Call) -> Absent | None:
-    return next((found for found in resolve(repo, call) if isinstance(found, Absent)), None)
+    """The first thing that the call surely lacks."""
+    lacks = (found for found in resolve(repo, call) if isinstance(found, Absent))
+    return next((absent for absent in lacks if not absent.is_doubtful), None)
 
 
 @fact

@@ -1,7 +1,8 @@
-"""Programs that only start another: `uv run`, `npx`, `bundle exec`, `env`..."""
+"""Tools that only start a project's program: `uv run`, `npx`, `bundle exec`..."""
 
 import re
 
+from ctxaudit.documents.shell import unwrapped
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks.arguments import parse
 from ctxaudit.toolchain.tasks.model import Call
@@ -33,25 +34,21 @@ _LAUNCHERS = {
         "mise exec": "",
         "fvm": "",
         "corepack": "",
-        "env": "-u",
         "cross-env": "",
         "dotenv": "-e -c -v",
         "c8": "",
         "nyc": "",
-        "sudo": "-u",
-        "time": "",
-        "timeout": "",
-        "exec": "",
         "xvfb-run": "",
     }.items()
 }
 _FIRST_WORDS = frozenset(launcher[0] for launcher in _LAUNCHERS)
-_SETTING = re.compile(r"\w+=.*|\d+[smh]?", re.DOTALL)
+_SETTING = re.compile(r"\w+=.*", re.DOTALL)
 
 
 def launched(call: Call) -> Call:
-    """The call that is left once its launchers are taken off."""
+    """The call that is left once its launchers, and wrappers such as `env`, are taken off."""
     for _ in range(8):
+        call = call._replace(words=unwrapped(call.words)[-1] or call.words)
         if call.program not in _FIRST_WORDS:
             break
         name = (call.program,) if (call.program,) in _LAUNCHERS else (call.program, *call.words[1:2])

@@ -32,7 +32,7 @@ class Task(NamedTuple):
 
 
 class Absent(NamedTuple):
-    """Something that a call needs, and that surely is not there."""
+    """Something that a call needs, and that is not there."""
 
     kind: str
     """What its runner calls it: "script", "target", "recipe"..."""
@@ -45,6 +45,8 @@ class Absent(NamedTuple):
     """Whether the call's own options chose that file."""
     also_read: tuple[str, ...] = ()
     """Other places in which the runner finds tasks."""
+    is_doubtful: bool = False
+    """Whether something that cannot be read, such as a dependency's binary, may answer to the name."""
 
 
 class Runner(Protocol):

@@ -1,21 +1,36 @@
 """What of a CI step can be pasted into a context file."""
 
+import re
 import shlex
 
+from ctxaudit.base.credentials import mask
 from ctxaudit.base.lists import words
-from ctxaudit.documents.secrets import mask
-from ctxaudit.toolchain.tasks.model import Step
-from ctxaudit.toolchain.tasks.subjects import name_words
+from ctxaudit.repo import Repo
+from ctxaudit.toolchain.tasks.arguments import is_literal, parse
+from ctxaudit.toolchain.tasks.ci import ci_steps
+from ctxaudit.toolchain.tasks.extras import extra_needed_by, is_locked_by_uv
+from ctxaudit.toolchain.tasks.model import Call, Step
+from ctxaudit.toolchain.tasks.subjects import name_words, subjects_of_tool
 
 # Variables with one of these words tune CI or a tool, and tests run without them.
 _NOISE_WORDS = words("""
     ci github gh cargo rust rustflags uv pip turbo nx gradle maven composer husky codecov coverage color
     colors version telemetry cache registry image options timeout pythonunbuffered pythondontwritebytecode
+    token upload snapshot snapshots insta percy chromatic argos coveralls buildkite datadog dd sentry sonar
+    nightly report reporter reports junit otel log logs debug verbose backtrace shard retries sccache ccache
 """)
 _SETTING_WORDS = words("database db url uri dsn host settings profile test testing pythonpath")
 _OTHER_JOB_WORDS = words("""
     cibw command cmd deploy publish release docs pypi npm sonar slack webhook docker download mirror
 """)
+_CI_OPTION = re.compile(
+    r" (?:--(?:out(?:put)?-format|cov-report|cov-config|cov-fail-under|junit-?xml|reporters?"
+    r"|shard|durations)[ =][^\s'\"]+"
+    r"|--(?:cov|coverage|cov-branch|color)(?:=[^\s'\"]+)?"
+    r"|(?:-f|--format)[ =]github\S*|-o log_\S+|-coverprofile[ =]\S+|-covermode[ =]\w+|--profile ci"
+    r"|--(?:ci|verbose|no-progress|no-interaction|no-daemon|no-error-summary|stacktrace)|-vv*"
+    r"|\+nightly\S*|-Z ?[\w=-]+)(?!\S)"
+)
 _MAX_LENGTH = 200
 
 
@@ -45,3 +60,31 @@ def environment_of(step: Step) -> tuple[tuple[tuple[str, str], ...], tuple[str, 
         elif "secrets." in text or "$" not in text:
             needs.append(name)
     return tuple(variables), tuple(needs)
+
+
+def without_ci_options(text: str) -> str:
+    """The command without the options that only shape CI's reports and logs."""
+    return _CI_OPTION.sub("", " ".join(text.replace("\\\n", " ").split())).removesuffix(" --")
+
+
+def self_contained(repo: Repo, call: Call, text: str) -> str:
+    """The command with what CI did in earlier steps: entering the environment, or configuring the build."""
+    if call.program in ("ctest", "cmake") and "--preset" not in text:
+        return _with_cmake_steps(repo, call, text)
+    if call.program != "uv" and subjects_of_tool(call) not in ([], ["setup"]) and is_locked_by_uv(repo, call):
+        call, text = call._replace(words=("uv", "run", *call.words)), f"uv run {text}"
+    extra = extra_needed_by(repo, call)
+    return text.replace("uv run ", f"uv run --extra {extra} ", 1) if extra else text
+
+
+def _with_cmake_steps(repo: Repo, call: Call, text: str) -> str:
+    scripts = " ".join(step.script for step in ci_steps(repo))
+    switches = dict.fromkeys(
+        re.findall(r"-D\w*TEST\w*=(?:ON|1)\b", scripts) if call.program == "ctest" else ()
+    )
+    build = " ".join(["cmake -B build", *switches, "&& cmake --build build"])
+    if call.program == "ctest":
+        return f"{build} && ctest --test-dir build"
+    # CI's own way to configure may carry options that the build needs.
+    folder = parse(call.words[1:], ("-B",)).value("-B")
+    return f"{text} && cmake --build {folder}" if is_literal(folder) else build

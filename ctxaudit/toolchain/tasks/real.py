@@ -7,12 +7,14 @@ from typing import NamedTuple
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import is_within
 from ctxaudit.toolchain.tasks.candidates import Candidate, candidates
 from ctxaudit.toolchain.tasks.code_shares import holds_much_code
 from ctxaudit.toolchain.tasks.ecosystems import projects
 from ctxaudit.toolchain.tasks.following import follow, resolve
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call, Task
+from ctxaudit.toolchain.tasks.pasting import self_contained
 from ctxaudit.toolchain.tasks.runners import node
 from ctxaudit.toolchain.tasks.subjects import (
     Subject,
@@ -65,6 +67,7 @@ class RealCommand(NamedTuple):
 def real_command(repo: Repo, subject: Subject) -> RealCommand | None:
     """None when the repository shows no such command."""
     ranked = sorted((found for found in candidates(repo) if found.subject == subject), key=_rank)
+    ranked = [found._replace(pasted=self_contained(repo, found.call, found.text)) for found in ranked]
     ranked = [found for found in ranked if found.is_main] or ranked
     if not ranked:
         return None
@@ -100,7 +103,8 @@ def _further_installs(repo: Repo, at_root: Candidate, below: list[Candidate]) ->
         if holds_much_code(repo, project.folder)
         and (project.ecosystem != "node" or node.dependencies(repo, project.folder))
     }
-    return [found for found in below if found.call.folder in folders.difference(at_root.call.words)]
+    left = {folder for folder in folders if not any(is_within(word, folder) for word in at_root.call.words)}
+    return [found for found in below if found.call.folder in left]
 
 
 def _folders(parts: list[Candidate]) -> str:
@@ -112,7 +116,9 @@ def _rank(candidate: Candidate) -> tuple[int, bool, int]:
 
 
 def _from_root(candidate: Candidate) -> str:
-    command = " ".join([*(f"{name}={value}" for name, value in candidate.variables), candidate.text])
+    command = " ".join(
+        [*(f"{name}={value}" for name, value in candidate.variables), candidate.pasted or candidate.text]
+    )
     folder = candidate.call.folder
     return f"cd {shlex.quote(folder)} && {command}" if folder else command
 
@@ -162,6 +168,10 @@ def _obstacle_to_tool(repo: Repo, call: Call) -> str | None:
         return f"it runs in {call.folder}/"
     if options := _TELLING_OPTIONS.intersection(word.partition("=")[0] for word in call.words):
         return f"it needs {min(options)}"
+    if launched(call).program in ("tsc", "tsgo", "vue-tsc") and not repo.is_file("tsconfig.json"):
+        return "the root has no tsconfig.json"
+    if launched(call).program in ("nx", "turbo"):
+        return f"it goes through {launched(call).program}"
     if launched(call).program == "maturin":
         return "the extension is compiled by maturin"
     has_subprojects_only = projects(repo) and all(project.folder for project in projects(repo))

@@ -42,13 +42,14 @@ _BUILT_INS = {
     "bun": _COMMON_BUILT_INS | words("build pm repl test x"),
 }
 # These run the script of that name, and something built in when there is none.
-_DEFAULTS = {"npm": ("env",), "pnpm": ("clean",), "yarn": ("env",), "bun": ("check", "lint")}
+_DEFAULTS = {"npm": ("env",), "pnpm": ("clean",), "yarn": ("env",), "bun": ("check", "lint", "fmt")}
 # A name that opens with one of these is meant as a script.
 _SCRIPT_WORDS = words("""
     all build check checks ci clean commit coverage db deploy dev docs e2e fix fmt format generate integration
     lint migrate pre preview prod release seed smoke start test tests type typecheck types unit validate
     verify watch
 """)
+_BUN_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", "/index.ts", "/index.js")
 _KEY = re.compile(r'"([^"\n]*)"\s*:')
 
 
@@ -102,6 +103,7 @@ class _Request(NamedTuple):
     scripts_only: bool
     """Otherwise a dependency's binary of that name would run too."""
     optional: bool
+    says_run: bool
 
 
 def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
@@ -112,11 +114,21 @@ def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
         operands, selectors = operands[2:], operands[1:2]
     scripts_only = manager == "npm" or (manager == "pnpm" and "run" in operands[:1])
     name = _script_name(manager, operands)
-    request = _Request(name, scripts_only, arguments.has("--if-present") or name in _DEFAULTS[manager])
+    request = _Request(
+        name, scripts_only, arguments.has("--if-present") or name in _DEFAULTS[manager], "run" in operands[:1]
+    )
     folder = join(call.folder, arguments.value(*_FOLDER_OPTIONS))
     if not is_literal(request.name) or not repo.is_dir(folder):
         return
-    if selectors:
+    # Bun runs a file by its stem. Yarn finds a name with a colon in any workspace, and with `-T` in the root.
+    files = (name + ending for ending in _BUN_ENDINGS)
+    if manager == "bun" and name not in tasks(repo, folder) and repo.first_file(folder, *files):
+        return
+    is_shared = manager == "yarn" and (":" in name or arguments.has("-T", "--top-level"))
+    if is_shared and (shared := _in_any_package(repo, name)):
+        own = [task for task in shared if task.folder == folder and not selectors]
+        yield from own or shared
+    elif selectors:
         for selector in selectors:
             yield from _in_member(repo, request, folder, selector)
     elif arguments.has(*_EVERY_MEMBER):
@@ -127,10 +139,7 @@ def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
         )
     else:
         owner = parent(nearest_file(repo, folder, FILES) or join(folder, "package.json"))
-        # Yarn finds a name with a colon in any workspace.
-        searches = manager == "yarn" and ":" in request.name and request.name not in tasks(repo, owner)
-        elsewhere = _in_any_package(repo, request.name) if searches else []
-        yield from elsewhere or _in_package(repo, request, owner, arguments.has(*_FOLDER_OPTIONS))
+        yield from _in_package(repo, request, owner, arguments.has(*_FOLDER_OPTIONS))
 
 
 def _script_name(manager: str, operands: list[str]) -> str:
@@ -154,10 +163,12 @@ def _in_package(
     has_default = name == "start" and repo.is_file(join(folder, "server.js"))
     if task := tasks(repo, folder).get(name):
         yield task
-    elif not (request.optional or is_malformed or has_default) and (
-        request.scripts_only or not _may_be_binary(repo, folder, name)
-    ):
+    elif request.optional or is_malformed or has_default:
+        return
+    elif request.scripts_only or not _may_be_binary(repo, folder, request):
         yield Absent("script", name, path, tasks(repo, folder), selected)
+    elif re.fullmatch(r"[\w-]+", name) and not _is_named_like_a_dependency(repo, folder, name):
+        yield Absent("script", name, path, tasks(repo, folder), selected, is_doubtful=True)
 
 
 def _in_member(repo: Repo, request: _Request, folder: str, selector: str) -> Iterator[Task | Absent]:
@@ -178,18 +189,19 @@ def _in_member(repo: Repo, request: _Request, folder: str, selector: str) -> Ite
         yield Absent("package", selector, join(folder, "package.json"), tuple(packages(repo).values()), True)
 
 
-def _may_be_binary(repo: Repo, folder: str, name: str) -> bool:
-    """Binaries are not listed anywhere, but they are named after their packages."""
+def _may_be_binary(repo: Repo, folder: str, request: _Request) -> bool:
+    """Binaries are not listed anywhere. One that is not named after its package is one word, like `tsc`."""
+    name = request.name
     if ":" in name:
         return False
-    words = name.split("-")
+    is_a_script_name = name.partition("-")[0] in _SCRIPT_WORDS or (request.says_run and "-" in name)
+    return not is_a_script_name or "." in name or _is_named_like_a_dependency(repo, folder, name)
+
+
+def _is_named_like_a_dependency(repo: Repo, folder: str, name: str) -> bool:
     installed = {package for above in lineage(folder) for package in dependencies(repo, above)}
-    own_words = [word for word in words if word not in _SCRIPT_WORDS]
-    return (
-        words[0] not in _SCRIPT_WORDS
-        or name in installed
-        or any(word in package for word in own_words for package in installed)
-    )
+    own_words = [word for word in name.split("-") if word not in _SCRIPT_WORDS]
+    return name in installed or any(word in package for word in own_words for package in installed)
 
 
 def _invocation(manager: str, name: str) -> str:

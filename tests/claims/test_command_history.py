@@ -1,0 +1,64 @@
+"""History proves that a command was meant as real. Without proof, a finding is a warning."""
+
+import pytest
+
+from tests.support import commit, findings_of, git, json_text
+
+SCRIPT = "".join(f"echo {n}\n" for n in range(20))
+
+
+def package(**scripts):
+    return {"package.json": json_text({"scripts": scripts})}
+
+
+def after(root, text, before, now, later=None):
+    commit(root, before | {"AGENTS.md": text + "\n"})
+    for path in before.keys() - now.keys():
+        git(root, "rm", "-q", path)
+    removing = commit(root, now)
+    commit(root, {"AGENTS.md": (later or text) + "\n"})
+    return removing[:7], findings_of("stale-command", root, {})
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "now"),
+    [
+        ("Run `npm run seed`.", package(seed="node seed.js"), package()),
+        ("Try a task, such as `npm run seed`.", package(seed="node seed.js"), package()),
+        ("Run `yarn gallery`.", package(gallery="storybook dev"), package()),
+        ("Run `make new-page`.", {"Makefile": "new-page:\n\ttrue\n"}, {"Makefile": "test:\n\tpytest\n"}),
+        ("Run `just seed`.", {"justfile": "seed:\n  true\n"}, {}),
+        ("Aja `./scripts/seed.sh`.", {"scripts/seed.sh": SCRIPT}, {}),
+    ],
+)
+def test_an_error_that_names_the_commit(tmp_path, text, before, now):
+    removing, (finding,) = after(tmp_path, text, before, now)
+    assert finding.severity == "error" and f"removed in {removing}" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "now", "meant"),
+    [
+        ("`npm run seed`", package(seed="node a.js", b="b"), package(fill="node a.js", b="b", c="c"), "fill"),
+        ("`./scripts/seed.sh`", {"scripts/seed.sh": SCRIPT}, {"bin/fill.sh": SCRIPT}, "bin/fill.sh"),
+    ],
+)
+def test_the_fix_is_the_new_name(tmp_path, text, before, now, meant):
+    renaming, (finding,) = after(tmp_path, text, before, now)
+    assert finding.fix == f"Did you mean `{meant}`?" and f"renamed in {renaming}" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("text", "later", "expected"),
+    [
+        ("Never run `npm run seed`.", None, ["warning"]),
+        ("Run `npm run seed`.", "`npm run seed` was removed.", []),
+        ("Run `npm run seed`.", "Never run `npm run seed`.", []),
+        ("Be brief.", "Run `npm run seed`.", ["error"]),
+        ("Run `npm run never-was`.", None, ["warning"]),
+        ("Run `yarn gallery`.", None, []),
+    ],
+)
+def test_levels(tmp_path, text, later, expected):
+    findings = after(tmp_path, text, package(seed="node seed.js"), package(), later)[1]
+    assert [finding.severity for finding in findings] == expected
