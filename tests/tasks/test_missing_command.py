@@ -254,3 +254,39 @@ def test_cargo_is_no_guess_beside_cargo_make(tmp_path):
     crate = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": ""}
     assert "test" in missing(tmp_path / "plain", crate)
     assert not missing(tmp_path / "made", crate | {"Makefile.toml": 'extend = "tasks.toml"\n'})
+
+
+EXTRA = '[project]\nname = "a"\n[project.optional-dependencies]\ntest = ["pytest>=8"]\n'
+
+
+@pytest.mark.parametrize(
+    ("files", "line"),
+    [
+        (PYTHON | workflow("pytest -v --cov=a --cov-report xml --junitxml=r.xml tests"), "pytest tests"),
+        (
+            PYTHON | workflow({"run": "pytest", "env": {"UPLOAD_TOKEN": "${{ secrets.T }}", "MODE": "fake"}}),
+            "MODE=fake pytest",
+        ),
+        (
+            {"Cargo.toml": "", "a.rs": ""} | workflow("cargo +nightly test -Z build-std --lib"),
+            "cargo test --lib",
+        ),
+        (
+            {"pyproject.toml": EXTRA, "uv.lock": '[[package]]\nname = "pytest"\n', "a.py": ""}
+            | workflow("pytest"),
+            "uv run --extra test pytest",
+        ),
+        (
+            {"CMakeLists.txt": ""} | workflow("cmake -B out -DSHOP_TESTS=ON", "ctest -L ci"),
+            "cmake -B build -DSHOP_TESTS=ON && cmake --build build && ctest --test-dir build",
+        ),
+        ({"package.json": LIBRARIES} | workflow("npx nx affected -t test"), "npx nx affected -t test"),
+    ],
+)
+def test_a_suggested_command_runs_outside_ci(tmp_path, files, line):
+    assert missing(tmp_path, files)["test"].addition == f"- Test: `{line}`"
+
+
+@pytest.mark.parametrize(("text", "is_suggested"), [("Never use `npm`.", False), ("Never use `yarn`.", True)])
+def test_a_suggestion_never_goes_against_the_file(tmp_path, text, is_suggested):
+    assert ("test" in missing(tmp_path, {"package.json": package(test="jest")}, text)) == is_suggested

@@ -175,3 +175,12 @@ def test_windows_scripts(tmp_path, command, count):
 @pytest.mark.parametrize(("script", "count"), [("mybot.py", 0), ("mysql.py", 1)])
 def test_a_script_named_as_the_readers_own_is_a_stand_in(tmp_path, script, count):
     assert len(stale(tmp_path, f"Run `python {script} start`.")) == count
+
+
+@pytest.mark.parametrize(
+    ("command", "count"),
+    [("pip install -e '.[test]'", 1), ("uv sync --extra test", 1), ("pip install -e '.[Dev_Tools]'", 0)],
+)
+def test_an_extra_that_is_not_defined(tmp_path, command, count):
+    files = {"pyproject.toml": '[project]\nname = "a"\n[project.optional-dependencies]\ndev-tools = []\n'}
+    assert len(stale(tmp_path, f"Run `{command}`.", files=files)) == count
