@@ -3,8 +3,9 @@
 from typing import Literal
 
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Block, Document
-from ctxaudit.prose.reading import clauses_of
+from ctxaudit.documents import Document
+from ctxaudit.prose.reading import Clause
+from ctxaudit.prose.status import is_in_doubt
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.paths import join, parent
 
@@ -23,9 +24,9 @@ def commit_that_wrote(repo: Repo, document: Document, line: int) -> str | None:
     return history.earliest_with(repo, document.path, lambda version: text in version)
 
 
-def tells_of_no_absence(document: Document, block: Block) -> bool:
+def tells_of_no_absence(clause: Clause, span: tuple[int, int] | None) -> bool:
     """A line that came after the removal may tell of it, so it is proof only if all around it is plain."""
-    return all(clause.status == "present" for clause in clauses_of(document, block))
+    return not is_in_doubt(clause, span) and all(other.status == "present" for other in clause.in_block)
 
 
 @fact

@@ -54,6 +54,25 @@ def is_cited(clause: Clause, span: tuple[int, int] | None) -> bool:
     return any("present" in rules("status").names(tokens) for tokens in views_of(clause, span))
 
 
+def is_in_doubt(clause: Clause, span: tuple[int, int] | None) -> bool:
+    """Whether anything in its sentence or lead-in hints that it is not here now, by rules/doubt.toml."""
+    if is_cited(clause, span) or rules("doubt").says(next(views_of(clause, span)), "plain"):
+        return False
+    views = views_of(clause, span)
+    if len(_focus(clause, span)) == len(clause.tokens) and not clause.host:
+        # What follows an entry says what the thing does.
+        views = (tokens for tokens in views if "<it>" in tokens[-1].tags)
+    elif clause.force == "order":
+        # What comes before an order gives its reason or its condition.
+        earlier = [
+            other.tokens
+            for other in clause.sentence[: clause.sentence.index(clause)]
+            if other.has("auxiliary")
+        ]
+        views = (tokens for tokens in views if not any(tokens is each for each in earlier))
+    return any(rules("doubt").names(tokens) - {"plain"} for tokens in views)
+
+
 def _focus(clause: Clause, span: tuple[int, int] | None) -> range:
     """The places of the thing's tokens, with those of the series that it stands in."""
     tokens = clause.tokens
@@ -91,7 +110,7 @@ def views_of(clause: Clause, span: tuple[int, int] | None = None) -> Iterator[Se
     yield own
     if clause.link == "successor":
         # In "was moved to `x`" it is there, and in "split it into `x`" it is not yet.
-        if clause.host and clause.host.force == "order":
+        if clause.host and (clause.host.force == "order" or "will" in clause.host.tags):
             yield [*clause.host.tokens, *own]
         return
     place = clause.sentence.index(clause)
@@ -104,8 +123,16 @@ def views_of(clause: Clause, span: tuple[int, int] | None = None) -> Iterator[Se
     if (sequel := clause.sequel) and sequel.words[0] in _PRONOUNS and CODE not in sequel.tags:
         yield [*it, *sequel.tokens[1:]]
     for other in reversed(before):
-        is_continued = other is clause.host or (other is before[-1] and other.stop in (":", "→", "—", "|"))
-        yield [*other.tokens, *own] if is_continued else other.tokens
+        if other is clause.host and clause.link == "aside":
+            # An aside is about the words that it interrupts, and not those that come after it.
+            yield [
+                *(token for token, end in zip(other.tokens, other.ends, strict=True) if end <= clause.start),
+                *own,
+            ]
+        elif other is clause.host or (other is before[-1] and other.stop in (":", "→", "—", "|")):
+            yield [*other.tokens, *own]
+        else:
+            yield other.tokens
     for other in clause.lead_ins:
         if other.block.kind != "heading":
             is_continued = clause is clause.sentence[0] or other.block.kind == "row"

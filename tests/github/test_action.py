@@ -9,6 +9,7 @@ from ctxaudit.experiment.wording import SCRIPTED
 from tests.github.runner import PullRequest
 from tests.github.server import BOT
 from tests.made_up import store_run
+from tests.support import json_text
 
 NOTES = "# Shop\n\n- Run `npm test` before you finish.\n- Deploy previews with `npm run gone`.\n"
 BASE = {
@@ -16,12 +17,14 @@ BASE = {
     "package.json": '{"scripts": {"test": "node --test"}}',
     "src/cart.js": "",
 }
+# Git once held these scripts, which makes a mention of one an error.
+EARLIER = {"package.json": json_text({"scripts": dict.fromkeys(["gone", "gone2", "seed", "wipe"], "true")})}
 BROKEN = {"CLAUDE.md": NOTES + "- Seed the database with `npm run seed`.\n"}
 
 
 @pytest.fixture
 def pr(tmp_path, github):
-    return PullRequest(tmp_path, github, BASE)
+    return PullRequest(tmp_path, github, BASE, EARLIER)
 
 
 def test_first_comment_then_update_then_fixed(pr, github):

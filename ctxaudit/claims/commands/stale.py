@@ -16,7 +16,8 @@ from ctxaudit.prose.paths import path_mentions
 from ctxaudit.prose.placeholders import has_slot, is_placeholder_argument, names_its_kind
 from ctxaudit.prose.programs import ENGLISH, SHELL_LANGUAGES
 from ctxaudit.prose.purposes import may_select_a_folder
-from ctxaudit.prose.status import Status, is_cited, presented_as
+from ctxaudit.prose.reading import Clause
+from ctxaudit.prose.status import Status, is_cited, is_in_doubt, presented_as
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.history import Removal
 from ctxaudit.repo.ignore import is_ignored
@@ -75,11 +76,14 @@ def stale_commands(repo: Repo, document: Document, home: str) -> Iterator[Stale]
 
 def _status_of(document: Document, mention: Mention) -> Status | Literal["example"]:
     """A command that is forbidden need not exist."""
-    clause = clause_of(document, mention)
-    span = (mention.span.start, mention.span.end) if mention.span else None
+    clause, span = _place_of(document, mention)
     status = presented_as(clause, span)
     is_forbidden = clause.force == "ban" and not is_cited(clause, span)
     return "hypothetical" if is_forbidden and status in ("present", "example") else status
+
+
+def _place_of(document: Document, mention: Mention) -> tuple[Clause, tuple[int, int] | None]:
+    return clause_of(document, mention), (mention.span.start, mention.span.end) if mention.span else None
 
 
 def _weigh(
@@ -91,7 +95,7 @@ def _weigh(
     if not written_before(repo, document, mention.line, removal):
         if status != "present" or _lies_deeper(repo, absent):
             return "unknown"
-        return "proof" if tells_of_no_absence(document, mention.block) else "hint"
+        return "proof" if tells_of_no_absence(*_place_of(document, mention)) else "hint"
     if _lies_deeper(repo, absent) and may_select_a_folder(document, mention, set()):
         return "unknown"
     if status == "present":
@@ -109,10 +113,10 @@ def _is_asserted(repo: Repo, document: Document, mention: Mention, absent: Absen
     may_be_absent = _may_appear if absent.kind == "file" else _is_generic
     if _lists_alternatives(repo, mention, absent) or may_be_absent(repo, document, mention, absent):
         return False
+    if status == "present":
+        return not is_in_doubt(*_place_of(document, mention))
     names_its_package = absent.kind == "script" and (mention.pinned or absent.selected)
-    return status == "present" or (
-        status == "example" and bool(names_its_package or suggestion_for(repo, absent))
-    )
+    return status == "example" and bool(names_its_package or suggestion_for(repo, absent))
 
 
 def _failing(repo: Repo, document: Document, home: str) -> Iterator[tuple[Mention, Absent]]:

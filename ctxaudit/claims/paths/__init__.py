@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.claims.paths.anchors import anchored_place
-from ctxaudit.claims.paths.mentions import all_mentions, is_made_by_a_command, status_of
+from ctxaudit.claims.paths.mentions import all_mentions, is_made_by_a_command, place_of, status_of
 from ctxaudit.claims.paths.past import former_place, weigh
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.provenance import describes_this_repository, provenance
 from ctxaudit.documents import Document
 from ctxaudit.prose.paths import PathMention
 from ctxaudit.prose.placeholders import is_placeholder
+from ctxaudit.prose.status import is_in_doubt
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import is_a_changelog
 from ctxaudit.repo.history import Removal, removals
@@ -61,6 +62,8 @@ def _is_asserted(view: Viewpoint, mention: PathMention, absent: Sequence[PathMen
     """Whether the text says that it exists, and nowhere says why it or its folder might not."""
     document = view.document
     if is_placeholder(mention.path) or status_of(document, mention) != "present":
+        return False
+    if mention.form != "link" and is_in_doubt(*place_of(document, mention)):
         return False
     alike = (
         other

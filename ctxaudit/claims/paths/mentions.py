@@ -12,7 +12,7 @@ from ctxaudit.documents.drawings import Branch, folder_tree
 from ctxaudit.prose.commands import Mention, mentions_in
 from ctxaudit.prose.paths import Form, PathMention, parts_of, paths_in
 from ctxaudit.prose.placeholders import has_slot
-from ctxaudit.prose.reading import clause_at
+from ctxaudit.prose.reading import Clause, clause_at
 from ctxaudit.prose.status import Status, presented_as
 from ctxaudit.repo.paths import is_within, join, parent
 from ctxaudit.toolchain.layout import lookup
@@ -55,8 +55,13 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
 
 
 def status_of(document: Document, mention: PathMention) -> Status | Literal["example"]:
+    return presented_as(*place_of(document, mention))
+
+
+def place_of(document: Document, mention: PathMention) -> tuple[Clause, tuple[int, int] | None]:
+    """Its clause, and where it stands in that clause's source. A line of code is one token there."""
     clause = clause_at(document, mention.block, mention.span[0])
-    return presented_as(clause, None if mention.block.kind == "code" else mention.span)
+    return clause, None if mention.block.kind == "code" else mention.span
 
 
 def is_made_by_a_command(document: Document, path: str) -> bool:

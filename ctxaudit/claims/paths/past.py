@@ -1,6 +1,6 @@
 """History as evidence that a path was meant as real."""
 
-from ctxaudit.claims.paths.mentions import status_of
+from ctxaudit.claims.paths.mentions import place_of, status_of
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.proof import Weight, commit_that_wrote, tells_of_no_absence, written_before
 from ctxaudit.prose.paths import PathMention
@@ -72,7 +72,7 @@ def weigh(view: Viewpoint, mention: PathMention, removal: history.Removal) -> We
     elif is_named_like_output(repo, mention.path):
         return "harmless"
     elif is_exact and "/" in mention.written and status in ("present", "example"):
-        is_plain = tells_of_no_absence(document, mention.block)
+        is_plain = tells_of_no_absence(*place_of(document, mention))
         return "proof" if view.is_standing and is_plain and status == "present" else "hint"
     elif is_source and status == "present" and not is_a_note(mention.path) and mention.form != "bare":
         return "unknown" if clause_at(document, mention.block, mention.span[0]).force == "ban" else "hint"
