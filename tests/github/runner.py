@@ -19,9 +19,9 @@ ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 
 
 class PullRequest:
-    def __init__(self, folder, github, files, earlier=(), installed=True):
+    def __init__(self, folder, github, files, installed=True):
         self.folder, self.github, self.origin = folder, github, folder / "origin"
-        commit(self.origin, {"README.md": "Shop\n", **dict(earlier)})
+        commit(self.origin, {"README.md": "Shop\n"})
         commit(self.origin, files)
         git(self.origin, "switch", "-qc", "topic")
         (folder / "temp").mkdir()

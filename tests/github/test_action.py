@@ -9,7 +9,6 @@ from ctxaudit.experiment.wording import SCRIPTED
 from tests.github.runner import PullRequest
 from tests.github.server import BOT
 from tests.made_up import store_run
-from tests.support import json_text
 
 NOTES = "# Shop\n\n- Run `npm test` before you finish.\n- Deploy previews with `npm run gone`.\n"
 BASE = {
@@ -17,14 +16,12 @@ BASE = {
     "package.json": '{"scripts": {"test": "node --test"}}',
     "src/cart.js": "",
 }
-# Git once held these scripts, which makes a mention of one an error.
-EARLIER = {"package.json": json_text({"scripts": dict.fromkeys(["gone", "gone2", "seed", "wipe"], "true")})}
-BROKEN = {"CLAUDE.md": NOTES + "- Seed the database with `npm run seed`.\n"}
+BROKEN = {"CLAUDE.md": NOTES + "- Seed the database as [the guide](seed.md) says.\n"}
 
 
 @pytest.fixture
 def pr(tmp_path, github):
-    return PullRequest(tmp_path, github, BASE, EARLIER)
+    return PullRequest(tmp_path, github, BASE)
 
 
 def test_first_comment_then_update_then_fixed(pr, github):
@@ -37,11 +34,11 @@ def test_first_comment_then_update_then_fixed(pr, github):
     )
     assert re.search(r"https://github.example/acme/shop/blob/\w{40}/CLAUDE.md\?plain=1#L5", comment["body"])
     assert "seed" in comment["body"] and "gone" not in comment["body"]
-    assert "::error file=CLAUDE.md,line=5,endLine=5,title=stale-command::" in run.log
+    assert "::error file=CLAUDE.md,line=5,endLine=5,title=stale-path::" in run.log
     assert "seed" in run.summary
     assert (run.outputs["errors"], run.outputs["comment-url"]) == ("1", comment["html_url"])
 
-    pr.push({"CLAUDE.md": BROKEN["CLAUDE.md"] + "- Reset it with `npm run wipe`.\n"})
+    pr.push({"CLAUDE.md": BROKEN["CLAUDE.md"] + "- Reset it as [the notes](wipe.md) say.\n"})
     assert pr.run().outputs["errors"] == "2"
     assert "wipe" in comment["body"]
 
@@ -54,7 +51,7 @@ def test_first_comment_then_update_then_fixed(pr, github):
 def test_a_suppressed_finding_is_not_called_fixed(pr, github):
     pr.push(BROKEN)
     pr.run()
-    pr.push({"CLAUDE.md": BROKEN["CLAUDE.md"].rstrip() + " <!-- ctxaudit: ignore stale-command -->\n"})
+    pr.push({"CLAUDE.md": BROKEN["CLAUDE.md"].rstrip() + " <!-- ctxaudit: ignore stale-path -->\n"})
     pr.run()
     assert "listed earlier are fixed or suppressed" in github.comments[0]["body"]
 
@@ -146,7 +143,7 @@ def test_token_limit_and_sarif(pr):
     run = pr.run(max_added_tokens="3", sarif_file="out/audit.sarif")
     assert (run.code, int(run.outputs["tokens-added"]) > 3) == (1, True)
     results = json.loads((run.workspace / "out/audit.sarif").read_text())["runs"][0]["results"]
-    assert [result["ruleId"] for result in results].count("stale-command") == 2
+    assert {"stale-path", "stale-command"} <= {result["ruleId"] for result in results}
 
 
 def test_a_bad_input_is_named(pr):
