@@ -95,13 +95,8 @@ class Context(ABC):
 
     @property
     def tokens(self) -> int:
-        """What every session starts with: the loaded files, the listing and any text in the settings."""
-        return sum(file.tokens for file in self.loaded) + self.listing_tokens + self.settings_tokens
-
-    @property
-    def settings_tokens(self) -> int:
-        """For instructions that are written into a settings file itself."""
-        return 0
+        """What every session starts with: the loaded files and the listing."""
+        return sum(file.tokens for file in self.loaded) + self.listing_tokens
 
     @cached_property
     def chain(self) -> list[str]:

@@ -42,9 +42,7 @@ class View:
 
     @property
     def tokens(self) -> int:
-        return (
-            sum(map(self.tokens_of, self.context.loaded)) + self.listing_tokens + self.context.settings_tokens
-        )
+        return sum(map(self.tokens_of, self.context.loaded)) + self.listing_tokens
 
 
 class _Row(NamedTuple):
@@ -113,13 +111,11 @@ def _start_rows(view: View, detailed: set[str]) -> Iterator[_Row]:
         if file.path not in detailed:
             detailed.add(file.path)
             yield from _section_rows(context, file)
-    if context.settings_tokens:
-        yield _Row("instructions in its settings", context.settings_tokens, style="cyan")
     if context.listing:
         kinds = ((context.skills, "skill"), (context.subagents, "subagent"))
         what = " and ".join(count(len(items), noun) for items, noun in kinds if items)
         yield _Row(f"listing of {what}", view.listing_tokens, style="cyan")
-    elif not view.tokens and not context.loaded:
+    elif not context.loaded:
         yield _Row("nothing loads at start", style="dim")
 
 
@@ -188,7 +184,6 @@ def _agent_record(view: View) -> dict[str, Any]:
         "not_loaded": [
             {"path": it.path, "reason": it.kind, "cause": asdict(it.cause)} for it in context.skipped
         ],
-        "settings_tokens": context.settings_tokens,
         "listing_tokens": view.listing_tokens,
         "skills": [_listed_record(skill) for skill in context.skills],
         "subagents": [_listed_record(subagent) for subagent in context.subagents],

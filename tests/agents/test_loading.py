@@ -195,12 +195,6 @@ def test_globs_read_the_same_from_a_list_and_a_string(globs):
     assert globs_in(", ".join(globs)) == globs_in(globs) == tuple(globs)
 
 
-def test_instructions_in_codexs_settings_count(tmp_path):
-    files = {"AGENTS.md": "Be brief.\n", ".codex/config.toml": 'developer_instructions = "Round each line."'}
-    context = load(repo_with(tmp_path, files), "codex", "")
-    assert context.tokens - context.loaded[0].tokens == context.settings_tokens > 0
-
-
 def test_the_file_for_a_folder_is_one_that_loads_on_demand(tmp_path):
     repo = repo_with(tmp_path, {"CLAUDE.md": "Be brief.\n", "pkg/a.py": ""})
     paths = {agent: load(repo, agent, "").folder_file("pkg") for agent in AGENT_NAMES}

@@ -7,7 +7,7 @@ from posixpath import splitext
 from ctxaudit.agents.imports import Import, ImportSyntax
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Block, document
+from ctxaudit.documents import Block, Document, document
 from ctxaudit.repo import Repo
 
 _MENTION = re.compile(r"@(?<!\S@)((?=[A-Za-z0-9._/-]|~/)(?:[^\s\\]|\\ )+)")
@@ -27,7 +27,7 @@ def imports_in(repo: Repo, path: str) -> Sequence[Import]:
     parsed = None if holds_secrets(path) else document(repo, path)
     if parsed is None or "@" not in parsed.body:
         return ()
-    return [found for block in parsed.blocks if "@" in block.text for found in _in_block(path, block)]
+    return [found for block in parsed.blocks if "@" in block.text for found in _in_block(parsed, block)]
 
 
 def near_misses(repo: Repo, path: str) -> Iterator[Import]:
@@ -53,10 +53,11 @@ def without_comments(text: str) -> str:
     )
 
 
-def _in_block(path: str, block: Block) -> Iterator[Import]:
+def _in_block(parsed: Document, block: Block) -> Iterator[Import]:
     if block.kind == "code" or (block.kind == "html" and not block.text.lstrip().startswith("<!--")):
         return
     text = _COMMENT.sub(lambda found: re.sub(".", " ", found[0]), block.text)
+    saved = parsed.source(block.line, block.end_line)
     code = {offset for span in block.spans if "@" in span.text for offset in range(span.start, span.end)}
     for number, (offset, line) in enumerate(_lines(text), block.line):
         width = len(line.strip())
@@ -67,8 +68,13 @@ def _in_block(path: str, block: Block) -> Iterator[Import]:
                 continue
             mention = found[1] if in_code else found[1].partition("`")[0]
             written = mention.partition("#")[0].replace("\\ ", " ").rstrip(".,;:!?)]")
-            if written:
-                yield Import(path, min(number, block.end_line), written, len(found[0]) == width, in_code)
+            if written and f"\\@{written}" not in saved:
+                line_number = min(number, block.end_line)
+                yield Import(parsed.path, line_number, written, len(found[0]) == width, in_code)
+    # The parser takes the padding off a span such as ` @a.md `.
+    for span in block.spans if block.kind == "item" else ():
+        if span.text.startswith("@") and f"` {span.text} `" in saved:
+            yield Import(parsed.path, block.line_at(span.start), span.text[1:], alone=False, in_code=True)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -8,13 +8,13 @@ from functools import cached_property
 from ctxaudit.agents.codex.sources import fallback_names, instructions_file, setting
 from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, once_each
 from ctxaudit.agents.loading import Context
-from ctxaudit.documents.tokens import estimate
 from ctxaudit.findings import Evidence
 from ctxaudit.repo.data import dig, line_of
 from ctxaudit.repo.paths import join
 
 DEFAULT_MAX_BYTES = 32 * 1024
 LIMIT_KEY = "project_doc_max_bytes"
+_INLINE_KEY = "developer_instructions"
 _LISTING_BYTES = 21_800
 """2% of a window of 272,000 tokens."""
 _MAX_DESCRIPTION = 1024
@@ -24,11 +24,6 @@ class Codex(Context):
     @property
     def listing_budget(self) -> int:
         return _LISTING_BYTES
-
-    @property
-    def settings_tokens(self) -> int:
-        text = setting(self.repo, self.cwd, "developer_instructions")[0]
-        return estimate(text, self.family) if isinstance(text, str) else 0
 
     @property
     def limit_evidence(self) -> Evidence:
@@ -56,6 +51,10 @@ class Codex(Context):
     def _at_start(self) -> Iterator[LoadedFile]:
         if (base := instructions_file(self.repo, self.cwd)) and (file := self.read(base)):
             yield file
+        text, config = setting(self.repo, self.cwd, _INLINE_KEY)
+        if isinstance(text, str) and text.strip():
+            above = "\n" * ((line_of(self.repo, config, _INLINE_KEY) or 1) - 1)
+            yield LoadedFile(config, config, above + text, self.family)
         room = self.max_bytes
         for file in self.wanted:
             if room > 0:
