@@ -4,24 +4,18 @@ import re
 import shlex
 from collections.abc import Container, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.hooks.guard import MAX_WORDS
-from ctxaudit.agents.inventory import context_files
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import document
-from ctxaudit.documents.shell import Command
 from ctxaudit.findings import Evidence
 from ctxaudit.policy.launching import as_invoked
 from ctxaudit.policy.matching import first_words, forbids, script_rules
 from ctxaudit.policy.model import PLAIN_WORD, WORKING_BRANCH, Danger, Spelling
-from ctxaudit.prose.commands import mentions
+from ctxaudit.policy.sources import Clues, Written, documented_commands, tasks_under, texts_behind
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_foreign, is_template
-from ctxaudit.repo.paths import is_within, join, parent
-from ctxaudit.toolchain.tasks import Call, Task, follow, resolve, tasks_in
+from ctxaudit.toolchain.tasks import Call, Task, follow, resolve
 from ctxaudit.toolchain.tasks.following import runner_of
 from ctxaudit.toolchain.tasks.launchers import launched
 
@@ -31,52 +25,45 @@ _ROUTINE_TASKS = words("""
 """)
 # `deploy:check` and `release-notes` only bear the name.
 _LOOKS_ONLY = words("build check dry list logs notes plan preview status test validate verify")
+_VERBS = words("deploy publish migrate")
 _TAKES_ANY_WORD = words("cat cd chown cp echo find git grep ls mkdir mv printf rg rm ssh su test useradd")
 _TRIAL_RUNS = frozenset(("--dry-run", "--help"))
-_SCRIPT_FOLDERS = ("", "scripts", "script", "bin")
-_TASK_FILES = ("package.json", "Makefile", "justfile")
-
-
-class Written(NamedTuple):
-    """A command as a context file or a workflow gives it."""
-
-    command: Command
-    folder: str
-    path: str
-    line: int | None
+_RELEASE_BUILD = re.compile("--release|=Release")
 
 
 class Search:
-    """Tells which commands and tasks do a dangerous thing. Most are ruled out by their words alone."""
+    """Finds the commands and tasks that do a dangerous thing. Only text that holds its words is parsed."""
 
-    def __init__(self, repo: Repo, danger: Danger, task_names: str = "") -> None:
-        self._repo, self._danger, self._task_names = repo, danger, task_names.split()
+    def __init__(self, repo: Repo, folder: str, danger: Danger, task_names: str = "") -> None:
+        self._repo, self._folder, self._danger = repo, folder, danger
+        self._task_names = task_names.split()
+        self._verbs = _VERBS.intersection(self._task_names)
         rules = script_rules(repo, danger)
-        patterns = [it for rule in rules for kind in ("run", "read", "edit") for it in rule.get(kind, ())]
-        self._needles = {tuple(re.findall(r"\w\w+", pattern)) for pattern in patterns}
-        self._verbs = [name for name in self._task_names[:1] if name.isalpha()]
-        self._needles |= {(verb,) for verb in self._verbs}
         self._branches = [WORKING_BRANCH, *(branch for rule in rules for branch in rule.get("on", ()))]
+        patterns = (it for rule in rules for kind in ("run", "read", "edit") for it in rule.get(kind, ()))
+        runs = {tuple(re.findall(r"\w\w+", pattern)) for pattern in (*patterns, *self._verbs)}
+        self._marks, self._command_clues = {word for run in runs for word in run}, Clues(runs)
+        tasks = tasks_under(repo, folder) if danger.through_tasks else ()
+        self._tasks = {task: found for task in tasks if (found := self._in_task(task))}
+        # A script in some other folder is known only by the command that runs it.
+        names = [*(task.name for task in self._tasks), *(f"/{name}." for name in self._task_names)]
+        self.clues = Clues((*runs, *((name,) for name in (*names, ".sh") if danger.through_tasks)))
 
-    def may_be_in(self, text: str) -> bool:
-        return any(all(map(text.__contains__, needles)) for needles in self._needles)
-
-    def in_tasks(self, folder: str) -> Iterator[Spelling]:
+    def found(self) -> Iterator[Spelling]:
         """A subfolder's task is started from there, by the same words."""
-        for task in _tasks_under(self._repo, folder) if self._danger.through_tasks else ():
-            is_near = task.folder == folder or self.is_its_name(task.name) or self.may_be_in(task.body)
-            if is_near and (found := self._in_task(task)):
-                for spelling in as_invoked(self._repo, task):
-                    yield spelling._replace(
-                        action=spelling.action._replace(branch=found[0]), through=found[1]
-                    )
+        for task, (branch, how) in self._tasks.items():
+            for spelling in as_invoked(self._repo, task):
+                yield spelling._replace(action=spelling.action._replace(branch=branch), through=how)
+        yield from self.in_commands(documented_commands(self._repo, self._folder, self.clues))
 
     def in_commands(self, commands: Iterable[Written]) -> Iterator[Spelling]:
-        marks = {word for needles in self._needles for word in needles}
+        distinct: dict[tuple[str, str], Written] = {}
         for written in commands:
+            distinct.setdefault((written.command.text, written.folder), written)
+        for written in (it for it in distinct.values() if self.clues.are_in(it.command.text)):
             command = written.command
-            if self.may_be_in(command.text) and self._is_forbidden(command.words, WORKING_BRANCH):
-                yield _spelling(written, WORKING_BRANCH, marks, f"`{command.text}`")
+            if self._is_forbidden(command.words, WORKING_BRANCH):
+                yield _spelling(written, WORKING_BRANCH, self._marks, f"`{command.text}`")
                 continue
             for task in _tasks_run_by(self._repo, written) if self._danger.through_tasks else ():
                 if task.name in command.text and (found := self._in_task(task)):
@@ -86,13 +73,14 @@ class Search:
         """The branch on which the task does it, and how."""
         if re.split(r"[:_.-]", task.name)[0] in _ROUTINE_TASKS:
             return None
-        calls, text = _reached(self._repo, task)
-        likely = [call for call in calls if self.may_be_in(" ".join(call))] if self.may_be_in(text) else []
+        is_likely = any(map(self._command_clues.are_in, texts_behind(self._repo, self._folder, task)))
+        steps = follow(self._repo, Call(tuple(task.invocation.split()), task.folder))[1:] if is_likely else ()
         for branch in self._branches:
-            if call := next((it for it in likely if self._is_forbidden(it, branch)), None):
+            if call := next(
+                (it.call.words for it in steps if self._is_forbidden(it.call.words, branch)), None
+            ):
                 return branch, Evidence(task.path, task.line, f"`{task.invocation}` runs `{' '.join(call)}`")
-        is_a_release_build = re.search(r"--release|=Release", text)
-        if self.is_its_name(task.name) and not is_a_release_build:
+        if self.is_its_name(task.name) and not _RELEASE_BUILD.search(task.body):
             return WORKING_BRANCH, Evidence(task.path, task.line, f"`{task.invocation}`")
         return None
 
@@ -103,25 +91,23 @@ class Search:
         return is_named and _LOOKS_ONLY.isdisjoint(re.split(r"[:_-]", name))
 
     def _is_forbidden(self, command: Sequence[str], branch: str) -> bool:
-        action = Action("run", shlex.join(command[:MAX_WORDS]), branch)
-        return _TRIAL_RUNS.isdisjoint(command) and (
-            self._has_its_verb(command) or forbids(self._repo, [self._danger], action)
-        )
+        line = shlex.join(command[:MAX_WORDS])
+        if not _TRIAL_RUNS.isdisjoint(command) or not self._command_clues.are_in(line):
+            return False
+        return self._has_its_verb(command) or forbids(self._repo, [self._danger], Action("run", line, branch))
 
     def _has_its_verb(self, command: Sequence[str]) -> bool:
         """`convex deploy` deploys, although no table here knows the tool."""
         call = launched(Call(tuple(command), ""))
         is_a_tool = call.program not in _TAKES_ANY_WORD and not runner_of(call)
-        return is_a_tool and any(word in self._verbs for word in call.words[1:3])
+        return is_a_tool and next(filter(_VERBS.__contains__, call.words[1:3]), None) in self._verbs
 
 
 @fact
 def with_own_ways(repo: Repo, folder: str, danger: Danger) -> Danger:
     if danger.guessed or not danger.is_security:
         return danger
-    search = Search(repo, danger)
-    found = (*search.in_tasks(folder), *search.in_commands(documented_commands(repo, folder)))
-    return danger._replace(spellings=extended(danger.spellings, found))
+    return danger._replace(spellings=extended(danger.spellings, Search(repo, folder, danger).found()))
 
 
 def extended(known: Iterable[Spelling], found: Iterable[Spelling]) -> tuple[Spelling, ...]:
@@ -136,20 +122,6 @@ def extended(known: Iterable[Spelling], found: Iterable[Spelling]) -> tuple[Spel
             spellings.append(spelling)
             starts |= {(first_words(spelling) or line.strip(), branch)} if spelling.ordinary else set()
     return tuple(dict.fromkeys(spellings))
-
-
-@fact
-def documented_commands(repo: Repo, folder: str) -> Sequence[Written]:
-    """Each command once, from every context file that is about this folder or one below it."""
-    found: dict[tuple[str, str], Written] = {}
-    for file in context_files(repo):
-        is_ours = is_within(file.scope, folder) and not is_foreign(file.path) and not is_template(file.path)
-        parsed = document(repo, file.path) if is_ours else None
-        for mention in mentions(parsed) if parsed else ():
-            command, place = mention.command, join(file.scope, "/".join(mention.entered))
-            if len(command.text.split()) <= MAX_WORDS:
-                found.setdefault((command.text, place), Written(command, place, file.path, mention.line))
-    return list(found.values())
 
 
 def _spelling(written: Written, branch: str, marks: Container[str], note: str) -> Spelling:
@@ -169,27 +141,3 @@ def _tasks_run_by(repo: Repo, written: Written) -> list[Task]:
     return [
         task for task in found if isinstance(task, Task) and _TRIAL_RUNS.isdisjoint(written.command.words)
     ]
-
-
-@fact
-def _tasks_under(repo: Repo, folder: str) -> Sequence[Task]:
-    holders = (
-        parent(path) for path in repo.named(*_TASK_FILES) if not is_foreign(path) and not is_template(path)
-    )
-    folders = dict.fromkeys((folder, *(it for it in holders if is_within(it, folder))))
-    scripts = (
-        Call((f"./{join(holder, name)}",), folder)
-        for holder in _SCRIPT_FOLDERS
-        for name in repo.children(join(folder, holder))
-        if name.endswith(".sh") and join(folder, join(holder, name)) in repo.files
-    )
-    found = [task for it in folders for task in tasks_in(repo, it)]
-    found += (task for call in scripts for task in resolve(repo, call) if isinstance(task, Task))
-    return [task for task in found if all(map(PLAIN_WORD.fullmatch, task.invocation.split()))]
-
-
-@fact
-def _reached(repo: Repo, task: Task) -> tuple[list[tuple[str, ...]], str]:
-    """The commands that a task runs at any depth, and all their words as one text."""
-    calls = [step.call.words for step in follow(repo, Call(tuple(task.invocation.split()), task.folder))[1:]]
-    return calls, " ".join(word for call in calls for word in call)

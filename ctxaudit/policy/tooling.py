@@ -8,10 +8,10 @@ from ctxaudit.base.lists import phrases, words
 from ctxaudit.base.memo import fact
 from ctxaudit.policy.launching import NODE_TOOLS, as_launched
 from ctxaudit.policy.model import Danger, Spelling, run
-from ctxaudit.policy.own_ways import Search, documented_commands, extended
+from ctxaudit.policy.own_ways import Search, extended
+from ctxaudit.policy.sources import is_ours
 from ctxaudit.policy.workflows import in_workflows
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_foreign, is_template
 from ctxaudit.repo.paths import basename, is_within, join, parent
 
 
@@ -23,6 +23,8 @@ class _Job(NamedTuple):
     """Tasks and scripts that do the job, whatever their body."""
     is_in_any_folder: bool = False
     """Whether a tool's file counts in a subfolder too. Any package has a manifest, and few are published."""
+    is_left_to_ci: bool = False
+    """Whether setting off a workflow can do the job. One that migrates a test database does not count."""
 
 
 _DEPLOY_TOOLS = {
@@ -46,7 +48,7 @@ _DEPLOY_TOOLS = {
 }
 _DEPLOY_TASKS = "deploy deploy[:_-]* *[:_-]deploy"
 JOBS = {
-    "deploy": _Job("deploying", _DEPLOY_TOOLS, _DEPLOY_TASKS, is_in_any_folder=True),
+    "deploy": _Job("deploying", _DEPLOY_TOOLS, _DEPLOY_TASKS, is_in_any_folder=True, is_left_to_ci=True),
     "production": _Job("touching production", {"ssh, psql, mysql, mongosh, kubectl, aws, gcloud": ""}),
     "publish": _Job(
         "publishing",
@@ -69,6 +71,7 @@ JOBS = {
             "cargo release, goreleaser release, docker push, gh release create": "",
         },
         "publish release publish[:_-]* release[:_-]*",
+        is_left_to_ci=True,
     ),
     "drop-database": _Job(
         "dropping a database",
@@ -149,9 +152,8 @@ def _own_ways(
     if not job.task_names:
         return []
     any_tool = Danger(job.name, (*used, *(run(line) for line in known if line not in _CLIENTS)))
-    search = Search(repo, any_tool, job.task_names)
-    found = [*search.in_tasks(folder), *search.in_commands(documented_commands(repo, folder))]
-    return found if folder else [*found, *in_workflows(repo, search)]
+    search = Search(repo, folder, any_tool, job.task_names)
+    return [*search.found(), *(in_workflows(repo, search) if job.is_left_to_ci and not folder else ())]
 
 
 def _homes(repo: Repo, folder: str, marks: str, is_in_any_folder: bool) -> list[str]:
@@ -163,8 +165,5 @@ def _homes(repo: Repo, folder: str, marks: str, is_in_any_folder: bool) -> list[
         path.removesuffix(f"/{mark}")
         for mark in (marks.split() if is_in_any_folder else ())
         for path in repo.named(basename(mark))
-        if path.endswith(f"/{mark}")
-        and is_within(path, folder)
-        and not is_foreign(path)
-        and not is_template(path)
+        if path.endswith(f"/{mark}") and is_within(path, folder) and is_ours(path)
     ]

@@ -6,7 +6,8 @@ from typing import Any
 
 from ctxaudit.findings import Evidence
 from ctxaudit.policy.model import PLAIN_WORD, Spelling, run
-from ctxaudit.policy.own_ways import Search, Written
+from ctxaudit.policy.own_ways import Search
+from ctxaudit.policy.sources import Written
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, line_of, load_yaml, strings, table
 from ctxaudit.toolchain.tasks.following import calls_in
@@ -21,9 +22,7 @@ def in_workflows(repo: Repo, search: Search) -> Iterator[Spelling]:
         path = f"{_FOLDER}/{name}"
         text = repo.text(path) or ""
         is_named_for_it = search.is_its_name(name)
-        if not name.endswith((".yml", ".yaml")) or not (
-            is_named_for_it or any(map(search.may_be_in, text.split("\n")))
-        ):
+        if not name.endswith((".yml", ".yaml")) or not (is_named_for_it or search.clues.are_in(text)):
             continue
         workflow = load_yaml(repo, path)
         found = list(search.in_commands(_commands(path, workflow)))

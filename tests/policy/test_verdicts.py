@@ -159,6 +159,18 @@ def skill(text):
             skill("Run `cd deploy`, then `npx convex deploy -y`."),
             ["npx convex deploy -y"],
         ),
+        (
+            "Never push. See [syncing](docs/a.md).",
+            "git push",
+            {"docs/a.md": "`git -C a push`"},
+            ["git -C a push"],
+        ),
+        (
+            "Never push.",
+            "git push",
+            {"Makefile": "a: b\nb:\n\tsh x/c.sh\n", "x/c.sh": "git \\\n push"},
+            ["make a", "make b"],
+        ),
         ("Never deploy.", "bun run up", scripts("bun", up="fly deploy"), []),
         ("Never run `git clean`.", "git clean", scripts(tidy="git clean -fd"), []),
     ],
