@@ -11,6 +11,7 @@ from ctxaudit.auditor.report import Report
 from ctxaudit.auditor.suppressions import is_suppressed, suppressions
 from ctxaudit.base.credentials import mask
 from ctxaudit.checks import CHECK_NAMES, run_check
+from ctxaudit.checks._groups import GROUPS, checks_named
 from ctxaudit.config import Config, load_config, require_known
 from ctxaudit.facts import Facts
 from ctxaudit.findings import SEVERITIES, Finding
@@ -43,9 +44,14 @@ def audit(target: str | os.PathLike[str] | Repo = ".", config: Config | None = N
 def selected_checks(config: Config) -> list[str]:
     """Raises ConfigError when the settings name a check that does not exist."""
     per_file = (name for names in config.per_file_ignores.values() for name in names)
-    for name in (*config.select, *config.ignore, *per_file):
+    for name in per_file:
         require_known("check", name, CHECK_NAMES)
-    return sorted(set(config.select or CHECK_NAMES).difference(config.ignore))
+    for name in (*config.select, *config.ignore):
+        require_known("check", name, (*CHECK_NAMES, *GROUPS))
+    ignored = checks_named(config.ignore)
+    # A check that is asked for by name is wanted, though its group is ignored.
+    ignored -= set(config.select).difference(config.ignore)
+    return sorted(checks_named(config.select or CHECK_NAMES) - ignored)
 
 
 def _finished(findings: Iterable[Finding]) -> Iterator[Finding]:

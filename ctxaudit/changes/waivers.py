@@ -9,19 +9,13 @@ from ctxaudit.auditor import selected_checks
 from ctxaudit.auditor.report import Report
 from ctxaudit.auditor.suppressions import suppressions
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.checks._groups import GROUPS
 from ctxaudit.config import CONFIG_FILE, Config, load_config
 from ctxaudit.documents import document
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
 
-SECURITY_CHECKS = (
-    "hidden-text",
-    "ineffective-setting",
-    "leaked-secret",
-    "risky-permission",
-    "unenforced-rule",
-    "unreadable-file",
-)
+_SECURITY_CHECKS = (*GROUPS["security"], "unreadable-file")
 
 
 def base_config(base: Repo) -> Config:
@@ -38,7 +32,7 @@ def waives_itself(before: Report, after: Report, finding: Finding) -> bool:
 
     A comment on a line accepted what that line said then. One on a file or section holds on.
     """
-    if finding.rule not in SECURITY_CHECKS or after.facts.config.ignores(finding.rule, finding.path):
+    if finding.rule not in _SECURITY_CHECKS or after.facts.config.ignores(finding.rule, finding.path):
         return False
     agreed = {name for name, _ in _exempt_parts(before, finding)}
     return not any(name in agreed and finding.line in lines for name, lines in _exempt_parts(after, finding))

@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", type=Path, metavar="PATH", help="a folder, or files to report on (default: .)")
     add("--format", choices=FORMATS, default="text", help="default: text")
     add("--since", metavar="REF", help="only what is new or worse since the merge base with REF")
-    add("--select", action="extend", type=_names, metavar="CHECKS", help="run only these, comma-separated")
+    add("--select", action="extend", type=_names, metavar="CHECKS", help="only these checks or groups")
     add("--ignore", action="extend", type=_names, metavar="CHECKS", help="leave these out")
     add("--fail-on", choices=FAIL_LEVELS, help="the mildest level that exits 1 (default: error)")
     add("--all", action="store_true", help="show every finding, without folding those of one kind")

@@ -1,9 +1,12 @@
 """Say why a check exists and how to satisfy it, or list the checks."""
 
 import argparse
+from collections.abc import Iterator
 
 from ctxaudit.checks import CHECK_NAMES, explanation
+from ctxaudit.checks._groups import GROUPS
 from ctxaudit.config import require_known
+from ctxaudit.output import layout
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,11 +16,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.check is None:
-        width = max(map(len, CHECK_NAMES))
-        for name in CHECK_NAMES:
-            print(f"{name:{width}}  {explanation(name).splitlines()[0]}")
+        layout.show(_catalogue())
         return 0
     name = require_known("check", arguments.check, CHECK_NAMES)
     print(f"{name}\n\n{explanation(name)}\n")
     print(f"To accept one finding, put this comment above its line: <!-- ctxaudit: ignore {name} -->")
     return 0
+
+
+def _catalogue() -> Iterator[layout.Line]:
+    width = max(map(len, CHECK_NAMES))
+    for group, names in GROUPS.items():
+        yield layout.Line("", ((group, "bold"),))
+        yield from (
+            layout.Line(f"  {name:{width}}  ", (explanation(name).splitlines()[0],)) for name in names
+        )

@@ -14,8 +14,10 @@ from ctxaudit.documents.tokens import estimate
 
 if TYPE_CHECKING:
     from ctxaudit.documents.markdown import Outline
+    from ctxaudit.documents.unclosed import Unclosed
 
 MAX_LINE_LENGTH = 50_000
+_MOST_MENDED = 3
 BlockKind = Literal["heading", "paragraph", "item", "row", "code", "html"]
 
 
@@ -112,13 +114,30 @@ class Document:
         return self.text.removesuffix("\n").split("\n")
 
     @cached_property
-    def _outline(self) -> Outline:
+    def _parsed(self) -> tuple[list[Outline], list[Unclosed]]:
+        """The text as written, then once more for each open fence or comment that had to be closed."""
         from ctxaudit.documents.markdown import outline
+        from ctxaudit.documents.unclosed import first_unclosed
 
-        if not self.overlong_lines:
-            return outline(self.body, self.body_line)
-        lines = (line if len(line) <= MAX_LINE_LENGTH else "" for line in self.lines[self.body_line - 1 :])
-        return outline("\n".join(lines), self.body_line)
+        lines, outlines, unclosed = list(self.lines), [], list["Unclosed"]()
+        for number in self.overlong_lines:
+            lines[number - 1] = ""
+        while True:
+            outlines.append(outline("\n".join(lines[self.body_line - 1 :]) + "\n", self.body_line))
+            if len(unclosed) == _MOST_MENDED or not (found := first_unclosed(outlines[-1].blocks, lines)):
+                return outlines, unclosed
+            unclosed.append(found)
+            lines[found.meant_end - 1] = found.closing
+
+    @property
+    def unclosed(self) -> list[Unclosed]:
+        """Fences and comments left open. `blocks` are as if each were closed where it was meant to be."""
+        return self._parsed[1]
+
+    @property
+    def blocks_as_written(self) -> list[Block]:
+        """What an agent's own parser sees, in which an open fence swallows the rest."""
+        return self._parsed[0][0].blocks
 
     @cached_property
     def overlong_lines(self) -> list[int]:
@@ -129,12 +148,12 @@ class Document:
     @property
     def blocks(self) -> list[Block]:
         """In reading order, headings included."""
-        return self._outline.blocks
+        return self._parsed[0][-1].blocks
 
     @property
     def sections(self) -> list[Section]:
         """In reading order, at every level."""
-        return self._outline.sections
+        return self._parsed[0][-1].sections
 
     @cached_property
     def _line_starts(self) -> list[int]:

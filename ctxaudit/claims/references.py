@@ -1,0 +1,178 @@
+"""The skills, subagents and sections that a text refers to, held against those that there are."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from ctxaudit.agents.headers import disables_model_invocation, header_of
+from ctxaudit.agents.inventory import context_names
+from ctxaudit.agents.registry import AGENT_FOLDERS
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.proof import written_before
+from ctxaudit.documents import Block, Document, Span, document
+from ctxaudit.findings import Evidence
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.placeholders import is_placeholder
+from ctxaudit.prose.reading import blocks_above, clause_at
+from ctxaudit.repo import Repo, history
+from ctxaudit.repo.paths import basename, join, parent
+
+_NAME = re.compile(r"[/$]?([a-z][a-z0-9]*(?:-[a-z0-9]+)*)")
+_FOLDERS = "|".join(map(re.escape, AGENT_FOLDERS))
+_DEFINITION = rf"(?:^|/)(?:{_FOLDERS})/(?:skills/([^/]+)/SKILL|(?:agents|commands)/([^/]+))\.md$"
+_OWN_FOLDER = rf"(?<!~/)(?:{_FOLDERS})/(?:skills|agents|commands)/?(?![\w/])"
+_GRANT = re.compile(r"Skill\(([\w-]+)")
+_EXPLICIT_ANCHOR = r"""(?:\b(?:id|name)=["']|\{#)([^"'}\s]+)"""
+
+
+class Broken(NamedTuple):
+    line: int
+    written: str
+    problem: str
+    """Completes a sentence that starts with what is written."""
+    evidence: Evidence
+    is_proven: bool = False
+    successor: str | None = None
+
+
+def missing_helpers(repo: Repo, parsed: Document) -> Iterator[Broken]:
+    """A name may be a built-in's, a plugin's or the user's own, so it takes history or the text's word."""
+    for block in parsed.blocks:
+        speaks_of_them = block.spans and (
+            "kill" in block.text or "agent" in block.text or not block.text.isascii()
+        )
+        for span in block.spans:
+            name = _NAME.fullmatch(span.text) if speaks_of_them or span.text[:1] in "/$" else None
+            if not name or name[1] in _defined(repo) or is_placeholder(name[1]):
+                continue
+            is_command = span.text[0] in "/$"
+            if not is_command and not _says(parsed, block, span, "named"):
+                continue
+            clause = clause_at(parsed, block, span.start)
+            if clause.status != "present" or clause.force in ("ban", "example"):
+                continue
+            if broken := _removed(repo, parsed, span, name[1]) or _not_in_its_folder(
+                repo, parsed, block, span
+            ):
+                yield broken
+
+
+def manual_only_skills(repo: Repo, parsed: Document) -> Iterator[Broken]:
+    """Skills that the text has the model invoke, though only a person can."""
+    if not (manual := _manual_skills(repo)):
+        return
+    named = [(parsed.line_at(grant.start()), grant[1]) for grant in _GRANT.finditer(parsed.text)]
+    for block in parsed.blocks if any(name in parsed.text for name in manual) else ():
+        for span in (span for span in block.spans if span.text.lstrip("/") in manual):
+            if clause_at(parsed, block, span.start).force == "order" and _says(
+                parsed, block, span, "invoked"
+            ):
+                named.append((span.line, span.text.lstrip("/")))
+    for name, line in {name: line for line, name in named if name in manual}.items():
+        if (skill := manual[name]) is not parsed and skill.front_matter:
+            setting = skill.front_matter.line_of("disable-model-invocation")
+            evidence = Evidence(skill.path, setting, "sets `disable-model-invocation`")
+            yield Broken(line, name, "is a skill that the model may not invoke", evidence)
+
+
+def missing_sections(repo: Repo, parsed: Document) -> Iterator[Broken]:
+    for link in (link for block in parsed.blocks for link in block.links if "#" in link.target):
+        file, _, anchor = unquote(link.target).partition("#")
+        target = parsed if not file else None
+        if file.endswith(".md") and ":" not in file:
+            target = document(repo, join(parent(parsed.path), file))
+        if (
+            not target
+            or not anchor
+            or re.fullmatch(r"L\d+(-L?\d+)?|top|\d+", anchor)
+            or is_placeholder(anchor)
+        ):
+            continue
+        if _essence(anchor) not in _anchors(target) and _essence(
+            re.sub(r"-\d+$", "", anchor)
+        ) not in _anchors(target):
+            evidence = Evidence(target.path, None, "has no such heading")
+            yield Broken(link.line, link.target, "leads to a section that is not there", evidence)
+
+
+def _says(parsed: Document, block: Block, span: Span, rule: str) -> bool:
+    found = rules("references").find(clause_at(parsed, block, span.start))
+    return any(match.name == rule and match["name"][0].text == span.text for match in found)
+
+
+def _removed(repo: Repo, parsed: Document, span: Span, name: str) -> Broken | None:
+    path = _formerly_defined(repo).get(name)
+    removal = history.removals(repo, [path]).get(path) if path else None
+    # A line written since may mean the plugin that took its place.
+    if not removal or not written_before(repo, parsed, span.line, removal):
+        return None
+    moved = history.renamed_to(repo, removal)
+    new_name = _name_of(moved) if moved else None
+    evidence = Evidence(
+        removal.path, None, f"was {f'renamed to {moved}' if moved else 'removed'} {removal.when}"
+    )
+    successor = span.text.replace(name, new_name) if new_name else None
+    return Broken(
+        span.line, span.text, "is no longer in this repository", evidence, bool(successor), successor
+    )
+
+
+def _not_in_its_folder(repo: Repo, parsed: Document, block: Block, span: Span) -> Broken | None:
+    """It heads an item of a list that is said to be this repository's, and whose other items are."""
+    if span.start or block.kind not in ("item", "row"):
+        return None
+    folders = (re.search(_OWN_FOLDER, above.text) for above in blocks_above(parsed, block))
+    folder = next(filter(None, folders), None)
+    siblings = [
+        it for it in block.section.blocks if it.parent is block.parent and it.spans and it is not block
+    ]
+    real = sum(it.spans[0].text.lstrip("/$") in _defined(repo) for it in siblings)
+    if not folder or not real or 2 * real < len(siblings) or not repo.is_dir(folder[0]):
+        return None
+    return Broken(span.line, span.text, f"is not in {folder[0]}", Evidence(folder[0], None, "has the others"))
+
+
+def _name_of(path: str) -> str | None:
+    found = re.search(_DEFINITION, path)
+    return found and (found[1] or found[2])
+
+
+@fact
+def _defined(repo: Repo) -> frozenset[str]:
+    """Every name that a skill, command or subagent has here, by its file or its front matter."""
+    names = set()
+    for file in context_names(repo):
+        if file.role in ("skill", "command", "subagent"):
+            names.add(basename(parent(file.path) if file.role == "skill" else file.path).partition(".")[0])
+            if parsed := document(repo, file.path):
+                names.add(header_of(parsed).text("name"))
+    for folder in AGENT_FOLDERS:
+        names.update(repo.children(f"{folder}/skills"))
+    return frozenset(names)
+
+
+@fact
+def _formerly_defined(repo: Repo) -> Mapping[str, str]:
+    former = history.former_paths(repo)
+    paths = (path for name in former if name.endswith(".md") for path in former[name] if "/." in f"/{path}")
+    return {name: path for path in paths if (name := _name_of(path))}
+
+
+@fact
+def _manual_skills(repo: Repo) -> Mapping[str, Document]:
+    skills = (document(repo, file.path) for file in context_names(repo) if file.role == "skill")
+    flagged = (it for it in skills if it and "disable-model" in it.text and disables_model_invocation(it))
+    return {basename(parent(skill.path)): skill for skill in flagged}
+
+
+@fact
+def _anchors(parsed: Document) -> frozenset[str]:
+    headings = [block.text for block in parsed.blocks if block.kind == "heading"]
+    bare = (re.sub(r"<[^>]*>|\{#[^}]*\}|:\w+:", "", heading) for heading in headings)
+    return frozenset(map(_essence, (*headings, *bare, *re.findall(_EXPLICIT_ANCHOR, parsed.text))))
+
+
+def _essence(anchor: str) -> str:
+    """Renderers differ in what they make of punctuation, and an agent finds the heading either way."""
+    return "".join(filter(str.isalnum, anchor.lower()))

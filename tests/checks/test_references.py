@@ -1,0 +1,46 @@
+"""What the pages of the checks cannot show: history, and one check's effect on another."""
+
+from ctxaudit import Config, audit
+from ctxaudit.checks import CHECK_NAMES
+from ctxaudit.checks._groups import GROUPS
+from tests.support import commit, findings_of, git
+
+SKILL = "---\ndescription: Use when goods come back.\n---\n\nAsk for the order number first.\n"
+
+
+def test_a_renamed_skill_is_an_error_with_its_repair(tmp_path):
+    commit(tmp_path, {"CLAUDE.md": "Use the `refund` skill.\n", ".claude/skills/refund/SKILL.md": SKILL})
+    git(tmp_path, "mv", ".claude/skills/refund", ".claude/skills/returns")
+    commit(tmp_path)
+    (finding,) = audit(tmp_path, Config(select=("stale-reference",))).findings
+    assert (finding.severity, finding.replacement) == ("error", ("refund", "returns"))
+
+
+def test_a_line_written_after_the_skill_went_may_mean_a_plugin(tmp_path):
+    commit(tmp_path, {".claude/skills/refund/SKILL.md": SKILL})
+    git(tmp_path, "rm", "-r", ".claude")
+    commit(tmp_path, {"CLAUDE.md": "Use the `refund` skill.\n"})
+    assert not audit(tmp_path, Config(select=("stale-reference",))).findings
+
+
+def test_a_scope_follows_its_renamed_folder(tmp_path):
+    commit(
+        tmp_path, {".claude/rules/a.md": "---\npaths: api/**/*.py\n---\nNo SQL.\n", "api/cart.py": "x = 1\n"}
+    )
+    git(tmp_path, "mv", "api", "server")
+    commit(tmp_path)
+    (finding,) = audit(tmp_path, Config(select=("dead-scope",))).findings
+    assert (finding.severity, finding.replacement) == ("error", ("api/**/*.py", "server/**/*.py"))
+
+
+def test_an_open_fence_hides_nothing_from_other_checks(tmp_path):
+    text = "```sh\nmake test\n\n## Rules\n\nRead [the guide](docs/gone.md).\n"
+    (finding,) = findings_of("stale-path", tmp_path, {"AGENTS.md": text, "docs/here.md": ""})
+    assert finding.line == 6
+
+
+def test_every_check_is_in_one_group_which_selects_it(tmp_path):
+    assert sorted(check for checks in GROUPS.values() for check in checks) == list(CHECK_NAMES)
+    commit(tmp_path, {"CLAUDE.md": "@gone.md\n\nWork in `/Users/jordan/shop`.\n"})
+    assert [f.rule for f in audit(tmp_path, Config(select=("stale",))).findings] == ["machine-path"]
+    assert "machine-path" not in [f.rule for f in audit(tmp_path, Config(ignore=("stale",))).findings]
