@@ -5,7 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
-from ctxaudit.prose.prohibitions import rules_in
+from ctxaudit.policy.actions import demands
+from ctxaudit.prose.actions import Act
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.prohibitions import Rule, rules_in
+from tests.support import repo_with
 
 
 def acts_in(markdown):
@@ -319,3 +323,12 @@ def test_any_run_of_rule_words_gives_rules_inside_the_document(words):
 )
 def test_a_word_beside_the_act_can_change_its_meaning(text, expected):
     assert acts_in(text) == expected
+
+
+@pytest.mark.parametrize("row", rules("actions").rules, ids=lambda row: row.name)
+def test_every_action_is_a_danger_in_some_repository(tmp_path, row):
+    repo = repo_with(tmp_path, {})
+    for topic in row.name.split():
+        target = ".env" if topic == "touch" else row.data.get("target", "")
+        rule = Rule("AGENTS.md", 1, 1, "", ((Act(topic, target), "never"),))
+        assert demands(repo, Document("AGENTS.md", ""), rule, "", "")
