@@ -1,6 +1,14 @@
 """History as evidence that a command was meant as real."""
 
+import re
+
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.commands.failing import lies_deeper
+from ctxaudit.claims.commands.wording import command_status, place_of
+from ctxaudit.claims.proof import Weight, commit_that_wrote, tells_of_no_absence, written_before
+from ctxaudit.documents import Document
+from ctxaudit.prose.commands import Mention
+from ctxaudit.prose.purposes import may_select_a_folder
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.history import Removal
 from ctxaudit.repo.overlay import Overlay
@@ -12,43 +20,65 @@ from ctxaudit.toolchain.tasks import Absent, Call, Task, resolve
 def removal_of(repo: Repo, call: Call, path: str, name: str, is_file: bool) -> Removal | None:
     """What took away the script at `path`, or the task of that name that the file at `path` defined."""
     if is_file:
-        return None if history.comes_and_goes(repo, path) else history.removals(repo, [path]).get(path)
-    return history.removal_from(repo, path, lambda text: bool(_task_in(repo, call, path, name, text)))
+        return history.removals(repo, [path]).get(path)
+    return history.removal_from(repo, path, lambda text: _defines(repo, call, path, name, text))
 
 
-def was_runnable_at(repo: Repo, call: Call, absent: Absent, commit: str) -> bool:
-    if absent.kind == "file":
-        return history.had(repo, commit, absent.path)
-    return bool(_task_in(repo, call, absent.path, absent.name, _text_at(repo, commit, absent.path)))
+def weigh(
+    repo: Repo, document: Document, mention: Mention, call: Call, absent: Absent, removal: Removal
+) -> Weight:
+    """What it shows that git once held the script or task."""
+    status = command_status(document, mention)
+    if absent.kind == "file" and (
+        history.is_left_out(repo, removal) or history.comes_and_goes(repo, absent.path)
+    ):
+        return "harmless"
+    if not written_before(repo, document, mention.line, removal):
+        if status != "present" or lies_deeper(repo, absent):
+            return "unknown"
+        return "proof" if tells_of_no_absence(*place_of(document, mention)) else "hint"
+    if lies_deeper(repo, absent) and may_select_a_folder(document, mention, set()):
+        return "unknown"
+    if status == "present":
+        return "proof"
+    first = commit_that_wrote(repo, document, mention.line)
+    if not first or not _was_runnable_at(repo, call, absent, first):
+        return "unknown"
+    return "proof" if status == "example" else "hint"
 
 
 def new_name(repo: Repo, call: Call, absent: Absent, removal: Removal) -> str | None:
     """The rename that git records for a script. For a task, the one new task with the same body."""
     if absent.kind == "file":
         return history.renamed_to(repo, removal) if absent.path.endswith(basename(absent.name)) else None
-    before = _text_at(repo, removal.before, absent.path)
-    old = _task_in(repo, call, absent.path, absent.name, before)
-    names = [
-        name
+    before = _with_text(repo, absent.path, _text_at(repo, removal.before, absent.path))
+    if not (old := _task(before, call, absent.name)):
+        return None
+    calls = {
+        name: call._replace(words=tuple(name if word == absent.name else word for word in call.words))
         for name in absent.others
-        if not _task_in(repo, _with(call, absent, name), absent.path, name, before)
-    ]
-    tasks = (task for name in names for task in resolve(repo, _with(call, absent, name)))
-    same = [task.name for task in tasks if isinstance(task, Task) and old and task.body == old.body]
+    }
+    added = (_task(repo, other, name) for name, other in calls.items() if not _task(before, other, name))
+    same = [task.name for task in added if task and task.body == old.body]
     return same[0] if len(same) == 1 else None
 
 
-def _with(call: Call, absent: Absent, name: str) -> Call:
-    return call._replace(words=tuple(name if word == absent.name else word for word in call.words))
+def _was_runnable_at(repo: Repo, call: Call, absent: Absent, commit: str) -> bool:
+    if absent.kind == "file":
+        return history.had(repo, commit, absent.path)
+    return _defines(repo, call, absent.path, absent.name, _text_at(repo, commit, absent.path))
 
 
-def _task_in(repo: Repo, call: Call, path: str, name: str, text: str) -> Task | None:
-    """The task that the call would run if the file had this text."""
-    found = resolve(_with_text(repo, path, text), call) if name in text else ()
-    return next((task for task in found if isinstance(task, Task) and task.name == name), None)
+def _defines(repo: Repo, call: Call, path: str, name: str, text: str) -> bool:
+    """Whether the call would run its task if the file had this text."""
+    is_named = name in text and re.search(rf"(?<![\w:-]){re.escape(name)}(?![\w-])", text)
+    return bool(is_named and _task(_with_text(repo, path, text), call, name))
 
 
-@fact
+def _task(repo: Repo, call: Call, name: str) -> Task | None:
+    return next((task for task in resolve(repo, call) if isinstance(task, Task) and task.name == name), None)
+
+
 def _with_text(repo: Repo, path: str, text: str) -> Repo:
     return Overlay(repo, {path: text.encode()})
 

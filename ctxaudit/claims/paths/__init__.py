@@ -50,7 +50,8 @@ def stale_paths(repo: Repo, file: ContextFile, document: Document) -> Iterator[S
         elif weight == "unknown" and (place := anchored_place(view, mention)):
             if not _is_asserted(view, mention, absent):
                 continue
-            stale = StalePath(mention, place, removal, is_proven=mention.form == "link")
+            is_proven = mention.form == "link" and not is_in_doubt(*place_of(document, mention))
+            stale = StalePath(mention, place, removal, is_proven)
         else:
             continue
         if not view.is_untracked(mention, stale.place) and not any(_covers(one, stale) for one in found):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from ctxaudit.base.memo import fact
@@ -88,7 +88,11 @@ def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:
     if call.program in _WRITERS or first_absent(view.repo, call):
         return
     is_read = _READERS.fullmatch(words[0]) or _READERS.fullmatch(" ".join(words[:2]))
-    span = (command.span.start, command.span.end) if command.span else _at(command.block, command.line)
+    span = (
+        (command.span.start, command.span.end)
+        if command.span
+        else _at(view.document, command.block, command.line)
+    )
     for last, word in pairwise(words):
         is_value = last.startswith("-") and "=" not in last and last not in _SWITCHES
         written = word.partition("::")[0]
@@ -112,7 +116,9 @@ def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
         above.append((branch.depth, path))
         parts = parts_of(path + "/" * branch.name.endswith("/"))
         if parts and parts.path == path and not has_slot(path):
-            entries.append(PathMention(branch.name, *parts, "tree", block, _at(block, branch.line)))
+            entries.append(
+                PathMention(branch.name, *parts, "tree", block, _at(view.document, block, branch.line))
+            )
     absent = {entry.path for entry in entries if not lookup.ending_with(view.repo, entry.path)}
     topmost = sum(parent(path) not in absent for path in absent)
     return iter(entries if len(entries) - len(absent) >= 2 * topmost else ())
@@ -128,8 +134,13 @@ def _is_the_clone(view: Viewpoint, branches: Sequence[Branch]) -> bool:
     return not any(lookup.ending_with(view.repo, join(top.name.strip("/"), name)) for name in names)
 
 
-def _at(block: Block, line: int) -> tuple[int, int]:
+def _at(document: Document, block: Block, line: int) -> tuple[int, int]:
     """The span of one of the block's lines."""
-    lines = block.text.split("\n")[: line - block.line - block.fenced + 1]
-    end = sum(map(len, lines)) + len(lines) - 1
-    return end - len(lines[-1]), end
+    starts = _line_starts(document, block)
+    index = min(line - block.line - block.fenced, len(starts) - 2)
+    return starts[index], starts[index + 1] - 1
+
+
+@fact
+def _line_starts(document: Document, block: Block) -> list[int]:
+    return list(accumulate((len(line) + 1 for line in block.text.split("\n")), initial=0))
