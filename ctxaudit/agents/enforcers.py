@@ -33,7 +33,8 @@ def setting_faults(repo: Repo) -> Iterator[Fault]:
     """The settings that do nothing, at the root and in each subproject. A template's are not yet in use."""
     for agent in AGENTS.values():
         scopes = {file.scope for file in files_for(repo, agent) if file.role != "instructions"}
-        for cwd in sorted(scopes.union(holders(repo, *agent.settings, *agent.unread_files))):
+        places = filter(None, (*agent.settings, *agent.unread_files, agent.skills.plugin_mark))
+        for cwd in sorted(scopes.union(holders(repo, *places))):
             if not is_foreign(f"{cwd}/") and not is_template(f"{cwd}/") and not _NOT_IN_USE.search(cwd):
                 yield from _unread_files(agent, Workspace(repo, cwd))
                 yield from agent.faults(Workspace(repo, cwd))

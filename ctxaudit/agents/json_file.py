@@ -4,6 +4,7 @@ import json
 import re
 from bisect import bisect
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from ctxaudit.base.memo import fact
@@ -46,6 +47,20 @@ def _explained(text: str, position: int) -> MalformedData:
 def without_comments(text: str) -> str:
     """With each comment reduced to its line breaks."""
     return _TOKEN.sub(lambda token: "\n" * token[0].count("\n") if token[0][0] == "/" else token[0], text)
+
+
+def overwritten_keys(text: str) -> list[str]:
+    """Those whose list or object is lost to a later one of the same name."""
+    found: list[str] = []
+
+    def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        kept = dict(pairs)
+        found.extend(key for key, it in pairs if it and isinstance(it, dict | list) and it != kept[key])
+        return kept
+
+    with suppress(ValueError, RecursionError):
+        json.loads(without_comments(text), object_pairs_hook=note)
+    return [key for key in dict.fromkeys(found) if key[:1].isalpha()]
 
 
 def dotted(keys: KeyPath) -> str:

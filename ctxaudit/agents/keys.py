@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ctxaudit.agents.enforcement import Fault
-from ctxaudit.agents.json_file import KeyPath, dotted
+from ctxaudit.agents.json_file import KeyPath, dotted, overwritten_keys
 from ctxaudit.agents.settings_file import line_in
 from ctxaudit.findings import Evidence, Severity
 from ctxaudit.repo import Repo
@@ -42,12 +42,20 @@ class Keys:
     severity: Severity = "error"
 
     def faults(self, repo: Repo, path: str, data: Any) -> Iterator[Fault]:
+        if path.endswith((".json", ".jsonc")) and data:
+            yield from self._repeated(path, repo.text(path) or "")
         for section in self.sections:
             for keys, holder in _objects_at(data, section.split(".") if section else [], ()):
                 for key, value in holder.items():
                     is_set = isinstance(key, str) and value not in (None, "", [], {})
                     if is_set and (fault := self._fault(repo, path, data, section, (*keys, key), holder)):
                         yield fault
+
+    def _repeated(self, path: str, text: str) -> Iterator[Fault]:
+        for key in overwritten_keys(text):
+            line = text.partition(f'"{key}"')[0].count("\n") + 1
+            message = f"`{key}` is given twice in one object, and {self.title} keeps only the last"
+            yield Fault(Evidence(path, line, f"first {key}"), message, "Merge the two.", (), self.severity)
 
     def _fault(
         self, repo: Repo, path: str, data: Any, section: str, keys: KeyPath, holder: dict[str, Any]

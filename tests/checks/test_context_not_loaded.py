@@ -149,3 +149,16 @@ def test_a_skill_among_the_code_may_be_meant_to_lie_there(tmp_path, sign):
     files = {"CLAUDE.md": RULES, "mail/skill/SKILL.md": "---\nname: mail\ndescription: Sends.\n---\nSend.\n"}
     assert found(tmp_path, files) == [("mail/skill/SKILL.md", "warning")]
     assert found(tmp_path, sign) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "proper"),
+    [
+        (".claude/agent/judge.md", ".claude/agents/judge.md"),
+        (".claude/skill/mail/SKILL.md", ".claude/skills/mail/SKILL.md"),
+        (".gemini/commands/ship.md", ".gemini/commands/ship.toml"),
+        (".claude-plugin/commands/ship.md", "commands"),
+    ],
+)
+def test_a_folder_or_ending_that_is_nearly_right(tmp_path, path, proper):
+    assert only(tmp_path, {path: RULES, ".claude-plugin/plugin.json": "{}"}).fix.endswith(f" to {proper}.")

@@ -14,6 +14,14 @@ def headed(*lines):
     return "\n".join(("---", "name: judge", "description: Judges.", *lines, "---", "Look.\n"))
 
 
+def plugin(hooks):
+    return {"kit/.claude-plugin/plugin.json": {"name": "kit"}, "kit/hooks/hooks.json": {"hooks": hooks}}
+
+
+def running(command):
+    return {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}
+
+
 def with_policy(text):
     return {GEMINI: {"policyPaths": ["p"]}, "p/a.toml": text}
 
@@ -90,6 +98,11 @@ def test_the_finding_carries_the_one_right_spelling(files, wrong, right, tmp_pat
             "Narrow the deny",
         ),
         ({CLAUDE: {"permissions": {"allow": ["Read(a.key)"], "deny": ["Read(*.key)"]}}}, "`Read(!a.key)`"),
+        ({".mcp.json": '{"mcpServers": {},}'}, "a trailing comma"),
+        ({".mcp.json": {"db": {"command": "db"}}}, "not under `mcpServers`"),
+        (plugin({"PreToolUse": [GROUP | {"matcher": "Bash(rm *)"}]}), "never fires"),
+        (plugin(running('bash "${CLAUDE_PLUGIN_ROOT}/gone.sh"')), "does not exist"),
+        ({OPENCODE: '{"permission": {"bash": {"rm *": "deny"}, "bash": {"ls": "ask"}}}'}, "given twice"),
         ({".claude/mcp.json": {"mcpServers": {}}}, "to .mcp.json"),
         ({CODEX: "network_access = false"}, "`sandbox_workspace_write.network_access`"),
         ({CODEX: '[mcp_servers.db]\ncommand = "db"\napproval_policy = "never"'}, "above the first table"),
@@ -150,6 +163,9 @@ def test_the_finding_says_what_to_do(files, words, tmp_path):
             ".github/workflows/a.yml": "run: a --mcp-config .claude/mcp.json",
         },
         {CODEX: 'sandbox_mode = "read-only"\n[agents.a]\nsandbox_mode = "read-only"\n[hooks.state.a]\nb = 1'},
+        plugin(running("${CLAUDE_PLUGIN_ROOT}/a.sh"))
+        | {"kit/a.sh": "true", "kit/.mcp.json": {"db": {"url": "a"}}},
+        plugin(running("./scripts/the-users-own.sh")),
         {CODEX_HOOKS: {"hooks": {"Stop": [GROUP | {"matcher": None}]}}},
         {GEMINI: {"contextFileName": "AGENTS.md", "context": {"fileName": ["AGENTS.md"]}}},
         {GEMINI: {"hooks": {"enabled": True, "AfterTool": [gemini_hook("a", "mcp_db_.*", timeout=5000)]}}},

@@ -6,6 +6,8 @@ from ctxaudit.agents.claude_code.plugins import plugin_files
 from ctxaudit.agents.definition import Agent, Mistake, Skills
 from ctxaudit.agents.mistakes import WRONG_CASE, WRONG_PLACE, in_skill_folders
 
+_PLURAL = "the name of its folder ends in s"
+
 AGENT = Agent(
     name="claude-code",
     title="Claude Code",
@@ -39,6 +41,8 @@ AGENT = Agent(
         Mistake(r"\.claude/CLAUDE\.local\.md", "CLAUDE.local.md", WRONG_PLACE),
         Mistake(r"(\.claude/skills)/.+/([^/]+/SKILL\.md)", r"\1/\2", "it looks only one folder deep"),
         Mistake(r"(\.claude/rules/.+)\.(?:mdc|MD|markdown)", r"\1.md", "a rule must end in .md", True),
+        Mistake(r"(\.claude/(?:agent|command|rule))(/.+\.md)", r"\1s\2", _PLURAL, is_any_name=True),
+        Mistake(r"\.claude/skill/([^/]+/SKILL\.md)", r".claude/skills/\1", _PLURAL),
         *in_skill_folders(".claude/skills"),
     ),
     settings=(

@@ -1,24 +1,35 @@
 """Claude Code settings that do nothing."""
 
-import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from ctxaudit.agents.claude_code.agent import AGENT
-from ctxaudit.agents.claude_code.hook_faults import EVENTS, hook_faults, unregistered_guards
+from ctxaudit.agents.claude_code.hook_faults import (
+    hook_faults,
+    plugin_hook_faults,
+    unregistered_guards,
+)
 from ctxaudit.agents.claude_code.keys import HEADER_KEYS, SERVER_KEYS, SETTINGS_KEYS
+from ctxaudit.agents.claude_code.plugins import plugins
 from ctxaudit.agents.claude_code.rule_faults import Flaw, flaw_in
 from ctxaudit.agents.claude_code.rules import TOOLS, Rules
-from ctxaudit.agents.claude_code.settings import LOCAL, SHARED, Rule, rules_in, settings_file, split_rule
+from ctxaudit.agents.claude_code.settings import (
+    LOCAL,
+    SHARED,
+    Rule,
+    as_its_json,
+    rules_in,
+    settings_file,
+    split_rule,
+)
 from ctxaudit.agents.enforcement import Action, Fault
 from ctxaudit.agents.header_keys import header_faults
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
-from ctxaudit.agents.settings_file import SettingsFile
+from ctxaudit.agents.settings_file import SettingsFile, read_settings
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_json, strings
+from ctxaudit.repo.data import dig, strings
 from ctxaudit.repo.paths import join
 
 _HOOK_FILES = (".claude/hooks.json", ".claude/hooks/hooks.json")
@@ -38,33 +49,30 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
             yield Fault(file.rejected, message, "Correct it, then confirm with `claude doctor`.")
             continue
         yield from SETTINGS_KEYS.faults(repo, file.path, file.data)
-        yield from _repeated_keys(repo, file.path)
         yield from _idle_values(repo, file)
         yield from _rule_faults(file, repo, rules)
         yield from _overridden_allows(file, repo, rules)
         yield from hook_faults(file, workspace)
-    for path in workspace.committed(join(cwd, ".mcp.json")):
-        yield from SERVER_KEYS.faults(repo, path, load_json(repo, path))
+    is_plugin = cwd in (folder for folder, _ in plugins(repo))
+    yield from plugin_hook_faults(workspace) if is_plugin else _server_faults(workspace)
     yield from header_faults(workspace, AGENT, HEADER_KEYS)
     if not any(file.rejected for file in files):
         yield from _hook_files(workspace, files)
         yield from unregistered_guards(workspace)
 
 
-def _repeated_keys(repo: Repo, path: str) -> Iterator[Fault]:
-    text, repeated = repo.text(path) or "", list[str]()
-
-    def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        kept = dict(pairs)
-        repeated.extend(key for key, value in pairs if value and value != kept[key])
-        return kept
-
-    json.loads(text.strip() or "{}", object_pairs_hook=note)
-    for key in dict.fromkeys(repeated):
-        if key in ("permissions", "hooks", "deny", "ask", *EVENTS):
-            line = text.partition(f'"{key}"')[0].count("\n") + 1
-            message = f"`{key}` is given twice in one object, and Claude Code keeps only the last"
-            yield Fault(Evidence(path, line, f"first {key}"), message, "Merge the two.")
+def _server_faults(workspace: Workspace) -> Iterator[Fault]:
+    for path in workspace.committed(join(workspace.cwd, ".mcp.json")):
+        file = read_settings(workspace.repo, path, as_its_json)
+        if file.rejected:
+            message = f"Claude Code starts none of these servers: {file.rejected.note}"
+            yield Fault(file.rejected, message, "Correct it.")
+        elif "mcpServers" not in file.data and any(
+            dig(it, "command") or dig(it, "url") for it in file.data.values()
+        ):
+            message = "Claude Code starts none of these servers: they are not under `mcpServers`"
+            yield Fault(Evidence(path, 1, "mcpServers"), message, 'Put them inside `"mcpServers": {...}`.')
+        yield from SERVER_KEYS.faults(workspace.repo, path, file.data)
 
 
 def _idle_values(repo: Repo, file: SettingsFile) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ctxaudit.agents.claude_code.hooks import DIALECT, GUARD_EVENT, dialect_of, loaded_hooks
 from ctxaudit.agents.claude_code.rule_faults import TOOL_NAMES
 from ctxaudit.agents.claude_code.schema import event_misfit
-from ctxaudit.agents.claude_code.settings import SHARED
+from ctxaudit.agents.claude_code.settings import SHARED, as_its_json
 from ctxaudit.agents.enforcement import Fault
 from ctxaudit.agents.hook_events import unknown_events
 from ctxaudit.agents.hooks import fault_in
@@ -14,7 +14,7 @@ from ctxaudit.agents.hooks.registration import Hook
 from ctxaudit.agents.hooks.relevance import REFUSES
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
-from ctxaudit.agents.settings_file import SettingsFile
+from ctxaudit.agents.settings_file import SettingsFile, read_settings
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import table
@@ -31,6 +31,23 @@ EVENTS = (
 )
 _REGISTRIES = ("hooks.json", "plugin.json")
 _SHAPE = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "..."}]}'
+
+
+def plugin_hook_faults(workspace: Workspace) -> Iterator[Fault]:
+    """A plugin's hooks run in its users' projects, so only its own scripts can be looked for."""
+    repo, root = workspace.repo, "CLAUDE_PLUGIN_ROOT"
+    for path in workspace.committed(join(workspace.cwd, "hooks/hooks.json")):
+        file = read_settings(repo, path, as_its_json)
+        if file.rejected:
+            yield Fault(
+                file.rejected, f"Claude Code loads none of these hooks: {file.rejected.note}", "Correct it."
+            )
+        yield from _declaration_faults(file, repo)
+        for hook in (hook for hook in loaded_hooks(repo, file) if hook.event in EVENTS):
+            is_own = root in (hook.command or "")
+            dialect = dialect_of(hook)._replace(project_variables=(root, *DIALECT.project_variables))
+            if fault := _matcher_fault(hook) or (is_own and fault_in(hook, dialect, workspace)):
+                yield fault
 
 
 def hook_faults(file: SettingsFile, workspace: Workspace) -> Iterator[Fault]:

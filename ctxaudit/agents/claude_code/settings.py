@@ -20,6 +20,7 @@ SHARED = ".claude/settings.json"
 LOCAL = ".claude/settings.local.json"
 Effect = Literal["deny", "ask", "allow"]
 EFFECTS: tuple[Effect, ...] = ("deny", "ask", "allow")
+as_its_json = partial(as_json, byte_order_mark=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +78,7 @@ def settings(repo: Repo, cwd: str) -> Settings:
 
 @fact
 def settings_file(repo: Repo, path: str) -> SettingsFile:
-    return read_settings(repo, path, partial(as_json, byte_order_mark=True), fatal_misfit)
+    return read_settings(repo, path, as_its_json, fatal_misfit)
 
 
 def split_rule(text: str) -> tuple[str, str | None]:

@@ -7,6 +7,7 @@ from posixpath import relpath
 from ctxaudit.agents.claude_code.agent import AGENT
 from ctxaudit.agents.claude_code.headers import rule_globs
 from ctxaudit.agents.claude_code.imports import SYNTAX
+from ctxaudit.agents.claude_code.plugins import MANIFEST, plugins
 from ctxaudit.agents.inventory import files_for
 from ctxaudit.agents.loaded import Skipped
 from ctxaudit.agents.loading import Context, load
@@ -18,6 +19,7 @@ from ctxaudit.config import Config
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.prose.workflow import speaks_of_nested_files
 from ctxaudit.repo import Repo
+from ctxaudit.repo.data import dig
 from ctxaudit.repo.paths import basename, join, parent
 
 _MANY = 4
@@ -32,6 +34,7 @@ def findings(repo: Repo, config: Config, audited: Set[str]) -> Iterator[Finding]
     )
     yield from _folded(finding for it in skipped for finding in _skipped(claude, config, it))
     yield from _unmatchable_rules(repo, audited)
+    yield from _beside_the_manifest(repo)
 
 
 def _skipped(claude: Context, config: Config, skipped: Skipped) -> Iterator[Finding]:
@@ -119,6 +122,20 @@ def _mentions(repo: Repo, path: str) -> list[Evidence]:
     # The whole block is taken, since a sentence may be wrapped.
     texts = ((block.line, parsed.source(block.line, block.end_line)) for block in parsed.blocks)
     return [Evidence(parsed.path, line, text) for line, text in texts if "AGENTS.md" in text]
+
+
+def _beside_the_manifest(repo: Repo) -> Iterator[Finding]:
+    """Only the manifest belongs in .claude-plugin, unless it names what else is there."""
+    for folder, manifest in dict(plugins(repo)).items():
+        for part in ("commands", "agents", "skills"):
+            inside = join(folder, f"{parent(MANIFEST)}/{part}")
+            first = next(
+                (path for path in repo.walk(inside) if path.endswith(".md") and path in repo.files), None
+            )
+            if first and not dig(manifest, part) and not repo.exists(proper := join(folder, part)):
+                message = f"Claude Code does not look for a plugin's {part} inside {parent(MANIFEST)}"
+                evidence = Evidence(proper, None, "is where it looks, and does not exist")
+                yield not_loaded(repo, first, "error", message, f"Move {inside} to {proper}.", evidence)
 
 
 def _unmatchable_rules(repo: Repo, audited: Set[str]) -> Iterator[Finding]:

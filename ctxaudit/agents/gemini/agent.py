@@ -27,6 +27,7 @@ AGENT = Agent(
     mistakes=(
         Mistake(r"(?i:gemini\.md)", "GEMINI.md", WRONG_CASE),
         Mistake(r"\.gemini/GEMINI\.md", "GEMINI.md", WRONG_PLACE),
+        Mistake(r"(\.gemini/commands/.+)\.md", r"\1.toml", "a command is a TOML file with a `prompt`", True),
         *in_skill_folders(".gemini/skills"),
     ),
     settings=(".gemini/settings.json", ".gemini/policies", ".geminiignore"),
