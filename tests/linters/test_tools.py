@@ -182,6 +182,11 @@ CASES = {
     ],
     "swift": [
         ("4-space indent", {".swiftformat": "--indent 4"}, "cut"),
+        (
+            "2-space indent",
+            {".swiftlint.yml": "only_rules: [indentation_width]\nindentation_width: {indentation_width: 2}"},
+            "part",
+        ),
         ("No force unwraps", {".swiftlint.yml": "opt_in_rules: [force_unwrapping]"}, "cut"),
     ],
     "java": [
@@ -286,6 +291,7 @@ STYLELINT = {".stylelintrc.json": "{}"}
         ("Never push to main (blocked by pre-commit)", hook("no-commit-to-branch"), ""),
         ("American spelling, enforced by `misspell`", {"Makefile": "lint:\n\tmisspell ."}, "part"),
         ("American spelling, enforced by `misspell`", {}, ""),
+        ("Never set state in an effect (enforced by `hooks/no-set-state`)", {".eslintrc.json": "{}"}, "part"),
         ("Never use `any` (enforced by ESLint)", flat("export default {rules: {'no-var': 2}}"), ""),
     ],
 )

@@ -70,12 +70,13 @@ def _holds_in(repo: Repo, language: str, paths: Sequence[str], demand: Demand) -
 @fact
 def cited_names(repo: Repo, reach: Reach) -> frozenset[object]:
     """The rules that are on and the names that are banned, in a few of the files."""
-    return frozenset(each.value for each in glanced_settings(repo, reach) if each.topic in CITATIONS)
+    glanced = glanced_settings(repo, reach, 1 if reach.folder else _GLANCE)
+    return frozenset(each.value for each in glanced if each.topic in CITATIONS)
 
 
-def glanced_settings(repo: Repo, reach: Reach) -> Iterator[Setting]:
+def glanced_settings(repo: Repo, reach: Reach, files: int = _GLANCE) -> Iterator[Setting]:
     for language, paths in (main_sources(repo, reach) or _yet_to_come(repo, reach)).items():
-        for path in spread(paths, _GLANCE):
+        for path in spread(paths, files):
             yield from settings_for(repo, path, language)
 
 

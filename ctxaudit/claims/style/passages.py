@@ -9,7 +9,7 @@ from ctxaudit.prose.reading import Clause, clauses_of, tokens_of
 from ctxaudit.prose.tokens import Token
 
 Tokens = Sequence[Token]
-_MOST_TOKENS = 1500
+_MOST_TOKENS = 300
 _ENDS = frozenset(".;!?")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from ctxaudit.base.memo import lazy
 from ctxaudit.claims.style.passages import Passage, Tokens
@@ -12,6 +13,8 @@ from ctxaudit.prose.reading import Clause
 from ctxaudit.prose.tokens import CODE, Token
 from ctxaudit.toolchain.linters.topics import ANY_LINTER, CITATIONS, NAMES, Topic, Value
 
+MOST_PHRASES = 24
+"""In one block. Each is weighed against the others."""
 _NUMBER = re.compile(r"(?<![\d.])\d{1,4}(?![\d.])")
 _NAME = re.compile(r"[\w@][\w@/.-]*(?::{1,2}[\w.-]+)*")
 _ASSIGNED = re.compile("[:=].*")
@@ -120,7 +123,7 @@ def name_in(code: str) -> str | None:
 
 def _matched(passage: Passage, file: str) -> list[Phrase]:
     found = {}
-    for match in rules(file).find(passage.tokens):
+    for match in islice(rules(file).find(passage.tokens), MOST_PHRASES):
         anchor = match.named.get("value", range(match.start, match.end))
         if clause := next(filter(None, (passage.clauses[at] for at in anchor)), None):
             found[match.rule, match.start, match.end] = Phrase(passage, match, clause)

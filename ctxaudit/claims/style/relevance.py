@@ -34,6 +34,8 @@ def _explains_a_command(around: Surroundings, phrase: Phrase) -> bool:
     """What follows a command tells what it does. Among style rules, a value after one is still a rule."""
     if phrase.topic in CHOICES and lists_style_rules(around.document, around.block):
         return False
+    if around.block.kind == "paragraph" and around.block.text.endswith(":") and around.names_a_tool:
+        return True  # The command follows in a code block.
     sentence_start, start = phrase.clause.sentence[0].start, phrase.passage.start_of(phrase.places)
     return any(sentence_start <= at <= start for at in around.command_starts)
 
@@ -66,7 +68,10 @@ def _is_meant(around: Surroundings, phrase: Phrase) -> bool:
         return near <= _MOST_IN_AN_ITEM
     if around.is_among_style_rules:
         is_in_passing = phrase.clause.link == "aside" and not phrase.is_ordered
-        return (everywhere if is_in_passing else near) <= _MOST_IN_AN_ITEM
+        nouns = (
+            0 if phrase.is_ordered else around.rest.count(passage, _nouns_at(passage, phrase.item), *EVERYDAY)
+        )
+        return (everywhere if is_in_passing else near) + nouns <= _MOST_IN_AN_ITEM
     if phrase.is_ordered:
         return near <= _MOST_IN_AN_ITEM and everywhere <= _MOST_IN_A_PASSAGE
     return everywhere <= 1
@@ -78,8 +83,8 @@ def _is_about_code(around: Surroundings, phrase: Phrase) -> bool:
     scene = [*_scene_of(phrase), *phrase.item]
     if says(rest.unexplained(passage, scene), "other text") or around.is_under_other_text:
         return False
-    said = rest.tokens(passage, scene)
-    speaks_of_code = bool(languages_in(said)) or any(vocabulary("code") & token.tags for token in said)
+    has_a_word_of_code = any(vocabulary("code") & token.tags for token in rest.tokens(passage, scene))
+    speaks_of_code = has_a_word_of_code or bool(languages_in(rest.tokens(passage, passage.places)))
     is_among_rules = around.names_a_tool or any(
         other.topics != phrase.topics and other.topic not in CITATIONS and other.clarity != "vague"
         for other in around.phrases

@@ -17,7 +17,7 @@ _MOST_OTHER_WORDS = 2
 def gist(texts: Iterable[str], is_ban: bool) -> frozenset[str]:
     """The words that carry meaning, in the singular, and "no" for a ban."""
     words = {word.lower() for text in texts for word in _WORD.findall(text)}
-    stems = {word.removesuffix("s") for word in words - vocabulary("grammar", "rejection")}
+    stems = {word.removesuffix("s") for word in words - vocabulary("grammar", "banning")}
     return frozenset(stems | {_BAN} if is_ban else stems)
 
 
@@ -36,4 +36,4 @@ def spells_out(said: frozenset[str], rule: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _gist_of_name(rule: str) -> frozenset[str]:
-    return gist((rule,), any(word.lower() in vocabulary("rejection") for word in _WORD.findall(rule)))
+    return gist((rule,), any(word.lower() in vocabulary("banning") for word in _WORD.findall(rule)))

@@ -1,10 +1,11 @@
 """A block's phrases with all that stands around them: its other words, its label, and the headings above."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from ctxaudit.base.memo import fact, lazy
 from ctxaudit.claims.style.passages import Passage, Tokens, passages_of
-from ctxaudit.claims.style.phrases import Phrase, citations_in, phrases_in
+from ctxaudit.claims.style.phrases import MOST_PHRASES, Phrase, citations_in, phrases_in
 from ctxaudit.claims.style.vocabulary import languages_in, names_a_tool, other_words, says
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.commands import mentions_in
@@ -36,11 +37,11 @@ class Surroundings:
     def __init__(self, document: Document, block: Block, reads_citations: bool) -> None:
         self.document, self.block = document, block
         self.passages = list(passages_of(document, block))
-        self.phrases = [phrase for passage in self.passages for phrase in phrases_in(passage)]
+        found = (phrase for passage in self.passages for phrase in phrases_in(passage))
+        self.phrases = list(islice(found, MOST_PHRASES))
         if self.phrases or reads_citations:
-            self.phrases += [
-                each for passage in self.passages for each in citations_in(passage, self.phrases)
-            ]
+            cited = (each for passage in self.passages for each in citations_in(passage, self.phrases))
+            self.phrases += list(islice(cited, MOST_PHRASES))
 
     @lazy
     def rest(self) -> Remainder:

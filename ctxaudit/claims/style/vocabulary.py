@@ -16,7 +16,7 @@ def vocabulary(*names: str) -> frozenset[str]:
     """The words of these classes of style-context.toml."""
     own = data_file("rules", "style-context")["classes"]
     listed = [word for name in names for word in (entries(own[name]) if name in own else word_class(name))]
-    return frozenset().union(*(vocabulary(word[1:]) if word[0] == "@" else (word,) for word in listed))
+    return frozenset().union(*(vocabulary(each[1:]) if each[0] == "@" else each.split() for each in listed))
 
 
 def other_words(tokens: Iterable[Token], *known: str) -> int:

@@ -79,6 +79,8 @@ def _linter(repo: Repo, path: str, config: str) -> Iterator[Setting]:
         if topic := (_DEFAULT_LINTS | _OPT_IN_LINTS).get(rule):
             yield Setting(topic, True, "SwiftLint", origin)
         own = dig(data, rule)
+        if rule == "indentation_width" and (width := as_number(dig(own, rule))):
+            yield Setting(T.INDENT, width, "SwiftLint", origin._replace(note=f"{rule} is {width}"), "partly")
         limit = as_number(dig(own, "warning") or next(iter(items(own)), own) or 120)
         if rule == "line_length" and limit:
             yield Setting(
