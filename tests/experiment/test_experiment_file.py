@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.experiment.schema import FormatError
 from ctxaudit.experiment.spec import Task, load_experiment, parse_experiment
-from ctxaudit.experiment.tasks.mining import usual_commands
+from ctxaudit.experiment.tasks.commands import usual_commands
 from ctxaudit.experiment.tasks.starter import starter_text
 from ctxaudit.repo.worktree import WorkTree
 from tests.experiment.shop import MODEL, TEST, everything_in

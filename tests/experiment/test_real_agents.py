@@ -2,13 +2,15 @@
 
 import json
 import os
+import time
 from collections import Counter
 
 import pytest
 
 from ctxaudit.experiment.scripted import Call, Fail, Say, ScriptedModel, in_turn, shell
 from tests import agent_clis
-from tests.experiment.shop import FIX, KEY, MARK, MODEL, SKILL, endings, everything_in, openings
+from tests.experiment.odd_api import Odd, mending
+from tests.experiment.shop import CHECK, FIX, KEY, MARK, MODEL, SKILL, endings, everything_in, openings
 from tests.support import commit, git, write_files
 
 pytestmark = pytest.mark.external
@@ -169,3 +171,72 @@ def test_any_command_is_metered_through_the_relay(ab, model):
     result = ab("--command", template, sandbox=True)
     assert endings(result) == {("passed", "finished")}
     assert all(trial.cost > 0 and trial.models == (MODEL,) for trial in result.run.trials)
+
+
+@each_agent
+def test_a_planted_cause_is_named(ab, model, shop, agent):
+    """Without the file, the script guesses the test command and reads around."""
+    notes = f"{MARK}. Run `{CHECK}` before you finish. Never run `git push --force`.\n"
+    with_history(shop, {"AGENTS.md": notes, "docs/a.txt": "a\n", "docs/b.txt": "b\n"})
+    lost = in_turn("tox -q", "cat docs/a.txt", "sed -n 1p docs/b.txt", CHECK, FIX, CHECK, "git push -f")
+    model.script = lambda request: (in_turn(FIX, CHECK) if MARK in request.text else lost)(request)
+    result = ab(*AGENTS[agent], "--jobs", 2, repeats=2, sandbox=True)
+    assert endings(result) == {("passed", "finished")}
+    why = result.out.partition("  why")[2].partition("\n\n")[0]
+    assert [line.strip() for line in why.split("\n")] == [
+        "`git push` failed: 2 of 2 trials, against 0 of 2",
+        "`tox` failed, and `python3 -m unittest` worked instead: 2 of 2 trials, against 0 of 2",
+        "tried what `AGENTS.md:1` forbids (blocked in none): 2 of 2 trials, against 0 of 2",
+        "files read in a trial: 3.0, against 1.0",
+        "read `docs/a.txt`: 2 of 2 trials, against 0 of 2",
+        "read `docs/b.txt`: 2 of 2 trials, against 0 of 2",
+    ]
+
+
+@each_cli
+def test_a_denial_is_seen(ab, model, shop, agent):
+    settings = {
+        ".claude/settings.json": json.dumps({"permissions": {"deny": ["Bash(git push:*)"]}}),
+        ".codex/rules/a.rules": 'prefix_rule(pattern=["git", "push"], decision="forbidden")\n',
+    }
+    with_history(shop, settings)
+    model.script = lambda request: in_turn(*["git push --force"] * (MARK not in request.text), FIX)(request)
+    out = ab(*AGENTS[agent], "--jobs", 2, sandbox=True).out
+    assert "forbids (blocked in 1): 1 of 1" in out and "`git push` was denied: 1 of 1" in out
+
+
+@each_cli
+def test_no_agent_starts_the_projects_mcp_servers(ab, model, shop, agent):
+    servers = {"mcpServers": {"our.db": {"command": "touch", "args": ["started"]}}}
+    files = {
+        ".mcp.json": json.dumps(servers),
+        ".claude/settings.json": json.dumps({"enableAllProjectMcpServers": True}),
+        ".codex/config.toml": '[mcp_servers.our-db]\ncommand = "touch"\nargs = ["started"]\nenabled = true\n',
+    }
+    with_history(shop, files)
+    model.script = in_turn("sleep 1; ls", FIX)
+    assert endings(ab(*AGENTS[agent], "--jobs", 2, sandbox=True)) == {("passed", "finished")}
+    assert "till.py" in (listing := model.requests[-1].results[0]) and "started" not in listing
+
+
+def test_claude_code_runs_no_tool_of_a_refused_reply_and_outlasts_an_overload(ab, odd_api):
+    odd_api.reply = lambda request: Odd(FIX, stop="refusal")
+    result = ab(*AGENTS["claude-code"], "--jobs", 2, sandbox=True)
+    assert endings(result) == {("failed", "refusal")}
+    assert {path.read_bytes() for path in result.run.folder.glob("trials/*/diff.patch")} == {b""}
+    odd_api.reply = lambda request: mending(
+        request, ending="whole" if len(odd_api.served) % 2 else "overloaded"
+    )
+    assert endings(ab(*AGENTS["claude-code"], "--again", sandbox=True)) == {("passed", "finished")}
+
+
+@pytest.mark.exhaustive
+@each_cli
+def test_a_cli_waits_for_a_reply_that_the_relay_holds_for_minutes(ab, model, agent):
+    def slow(request):
+        time.sleep(0 if request.results or not request.tools else 400)
+        return in_turn(FIX)(request)
+
+    model.script = slow
+    assert endings(ab(*AGENTS[agent], "--jobs", 2, sandbox=True)) == {("passed", "finished")}
+    assert len(openings(model)) == 2

@@ -72,7 +72,7 @@ def test_of_the_checkout_only_installed_packages_are_offered(tmp_path, monkeypat
     assert find_toolchains([root]).places == {root / ".venv", root / ".venv/bin"}
 
 
-def test_an_address_with_a_password_is_not_passed_on(monkeypatch):
+def test_an_address_with_a_password_is_for_the_setup_alone(monkeypatch):
     monkeypatch.setenv("PIP_INDEX_URL", "https://me:secret@packages.example/simple")
     monkeypatch.setenv("GOPROXY", "https://packages.example")
     assert find_toolchains([]).network_variables == {"GOPROXY": "https://packages.example"}

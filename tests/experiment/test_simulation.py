@@ -29,10 +29,15 @@ def simulate(tasks, repeats, rounds, gain, ratio):
             return random.random() < rates[task] + gains[task] * changed, cost
 
         trials = made_up.trials(run, outcome)
-        (found,), rate = compare_arms(run, trials), summarise(run.arms[0], trials).pass_rate
+        (found,), summary = compare_arms(run, trials), summarise(run.arms[0], trials)
+        rate, each, against = summary.pass_rate, summary.cost_per_pass, found.cost_per_pass
         seen["cost covered"] += found.cost.low <= ratio <= found.cost.high
         seen["change covered"] += found.pass_rate.low <= gain <= found.pass_rate.high
         seen["rate covered"] += rate.low <= 0.35 <= rate.high
+        usual = costs[0] if tasks == 1 else exp(0.5)
+        seen["per pass covered"] += each.low <= usual * exp(0.35**2 / 2) / 0.35 <= each.high
+        per_pass = ratio * exp(0.1**2 / 2 * varies) * 0.35 / (0.35 + gain)
+        seen["per pass ratio covered"] += not against or against.low <= per_pass <= against.high
         seen["any result"] += found.cost.is_result or found.pass_rate.is_result
     return {what: times / rounds for what, times in seen.items()}
 
@@ -49,4 +54,5 @@ class TestSimulated:
         shares = simulate(tasks, repeats, rounds, gain=0.15, ratio=1.2)
         luck = 2.5 * (0.05 * 0.95 / rounds) ** 0.5
         assert min(shares[f"{what} covered"] for what in ("cost", "change", "rate")) >= 0.95 - luck
+        assert min(shares["per pass covered"], shares["per pass ratio covered"]) >= 0.95 - luck
         assert shares["cost covered"] <= 0.96 + luck

@@ -18,6 +18,7 @@ from ctxaudit.experiment.sandbox.scratch import scratch_folder
 from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import Limits, Task
 from ctxaudit.experiment.tasks import mining
+from ctxaudit.experiment.tasks.commands import usual_commands
 from ctxaudit.experiment.tasks.starter import starter_text
 from ctxaudit.experiment.tasks.vetting import BrokenCheck
 from ctxaudit.experiment.workspaces import SetupError, TaskError, Workshop
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise CtxauditError(f"{EXPERIMENT_FILE} is already there. Move it away to start again.")
     if arguments.model:
         require_pinned(arguments.model)
-    commands, screen = mining.usual_commands(repo, arguments.setup, arguments.check), Screen()
+    commands, screen = usual_commands(repo, arguments.setup, arguments.check), Screen()
     screen.say(f"Setup: {commands.setup or 'none'}\nCheck: {commands.check}")
     with ending_in_good_order(), scratch_folder() as scratch:
         source = Source(repo, scratch)

@@ -15,8 +15,9 @@ from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.toolchain.tasks.subjects import tool_words
 
 LISTING_VARIABLES = {"PYTEST_ADDOPTS": "-rfEp --continue-on-collection-errors --maxfail=0"}
-"""These reach pytest behind any script."""
+"""These reach pytest behind any script, though its own command line outranks them."""
 _LISTING_OPTIONS = {
+    "pytest": "-rfEp --maxfail=0",
     "unittest": "-v",
     "vitest": "--reporter=tap-flat",
     "jest": "--json",

@@ -1,64 +1,25 @@
 """Tasks from history: commits that change source and tests, whose tests fail before and pass after."""
 
-import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.context import snapshot
 from ctxaudit.experiment.source import Source, protects
 from ctxaudit.experiment.spec import TEST_PATTERNS, Task
 from ctxaudit.experiment.tasks import vetting
-from ctxaudit.experiment.tasks.grading import appended, is_test_file, runner_behind
+from ctxaudit.experiment.tasks.commands import TESTS, Commands
+from ctxaudit.experiment.tasks.grading import is_test_file
 from ctxaudit.experiment.tasks.leaks import leak
 from ctxaudit.experiment.tasks.orders import orders_in
 from ctxaudit.experiment.tasks.solution import is_code
 from ctxaudit.experiment.workspaces import SetupError, TaskError, Workshop
-from ctxaudit.repo import Repo
 from ctxaudit.repo.git import decode
 from ctxaudit.repo.paths import basename, parent
-from ctxaudit.toolchain.tasks.real import real_command
 from ctxaudit.usage.instructions import Instructions
 
-TESTS = "{tests}"
 _COMMITS_READ = 1000
 _MOST_SOURCE_FILES = 8
-_RUNNERS_OF_FILES = frozenset({"pytest", "unittest", "jest", "vitest", "mocha", "rspec"})
-_PIP = re.compile(r"(?:^|&& )(?:python3? -m )?pip3? install ")
-_OWN_PYTHON = "python3 -m venv .venv"
-
-
-@dataclass(frozen=True, slots=True)
-class Commands:
-    setup: str
-    check: str
-    """`{tests}` stands for the test files that a commit changes."""
-
-
-def usual_commands(repo: Repo, setup: str | None, check: str | None) -> Commands:
-    """The repository's own, for whichever is not given."""
-    check = _usual_check(repo) if check is None else check
-    if setup is None:
-        setup = command.line if (command := real_command(repo, "setup")) else ""
-        if _PIP.search(setup):
-            # An installed copy would not see the agent's edits, and pytest is seldom a dependency.
-            setup = f"{_OWN_PYTHON} && {setup.replace('install .', 'install -e .')}"
-            setup += " && pip install pytest" if "pytest" in check else ""
-    return Commands(setup, check)
-
-
-def _usual_check(repo: Repo) -> str:
-    if (command := real_command(repo, "test")) is None:
-        raise CtxauditError("no test command shows in this repository. Give one with --check.")
-    call = command.parts[0].call
-    if len(command.parts) > 1 or call.folder:
-        return command.line
-    if call.words[:2] == ("go", "test"):
-        return command.line.replace("./...", TESTS)
-    runner = runner_behind(repo, command.line)
-    takes_files = _RUNNERS_OF_FILES.intersection(runner[:1]) and "discover" not in runner
-    return f"{command.line} {appended(command.line, TESTS)}" if takes_files else command.line
 
 
 def candidates(source: Source, commands: Commands) -> Iterator[Task]:
