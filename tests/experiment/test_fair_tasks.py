@@ -193,9 +193,9 @@ def test_a_command_that_the_sandbox_cannot_run_is_named_before_any_call(ab, mode
     offline = "#!/bin/sh\necho 'fatal: Could not resolve host: hooks.example'; exit 3\n"
     commit(shop, {"scripts/lint": offline})
     task = add_tax(shop)
-    commit(shop, {"AGENTS.md": f"{AGENTS}\n{orders}\n"})
+    commit(shop, {"AGENTS.md": f"{AGENTS}\n## Checks\n\n{orders}\n"})
     plan = ab("--from-commit", task, "--dry-run", sandbox=sandbox).err
-    assert "`golangci-lint run`, which the sandbox cannot run: golangci-lint is not installed" in plan
+    assert "`golangci-lint`, which the sandbox cannot run: golangci-lint is not installed" in plan
     assert ("`./scripts/lint`, which the sandbox cannot run: it needs the network" in plan) is sandbox
     assert plan.count("cannot run") == 1 + sandbox and not model.requests
 

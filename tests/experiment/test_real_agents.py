@@ -211,11 +211,13 @@ def test_no_agent_starts_the_projects_mcp_servers(ab, model, shop, agent):
     files = {
         ".mcp.json": json.dumps(servers),
         ".claude/settings.json": json.dumps({"enableAllProjectMcpServers": True}),
-        ".codex/config.toml": '[mcp_servers.our-db]\ncommand = "touch"\nargs = ["started"]\nenabled = true\n',
+        ".codex/config.toml": '[mcp_servers.our-db]\ncommand = "touch"\nargs = ["started"]\nenabled = true\n'
+        f'[mcp_servers.far]\nurl = "{model.url}/mcp"\n',
     }
     with_history(shop, files)
     model.script = in_turn("sleep 1; ls", FIX)
     assert endings(ab(*AGENTS[agent], "--jobs", 2, sandbox=True)) == {("passed", "finished")}
+    assert "list_mcp_resources" not in model.requests[-1].tools
     assert "till.py" in (listing := model.requests[-1].results[0]) and "started" not in listing
 
 

@@ -54,15 +54,12 @@ def work(assignment: Assignment) -> Worked:
 
 def _without_mcp_servers(assignment: Assignment) -> list[str]:
     """As for every agent. Codex has no switch for them all."""
+    project = load_toml(WorkTree(assignment.cell.workspace), ".codex/config.toml")
     servers = tomlkit.inline_table()
-    servers.update(
-        {
-            name: {"enabled": False}
-            for name in table(
-                load_toml(WorkTree(assignment.cell.workspace), ".codex/config.toml"), "mcp_servers"
-            )
-        }
-    )
+    for name in table(project, "mcp_servers"):
+        # It checks the command line's entry by itself, so that needs a transport of the same kind.
+        transport = "url" if "url" in table(project, "mcp_servers", name) else "command"
+        servers[name] = {transport: "none", "enabled": False}
     return [f"--config=mcp_servers={servers.as_string()}"] if servers else []
 
 
