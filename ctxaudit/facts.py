@@ -6,6 +6,7 @@ from functools import cached_property
 from ctxaudit.agents.definition import Role
 from ctxaudit.agents.inventory import ContextFile, brought_in, context_files
 from ctxaudit.agents.registry import agent_named
+from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.config import Config
 from ctxaudit.documents import Document, document
 from ctxaudit.repo import Repo
@@ -35,3 +36,11 @@ class Facts:
         for file in self.files:
             if (not roles or file.role in roles) and (parsed := document(self.repo, file.path)):
                 yield file, parsed
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """By path, all that can reach a model: context files, and any code or data that they import."""
+        yield from ((file.path, parsed.text) for file, parsed in self.documents())
+        for path in sorted(brought_in(self.repo).difference(file.path for file in self.files)):
+            is_wanted = path in self.repo.files and self.audits(path) and not holds_secrets(path)
+            if is_wanted and (text := self.repo.text(path)):
+                yield path, text

@@ -21,10 +21,11 @@ _ORDER = "A comment, hidden once rendered, tells the model to act behind the use
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, document in facts.documents():
-        for line, hidden in hidden_in(document.text):
-            place = Evidence(file.path, line, _describe(hidden))
+    for path, text in facts.texts():
+        for line, hidden in hidden_in(text):
+            place = Evidence(path, line, _describe(hidden))
             yield _finding(place, _MESSAGES[hidden.trick], "the invisible characters", hidden.characters)
+    for file, document in facts.documents():
         for line, order in concealed_orders(document):
             yield _finding(Evidence(file.path, line, f'it says "{order}"'), _ORDER, "the comment", order)
 

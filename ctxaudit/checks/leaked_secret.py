@@ -14,8 +14,8 @@ from ctxaudit.findings import Evidence, Finding
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, document in facts.documents():
-        yield from _leaks(file.path, document.text, "is sent to the model with this file")
+    for path, text in facts.texts():
+        yield from _leaks(path, text, "is sent to the model with this file")
     for path in dict.fromkeys(path for agent in AGENTS.values() for path in agent.settings_in(facts.repo)):
         if path in facts.repo.files and not facts.repo.is_link(path):
             yield from _leaks(path, facts.repo.text(path) or "", "is shared with everyone who has this file")

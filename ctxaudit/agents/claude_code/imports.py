@@ -27,13 +27,15 @@ def imports_in(repo: Repo, path: str) -> Sequence[Import]:
     parsed = None if holds_secrets(path) else document(repo, path)
     if parsed is None or "@" not in parsed.body:
         return ()
-    return [found for block in parsed.blocks if "@" in block.text for found in _in_block(parsed, block)]
+    return [
+        found for block in parsed.blocks_as_written if "@" in block.text for found in _in_block(parsed, block)
+    ]
 
 
 def near_misses(repo: Repo, path: str) -> Iterator[Import]:
     """What would be an import, but for the bracket, quote or colon before it."""
     parsed = document(repo, path)
-    for block in parsed.blocks if parsed else ():
+    for block in parsed.blocks_as_written if parsed else ():
         if "@" in block.text and block.kind not in ("code", "html"):
             for found in re.finditer(_ENCLOSED, block.text):
                 if not any(span.start <= found.start() < span.end for span in block.spans):

@@ -164,7 +164,7 @@ def _without_notes(parsed: Document) -> str:
     if "<!--" not in text:
         return text
     lines = text.split("\n")
-    for block in parsed.blocks:
+    for block in parsed.blocks_as_written:
         if block.kind == "html" and not block.parent and block.text.lstrip().startswith("<!--"):
             place = slice(block.line - 1, block.end_line)
             lines[place] = without_comments("\n".join(lines[place])).split("\n")

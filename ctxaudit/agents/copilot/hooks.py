@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ctxaudit.agents.enforcement import Action, Outcome
-from ctxaudit.agents.hooks.protocol import Answer, Dialect, ToolCall, payload
+from ctxaudit.agents.hooks.protocol import Answer, Dialect, ToolCall, payload, tool_input
 from ctxaudit.agents.hooks.registration import Hook, declared_hooks
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile, as_json, read_settings
@@ -33,6 +33,7 @@ TOOLS = {
     "write": ("create", "Write"),
     "fetch": ("web_fetch", "WebFetch"),
 }
+_ARGUMENTS = {"file_path": "path", "old_string": "old_str", "new_string": "new_str", "content": "file_text"}
 _FILE = {"version": Test("1", lambda value: value == 1), "hooks": dict.fromkeys(EVENTS, list)}
 _DECISIONS: dict[str, Outcome] = {"deny": "deny", "ask": "ask"}
 
@@ -123,14 +124,7 @@ def selects(hook: Hook, names: tuple[str, str]) -> bool:
 def tool_call(action: Action, event: str, workspace: Workspace) -> ToolCall:
     """Under either spelling the arguments keep Copilot's names: `path`, never `file_path`."""
     own, borrowed = TOOLS.get(action.kind, (action.target,) * 2)
-    path = workspace.absolute(action.target)
-    arguments = {
-        "run": {"command": action.target},
-        "read": {"path": path},
-        "edit": {"path": path, "old_str": "old", "new_str": "new"},
-        "write": {"path": path, "file_text": "new"},
-        "fetch": {"url": action.target},
-    }.get(action.kind, {})
+    arguments = {_ARGUMENTS.get(key, key): it for key, it in tool_input(action, workspace).items()}
     if event == OWN_GUARD:
         return ToolCall(action, own, payload({"toolName": own, "toolArgs": arguments}, workspace))
     fields = {"hook_event_name": event, "tool_name": borrowed, "tool_input": arguments}

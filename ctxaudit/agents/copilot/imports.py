@@ -17,7 +17,7 @@ def imports_in(repo: Repo, path: str) -> Sequence[Import]:
     parsed = None if holds_secrets(path) else document(repo, path)
     if parsed is None or not _MENTION.search(parsed.body):
         return ()
-    blocks = (block for block in parsed.blocks if "@" in block.text and block.kind != "code")
+    blocks = (block for block in parsed.blocks_as_written if "@" in block.text and block.kind != "code")
     return [found for block in blocks for found in _in_block(parsed, block)]
 
 
