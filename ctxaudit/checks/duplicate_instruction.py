@@ -6,12 +6,10 @@ agents read, or that applies more widely, and delete the other.
 
 from collections.abc import Iterator, Sequence
 
-from ctxaudit.agents.in_use import agents_in_use
-from ctxaudit.agents.inventory import STANDING_ROLES, is_template
+from ctxaudit.claims.repeats import Repetition, repetitions
 from ctxaudit.documents.structure import block_lines, line_ranges
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.redundancy.duplicates import Repetition, repetitions
 
 _PLACES_SHOWN = 3
 _COPIED_FILE_PARTS = 4
@@ -19,10 +17,8 @@ _COPIED_FILE_PARTS = 4
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    standing = facts.documents(*STANDING_ROLES)
-    documents = ((file, parsed) for file, parsed in standing if not is_template(file.path))
     by_files: dict[tuple[str, str], list[Repetition]] = {}
-    for repetition in repetitions(facts.repo, documents, agents_in_use(facts.repo, facts.config)):
+    for repetition in repetitions(facts):
         source = next(iter(repetition.originals.values())).file.path
         by_files.setdefault((repetition.document.path, source), []).append(repetition)
     for (path, source), parts in by_files.items():
@@ -56,7 +52,7 @@ def _finding(parts: Sequence[Repetition], source: str) -> Finding:
         ),
         identity=section.title if len(parts) == 1 else source,
         tokens=sum(document.tokens(*cut) for cut in cuts),
-        cuts=cuts,
+        cuts=line_ranges(n for it in parts if it.is_same_scope for b in it.originals for n in block_lines(b)),
     )
 
 

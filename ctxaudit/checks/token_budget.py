@@ -11,31 +11,29 @@ reference material behind a pointer. An import saves nothing. Budgets are set un
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ctxaudit.agents.claude_code.headers import claude_header
-from ctxaudit.agents.headers import globs_in
-from ctxaudit.agents.in_use import agents_in_use, agents_set_up
+from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.inventory import is_prose
 from ctxaudit.agents.loaded import LoadedFile
 from ctxaudit.agents.loading import Context, load, scopes
-from ctxaudit.agents.skill_flaws import line_of
 from ctxaudit.checks import _heavy_sections as heavy
-from ctxaudit.documents import Document, document
+from ctxaudit.documents import Document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
+from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within
 
 _SHRINK_FILES = "Keep security rules and checks, and load on demand what only some tasks need."
+_SHRINK_SKILL = "Move the heaviest sections into files beside it, and say in SKILL.md when to read each."
 _SHRINK_LISTING = (
     "Shorten the longest descriptions, and hide from the model the skills that only people start."
 )
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    agents = _judged_agents(facts)
-    contexts = [load(facts.repo, agent, "") for agent in agents]
-    nested = [load(facts.repo, agent, folder) for folder in scopes(facts.repo)[1:] for agent in agents]
+    contexts = judged_contexts(facts)
+    nested = [load(facts.repo, it.agent, folder) for folder in scopes(facts.repo)[1:] for it in contexts]
     set_up = agents_set_up(facts.repo, facts.config)
     found = [(it.agent in set_up, over) for it in (*contexts, *nested) if (over := _over_budget(facts, it))]
     # Agents that share a file share a finding. It names the one that pays most, of those set up here if any.
@@ -43,19 +41,14 @@ def check(facts: Facts) -> Iterator[Finding]:
     yield from worst.values()
     start_up = {file.path: file for context in contexts for file in _committed(context)}
     for file in start_up.values():
-        yield from _scope_ignored(facts.repo, file)
         if file.path not in worst:
             yield from _long_file(facts, file)
     for context in contexts:
         yield from _crowded_listing(context)
+        for file in _committed(context):
+            yield from _scope_ignored(context, file)
     for _, parsed in facts.documents("skill"):
         yield from _long_skill(facts, parsed)
-
-
-def _judged_agents(facts: Facts) -> list[str]:
-    """Claude Code and Codex stand for the agents whose only sign is AGENTS.md, one per tokenizer family."""
-    judged = {"claude-code", "codex", *agents_set_up(facts.repo, facts.config)}
-    return [agent for agent in agents_in_use(facts.repo, facts.config) if agent in judged]
 
 
 def _committed(context: Context) -> list[LoadedFile]:
@@ -81,8 +74,8 @@ def _over_budget(facts: Facts, context: Context) -> Finding | None:
     files.sort(key=lambda file: -file.tokens)
     when = f"more for work in {context.cwd}/" if context.cwd else "in every session"
     message = f"{context.title} loads about {total:,} tokens {when}; the budget is {budget:,}"
-    evidence = [*_shares(files), *heavy.in_start_up_files(facts.repo, files)]
-    fix = _SHRINK_FILES
+    sections, movable = heavy.in_loaded_files(facts, files)
+    evidence, fix = [*_shares(files), *sections], _fix(movable, _SHRINK_FILES)
     if 10 * listing > total:
         longest = max((*context.skills, *context.subagents), key=lambda listed: len(listed.entry))
         note = f"the whole listing of skills takes about {listing:,} tokens, and this entry is its longest"
@@ -113,13 +106,15 @@ def _shares(files: Sequence[LoadedFile]) -> list[Evidence]:
 
 def _long_file(facts: Facts, file: LoadedFile) -> Iterator[Finding]:
     limit, lines = facts.config.budgets.startup_file_lines, _lines_sent(facts.repo, file)
-    if lines > limit and (evidence := heavy.in_start_up_files(facts.repo, [file])):
+    evidence, movable = heavy.in_loaded_files(facts, [file]) if lines > limit else ([], 0)
+    if evidence:
         cost = f"about {file.tokens:,} tokens"
         message = f"These {lines:,} lines load in every session, {cost}; the advice is {limit} lines"
         excess = file.tokens * (lines - limit) // lines
-        yield replace(
-            _finding(file.path, message, _SHRINK_FILES, evidence, "always loaded", excess), severity="note"
+        finding = _finding(
+            file.path, message, _fix(movable, _SHRINK_FILES), evidence, "always loaded", excess
         )
+        yield replace(finding, severity="note")
 
 
 def _lines_sent(repo: Repo, file: LoadedFile) -> int:
@@ -129,27 +124,13 @@ def _lines_sent(repo: Repo, file: LoadedFile) -> int:
     return sum(bool(sent or not original) for sent, original in pairs)
 
 
-def _scope_ignored(repo: Repo, file: LoadedFile) -> Iterator[Finding]:
-    """A rule of Claude Code's that was meant for some files only."""
-    parsed = document(repo, file.path) if ".claude/rules/" in file.name else None
-    if not parsed or not parsed.text.lstrip().startswith("---"):
-        return
-    header = claude_header(parsed)
-    key = next((key for key in ("globs", "applyTo") if _narrows(header.fields.get(key))), None)
-    if header.fault and "\npaths:" in parsed.text:
-        why, fix, line = "its front matter cannot be read", "Start on line 1, and quote each pattern.", 1
-    elif key and not header.flag("alwaysApply"):
-        why, fix, line = f"it does not know `{key}`", f"Rename `{key}` to `paths`.", line_of(parsed, key)
-    else:
-        return
-    message = f"Claude Code loads this rule in every session, not for some files only: {why}"
-    evidence = [Evidence(file.path, line, f"about {file.tokens:,} tokens, with no `paths` in effect")]
-    yield replace(_finding(file.path, message, fix, evidence, "scope", file.tokens), line=line, end_line=line)
-
-
-def _narrows(value: object) -> bool:
-    globs = globs_in(value)
-    return bool(globs) and {"*", "**", "**/*"}.isdisjoint(globs)
+def _scope_ignored(context: Context, file: LoadedFile) -> Iterator[Finding]:
+    """A rule that was meant for some files only."""
+    if flaw := context.lost_scope(file):
+        message = f"{context.title} loads this rule in every session, not for some files only: {flaw.problem}"
+        evidence = [Evidence(file.path, flaw.line, f"about {file.tokens:,} tokens, with no scope in effect")]
+        finding = _finding(file.path, message, flaw.fix, evidence, "scope", file.tokens)
+        yield replace(finding, line=flaw.line, end_line=flaw.line, replacement=flaw.replacement)
 
 
 def _crowded_listing(context: Context) -> Iterator[Finding]:
@@ -176,9 +157,15 @@ def _long_skill(facts: Facts, parsed: Document) -> Iterator[Finding]:
         f"This skill loads about {tokens:,} tokens in {lines:,} lines whenever it is used; "
         f"the budget is {budgets.skill_tokens:,} tokens or {budgets.skill_lines:,} lines"
     )
-    fix = "Move the heaviest sections into files beside it, and say in SKILL.md when to read each."
+    evidence, movable = heavy.in_skill(facts, parsed)
     excess = max(tokens - budgets.skill_tokens, tokens * (lines - budgets.skill_lines) // lines)
-    yield _finding(parsed.path, message, fix, heavy.in_skill(parsed), "skill body", excess)
+    yield _finding(parsed.path, message, _fix(movable, _SHRINK_SKILL), evidence, "skill body", excess)
+
+
+def _fix(movable: int, by_hand: str) -> str:
+    return (
+        f"Run `ctxaudit prune`, which moves about {movable:,} tokens behind pointers." if movable else by_hand
+    )
 
 
 def _finding(

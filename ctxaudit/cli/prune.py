@@ -1,45 +1,68 @@
-"""Print a patch that removes overviews, restated lint rules and duplicates, and adds missing commands.
+"""Print a patch that turns a long context file into a short one with pointers.
 
-Commands, security rules, imports and warnings always stay. No file changes unless you pass --write.
+Procedures, reference and overviews move, word for word, to a few documents. Only what is proven redundant is
+deleted. Security rules and everyday commands stay. No file changes unless you pass --write.
 
 examples:
   ctxaudit prune                   show the patch and what it saves
   ctxaudit prune AGENTS.md         only this file
-  ctxaudit prune | git apply       apply it yourself
-  ctxaudit prune --move --write    keep the overviews, under docs/
+  ctxaudit prune --target 50%      halve what each agent loads at start
+  ctxaudit prune --keep Releases   leave that section where it is
+  ctxaudit prune --interactive --write
 """
 
 import argparse
+import shlex
 import sys
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ctxaudit.auditor import audit
+from ctxaudit.auditor import audit, selected_checks
+from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
-from ctxaudit.config import load_config
+from ctxaudit.cli.options import name_what_is_unread, positive
+from ctxaudit.config import load_config, require_known
+from ctxaudit.moves.holds import sections_named
 from ctxaudit.output import json
 from ctxaudit.output.terminal import visible, visible_patch
-from ctxaudit.prune import Pruning, prune
-from ctxaudit.prune.summary import record, summary
+from ctxaudit.prune import Hold, Move, Pruning, Target, prune
+from ctxaudit.prune.plan import RULES
+from ctxaudit.prune.summary import described, record, summary
 from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.opening import open_repository
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", nargs="?", default=".", type=Path, help="a folder, or one context file")
-    parser.add_argument("--write", action="store_true", help="change the files instead of printing a patch")
-    parser.add_argument("--move", action="store_true", help="move overviews under docs/ and leave a pointer")
-    parser.add_argument(
-        "--ignore", default="", metavar="CHECKS", help="checks to leave out, joined by commas"
+    add = parser.add_argument
+    add("path", nargs="?", default=".", type=Path, help="a folder, or one context file")
+    add("--write", action="store_true", help="change the files instead of printing a patch")
+    add("--target", type=_target, metavar="TOKENS", help="start-up tokens to aim for, such as 3000 or 50%%")
+    add(
+        "--keep",
+        action="append",
+        default=[],
+        metavar="SECTION",
+        help="a heading to leave in place; repeatable",
     )
-    parser.add_argument("--format", choices=("patch", "json"), default="patch", help="default: patch")
+    add("--interactive", action="store_true", help="ask about each move")
+    add("--to", choices=("docs", "skills"), default="docs", help="where procedures go; default: docs")
+    add("--move", action="store_true", help="move every overview, however short, and delete none")
+    add("--ignore", default="", metavar="CHECKS", help="checks to leave out, joined by commas")
+    add("--format", choices=("patch", "json"), default="patch", help="default: patch")
 
 
 def run(arguments: argparse.Namespace) -> int:
     repo, path = open_repository(arguments.path)
-    config = load_config(repo)
-    config = replace(config, ignore=(*config.ignore, *arguments.ignore.replace(",", " ").split()))
-    pruning = prune(audit(repo, config).within([path]), move=arguments.move)
+    report = _audit(repo, arguments).within([path])
+    name_what_is_unread(report.facts)
+    _require_sections(report, arguments.keep)
+
+    def plan(held: Sequence[Hold]) -> Pruning:
+        to_skills = arguments.to == "skills"
+        return prune(report, move=arguments.move, target=arguments.target, to_skills=to_skills, held=held)
+
+    pruning = _agreed(plan) if arguments.interactive else plan(())
     patch = edits.patch(repo, pruning.changes)
     if arguments.write:
         _write(repo, pruning)
@@ -48,13 +71,61 @@ def run(arguments: argparse.Namespace) -> int:
     elif not patch:
         sys.stderr.write(summary(pruning))
     elif arguments.write:
-        sys.stdout.write(summary(pruning))
-        print(f"Wrote {visible(', '.join(pruning.changes))}.", file=sys.stderr)
+        sys.stdout.write(summary(pruning) + _closing_words(repo, pruning))
     elif sys.stdout.isatty():
         sys.stdout.write(summary(pruning) + "\n" + visible_patch(patch))
     else:
         sys.stdout.buffer.write(summary(pruning).encode() + b"\n" + patch)
     return 0
+
+
+def _target(text: str) -> Target:
+    amount = positive(text.removesuffix("%").replace(",", ""))
+    if text.endswith("%") and amount > 100:
+        raise argparse.ArgumentTypeError(f"'{text}' is more than the whole")
+    return Target(amount, text.endswith("%"))
+
+
+def _audit(repo: Repo, arguments: argparse.Namespace) -> Report:
+    """With only the checks that pruning looks at."""
+    config = load_config(repo)
+    ignored = (*config.ignore, *arguments.ignore.replace(",", " ").split())
+    config = replace(config, ignore=ignored, keep=(*config.keep, *arguments.keep))
+    wanted = tuple(check for check in selected_checks(config) if check in RULES)
+    return audit(repo, replace(config, select=wanted or config.select))
+
+
+def _require_sections(report: Report, names: Sequence[str]) -> None:
+    documents = [parsed for _, parsed in report.facts.documents()]
+    for name in names:
+        if not any(True for parsed in documents for _ in sections_named(parsed, [name])):
+            require_known("section", name, {it.title: None for parsed in documents for it in parsed.sections})
+
+
+def _agreed(plan: Callable[[Sequence[Hold]], Pruning]) -> Pruning:
+    """Turning one move down can bring others in, to meet the budget. Those are asked about too."""
+    accepted: set[tuple[str, int]] = set()
+    held: list[Hold] = []
+    while True:
+        pruning, known = plan(held), len(held)
+        for move in pruning.moves:
+            lines = {(move.path, n) for first, last in move.lines for n in range(first, last + 1)}
+            if lines <= accepted or _accepts(move):
+                accepted |= lines
+            else:
+                held += move.held("you turned the move down")
+        if len(held) == known:
+            return pruning
+
+
+def _accepts(move: Move) -> bool:
+    question = visible(f"{move.path}, {described(move)} ({move.tokens:,} tokens)").replace("\n", " ")
+    while True:
+        print(f"{question}\nMove it? [Y/n] ", end="", file=sys.stderr, flush=True)
+        if not (answer := sys.stdin.readline()):
+            raise CtxauditError("--interactive got no answer, so nothing was changed")
+        if answer.strip().lower() in ("", "y", "yes", "n", "no"):
+            return not answer.strip().lower().startswith("n")
 
 
 def _write(repo: Repo, pruning: Pruning) -> None:
@@ -66,3 +137,13 @@ def _write(repo: Repo, pruning: Pruning) -> None:
             "Commit or stage it first, or apply the patch yourself."
         )
     edits.write(repo, pruning.changes)
+
+
+def _closing_words(repo: Repo, pruning: Pruning) -> str:
+    """`git commit -a` would leave the new files out, and with them the text that moved."""
+    place = [] if Path.cwd().resolve() == repo.root else ["-C", str(repo.root)]
+    command = shlex.join(
+        ["git", *place, "add", *(f"./{it}" if it[0] == "-" else it for it in pruning.changes)]
+    )
+    what = "Written. Some of the files are new, so add them:" if pruning.created else "Written. To stage it:"
+    return visible(f"#\n# {what}\n{command}\n")

@@ -1,13 +1,26 @@
 """How blocks hang together: which stands under which, and which lines go when one does."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from ctxaudit.documents.model import Block, Section
 from ctxaudit.findings import LineRange
 
 _LABEL_WORDS = 6
 COLONS = (":", "：")
+_TAG = r"(?s)<(/?)([A-Za-z][\w-]*)([^<>]*)(?<!/)>(?:\s*<summary>(.{0,200}?)</summary>)?"
+
+
+class Element(NamedTuple):
+    """A pair of tags with Markdown between them, as in `<details>` or `<important if="...">`."""
+
+    opening: Block
+    closing: Block
+    name: str
+    label: str
+    """Its attributes, and any summary."""
 
 
 def holders(section: Section) -> dict[Block, Block]:
@@ -23,6 +36,18 @@ def holders(section: Section) -> dict[Block, Block]:
         if holder := block.parent or (lead_in if is_announced else None):
             found[block] = holder
     return found
+
+
+def elements(blocks: Iterable[Block]) -> Iterator[Element]:
+    opened: dict[str, tuple[Block, str]] = {}
+    for block in blocks:
+        for closes, name, attributes, summary in re.findall(_TAG, block.text) if block.kind == "html" else ():
+            if not closes:
+                opened[name] = block, f"{attributes} {summary}".strip()
+            elif name in opened:
+                opening, label = opened.pop(name)
+                if opening is not block:
+                    yield Element(opening, block, name, label)
 
 
 def announces(block: Block) -> bool:

@@ -20,20 +20,6 @@ def test_fixes_end_with_a_stop_and_messages_do_not(tmp_path, name):
         assert sentence.endswith((".", "?", ":") if to_paste else (".", "?"))
 
 
-@pytest.mark.parametrize(
-    ("section", "advice"),
-    [
-        ("# Notes\n\nNever read `.env`.", "holds security rules, so shorten it in place"),
-        ("# Safety model\n\nOrders are signed.", "holds security rules, so shorten it in place"),
-        ("# Notes\n\n1. Edit.\n2. Run `pytest`.\n3. Push.", "holds checks to run, so shorten it in place"),
-        ("# Log\n\n1. Did this.\n2. Did that.\n3. Did more.", "could move behind a pointer"),
-    ],
-)
-def test_budget_keeps_rules_and_checks_at_start_up(tmp_path, section, advice):
-    (finding,) = findings_of("token-budget", tmp_path, {"CLAUDE.md": f"{section}\n\n{FILLER}"})
-    assert finding.evidence[0].note.endswith(advice)
-
-
 def test_budget_names_an_agent_that_is_set_up(tmp_path):
     (finding,) = findings_of("token-budget", tmp_path, {"AGENTS.md": FILLER * 2, "opencode.json": "{}"})
     assert finding.message.startswith("OpenCode")

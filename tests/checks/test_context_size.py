@@ -4,6 +4,8 @@ import pytest
 
 from ctxaudit import Config, audit
 from ctxaudit.config import Budgets
+from ctxaudit.prune import prune
+from tests.prune.support import OPENING, RATES, RELEASES, RULES
 from tests.support import findings_of, repo_with
 
 LINE = "Record who changed an order, and why, before you notify anyone.\n"
@@ -36,20 +38,14 @@ def test_what_counts(tmp_path, files, expected):
     assert budget_findings(tmp_path, files) == expected
 
 
-def test_configured_budget_and_advice_by_section(tmp_path):
-    text = (
-        f"# Release\n\n1. Tag.\n2. Build.\n3. Publish.\n\n{LINE * 3}\n"
-        f"# Storage\n\nSee `db/a.py`, `db/b.py` and `db/c.py`.\n\n{LINE * 2}\n# History\n\n{LINE}"
-    )
-    repo = repo_with(tmp_path, {"CLAUDE.md": text, "db/a.py": ""})
-    (finding,) = audit(
-        repo, Config(select=("token-budget",), budgets=Budgets(always_loaded_tokens=50))
-    ).findings
-    assert [item.note.partition("could ")[2] for item in finding.evidence] == [
-        "become a skill",
-        "become a rule scoped to db/",
-        "move behind a pointer",
-    ]
+def test_a_configured_budget_names_the_moves_that_prune_makes(tmp_path):
+    repo = repo_with(tmp_path, {"CLAUDE.md": f"{OPENING}\n{RELEASES}\n{RULES}\n{RATES}"})
+    report = audit(repo, Config(select=("token-budget",), budgets=Budgets(always_loaded_tokens=400)))
+    (finding,) = report.findings
+    moves = prune(report).moves
+    assert len(moves) == 2
+    assert {item.line for item in finding.evidence} == {move.lines[0][0] for move in moves}
+    assert f"moves about {sum(move.tokens for move in moves):,} tokens" in finding.fix
 
 
 def test_crowded_listing(tmp_path):

@@ -26,7 +26,7 @@ def test_it_opens_with_three_actions_and_writes_nothing(cli, shop):
     assert [action["title"].split()[0] for action in actions] == ["Enforce", "Prune", "Add"]
     for form in ("text", "markdown", "html"):
         out = cli("review", shop, "--format", form).out
-        assert out.index("Enforce 2 security rules") < out.index("Five layers")
+        assert out.index("Enforce 3 security rules") < out.index("Five layers")
     assert git(shop, "status", "--porcelain") == ""
 
 

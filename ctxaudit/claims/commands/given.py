@@ -52,13 +52,6 @@ def given_subjects(repo: Repo, source: Document, home: str) -> frozenset[Subject
     return frozenset(found)
 
 
-@fact
-def gives_a_check(repo: Repo, source: Document, lines: range) -> bool:
-    """Whether these lines give a test, lint or type-check command."""
-    found = (mention for mention in mentions(source) if mention.line in lines)
-    return any(_subjects_of(repo, source, mention, "").intersection(CHECKS) for mention in found)
-
-
 def giving_mentions(repo: Repo, source: Document, home: str) -> list[tuple[Mention, set[Subject]]]:
     """Each command that can run and gives any subject, with those that it gives."""
     found = (

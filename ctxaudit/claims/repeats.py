@@ -1,29 +1,34 @@
 """Text that says again what every agent that reads it has already been told."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ctxaudit.agents.inventory import ContextFile, is_template
+from ctxaudit.agents.definition import SHARED_FILE
+from ctxaudit.agents.in_use import agents_in_use
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.agents.loaded import LoadedFile
 from ctxaudit.agents.loading import load, reads
+from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.base.memo import fact
-from ctxaudit.config import AGENT_NAMES
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.structure import announces, holders
-from ctxaudit.prose import sentences_of
+from ctxaudit.facts import Facts
 from ctxaudit.prose.commands import mentions_in
-from ctxaudit.prose.headings import limits_in
-from ctxaudit.prose.neighbours import depends_on_its_place
-from ctxaudit.prose.wordlists import word_count
+from ctxaudit.prose.cross_references import depends_on_its_place
+from ctxaudit.prose.limits import limits_in, limits_on
+from ctxaudit.prose.reading import clauses_of
+from ctxaudit.prose.tokens import word_count
 from ctxaudit.repo import Repo
+from ctxaudit.repo.ignore import is_template
 from ctxaudit.repo.paths import basename, is_within, join
 
 _INSTRUCTION_WORDS, _DESCRIPTION_WORDS, _SECTION_WORDS = 5, 8, 10
 _ORIGINALS_TRIED = 20
-# Like templates, files in these folders are copied into other projects, where they stand alone.
-_SHIPPED_FOLDERS = frozenset(("assets", "starter", "starters", "examples"))
+_EMPHASIS = re.compile(r"`([^`]*)`|^[A-Z][a-z]*\b|\b(?:NEVER|ALWAYS|MUST|NOT|DO|ONLY)\b")
+"""Any other capital may be part of an identifier."""
 _ROLE_ORDER = ("instructions", "import", "rule")
 
 
@@ -35,11 +40,8 @@ class Place:
 
     @cached_property
     def limits(self) -> frozenset[str]:
-        """What its headings may restrict it to. An instruction file's title is only the project's name."""
-        first = self.document.sections[0]
-        title = first if first.level == 1 and self.file.role == "instructions" else None
-        above = (section for section in self.block.section.lineage() if section is not title)
-        return frozenset().union(*(limits_in(section.title) for section in above))
+        """An instruction file's title is only the project's name."""
+        return limits_on(self.document, self.block, self.file.role != "instructions")
 
     @cached_property
     def lead_ins(self) -> list[str]:
@@ -57,25 +59,30 @@ class Repetition(NamedTuple):
     section: Section
     originals: Mapping[Block, Place]
     is_whole_section: bool
+    is_same_scope: bool
+    """False when a copy stands under a narrower heading, label or tag, where it may be there for a reason."""
 
 
-def repetitions(
-    repo: Repo, documents: Iterable[tuple[ContextFile, Document]], agents: Sequence[str]
-) -> Iterator[Repetition]:
-    """`agents` are those in use."""
+@fact
+def repetitions(facts: Facts) -> Sequence[Repetition]:
+    return list(_repetitions(facts))
+
+
+def _repetitions(facts: Facts) -> Iterator[Repetition]:
+    repo, agents = facts.repo, agents_in_use(facts.repo, facts.config)
     by_wording: dict[str, list[tuple[ContextFile, Document, Block]]] = {}
-    for file, document in documents:
-        if is_template(file.path) or not _SHIPPED_FOLDERS.isdisjoint(file.scope.split("/")):
+    for file, document in facts.documents(*STANDING_ROLES):
+        if is_template(file.path):
             continue
         for block in document.blocks:
             if block.kind not in ("heading", "html"):
                 by_wording.setdefault(_wording(block), []).append((file, document, block))
-    by_section: dict[tuple[Document, Section], dict[Block, Place]] = {}
+    by_section: dict[tuple[Document, Section], dict[Place, Place]] = {}
     for same in by_wording.values():
         for copy, original in _copies(repo, [Place(*place) for place in same], agents) if same[1:] else ():
-            by_section.setdefault((copy.document, copy.block.section), {})[copy.block] = original
-    for (document, section), originals in by_section.items():
-        if repetition := _repetition(document, section, originals):
+            by_section.setdefault((copy.document, copy.block.section), {})[copy] = original
+    for (document, section), pairs in by_section.items():
+        if repetition := _repetition(document, section, pairs):
             yield repetition
 
 
@@ -92,7 +99,7 @@ def _copies(repo: Repo, places: list[Place], agents: Sequence[str]) -> Iterator[
 
 def _widest_first(place: Place) -> tuple[int, bool, int, str, bool, int]:
     file = place.file
-    is_shared = basename(file.path) == "AGENTS.md"
+    is_shared = basename(file.path) == SHARED_FILE
     role = _ROLE_ORDER.index(file.role)
     return len(file.scope), not is_shared, role, file.path, bool(place.limits), place.block.line
 
@@ -111,7 +118,7 @@ def _is_about_its_folder(repo: Repo, place: Place) -> bool:
     block = place.block
     names = [*(span.text for span in block.spans), *(link.target for link in block.links)]
     return (
-        depends_on_its_place(block.text)
+        depends_on_its_place(place.document, block)
         or any(repo.exists(join(place.file.scope, name)) for name in names)
         or bool(mentions_in(place.document, block))
     )
@@ -136,36 +143,44 @@ def _loaded_beside(repo: Repo, copy: ContextFile) -> Iterator[Sequence[LoadedFil
             yield load(repo, agent, "").loaded
 
 
-def _repetition(document: Document, section: Section, originals: Mapping[Block, Place]) -> Repetition | None:
+def _repetition(document: Document, section: Section, pairs: Mapping[Place, Place]) -> Repetition | None:
+    originals = {copy.block: original for copy, original in pairs.items()}
+    is_same_scope = all(copy.limits == original.limits for copy, original in pairs.items())
     content = [block for block in section.blocks if block.kind != "html"]
     sources = {place.block.section for place in originals.values()}
     words = sum(word_count(block.text) for block in originals)
     is_whole = len(originals) == len(content) and len(sources) == 1 and words >= _SECTION_WORDS
     if is_whole and limits_in(section.title) <= limits_in(sources.pop().title):
-        return Repetition(document, section, {block: originals[block] for block in content}, True)
+        return Repetition(
+            document, section, {block: originals[block] for block in content}, True, is_same_scope
+        )
     holding = {
         holder for block, holder in _holders(document, section).items() if block.parent or announces(holder)
     }
     alone = [b for b in content if b in originals and b not in holding and _stands_alone(document, b)]
-    return Repetition(document, section, {b: originals[b] for b in alone}, False) if alone else None
+    return (
+        Repetition(document, section, {b: originals[b] for b in alone}, False, is_same_scope)
+        if alone
+        else None
+    )
 
 
 def _stands_alone(document: Document, block: Block) -> bool:
     """A step, a box to tick, a row or a line of an example has its meaning from its neighbours."""
     if block.kind not in ("paragraph", "item") or block.ordered or block.task or block.parent:
         return False
-    moods = {sentence.mood for sentence in sentences_of(document, block)}
-    if moods == {"description"}:
+    forces = {clause.force for clause in clauses_of(document, block)}
+    if forces <= {"statement"}:
         is_list_entry = block.text.startswith("`") or any(link.start == 0 for link in block.links)
         return not is_list_entry and word_count(block.text) >= _DESCRIPTION_WORDS
-    return "example" not in moods and word_count(block.text) >= _INSTRUCTION_WORDS
+    return forces != {"example"} and word_count(block.text) >= _INSTRUCTION_WORDS
 
 
 def _wording(block: Block) -> str:
-    """Without what does not change the meaning: letter case, wrapping, markup and the last stop."""
+    """Without wrapping, markup, the last stop, and capitals for emphasis."""
     if block.kind == "code":
         return block.text
-    text = " ".join(block.text.replace("`", "").lower().split()).rstrip(".!。")
+    text = " ".join(_EMPHASIS.sub(lambda it: it[1] or it[0].lower(), block.text).split()).rstrip(".!。")
     return " ".join([text, *(link.target for link in block.links)]) if block.links else text
 
 

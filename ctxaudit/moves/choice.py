@@ -1,0 +1,276 @@
+"""The moves for a whole repository: as many as are safe, and more only to meet a budget or a target."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain
+
+from ctxaudit.agents.imports import Import
+from ctxaudit.agents.in_use import agents_in_use, agents_set_up
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, imports_in
+from ctxaudit.agents.loaded import LoadedFile
+from ctxaudit.agents.loading import Context, load
+from ctxaudit.agents.registry import USUAL_AGENTS
+from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Document, document
+from ctxaudit.documents.tokens import estimate
+from ctxaudit.facts import Facts
+from ctxaudit.moves import essentials
+from ctxaudit.moves.holds import Hold
+from ctxaudit.moves.ownership import why_not_ours
+from ctxaudit.moves.selection import Selection
+from ctxaudit.moves.weighing import Scales
+
+_TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.3, 0.45, 0.7, 1.1, 10.0)
+"""These are tried in turn until a budget or a target is met."""
+_USUAL, _AT_TOKENS, _GROWTH = 0.1, 3000, 0.5
+"""The tolerance for a start of up to this size. The longer the files, the less of them is essential."""
+_FOR_A_BUDGET = 0.3
+"""Only a target goes further."""
+_LEAN_TOKENS, _LEAN_SHARE = 200, 0.08
+"""A file that would lose less than this is left as it is."""
+_POINTER = 35
+_MOST_POINTERS = 10
+_SURELY = 0.55
+_MOST_CARRIED = 0.3
+_REFERENCE_ROLES = ("reference", "overview", "diary")
+_Test = Callable[[Sequence[Selection]], bool]
+
+
+@dataclass(frozen=True)
+class Wishes:
+    paths: frozenset[str] | None = None
+    """The files that may change. None is all."""
+    targets: Mapping[str, int] | None = None
+    """Start-up tokens by agent. None is the budget."""
+    holds: tuple[Hold, ...] = ()
+    all_overviews: bool = False
+    """Whether overviews move out of lean and on-demand files too."""
+
+
+def judged_contexts(facts: Facts) -> list[Context]:
+    """The usual agents stand for those whose only sign is AGENTS.md, one per tokenizer family."""
+    judged = {*USUAL_AGENTS, *agents_set_up(facts.repo, facts.config)}
+    return [load(facts.repo, name, "") for name in agents_in_use(facts.repo, facts.config) if name in judged]
+
+
+class Chooser:
+    def __init__(self, facts: Facts, wishes: Wishes = Wishes()) -> None:
+        self._facts, self._repo, self._wishes = facts, facts.repo, wishes
+        self._files = {file.path: file for file in facts.files}
+        self._contexts = judged_contexts(facts)
+        self._loaded = {file.path: file for context in self._contexts for file in context.loaded}
+
+    def all(self) -> list[Selection]:
+        return list(filter(None, map(self.of, {**self._loaded, **self._files})))
+
+    def of(self, path: str) -> Selection | None:
+        if path in self._loaded:
+            return next((it for it in self.at_start if it.file.path == path), None)
+        return self._on_demand(path) if path in self._files else None
+
+    @cached_property
+    def at_start(self) -> Sequence[Selection]:
+        """For the files that load in every session."""
+        if self._wishes.targets is not None:
+            attempts = chain([[]], (list(self._at_start(tolerance)) for tolerance in _TOLERANCES))
+            chosen = _first(attempts, self._is_enough)
+            return _no_more_than_needed(chosen, self._is_enough)
+        size = max((sum(file.tokens for file in it.loaded) for it in self._contexts), default=0)
+        return _first((list(self._at_start(tolerance)) for tolerance in _tolerances(size)), self._is_enough)
+
+    def _on_demand(self, path: str) -> Selection | None:
+        """A skill or a folder's file loads on demand already, so it is split only when it is over budget."""
+        file, parsed = self._files[path], document(self._repo, path)
+        if not parsed or file.role not in (*STANDING_ROLES, "skill"):
+            return None
+        fits = partial(self._fits, parsed)
+        is_named = file.role != "skill" and self._is_singled_out
+        is_heavy = file.role in ("instructions", "skill") and not fits([])
+        if not (is_named or is_heavy or self._wishes.all_overviews) or not self.is_editable(path):
+            return None
+        chosen: list[Selection] = []
+        if file.role == "skill" and is_heavy:
+            attempts = (
+                self._sections(path, tolerance, (), _REFERENCE_ROLES) for tolerance in (_FOR_A_BUDGET, 1.1)
+            )
+            chosen = _no_more_than_needed(_first(attempts, fits), fits)
+        elif is_named or is_heavy:
+            chosen = _first((self._sections(path, it, ()) for it in _tolerances(estimate(parsed.body))), fits)
+        return next(iter(chosen or self._overviews(path)), None)
+
+    @property
+    def editable_at_start(self) -> list[str]:
+        return list(filter(self.is_editable, self._loaded))
+
+    def tokens_after(self, context: Context, chosen: Sequence[Selection]) -> int:
+        """An estimate, made without writing the pointers."""
+        by_path = {selection.file.path: selection for selection in chosen}
+        total = context.tokens
+        for file in context.loaded:
+            if selection := by_path.get(file.path):
+                pointers = 1 if selection.imports else min(len(selection.branches), _MOST_POINTERS)
+                total -= max(0, file.tokens - selection.tokens_left(file.family) - pointers * _POINTER)
+        return total
+
+    def target(self, context: Context) -> int:
+        return (self._wishes.targets or {}).get(
+            context.agent, self._facts.config.budgets.always_loaded_tokens
+        )
+
+    @fact
+    def scales(self, path: str) -> Scales:
+        parsed = document(self._repo, path)
+        assert parsed, "only readable files are weighed"
+        return Scales(self._facts, self._files[path], parsed, self._wishes.holds)
+
+    def _is_enough(self, chosen: Sequence[Selection]) -> bool:
+        """A long list of skills is no reason to move essential text, unless the user sets a target."""
+        return all(
+            self.tokens_after(it, chosen)
+            <= self.target(it) + it.listing_tokens * self._is_listing_excused(it)
+            for it in self._contexts
+        )
+
+    def _is_listing_excused(self, context: Context) -> bool:
+        return self._wishes.targets is None and 2 * context.listing_tokens > self.target(context)
+
+    def _at_start(self, tolerance: float) -> Iterator[Selection]:
+        dropped: set[str] = set()
+        for file in self._loaded.values():
+            for selection in () if file.path in dropped else self._without_import(file, tolerance):
+                dropped.add(selection.file.path)
+                yield selection
+        for path in self.editable_at_start:
+            if path not in dropped:
+                yield from self._sections(path, tolerance, dropped) or self._overviews(path)
+
+    def _sections(
+        self, path: str, tolerance: float, dropped: Collection[str], kinds: Collection[str] = ()
+    ) -> list[Selection]:
+        scales = self.scales(path)
+        selection = scales.select(tolerance, self._needed(path, dropped), kinds)
+        least = _LEAN_TOKENS * (1 if scales.file.role == "instructions" else 2)
+        least = max(least, round(_LEAN_SHARE * estimate(scales.document.text)))
+        saved = sum(branch.tokens for branch in selection.branches) - _POINTER
+        return [selection] * (saved >= (least if self._wishes.targets is None else 1))
+
+    def _overviews(self, path: str) -> list[Selection]:
+        if not self._wishes.all_overviews or self._files[path].role == "skill":
+            return []
+        selection = self.scales(path).select(_FOR_A_BUDGET, self._needed(path, ()), ("overview",))
+        return [selection] * bool(selection.moved)
+
+    def _needed(self, path: str, dropped: Collection[str]) -> set[int]:
+        imports = essentials.import_lines(self._repo, path).items()
+        return {*self.scales(path).needed, *(line for line, files in imports if not files.issubset(dropped))}
+
+    def _without_import(self, file: LoadedFile, tolerance: float) -> list[Selection]:
+        """An imported file and those that only it brings in, if a pointer to it would serve better."""
+        imports = self._imports_of.get(file.path, ())
+        if not file.imported_by or not imports or not all(map(self._may_become_a_pointer, imports)):
+            return []
+        group = [file.path]
+        for path in self._loaded:
+            sources = {found.source for found in self._imports_of.get(path, ())}
+            group += [path] * (bool(sources) and sources.issubset(group) and path not in group)
+        if any(self._must_be_imported(path, imports[0]) for path in group):
+            return []
+        weighed = [self._whole_file(path, tolerance, imports) for path in group]
+        carried = sum(selection.tokens_left(file.family) for _, selection in weighed)
+        # A file of our own is better split in place than quoted in another.
+        most = (
+            0 if self.is_editable(file.path) else _MOST_CARRIED * sum(self._loaded[it].tokens for it in group)
+        )
+        is_worth_it = sum(gain for gain, _ in weighed) >= _LEAN_TOKENS and carried <= most
+        return [selection for _, selection in weighed] if is_worth_it else []
+
+    def _whole_file(self, path: str, tolerance: float, imports: Sequence[Import]) -> tuple[float, Selection]:
+        if path not in self._files:
+            code = ContextFile(path, "import", "")
+            return self._loaded[path].tokens, Selection(
+                code, Document(path, ""), frozenset(), frozenset(), tuple(imports)
+            )
+        scales, importer = self.scales(path), self.scales(imports[0].source)
+        commands = essentials.everyday_commands(self._repo, scales.document, scales.file.scope)
+        given = essentials.everyday_commands(self._repo, importer.document, importer.file.scope)
+        needed = {
+            *essentials.rule_lines(scales.document),
+            *(n for it, n in commands.items() if it not in given),
+        }
+        gain, staying = scales.extract(tolerance, max(tolerance, _SURELY), needed)
+        sections = frozenset(scales.document.sections)
+        return gain, Selection(scales.file, scales.document, sections, staying, tuple(imports))
+
+    def _may_become_a_pointer(self, found: Import) -> bool:
+        return self.is_editable(found.source) and not self.scales(found.source).hold_on(
+            found.line, found.line
+        )
+
+    def _must_be_imported(self, path: str, found: Import) -> bool:
+        """Such as the AGENTS.md that another agent's file takes in, or a file that is too private to read."""
+        file = self._files.get(path)
+        if file is None:
+            return holds_secrets(path) or path not in self._repo.files or not self._facts.audits(path)
+        is_main = file.role != "import" and file.scope == self._files[found.source].scope
+        return is_main or not document(self._repo, path) or bool(self.scales(path).asked)
+
+    @cached_property
+    def _imports_of(self) -> Mapping[str, Sequence[Import]]:
+        found: dict[str, list[Import]] = {}
+        for path in self._loaded:
+            for it in imports_in(self._repo, path):
+                found.setdefault(self._repo.resolve(it.target(self._repo)) or "", []).append(it)
+        return found
+
+    def _fits(self, parsed: Document, chosen: Sequence[Selection]) -> bool:
+        """Whether a file that loads on demand would be within its budget."""
+        budgets = self._facts.config.budgets
+        gone = {line for it in chosen for line in it.removed}
+        pointers = sum(len(it.branches) for it in chosen)
+        lines = [text for n, text in enumerate(parsed.lines, 1) if n >= parsed.body_line and n not in gone]
+        tokens = estimate("\n".join(lines) if gone else parsed.body) + pointers * _POINTER
+        if self._files[parsed.path].role != "skill":
+            return tokens <= budgets.always_loaded_tokens
+        return tokens <= budgets.skill_tokens and len(lines) + 3 * pointers <= budgets.skill_lines + (
+            not gone
+        )
+
+    @property
+    def _is_singled_out(self) -> bool:
+        """Whether the user named a subfolder or its file, and so wants it pruned like a root file."""
+        paths = self._wishes.paths
+        return paths is not None and paths.isdisjoint(self._loaded) and not paths.issuperset(self._files)
+
+    def is_editable(self, path: str) -> bool:
+        is_wanted = path in self._files and (self._wishes.paths is None or path in self._wishes.paths)
+        return is_wanted and not why_not_ours(self._repo, self._files[path])
+
+
+def _tolerances(size: int) -> list[float]:
+    usual = min(_USUAL * max(size / _AT_TOKENS, 1) ** _GROWTH, _FOR_A_BUDGET)
+    return [usual, *(tolerance for tolerance in _TOLERANCES if usual < tolerance <= _FOR_A_BUDGET)]
+
+
+def _first(attempts: Iterable[list[Selection]], is_enough: _Test) -> list[Selection]:
+    """The first that is enough, or else the last."""
+    chosen: list[Selection] = []
+    for chosen in attempts:
+        if is_enough(chosen):
+            break
+    return chosen
+
+
+def _no_more_than_needed(chosen: list[Selection], is_enough: _Test) -> list[Selection]:
+    """The smallest moves are taken back, as long as the rest are enough."""
+    branches = [(it.file.path, branch) for it in chosen if not it.imports for branch in it.branches]
+    for path, branch in sorted(branches, key=lambda pair: pair[1].tokens):
+        fewer = [
+            replace(it, moved=it.moved.difference(branch.sections)) if it.file.path == path else it
+            for it in chosen
+        ]
+        if not is_enough(fewer):
+            break
+        chosen = fewer
+    return [it for it in chosen if it.imports or it.branches]

@@ -1,0 +1,67 @@
+"""The lines that an agent must have before it knows that it needs them, whatever the role model says."""
+
+from collections.abc import Mapping
+
+from ctxaudit.agents.inventory import imports_in
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.commands.given import giving_mentions
+from ctxaudit.documents import Block, Document
+from ctxaudit.prose.cross_references import speaks_of_its_file
+from ctxaudit.prose.prohibitions import rules_in
+from ctxaudit.prose.signposts import topic_of
+from ctxaudit.prose.tokens import word_count
+from ctxaudit.repo import Repo
+from ctxaudit.roles import roles_in
+from ctxaudit.toolchain.tasks.subjects import CHECKS, Subject
+
+_PURPOSE_WORDS, _PURPOSE_SECTIONS = 3, 8
+_OCCASIONAL = 0.05
+"""Many commands are called setting up or building. Below this need, one is a step of some other task."""
+
+
+@fact
+def rule_lines(parsed: Document) -> frozenset[int]:
+    """Those of the security rules, and of every other rule that a setting could enforce."""
+    return frozenset(n for rule in rules_in(parsed) for n in range(rule.line, rule.end_line + 1))
+
+
+@fact
+def everyday_commands(repo: Repo, parsed: Document, scope: str) -> Mapping[Subject, int]:
+    """For setting up, building, testing, linting and checking types: the line that best gives the command."""
+    roles = roles_in(repo, parsed, scope)
+    given = sorted(giving_mentions(repo, parsed, scope), key=lambda pair: -roles.need(pair[0].block))
+    return {
+        subject: mention.line
+        for mention, subjects in reversed(given)
+        for subject in subjects
+        if subject in CHECKS or roles.need(mention.block) >= _OCCASIONAL
+    }
+
+
+@fact
+def purpose(repo: Repo, parsed: Document, scope: str) -> Block | None:
+    """The paragraph that says what the project is: in the opening, or at the head of the first overview."""
+    roles = roles_in(repo, parsed, scope)
+    for place, section in enumerate(parsed.sections[:_PURPOSE_SECTIONS]):
+        is_opening = place == 0 and section.level <= 1
+        if (
+            is_opening
+            or roles.of_section(section) == "overview"
+            or topic_of(parsed, section.title) == "architecture"
+        ):
+            for block in section.blocks[: None if is_opening else 1]:
+                is_prose = block.kind == "paragraph" and word_count(block.text) >= _PURPOSE_WORDS
+                if is_prose and not block.text.startswith("@") and not speaks_of_its_file(parsed, block):
+                    return block
+    return None
+
+
+@fact
+def import_lines(repo: Repo, path: str) -> Mapping[int, frozenset[str]]:
+    """With the files that each line brings in. A name such as @types/node, which is no file, is no import."""
+    found: dict[int, frozenset[str]] = {}
+    for it in imports_in(repo, path):
+        target = it.target(repo)
+        if it.alone or it.written.startswith(("~", ".")) or target.endswith(".md") or repo.is_file(target):
+            found[it.line] = found.get(it.line, frozenset()) | {repo.resolve(target) or target}
+    return found

@@ -1,0 +1,64 @@
+"""Which files, and which of their lines, `prune` may change."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from ctxaudit.agents.inventory import ContextFile, is_prose
+from ctxaudit.agents.registry import AGENT_FOLDERS, AGENT_NAMES, written_for
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.provenance import generated_blocks, provenance
+from ctxaudit.documents import Document, document
+from ctxaudit.documents.structure import elements
+from ctxaudit.findings import LineRange
+from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import basename
+
+_FOR_PEOPLE = frozenset({"readme", "contributing", "changelog", "license", "security", "code_of_conduct"})
+
+
+@fact
+def why_not_ours(repo: Repo, file: ContextFile) -> str | None:
+    """Completes "the file ...". None for a file that may be edited."""
+    origin = provenance(repo, file)
+    if origin.kind == "generated":
+        return f"is generated from {origin.source}" if origin.source else "is generated"
+    if origin.kind != "ours":
+        return "is a template" if origin.kind == "template" else "is installed from elsewhere"
+    if is_for_people(file.path) or (file.role == "import" and not _is_for_agents(file.path)):
+        return "is a document for people"
+    if not is_prose(file.path):
+        return "is not Markdown"
+    return None if document(repo, file.path) else "cannot be read"
+
+
+def is_for_people(path: str) -> bool:
+    """A project has these with or without agents."""
+    return basename(path).partition(".")[0].lower() in _FOR_PEOPLE
+
+
+@fact
+def fixed_ranges(parsed: Document) -> Mapping[LineRange, str]:
+    """The parts of an editable file that stay as they are, each with the reason."""
+    found = dict.fromkeys(_tagged_ranges(parsed), "a tag that spans several sections holds it")
+    return found | dict.fromkeys(generated_blocks(parsed), "a tool writes it")
+
+
+def _is_for_agents(path: str) -> bool:
+    words = re.split(r"[\W_]+", path.lower())
+    is_in_their_folder = not AGENT_FOLDERS.isdisjoint(path.split("/"))
+    return is_in_their_folder or bool(written_for(path)) or not _agent_words().isdisjoint(words)
+
+
+@cache
+def _agent_words() -> frozenset[str]:
+    return frozenset({"agent", "agents", "ai", "llm", *(name.partition("-")[0] for name in AGENT_NAMES)})
+
+
+def _tagged_ranges(parsed: Document) -> Iterator[LineRange]:
+    """Pairs of tags that reach across a heading. One that sets a condition holds all between them too."""
+    for opening, closing, name, label in elements(parsed.blocks):
+        if opening.section is not closing.section:
+            is_whole = name == "details" or label.startswith(("if=", "when="))
+            yield opening.line, (closing if is_whole else opening).end_line
+            yield closing.line, closing.end_line

@@ -1,0 +1,220 @@
+"""What moving each section of one file would gain, against the chance that an agent needs it every time.
+
+A `tolerance` is the chance of being essential at which text is as well moved as kept. Gains are in tokens.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Block, Document, Section
+from ctxaudit.documents.structure import announces, block_lines, is_header
+from ctxaudit.facts import Facts
+from ctxaudit.moves import essentials
+from ctxaudit.moves.folders import folder_of
+from ctxaudit.moves.holds import CHECK_OF_ROLE, Hold, holds_in, is_switched_off
+from ctxaudit.moves.ownership import fixed_ranges
+from ctxaudit.moves.selection import Selection, is_numbered, is_opening, own_lines
+from ctxaudit.moves.units import lines_of, passage_around, units_of
+from ctxaudit.prose.signposts import is_list_of_pointers, topic_of
+from ctxaudit.roles import roles_in
+
+LIKELY = 0.22
+"""Text with this chance of being essential always stays behind when its section moves."""
+_NAMING = 50
+"""A move must pay for its place in a pointer, and for the reader's attention."""
+_GAP = 25
+"""For a subsection that stays while its parent moves."""
+_BROKEN_SERIES = 250
+"""For parting numbered subsections."""
+_REMNANT = 40
+OCCASIONS = ("releases", "deployment", "troubleshooting", "history")
+_DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER = 0.7, 0.4, 0.1
+_LONG_UNIT = 250
+"""A rule or command keeps no more than this in place with it."""
+_LONG_OPENING = 800
+_LONG_LIST_OF_POINTERS = 250
+_WORTH_A_COPY = 500
+"""A section that stays in part is in two places afterwards, so half of it must go, or this much."""
+
+
+class _Option(NamedTuple):
+    gain: float
+    moved: tuple[Section, ...] = ()
+    staying: frozenset[int] = frozenset()
+
+    def plus(self, other: "_Option") -> "_Option":
+        return _Option(self.gain + other.gain, self.moved + other.moved, self.staying | other.staying)
+
+
+class Scales:
+    def __init__(self, facts: Facts, file: ContextFile, document: Document, holds: Iterable[Hold]) -> None:
+        self._facts, self.file, self.document = facts, file, document
+        self.roles = roles_in(facts.repo, document, file.scope)
+        self.asked = [*holds_in(facts, document), *(hold for hold in holds if hold.path == file.path)]
+        fixed = fixed_ranges(document).items()
+        self._holds = [*self.asked, *(Hold(file.path, *lines, why) for lines, why in fixed)]
+
+    def select(self, tolerance: float, needed: Collection[int], kinds: Collection[str] = ()) -> Selection:
+        """The best set of sections to move. The `needed` lines stay. With `kinds`, only those roles move."""
+        by_section = self._by_section(needed)
+        best: dict[tuple[Section, bool], _Option] = {}
+        for section in reversed(self.document.sections):
+            keeping = _Option(0)
+            moving = None
+            if self._may_move(section) and (
+                not kinds or not section.blocks or self.roles.of_section(section) in kinds
+            ):
+                moving = self._own_option(section, tolerance, by_section.get(section, ()))
+            for child in section.children:
+                keeping = keeping.plus(best[child, False])
+                moving = moving and moving.plus(best[child, not is_opening(self.document, section)])
+            parting = _BROKEN_SERIES * (is_numbered(section) and section.level > 2)
+            for parent_moves in (False, True):
+                options = [keeping._replace(gain=keeping.gain - parent_moves * (_GAP + parting))]
+                if moving:
+                    options.append(
+                        moving._replace(gain=moving.gain - (not parent_moves) * (_NAMING + parting))
+                    )
+                best[section, parent_moves] = max(options, key=lambda option: option.gain)
+        tops = [best[section, False] for section in self.document.sections if not section.parent]
+        moved = frozenset(section for option in tops for section in option.moved)
+        return Selection(self.file, self.document, moved, frozenset().union(*(it.staying for it in tops)))
+
+    def extract(
+        self, tolerance: float, least_need: float, needed: Collection[int]
+    ) -> tuple[float, frozenset[int]]:
+        """The gain if the whole file stops loading, and the lines that must go on loading all the same."""
+        by_section = self._by_section(needed)
+        options = [
+            self._leaving(section, tolerance, self._staying(section, least_need, by_section.get(section, ())))
+            for section in self.document.sections
+        ]
+        return sum(it.gain for it in options), frozenset().union(*(it.staying for it in options))
+
+    def hold_on(self, first: int, last: int) -> Hold | None:
+        return next((hold for hold in self._holds if hold.line <= last and first <= hold.end_line), None)
+
+    @cached_property
+    def needed(self) -> Mapping[int, str]:
+        """The lines that must always load, each with what it is. Imports are not among them."""
+        repo, found = self._facts.repo, {}
+        if self.file.role != "skill":
+            commands = essentials.everyday_commands(repo, self.document, self.file.scope)
+            found = dict.fromkeys(commands.values(), "everyday commands")
+            if block := essentials.purpose(repo, self.document, self.file.scope):
+                found[block.line] = "what the project is"
+        return found | dict.fromkeys(essentials.rule_lines(self.document), "security rules")
+
+    @fact
+    def _may_move(self, section: Section) -> bool:
+        lines, size = (
+            own_lines(self.document, section),
+            self.document.tokens(section.line, section.own_end_line),
+        )
+        if section.line not in lines or any(it.line <= section.line <= it.end_line for it in self._holds):
+            return False
+        if is_opening(self.document, section):
+            return size > _LONG_OPENING
+        check = CHECK_OF_ROLE.get(self.roles.of_section(section))
+        if check and is_switched_off(self._facts, check, self.document, section.line):
+            return False
+        links = sum(any(".md" in it for it in self._names(block)) for block in section.blocks)
+        is_map = size < _LONG_LIST_OF_POINTERS and 2 * links > len(section.blocks)
+        return not is_map and not is_list_of_pointers(section.title)
+
+    @staticmethod
+    def _names(block: Block) -> list[str]:
+        imports = [block.text] * ("@" in block.text)
+        return [*imports, *(link.target for link in block.links), *(span.text for span in block.spans)]
+
+    def _own_option(
+        self, section: Section, tolerance: float, needed: Sequence[tuple[Block, int]]
+    ) -> _Option | None:
+        options, own = [], frozenset(own_lines(self.document, section))
+        fixed = lines_of(section.blocks) - own
+        for least_need in {tolerance, max(tolerance, LIKELY)}:
+            staying = self._staying(section, least_need, needed) & own
+            kept = sum(self.document.tokens(line, line) for line in staying | fixed)
+            if sum(self._sizes(section).values()) - kept >= min(kept, _WORTH_A_COPY):
+                option = self._leaving(section, tolerance, staying | fixed)._replace(staying=staying)
+                options.append(option._replace(gain=option.gain - bool(staying) * _REMNANT - kept / 4))
+        return max(options, key=lambda option: option.gain, default=None)
+
+    def _leaving(self, section: Section, tolerance: float, staying: frozenset[int]) -> _Option:
+        gain = 0.0 if staying else self.document.tokens(section.line, section.line)
+        for block, size in self._sizes(section).items():
+            if block.line not in staying:
+                gain += size * (1 - self._need(block) / tolerance)
+            elif not staying.issuperset(block_lines(block)):
+                gain += size * max(0, 1 - self._need(block) / tolerance)
+        return _Option(gain, (section,), staying)
+
+    def _staying(
+        self, section: Section, least_need: float, needed: Sequence[tuple[Block, int]]
+    ) -> frozenset[int]:
+        units, sizes = units_of(self.document, section), self._sizes(section)
+        blocks = {block for unit, need in self._units(section) if need >= least_need for block in unit}
+        passages: dict[Block, list[int]] = {}
+        for block, line in needed:
+            whole = units.whole(block)
+            if block.kind == "code" and sizes.get(block, 0) > _LONG_UNIT and block not in blocks:
+                passages.setdefault(block, []).extend(passage_around(self.document, block, line))
+            else:
+                blocks.update(whole if sum(sizes.get(it, 0) for it in whole[1:]) <= _LONG_UNIT else [block])
+        lines = lines_of(units.with_context([*blocks, *passages]).difference(passages))
+        return frozenset(lines.union(*passages.values()))
+
+    @fact
+    def _units(self, section: Section) -> list[tuple[set[Block], float]]:
+        """Each group of blocks that could stay alone, with the share of it that may be essential."""
+        units, sizes, found = units_of(self.document, section), self._sizes(section), []
+        listed = set[Block]()
+        for block in sizes:
+            is_frame = is_header(block) or (
+                block.kind == "paragraph" and announces(block) and block not in units.held
+            )
+            if not is_frame and block not in listed and (block.kind != "html" or _is_tagged_prose(block)):
+                listed.update(steps := units.steps(block))
+                unit = {part for step in steps for part in units.whole(step) if part in sizes}
+                needed = sum(sizes[part] * self._need(part) for part in unit)
+                found.append((unit, needed / max(sum(sizes[part] for part in unit), 1)))
+        return found
+
+    def _need(self, block: Block) -> float:
+        """Whoever puts a rule in a tag has picked it out."""
+        return max(self.roles.need(block), LIKELY * 2 * _is_tagged_prose(block)) * self._risk(block.section)
+
+    @fact
+    def _risk(self, section: Section) -> float:
+        """A move risks less where the occasion is plain: work in one folder, or a release."""
+        if folder := folder_of(self._facts.repo, self.document, self.file.scope, section):
+            return _NAMED_FOLDER if folder.is_named else _PLAIN_OCCASION
+        above = (it for it in section.lineage() if not is_opening(self.document, it))
+        is_plain = any(topic_of(self.document, it.title) in OCCASIONS for it in above)
+        if is_plain:
+            return _PLAIN_OCCASION
+        return _DESCRIPTION if self.roles.of_section(section) in ("overview", "diary") else 1
+
+    @fact
+    def _sizes(self, section: Section) -> Mapping[Block, int]:
+        return {block: self.document.tokens(block.line, block.end_line) for block in section.blocks}
+
+    def _by_section(self, needed: Collection[int]) -> dict[Section, list[tuple[Block, int]]]:
+        found: dict[Section, list[tuple[Block, int]]] = {}
+        held = {line for hold in self.asked for line in range(hold.line, hold.end_line + 1)}
+        for block in self.document.blocks:
+            for line in block_lines(block):
+                if line in needed or line in held:
+                    found.setdefault(block.section, []).append((block, line))
+        return found
+
+
+def _is_tagged_prose(block: Block) -> bool:
+    """Such as `<important>` with a rule on the next line, which Markdown takes for HTML."""
+    return block.kind == "html" and bool(
+        re.match(r"<(?!details|div|table|p\b)[a-z][^<>]*>\s*[^\s<]", block.text)
+    )

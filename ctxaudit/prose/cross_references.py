@@ -1,0 +1,38 @@
+"""Text whose meaning rests on what stands around it: the line before, a list below, or its folder."""
+
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Block, Document
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.reading import tokens_of
+
+
+def leans_back(document: Document, block: Block) -> bool:
+    """Such as "This also applies to YAML", which means nothing without the block before it."""
+    return not _references(document, block).isdisjoint(("back", "above"))
+
+
+def points_ahead(document: Document, block: Block) -> bool:
+    return "ahead" in _references(document, block)
+
+
+def depends_on_its_place(document: Document, block: Block) -> bool:
+    """Whether the same words would mean something else in another folder's file."""
+    return "place" in _references(document, block)
+
+
+def cites_a_number(document: Document, block: Block) -> bool:
+    """Such as "see rule 3"."""
+    return "number" in _references(document, block)
+
+
+def speaks_of_its_file(document: Document, block: Block) -> bool:
+    return "itself" in _references(document, block)
+
+
+def is_a_warning(document: Document, block: Block) -> bool:
+    return "warning" in _references(document, block)
+
+
+@fact
+def _references(document: Document, block: Block) -> set[str]:
+    return rules("cross-references").names(tokens_of(document, block).tokens)

@@ -1,0 +1,64 @@
+"""Why an agent still loads what it does."""
+
+from collections.abc import Iterator, Mapping
+
+from ctxaudit.agents.loading import Context
+from ctxaudit.claims.provenance import generated_blocks, provenance
+from ctxaudit.documents import document
+from ctxaudit.facts import Facts
+from ctxaudit.moves.choice import Chooser, judged_contexts
+from ctxaudit.moves.homes import documents_folder
+from ctxaudit.moves.ownership import why_not_ours
+from ctxaudit.prose.signposts import is_list_of_pointers
+from ctxaudit.prune.model import Obstacle
+from ctxaudit.prune.pages import Page
+
+_WORTH_NAMING = 100
+
+
+def obstacles(facts: Facts, chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> list[Obstacle]:
+    """All that the agent loads after pruning, part by part, heaviest first."""
+    files = {file.path: file for file in facts.files}
+    found = [
+        Obstacle(
+            "", None, "The list of skills and subagents", "shorten their descriptions", after.listing_tokens
+        )
+    ]
+    for loaded in after.loaded:
+        file = files.get(loaded.path)
+        if not file or not chooser.is_editable(file.path):
+            reason = (file and why_not_ours(facts.repo, file)) or "is not among the files to prune"
+            found.append(Obstacle(loaded.path, None, "", f"it {reason}", loaded.tokens))
+            continue
+        scales, page = chooser.scales(file.path), pages.get(file.path)
+        for part in loaded.sections(after.repo):
+            lines = list(range(part.section.line, part.end_line + 1))
+            if page:
+                lines = [
+                    it.number for it in page.lines[lines[0] - 1 : lines[-1]] if it.source is scales.document
+                ]
+            hold = scales.hold_on(lines[0], lines[-1]) if lines else None
+            kinds = sorted({scales.needed[line] for line in lines if line in scales.needed}, reverse=True)
+            if hold or is_list_of_pointers(part.section.title):
+                reason = hold.reason if hold else "it leads to the rest"
+            elif not documents_folder(facts.repo):
+                reason = "git would ignore a new document"
+            else:
+                reason = " and ".join(kinds) or "most tasks are likely to need it"
+            found.append(
+                Obstacle(file.path, lines[0] if lines else None, part.section.title, reason, part.tokens)
+            )
+    return sorted((it for it in found if it.tokens), key=lambda it: -it.tokens)
+
+
+def not_ours(facts: Facts) -> Iterator[Obstacle]:
+    """The generated files and blocks that load at start, with where to shorten them."""
+    at_start = {file.path for context in judged_contexts(facts) for file in context.loaded}
+    for file in (file for file in facts.files if file.path in at_start):
+        if parsed := document(facts.repo, file.path):
+            is_whole = provenance(facts.repo, file).kind == "generated"
+            for first, last in [(1, len(parsed.lines))] if is_whole else generated_blocks(parsed):
+                source = provenance(facts.repo, file, first).source
+                reason = f"it is generated; shorten {source or 'its source'} instead"
+                if (tokens := parsed.tokens(first, last)) >= _WORTH_NAMING:
+                    yield Obstacle(file.path, None if is_whole else first, "", reason, tokens)

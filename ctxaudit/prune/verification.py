@@ -1,0 +1,37 @@
+"""A second look at the result, which knows nothing of how the moves were chosen."""
+
+from collections.abc import Hashable, Iterator
+
+from ctxaudit.agents.inventory import is_prose
+from ctxaudit.agents.loading import Context, load
+from ctxaudit.claims.commands.given import giving_mentions
+from ctxaudit.documents import Document, document
+from ctxaudit.facts import Facts
+from ctxaudit.moves.choice import judged_contexts
+from ctxaudit.moves.holds import Hold
+from ctxaudit.prose.prohibitions import rules_in
+from ctxaudit.prose.tokens import words_in
+from ctxaudit.repo import Repo
+from ctxaudit.toolchain.tasks.subjects import CHECKS
+
+
+def losses(facts: Facts, pruned: Repo) -> Iterator[Hold]:
+    """The sections whose security rule, or whose only command for some check, no longer loads at start."""
+    for context in judged_contexts(facts):
+        remaining = {key for key, *_ in _essentials(load(pruned, context.agent, ""))}
+        for key, parsed, line, reason in _essentials(context):
+            if key not in remaining:
+                remaining.add(key)
+                section = next(it for it in parsed.sections if it.line <= line <= it.own_end_line)
+                yield Hold(parsed.path, section.line, section.own_end_line, reason)
+
+
+def _essentials(context: Context) -> Iterator[tuple[Hashable, Document, int, str]]:
+    for file in context.loaded:
+        if file.text and is_prose(file.name) and (parsed := document(context.repo, file.path)):
+            for rule in rules_in(parsed):
+                said = tuple(words_in(rule.text.replace("@", "")))
+                yield said, parsed, rule.line, "a security rule in it needs the text around it"
+            for mention, subjects in giving_mentions(context.repo, parsed, ""):
+                for subject in subjects.intersection(CHECKS):
+                    yield subject, parsed, mention.line, f"it has the only {subject} command"
