@@ -97,6 +97,8 @@ class Agent(Reader):
     """Whether it is taken to be in use where nothing but an AGENTS.md says which agents are."""
     signs: tuple[str, ...]
     """Paths that only its users would add."""
+    personal_files: tuple[str, ...] = ()
+    """Those of its instruction files that are meant for one person's checkout."""
     reads_agents_md: bool = True
     imports: ImportSyntax | None = None
     skills: Skills
@@ -113,6 +115,11 @@ class Agent(Reader):
     how_to_deny_reading: str = "Deny reading `{path}`"
     trust_step: str | None = None
     """A sentence on what each user must do before its committed guards apply."""
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        """The files and folders that decide what it loads."""
+        return (*self.instruction_files, *self.folders, *self.skills.folders, *self.settings)
 
     def context(self, repo: Repo, cwd: str) -> Context:
         found: Context = import_module(self._module("loading")).CONTEXT(self, repo, cwd)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from importlib import import_module
 
 from ctxaudit import agents
-from ctxaudit.agents.definition import SHARED_SKILLS, Agent, Reader
+from ctxaudit.agents.definition import SHARED_FILE, SHARED_SKILLS, Agent, Reader
 from ctxaudit.agents.unmodelled import UNMODELLED
 from ctxaudit.config import require_known
 from ctxaudit.repo.paths import parent
@@ -24,10 +24,20 @@ def _found() -> list[Agent]:
 AGENTS: Mapping[str, Agent] = {it.name: it for it in sorted(_found(), key=lambda it: (it.rank, it.name))}
 AGENT_NAMES = tuple(AGENTS)
 USUAL_AGENTS = tuple(name for name, agent in AGENTS.items() if agent.is_usual)
+MAIN_FILES = (
+    SHARED_FILE,
+    *(
+        name
+        for it in USUAL_AGENTS
+        for name in AGENTS[it].instruction_files
+        if name not in AGENTS[it].personal_files
+    ),
+)
+"""Where most projects keep their instructions."""
 READERS: tuple[Reader, ...] = (*AGENTS.values(), *UNMODELLED)
 
-_PLACES = [place for reader in READERS for place in (*reader.instruction_files, *reader.folders)]
-_PLACES += [place for agent in AGENTS.values() for place in (*agent.skills.folders, *agent.settings)]
+_PLACES = [place for agent in AGENTS.values() for place in agent.places]
+_PLACES += [place for reader in UNMODELLED for place in (*reader.instruction_files, *reader.folders)]
 AGENT_FOLDERS = frozenset(it.partition("/")[0] for it in (SHARED_SKILLS, *_PLACES) if parent(it))
 """The hidden folders in which agents keep their files."""
 

@@ -9,14 +9,14 @@ A line of over 50,000 characters is reported too, and the rest of its file is au
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ctxaudit.agents.inventory import context_names, is_template, skill_links
+from ctxaudit.agents.inventory import context_names, skill_links
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.documents.model import MAX_LINE_LENGTH
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_foreign, is_ignored
+from ctxaudit.repo.ignore import is_foreign, is_ignored, is_template
 from ctxaudit.repo.paths import basename, escapes, is_within, join, lineage, parent
 
 _MAX_HOPS = 40

@@ -17,6 +17,7 @@ AGENT = Agent(
     is_usual=True,
     signs=("CLAUDE.md", "CLAUDE.local.md", ".claude", ".claude-plugin"),
     instruction_files=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+    personal_files=("CLAUDE.local.md",),
     folders={
         ".claude/rules": "rule",
         ".claude/commands": "command",

@@ -14,6 +14,7 @@ AGENT = Agent(
     is_usual=True,
     signs=(".codex", SHARED_SKILLS, "AGENTS.override.md"),
     instruction_files=("AGENTS.override.md",),
+    personal_files=("AGENTS.override.md",),
     folders={".codex/agents": "subagent"},
     suffixes=(".toml",),
     named_files=named_files,
