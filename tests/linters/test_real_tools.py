@@ -29,7 +29,7 @@ def named_rules(settings):
 
 
 def formatted(settings):
-    return {setting.topic: setting.value for setting in settings if setting.hold == "formats"}
+    return {setting.topic: setting.value for setting in settings if setting.strength == "formats"}
 
 
 BREAKS_EVERY_RULE = """\

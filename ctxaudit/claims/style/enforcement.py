@@ -41,7 +41,7 @@ def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | No
     for sample in backing:
         found = [setting for setting in sample if setting]
         if 2 * len(found) > len(sample):
-            is_whole = all(setting and setting.hold != "partly" for each in backing for setting in each)
+            is_whole = all(setting and setting.strength != "partly" for each in backing for setting in each)
             return Enforcement("enforced" if is_whole else "partly enforced", min(found, key=_weakness))
     if demand.is_absolute and (against := _contradiction(repo, covered, demand)):
         return Enforcement("contradicted", against)
@@ -60,7 +60,7 @@ def holds_in_every_file(repo: Repo, reach: Reach, demand: Demand) -> bool:
 def _holds_in(repo: Repo, language: str, paths: Sequence[str], demand: Demand) -> bool:
     def backs(tool: str, path: str) -> bool:
         found = (each for each in settings_of(repo, tool, path) if each.topic is demand.topic)
-        return any(each.hold != "partly" and _agrees(demand, each) for each in found)
+        return any(each.strength != "partly" and _agrees(demand, each) for each in found)
 
     # The tool that answers for one file is asked first about the next.
     tools = sorted(tools_for(language), key=lambda tool: not backs(tool, paths[0]))
@@ -108,7 +108,7 @@ def _yet_to_come(repo: Repo, reach: Reach) -> ByLanguage:
     return {
         language: [path]
         for language, path in firsts.items()
-        if any(setting.hold != "partly" for setting in settings_for(repo, path, language))
+        if any(setting.strength != "partly" for setting in settings_for(repo, path, language))
     }
 
 
@@ -124,7 +124,7 @@ def _backing(repo: Repo, path: str, language: str, demand: Demand) -> Setting | 
     settings = _by_topic(repo, path, language).get(demand.topic, ())
     agreeing = min((setting for setting in settings if _agrees(demand, setting)), key=_weakness, default=None)
     is_overruled = (
-        agreeing and agreeing.hold == "partly" and any(_contradicts(demand, other) for other in settings)
+        agreeing and agreeing.strength == "partly" and any(_contradicts(demand, other) for other in settings)
     )
     return None if is_overruled else agreeing
 
@@ -159,16 +159,16 @@ def _agrees(demand: Demand, setting: Setting) -> bool:
 
 
 def _contradicts(demand: Demand, setting: Setting) -> bool:
-    if demand.topic not in CHOICES or setting.hold == "partly" or _agrees(demand, setting):
+    if demand.topic not in CHOICES or setting.strength == "partly" or _agrees(demand, setting):
         return False
     if setting.value == "space":
         return demand.value == "tab"
     if demand.topic is Topic.LINE_LENGTH:
         # Shorter lines pass a linter, but a formatter joins them. A loose limit only fights a chosen one.
         is_shorter = int(demand.value) < int(setting.value)
-        return setting.hold == "formats" if is_shorter else not setting.origin.is_default
+        return setting.strength == "formats" if is_shorter else not setting.origin.is_default
     return True
 
 
 def _weakness(setting: Setting) -> tuple[bool, bool, int]:
-    return setting.hold == "partly", setting.origin.is_default, _STRENGTH.index(setting.hold)
+    return setting.strength == "partly", setting.origin.is_default, _STRENGTH.index(setting.strength)

@@ -6,7 +6,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.claims.style.passages import is_read_whole
 from ctxaudit.claims.style.phrases import Phrase
 from ctxaudit.claims.style.surroundings import Remainder, Surroundings, heads_other_text, is_general
-from ctxaudit.claims.style.vocabulary import languages_in, vocabulary
+from ctxaudit.claims.style.vocabulary import languages_in, says, vocabulary
 from ctxaudit.documents import Block, Document
 from ctxaudit.toolchain.linters.topics import Topic
 
@@ -42,7 +42,7 @@ def _parents(document: Document) -> set[Block | None]:
 def is_absolute(around: Surroundings, phrase: Phrase) -> bool:
     """Whether nothing in its passage, before it or above it narrows it or puts it in doubt."""
     force = phrase.clause.force
-    if around.block.quoted or force == "example" or phrase.is_said_to_be("hedged"):
+    if around.block.quoted or force == "example" or says(phrase.passage.tokens, "hedged"):
         return False
     if force == "ban" and not phrase.is_rejected and not phrase.is_a_limit:
         return False  # The ban in "avoid semicolons, double quotes" may or may not reach so far.

@@ -1,10 +1,9 @@
 """Every style rule in the context files, with what the tools make of each of its demands."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ctxaudit.agents.headers import globs_in, header_of, quote_values, second_try
+from ctxaudit.agents.headers import loose_globs
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.provenance import describes_this_repository
@@ -20,7 +19,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.sources import Reach
 from ctxaudit.toolchain.linters.topics import ANY_LINTER, CITATIONS, Topic
 
-_STARRED_FIELD = re.compile(r"^(\w+):[ \t]+(\*.*)$", re.MULTILINE)
+_GLOB_KEYS = ("paths", "globs", "applyTo")
 
 
 class JudgedRule(NamedTuple):
@@ -45,14 +44,9 @@ def judged_rules(facts: Facts) -> Sequence[JudgedRule]:
 
 def reach_of(file: ContextFile, document: Document) -> Reach:
     """The files that a context file speaks for."""
-    header = header_of(document)
-    if header.fault == "broken" and document.front_matter:
-        # Cursor writes globs that are not valid YAML.
-        header = second_try(None, quote_values(document.front_matter.source, _STARRED_FIELD, bool))
-    if file.role != "rule" or header.flag("alwaysApply"):
+    if file.role != "rule" or loose_globs(document, "alwaysApply") == ("true",):
         return Reach(file.scope)
-    globs = (glob for key in ("paths", "globs", "applyTo") for glob in globs_in(header.fields.get(key)))
-    return Reach(file.scope, tuple(globs))
+    return Reach(file.scope, tuple(glob for key in _GLOB_KEYS for glob in loose_globs(document, key)))
 
 
 def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRule]:

@@ -94,7 +94,9 @@ def _is_about_code(around: Surroundings, phrase: Phrase) -> bool:
     has_a_subject = not around.is_among_style_rules and not all(map(is_general, around.labels[:1]))
     if phrase.clarity != "vague":
         doubt = others + (_NOUN_WEIGHT - 1) * rest.count(passage, _nouns_at(passage, counted), *EVERYDAY)
-        return doubt + has_a_subject <= 1 + around.is_among_style_rules + 2 * is_among_rules + speaks_of_code
+        return doubt + has_a_subject <= 1 + speaks_of_code + 2 * (
+            around.is_among_style_rules or is_among_rules
+        )
     if is_among_rules or speaks_of_code:
         return others <= is_among_rules
     is_a_plain_order = phrase.is_ordered and not has_a_subject and phrase.topic is Topic.INDENT

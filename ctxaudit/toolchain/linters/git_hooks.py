@@ -21,7 +21,7 @@ _PUBLISHED_HOOKS = {
 """Any other is named after its program."""
 
 
-class Hook(NamedTuple):
+class GitHook(NamedTuple):
     path: str
     command: str
     globs: tuple[str, ...] = ()
@@ -38,34 +38,34 @@ class Hook(NamedTuple):
         )
 
 
-def hooks_in(repo: Repo, folder: str) -> Iterator[Hook]:
+def hooks_in(repo: Repo, folder: str) -> Iterator[GitHook]:
     for name in repo.children(folder):
         if name in _READERS:
             yield from _READERS[name](repo, join(folder, name))
 
 
-def _pre_commit(repo: Repo, path: str) -> Iterator[Hook]:
+def _pre_commit(repo: Repo, path: str) -> Iterator[GitHook]:
     config = load_yaml(repo, path)
     for hook in (hook for source in items(dig(config, "repos")) for hook in items(dig(source, "hooks"))):
         names = strings(hook, "entry") or [_PUBLISHED_HOOKS.get(name, name) for name in strings(hook, "id")]
         arguments = (str(word) for word in items(dig(hook, "args")) if isinstance(word, str | int))
         required, excluded = ((*strings(config, key), *strings(hook, key)) for key in ("files", "exclude"))
-        yield Hook(path, f"{''.join(names[:1])} {shlex.join(arguments)}".strip(), (), required, excluded)
+        yield GitHook(path, f"{''.join(names[:1])} {shlex.join(arguments)}".strip(), (), required, excluded)
 
 
-def _lefthook(repo: Repo, path: str) -> Iterator[Hook]:
+def _lefthook(repo: Repo, path: str) -> Iterator[GitHook]:
     for stage in table(load_yaml(repo, path)).values():
         for job in (*table(stage, "commands").values(), *items(dig(stage, "jobs"))):
             # Its `*` crosses folders.
             globs = tuple(glob.replace("/*.", "/**/*.") for glob in strings(job, "glob"))
-            yield from (Hook(path, command, globs) for command in strings(job, "run"))
+            yield from (GitHook(path, command, globs) for command in strings(job, "run"))
 
 
-def _lint_staged(repo: Repo, path: str) -> Iterator[Hook]:
+def _lint_staged(repo: Repo, path: str) -> Iterator[GitHook]:
     is_manifest = path.endswith("package.json")
     config = dig(load_json(repo, path), "lint-staged") if is_manifest else load_yaml(repo, path)
     for glob, commands in table(config).items():
-        yield from (Hook(path, command, (glob,)) for command in strings(commands))
+        yield from (GitHook(path, command, (glob,)) for command in strings(commands))
 
 
 _READERS = {

@@ -9,7 +9,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
 from ctxaudit.toolchain.linters.topics import Topic, Value
 
-Hold = Literal["formats", "checks", "partly"]
+Strength = Literal["formats", "checks", "partly"]
 """Whether the tool rewrites code to fit, reports all code that does not, or covers only part of the rule."""
 _LARGEST = 100_000
 
@@ -35,7 +35,7 @@ class Setting(NamedTuple):
     value: Value
     tool: str
     origin: Origin
-    hold: Hold = "checks"
+    strength: Strength = "checks"
 
 
 class Options:
@@ -57,32 +57,37 @@ class Options:
         )
 
     def number(
-        self, topic: Topic, name: str, default: int | None, hold: Hold = "checks"
+        self, topic: Topic, name: str, default: int | None, strength: Strength = "checks"
     ) -> Iterator[Setting]:
         value, origin = self.get(name, default)
         if (count := as_number(value)) is not None:
-            yield Setting(topic, count, self.tool, origin, hold)
+            yield Setting(topic, count, self.tool, origin, strength)
 
     def choice(
-        self, topic: Topic, name: str, default: Any, meanings: Mapping[Any, Value], hold: Hold = "checks"
+        self,
+        topic: Topic,
+        name: str,
+        default: Any,
+        meanings: Mapping[Any, Value],
+        strength: Strength = "checks",
     ) -> Iterator[Setting]:
         """The setting that the option's value stands for, if `meanings` has one."""
         value, origin = self.get(name, default)
         if isinstance(value, str | bool) and value in meanings:
-            yield Setting(topic, meanings[value], self.tool, origin, hold)
+            yield Setting(topic, meanings[value], self.tool, origin, strength)
 
     def indent(
-        self, style: str, tabs: object, width: str, default: int | None, hold: Hold
+        self, style: str, tabs: object, width: str, default: int | None, strength: Strength
     ) -> Iterator[Setting]:
         """Tabs when the option `style` is `tabs`; otherwise as many spaces as the option `width` says."""
         if (chosen := self.get(style)).value == tabs:
-            yield Setting(Topic.INDENT, "tab", self.tool, chosen.origin, hold)
+            yield Setting(Topic.INDENT, "tab", self.tool, chosen.origin, strength)
         else:
-            yield from self.number(Topic.INDENT, width, default, hold)
+            yield from self.number(Topic.INDENT, width, default, strength)
 
-    def always(self, fixed: Mapping[Topic, Value], hold: Hold = "checks") -> Iterator[Setting]:
+    def always(self, fixed: Mapping[Topic, Value], strength: Strength = "checks") -> Iterator[Setting]:
         origin = self.home._replace(note=f"{self.tool} does this by default", is_default=True)
-        return (Setting(topic, value, self.tool, origin, hold) for topic, value in fixed.items())
+        return (Setting(topic, value, self.tool, origin, strength) for topic, value in fixed.items())
 
 
 Meaning = Topic | tuple[Topic, Value]
@@ -90,11 +95,11 @@ TIDY_LINES: Mapping[Topic, Value] = {Topic.FINAL_NEWLINE: True, Topic.TRAILING_S
 
 
 def enforced(
-    meanings: Iterable[Meaning], tool: str, origin: Origin, hold: Hold = "checks"
+    meanings: Iterable[Meaning], tool: str, origin: Origin, strength: Strength = "checks"
 ) -> Iterator[Setting]:
     for meaning in meanings:
         topic, value = meaning if isinstance(meaning, tuple) else (meaning, True)
-        yield Setting(topic, value, tool, origin, hold)
+        yield Setting(topic, value, tool, origin, strength)
 
 
 def as_number(value: object) -> int | None:

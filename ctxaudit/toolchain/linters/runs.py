@@ -34,7 +34,7 @@ class Run(NamedTuple):
     program: str
     arguments: tuple[str, ...]
     folder: str
-    hook: git_hooks.Hook | None = None
+    hook: git_hooks.GitHook | None = None
 
     @property
     def origin(self) -> Origin:
@@ -143,7 +143,7 @@ class _Script(NamedTuple):
     path: str
     folder: str
     text: str
-    hook: git_hooks.Hook | None = None
+    hook: git_hooks.GitHook | None = None
 
 
 @fact
