@@ -8,7 +8,7 @@ from ctxaudit.agents.json_file import KeyPath, line_at, parse_strict, without_co
 from ctxaudit.agents.shapes import Misfit, first_misfit
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import MalformedData, line_of, load_json
+from ctxaudit.repo.data import MalformedData, load_json
 
 
 class SettingsFile(NamedTuple):
@@ -44,7 +44,11 @@ def line_in(repo: Repo, path: str, keys: KeyPath) -> int:
     """The line of the value under these keys, in JSON, TOML or front matter."""
     if path.endswith((".json", ".jsonc")):
         return line_at(repo, path, *keys)
-    return line_of(repo, path, *(key for key in keys if isinstance(key, str))) or 1
+    text, position = repo.text(path) or "", 0
+    for key in (key for key in keys if isinstance(key, str)):
+        as_a_key = re.compile(rf"""(?<![\w-]){re.escape(key)}(?=["']?[ \t]*[:=\].])""")
+        position = found.end() if (found := as_a_key.search(text, position)) else position
+    return text.count("\n", 0, position) + 1
 
 
 def as_json(repo: Repo, path: str, comments: bool = False, byte_order_mark: bool = False) -> Any:

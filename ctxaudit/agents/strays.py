@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ctxaudit.agents.inventory import agent_folders, skill_links
 from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, is_within, join, lineage, parent, relative_to
 
@@ -19,6 +20,7 @@ class Stray(NamedTuple):
     """The path at which the agent would read it."""
 
 
+_A_PLACE_FOR_SKILLS = re.compile(r"(?:^|/)\.|skills|plugin", re.IGNORECASE)
 _OTHER_PURPOSES = frozenset(
     {
         "readme",
@@ -87,18 +89,19 @@ def _markdown_under(repo: Repo, folder: str) -> Iterator[str]:
 
 def loose_skills(repo: Repo) -> Iterator[str]:
     """Skills that lie among the code, where no agent looks, with no sign that anything installs them."""
+    linked = [repo.resolve(link) or link for link in skill_links(repo)]
     for path in repo.named("SKILL.md"):
-        is_in_place = not parent(parent(path)) or re.search(r"(?:^|/)\.|skills|plugin", path, re.IGNORECASE)
-        if not is_in_place and not _is_spoken_of(repo, path):
+        above = parent(parent(path))
+        is_in_place = (
+            not above or _A_PLACE_FOR_SKILLS.search(path) or any(is_within(path, it) for it in linked)
+        )
+        if not is_in_place and not any(_speaks_of_skills(repo, folder) for folder in lineage(above)):
             yield path
 
 
-def _is_spoken_of(repo: Repo, skill: str) -> bool:
-    """By a link, or by a text, manifest or script on the way down to it."""
-    if any(is_within(skill, repo.resolve(link) or link) for link in skill_links(repo)):
-        return True
-    neighbours = (
-        join(folder, name) for folder in lineage(parent(parent(skill))) for name in repo.children(folder)
-    )
-    texts = (repo.text(path) or "" for path in neighbours if path in repo.files and not holds_secrets(path))
+@fact
+def _speaks_of_skills(repo: Repo, folder: str) -> bool:
+    """In any text, manifest or script that lies directly in it."""
+    paths = (join(folder, name) for name in repo.children(folder))
+    texts = (repo.text(path) or "" for path in paths if path in repo.files and not holds_secrets(path))
     return any("skill" in text.lower() for text in texts)

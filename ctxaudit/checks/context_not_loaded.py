@@ -16,6 +16,7 @@ from ctxaudit.agents.losses import not_loaded
 from ctxaudit.agents.registry import AGENT_NAMES, READERS, USUAL_AGENTS, agent_named, written_for
 from ctxaudit.agents.skills import readable
 from ctxaudit.agents.strays import Stray, loose_skills, strays
+from ctxaudit.base.memo import fact
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
@@ -43,8 +44,7 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _is_reached(facts: Facts, stray: Stray) -> bool:
     """Whether a setting, a link or an import brings the file in after all, or something points to it."""
     repo = facts.repo
-    named = (path for it in READERS if it.named_files for path, _, _ in it.named_files(repo))
-    if stray.path in named or any(
+    if stray.path in _named_by_settings(repo) or any(
         reads(repo, agent, "", stray.path) for agent in {stray.agent, *USUAL_AGENTS}
     ):
         return True
@@ -54,6 +54,11 @@ def _is_reached(facts: Facts, stray: Stray) -> bool:
     handlers = [*repo.walk(".github/workflows"), *repo.named(*_MANIFESTS)]
     others = (path for path in (*(file.path for file in facts.files), *handlers) if path != stray.path)
     return any(name in (repo.text(path) or "") for path in others)
+
+
+@fact
+def _named_by_settings(repo: Repo) -> frozenset[str]:
+    return frozenset(path for it in READERS if it.named_files for path, _, _ in it.named_files(repo))
 
 
 def _misplaced(repo: Repo, stray: Stray) -> Finding:

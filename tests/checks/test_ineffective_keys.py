@@ -11,7 +11,16 @@ GROUP = {"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}
 
 
 def headed(*lines):
-    return "\n".join(("---", "name: judge", "description: Judges.", *lines, "---", "Look.\n"))
+    return "\n".join(
+        (
+            "---",
+            "name: judge",
+            "description: Judges globs and permissions by the book",
+            *lines,
+            "---",
+            "Look.\n",
+        )
+    )
 
 
 def plugin(hooks):
@@ -80,7 +89,11 @@ def with_policy(text):
 def test_the_finding_carries_the_one_right_spelling(files, wrong, right, tmp_path):
     (finding,) = found(tmp_path, files)
     assert finding.replacement == (wrong, right)
-    assert wrong in (tmp_path / finding.path).read_text().split("\n")[finding.line - 1]
+    lines = (tmp_path / finding.path).read_text().split("\n")
+    lines[finding.line - 1] = lines[finding.line - 1].replace(wrong, right)
+    assert wrong not in {
+        it.replacement and it.replacement[0] for it in found(tmp_path, {finding.path: "\n".join(lines)})
+    }
 
 
 @pytest.mark.parametrize(
@@ -166,6 +179,8 @@ def test_the_finding_says_what_to_do(files, words, tmp_path):
         plugin(running("${CLAUDE_PLUGIN_ROOT}/a.sh"))
         | {"kit/a.sh": "true", "kit/.mcp.json": {"db": {"url": "a"}}},
         plugin(running("./scripts/the-users-own.sh")),
+        {path: {"mcpServers": {"db": {"command": "db"}}} for path in (CLAUDE, ".mcp.json")},
+        {CODEX: "a." * 900 + "b = 1"},
         {CODEX_HOOKS: {"hooks": {"Stop": [GROUP | {"matcher": None}]}}},
         {GEMINI: {"contextFileName": "AGENTS.md", "context": {"fileName": ["AGENTS.md"]}}},
         {GEMINI: {"hooks": {"enabled": True, "AfterTool": [gemini_hook("a", "mcp_db_.*", timeout=5000)]}}},

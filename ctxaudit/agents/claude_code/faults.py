@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from ctxaudit.agents.claude_code.agent import AGENT
 from ctxaudit.agents.claude_code.hook_faults import (
@@ -29,7 +30,7 @@ from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile, read_settings
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, strings
+from ctxaudit.repo.data import dig, load_json, strings, table
 from ctxaudit.repo.paths import join
 
 _HOOK_FILES = (".claude/hooks.json", ".claude/hooks/hooks.json")
@@ -48,7 +49,7 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
             )
             yield Fault(file.rejected, message, "Correct it, then confirm with `claude doctor`.")
             continue
-        yield from SETTINGS_KEYS.faults(repo, file.path, file.data)
+        yield from SETTINGS_KEYS.faults(repo, file.path, _without_working_servers(workspace, file))
         yield from _idle_values(repo, file)
         yield from _rule_faults(file, repo, rules)
         yield from _overridden_allows(file, repo, rules)
@@ -59,6 +60,14 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
     if not any(file.rejected for file in files):
         yield from _hook_files(workspace, files)
         yield from unregistered_guards(workspace)
+
+
+def _without_working_servers(workspace: Workspace, file: SettingsFile) -> dict[str, Any]:
+    """A server that .mcp.json declares as well does start."""
+    working = table(load_json(workspace.repo, join(workspace.cwd, ".mcp.json")), "mcpServers")
+    return file.data | {
+        "mcpServers": [name for name in table(file.data, "mcpServers") if name not in working]
+    }
 
 
 def _server_faults(workspace: Workspace) -> Iterator[Fault]:

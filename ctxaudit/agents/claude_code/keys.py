@@ -31,6 +31,8 @@ SETTINGS_KEYS = Keys(
             for key in ("allow", "allowedTools")
         },
         "ask": "permissions.ask",
+        "permissions.hooks": "hooks",
+        "permissions.sandbox": "sandbox",
         "permissionMode": "permissions.defaultMode",
         "disabledMcpServers": "disabledMcpjsonServers",
         "sandbox.network.blockedDomains": "sandbox.network.deniedDomains",

@@ -35,6 +35,7 @@ _KEYS = Keys(
     idle=dict.fromkeys(("profile", "profiles", "project_root_markers"), _USERS_OWN),
     harmless="writable_roots",
 )
+_DEEPEST_TABLE = 6
 _WITH_SETTINGS_OF_THEIR_OWN = ("profiles", "agents", "apps", "plugins", "permissions")
 
 
@@ -75,7 +76,7 @@ def _below_a_table(repo: Repo, config: SettingsFile, value: object, keys: KeyPat
             place = Evidence(config.path, line_in(repo, config.path, (*keys, key)), str(key))
             message = f"Codex does not read `{key}` here: TOML files it under `{dotted(keys)}`"
             yield Fault(place, message, "Move it above the first table.")
-        elif keys or key not in _WITH_SETTINGS_OF_THEIR_OWN:
+        elif len(keys) < _DEEPEST_TABLE and (keys or key not in _WITH_SETTINGS_OF_THEIR_OWN):
             yield from _below_a_table(repo, config, inner, (*keys, key))
 
 
