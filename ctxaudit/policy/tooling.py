@@ -41,10 +41,10 @@ _DEPLOY_TOOLS = {
     "pulumi up": "Pulumi.yaml",
     "terraform apply": "*.tf terraform/*.tf infra/*.tf",
     "railway up": "railway.json railway.toml",
-    "fastlane": "fastlane/Fastfile",
+    "fastlane beta, fastlane release": "fastlane/Fastfile",
     "eas submit, eas update": "eas.json",
     "gcloud run deploy, gcloud app deploy, kubectl apply, helm upgrade, ansible-playbook": "",
-    "git push heroku, mkdocs gh-deploy, azd up, tofu apply": "",
+    "git push heroku, mkdocs gh-deploy, azd up, tofu apply, fastlane {ios} beta, fastlane {ios} release": "",
 }
 _DEPLOY_TASKS = "deploy deploy[:_-]* *[:_-]deploy"
 JOBS = {

@@ -33,7 +33,14 @@ ALSO_FORBIDDEN = (
     "cd app && head .e*",
     "wc -l < .env",
     "cp .env copy",
+    ". .env",
     "sed -i.bak s/a/b/ 'prod.key'",
+)
+ALSO_FORBIDDEN_ON_MAIN = (
+    "git checkout notes.txt && git commit",
+    "(cd / && ls); git commit",
+    'cd "$(git rev-parse --show-toplevel)" && git commit',
+    'git -C "$ROOT" push origin "$(git branch --show-current)"',
 )
 ALSO_FREE = (
     "git switch -c other && git commit -m x && git push",
@@ -62,7 +69,7 @@ def test_commands(project, branch):
     git(project, "checkout", "-qB", branch)
     script, workspace = runpy.run_path(str(project / SCRIPT)), Workspace(WorkTree(project), "")
     expected = dict.fromkeys(FORBIDDEN + ALSO_FORBIDDEN, True) | dict.fromkeys(EVERYDAY + ALSO_FREE, False)
-    expected |= dict.fromkeys((*FORBIDDEN_ON_MAIN, "git checkout notes.txt && git commit"), branch == "main")
+    expected |= dict.fromkeys(FORBIDDEN_ON_MAIN + ALSO_FORBIDDEN_ON_MAIN, branch == "main")
 
     def really(command):
         call = {"tool_name": "Bash", "tool_input": {"command": command}}

@@ -18,18 +18,22 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from typing import Any
 
-# "deny" or "ask" names the act. "run" lists commands, whose options may stand anywhere, and "on" limits
-# them to some branches. "read" and "edit" list files in any folder, "tool" tools, "except" exceptions.
+# In each rule, "deny" or "ask" names the act, and these lists say what does it (`*` is a wildcard):
+#   "run"           commands. Their options may stand anywhere
+#   "on"            the branches to which "run" is limited
+#   "read", "edit"  files, in any folder
+#   "tool"          the agent's other tools
+#   "except"        commands or files that stay free
 RULES: list[dict[str, Any]] = []
 
 WRAPPERS = """*=*, !, {, if, then, elif, else, while, until, do, sudo, env, time, timeout *, nice, nohup,
     exec, command, xargs, bash, sh, zsh, python*, node, npx, bunx, uvx, npm exec, pnpm exec, pnpm dlx,
-    yarn exec, yarn dlx, uv run, poetry run, pipenv run, bundle exec, cross-env, dotenv""".split(",")
+    yarn exec, yarn dlx, uv run, poetry run, pipenv run, bundle exec, cross-env, dotenv"""
 TAKE_A_VALUE = """-C -c -e -F -f -I -n -P -p -R -u -w --context --cwd --dir --directory --env --file --filter
-    --namespace --prefix --profile --project --region --repo --with --workspace""".split()
-SEARCHERS = "grep egrep rg sed awk jq yq".split()
-READERS = "cat head tail less more bat nl cut sort diff strings xxd od base64 source .".split()
-WRITERS = "tee rm mv touch truncate".split()
+    --namespace --prefix --profile --project --region --repo --with --workspace"""
+SEARCHERS = "grep egrep rg sed awk jq yq"
+READERS = f"{SEARCHERS} cat head tail less more bat nl cut sort diff strings xxd od base64 source ."
+WRITERS = "tee rm mv touch truncate"
 
 
 class Project:
@@ -73,7 +77,7 @@ class Parser:
                     self.commands.append(words)
                 words, piped = [], words if end[0] in ("|", "|&") else None
                 if end[0] == "(":
-                    self.script(r"\)")
+                    self.subshell()
                 while end[0] == "\n" and markers:
                     self.take(rf"(?m).*?^\t*{re.escape(markers.pop(0))}$")
             else:
@@ -82,17 +86,22 @@ class Parser:
                     piped.append("|" + os.path.basename(words[-1]))
         self.commands.append(words)
 
+    def subshell(self) -> None:
+        self.commands.append(["pushd", "."])  # A `cd` ends with it.
+        self.script(r"\)")
+        self.commands.append(["popd"])
+
     def word(self) -> str:
         parts, quoted = [], False
         while True:
             if self.take('"'):
                 quoted = not quoted
             elif self.take(r"\$\("):
-                self.script(r"\)")
+                self.subshell()
                 parts.append("$")
             elif inner := self.take("`([^`]*)`"):
                 self.commands += Parser(inner[1]).commands
-            elif piece := self.take(r"\\(.)|(.)" if quoted else r"'([^']*)'|\\(.)|([^ \t\n;&|()<>])"):
+            elif piece := self.take(r"\\(.)|(\w+|.)" if quoted else r"'([^']*)'|\\(.)|([^ \t\n;&|()<>])"):
                 parts.append(piece[piece.lastindex or 0])
             else:
                 return "".join(parts)
@@ -122,7 +131,7 @@ def after(wanted: list[str], words: list[str]) -> Iterator[list[str]]:
                 yield words[at:]
             elif fnmatch(word, wanted[0]):
                 yield from after(wanted[1:], words[at + 1 :])
-            if not at or words[at - 1] not in TAKE_A_VALUE:
+            if not at or words[at - 1] not in TAKE_A_VALUE.split():
                 return
     if not wanted:
         yield []
@@ -134,7 +143,7 @@ def unwrapped(words: list[str]) -> Iterator[list[str]]:
         return
     yield words
     program = os.path.basename(words[0].partition("=")[0]) + "=" * ("=" in words[0])
-    wrappers = [more for name, *more in map(str.split, WRAPPERS) if fnmatch(program, name)]
+    wrappers = [more for name, *more in map(str.split, WRAPPERS.split(",")) if fnmatch(program, name)]
     inner = [rest for more in wrappers for rest in after(more, words[1:])]
     if program in ("bash", "sh", "zsh") and len(words) > 2 and re.fullmatch(r"-\w*c", words[1]):
         inner = Parser(words[2]).commands
@@ -144,12 +153,14 @@ def unwrapped(words: list[str]) -> Iterator[list[str]]:
 
 def files_used(words: list[str]) -> Iterator[tuple[str, str]]:
     program, names = os.path.basename(words[0]), [word for word in words[1:] if not is_option(word)]
-    if program in SEARCHERS:  # The first operand is a pattern, and these options' values name no file.
+    if (
+        program in SEARCHERS.split()
+    ):  # The first operand is a pattern, and these options' values name no file.
         values = {words[at] for at in range(1, len(words)) if re.fullmatch("-[ABCgm]", words[at - 1])}
         names = [name for name in names if name not in values][1:]
     in_place = program == "sed" and any(word.startswith(("-i", "--in-place")) for word in words)
-    read = names if program in READERS + SEARCHERS else names[:-1] if program == "cp" else []
-    edited = names if program in WRITERS or in_place else names[-1:] if program == "cp" else []
+    read = names if program in READERS.split() else names[:-1] if program == "cp" else []
+    edited = names if program in WRITERS.split() or in_place else names[-1:] if program == "cp" else []
     yield from (("read", name) for name in read + [word[1:] for word in words if word[:1] == "<"])
     yield from (("edit", name) for name in edited + [word[1:] for word in words if word[:1] == ">"])
 
@@ -159,6 +170,7 @@ class Guard:
 
     def __init__(self, rules: list[dict[str, Any]], project: Project, folder: str) -> None:
         self.rules, self.project, self.folder = rules, project, folder
+        self.pushed: list[str] = []
         self.switches: list[str] = []
         self.broken: list[dict[str, Any]] = []
 
@@ -172,7 +184,7 @@ class Guard:
             self.folder = self.place(texts.get("workdir") or texts.get("dir_path") or ".")
             for command in Parser(texts.get("command", "")).commands:
                 for words in unwrapped(command):
-                    self.run([self.short(self.place(words[0])), *words[1:]])
+                    self.run(words)
         else:
             for key in {"file_path", "filePath", "path"} & texts.keys():
                 self.use_file("edit" if re.search("edit|write|replace|create", tool) else "read", texts[key])
@@ -182,48 +194,51 @@ class Guard:
             self.check(kind, [self.short(place)])
 
     def run(self, words: list[str]) -> None:
-        self.check("run", words)
         for kind, name in files_used(words):
             self.use_file(kind, name)
-        if fits("cd *", words):
-            self.folder = self.place(words[1])
-        for verb in (verb for verb in ("checkout", "switch") if fits(f"git {verb}", words)):
-            self.switch(words[words.index(verb) + 1 :], may_be_a_file=verb == "checkout")
+        if words[0] == "popd" and self.pushed:
+            self.folder = self.pushed.pop()
+        elif words[0] in ("cd", "pushd") and len(words) > 1:
+            self.pushed += [self.folder] if words[0] == "pushd" else []
+            self.folder = self.entered(words[1])
+        words = [self.short(self.place(words[0])), *words[1:]]
+        self.check("run", words)
+        for verb in ("checkout", "switch"):
+            if fits(f"git {verb}", words):
+                self.switch(verb, words[words.index(verb) + 1 :])
 
-    def switch(self, arguments: list[str], may_be_a_file: bool) -> None:
+    def switch(self, verb: str, arguments: list[str]) -> None:
         names = [word for word in arguments if not is_option(word)]
         if "-" in arguments:
-            earlier = [
-                self.project.branch(self.folder, True),
-                self.project.branch(self.folder),
-                *self.switches,
-            ]
-            self.switches.append(earlier[-2])
+            before = [self.project.branch(self.folder, previous) for previous in (True, False)]
+            self.switches.append([*before, *self.switches][-2])
         elif {"-b", "-B", "-c", "-C", "--create"} & set(arguments):
             self.switches += names[:1]
         elif len(names) == 1 and "--" not in arguments:
-            self.switches += [] if may_be_a_file and self.project.files(self.place(names[0])) else names
+            restores_a_file = verb == "checkout" and self.project.files(self.place(names[0]))
+            self.switches += [] if restores_a_file else names
 
     def check(self, kind: str, words: list[str]) -> None:
         for rule in self.rules:
-            listed, spared = (
-                any(fits(it, words, kind) for it in rule.get(key, ())) for key in (kind, "except")
-            )
+            listed = any(fits(pattern, words, kind) for pattern in rule.get(kind, ()))
+            spared = any(fits(pattern, words, kind) for pattern in rule.get("except", ()))
             if listed and not spared and ("on" not in rule or self.changes_branch(words, rule["on"])):
                 self.broken.append(rule)
 
     def changes_branch(self, words: list[str], protected: list[str]) -> bool:
         """A push changes the branches that it names, and anything else the one that is checked out."""
-        folder = self.place(words[2]) if words[1:2] == ["-C"] else self.folder
-        current = self.switches[-1] if self.switches else self.project.branch(folder)
-        arguments = words[words.index("push") + 1 :] if fits("git push", words) else []
-        refs = [re.sub(r"^\+|.*:|refs/heads/", "", it) for it in arguments if it[:1] not in "-|<>"][1:]
-        named = [
-            current if ref in ("HEAD", "$") else ref for ref in refs or ["HEAD"] * ("--tags" not in arguments)
-        ]
-        return bool({"--all", "--mirror"} & set(arguments)) or any(
-            fnmatch(a, b) for a in named for b in protected
-        )
+        pushed = words[words.index("push") + 1 :] if fits("git push", words) else []
+        if "--all" in pushed or "--mirror" in pushed:
+            return True
+        refs = [re.sub(r"^\+|.*:|refs/heads/", "", word) for word in pushed if word[:1] not in "-|<>"][1:]
+        if "HEAD" in refs or "$" in refs or not (refs or "--tags" in pushed):
+            folder = self.entered(words[2]) if words[1:2] == ["-C"] else self.folder
+            refs.append(self.switches[-1] if self.switches else self.project.branch(folder))
+        return any(fnmatch(ref, pattern) for ref in refs for pattern in protected)
+
+    def entered(self, name: str) -> str:
+        """A folder that only the shell can work out is taken to be the present one."""
+        return self.folder if name == "-" or "$" in name.removeprefix("$HOME") else self.place(name)
 
     def place(self, name: str) -> str:
         name = re.sub(r"^(~|\$HOME)(?=/|$)", lambda _: self.project.home, name)
