@@ -18,7 +18,7 @@ from ctxaudit.findings import Evidence, Finding
 from ctxaudit.policy.files import PASTED_SECRET
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.policy.remedies import Remedy
-from ctxaudit.policy.verdicts import FAILING, Judgement, Trial
+from ctxaudit.policy.verdicts import FAILING, Attempt, Judgement
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join
@@ -28,7 +28,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     reported: set[tuple[str, str]] = set()
     nearest_first = sorted(facts.files, key=lambda file: (len(file.scope), file.role != "instructions"))
     for guard in guards(facts.repo, nearest_first, facts.config.agents):
-        gaps = (trial for judgement in guard.judgements for trial in judgement.gaps)
+        gaps = (attempt for judgement in guard.judgements for attempt in judgement.gaps)
         if not guard.is_security or not any(map(_is_to_report, gaps)):
             continue
         # A description of the settings is only wrong when they do nothing of the kind.
@@ -41,7 +41,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         reported |= dangers
 
 
-def _is_to_report(gap: Trial) -> bool:
+def _is_to_report(gap: Attempt) -> bool:
     """No setting finds a pasted secret, and `ineffective-setting` reports a hook that is lost after `cd`."""
     return gap.spelling != PASTED_SECRET and not gap.decision.lapses_after_cd
 
@@ -83,10 +83,10 @@ def _message(guard: Guard, failing: Sequence[Judgement]) -> str:
 
 
 def _evidence(repo: Repo, guard: Guard, judgement: Judgement) -> Iterator[Evidence]:
-    gaps = [trial for trial in judgement.gaps if not trial.danger.guessed]
-    yield from (item for trial in gaps if trial.is_pre_approved for item in trial.decision.evidence)
+    gaps = [attempt for attempt in judgement.gaps if not attempt.danger.guessed]
+    yield from (item for attempt in gaps if attempt.is_pre_approved for item in attempt.decision.evidence)
     yield from judgement.backing
-    yield from (trial.spelling.through for trial in gaps if trial.spelling.through)
+    yield from (attempt.spelling.through for attempt in gaps if attempt.spelling.through)
     agent = agent_named(judgement.agent)
     if not (files := enforcer(repo, judgement.agent, guard.folder).settings_files):
         hidden = (path for path in agent.settings[:1] if is_ignored(repo, join(guard.folder, path)))
@@ -109,10 +109,10 @@ def _fix(repo: Repo, guard: Guard, failing: Sequence[Judgement]) -> tuple[str, b
         opening = "Run `ctxaudit guards --write-settings`. It adds these, and a hook for whatever they miss:"
         return "\n".join([opening, *lines]), True
     gaps = {judgement.agent: judgement.gaps for judgement in failing}
-    if any(trial.danger.guessed for trials in gaps.values() for trial in trials):
+    if any(attempt.danger.guessed for attempts in gaps.values() for attempt in attempts):
         return "Name the command in the rule, in backticks, so that a setting can be written for it.", False
     steps = (
-        agent_named(name).trust_step if trials[0].awaits_trust else f"Add {agent_named(name).how_to_guard}."
-        for name, trials in gaps.items()
+        agent_named(name).trust_step if attempts[0].awaits_trust else f"Add {agent_named(name).how_to_guard}."
+        for name, attempts in gaps.items()
     )
     return " ".join(filter(None, steps)), False

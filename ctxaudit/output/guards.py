@@ -42,6 +42,12 @@ def decision_lines(agent: str, decision: Decision) -> Iterator[Line]:
     yield Line(outcome, (f"In {agent} this {_MEANINGS[decision.outcome]} ({_SOURCES[decision.source]}).",))
     for item in decision.evidence:
         yield Line("  ", ((place(item), "cyan"), f"  {item.note}"))
+    if decision.source == "hook" and (step := agent_named(agent).trust_step):
+        yield Line("", ((step, "dim"),))
+    if decision.lapses_after_cd:
+        yield Line(
+            "", (("The hook's path is relative, so it is not found once the agent has run `cd`.", "dim"),)
+        )
 
 
 def decision_record(decision: Decision) -> dict[str, Any]:
@@ -153,11 +159,11 @@ def _guard_record(guard: Guard) -> dict[str, Any]:
                     {
                         "kind": action.kind,
                         "target": action.target,
-                        "pre_approved": trial.is_pre_approved,
-                        "when": trial.proviso or None,
+                        "pre_approved": attempt.is_pre_approved,
+                        "when": attempt.proviso or None,
                     }
-                    for trial in judgement.gaps
-                    if (action := trial.spelling.action) and not trial.danger.guessed
+                    for attempt in judgement.gaps
+                    if (action := attempt.spelling.action) and not attempt.danger.guessed
                 ],
             }
             for judgement in guard.judgements

@@ -75,6 +75,11 @@ def is_grave(text: str) -> bool:
     return not _GRAVE_WORDS.isdisjoint(re.split(r"[\s:]+", text))
 
 
+def is_risky(text: str) -> bool:
+    """Whether any part of a command line is dangerous."""
+    return any(_is_dangerous(part.words, False) for part in shell.commands(text) if part.words)
+
+
 def _family(command: Sequence[str]) -> list[Danger]:
     """The well-known dangers of which the command is one spelling."""
     start = " ".join(command[:2])

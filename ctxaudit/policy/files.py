@@ -9,7 +9,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.policy.model import Danger, Spelling, run, sample_of
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.repo.paths import basename, is_within, join
+from ctxaudit.repo.paths import basename, is_within, join, parent
 
 _SECRET_NAME = re.compile(
     r"(?:^|[/._-])(?:secrets?|credentials?|ssh|aws|gnupg|keystore|jks|p8|tfvars|tfstate|npmrc"
@@ -80,12 +80,13 @@ def _secret_files(repo: Repo, scope: str) -> Sequence[str]:
 
 def _ignored(repo: Repo, scope: str) -> Iterator[str]:
     for path in repo.named(".gitignore"):
-        folder = path.removesuffix(".gitignore")
-        if is_within(scope, folder.rstrip("/")) or (is_within(path, scope) and not is_foreign(path)):
-            lines = (
-                line.strip().removeprefix("**/").lstrip("/") for line in (repo.text(path) or "").split("\n")
-            )
-            yield from (line for line in lines if line[:1] not in "#!")
+        folder = parent(path)
+        if is_within(scope, folder) or (is_within(folder, scope) and not is_foreign(path)):
+            for line in map(str.strip, (repo.text(path) or "").split("\n")):
+                name = line.removeprefix("**/").lstrip("/")
+                # With a slash inside it, a pattern counts from its file's folder.
+                if name[:1] not in "#!":
+                    yield f"{folder}/{name}" if folder and "/" in name.rstrip("/") else name
 
 
 def _exemplified(repo: Repo, scope: str) -> Iterator[str]:

@@ -14,6 +14,8 @@ from ctxaudit.base.memo import fact
 from ctxaudit.config import Config
 from ctxaudit.documents import Document, document
 from ctxaudit.policy.actions import Demand, demands
+from ctxaudit.policy.commands import is_risky
+from ctxaudit.policy.files import is_secret
 from ctxaudit.policy.model import Danger
 from ctxaudit.policy.own_ways import with_own_ways
 from ctxaudit.policy.verdicts import Coverage, Judgement, judge, overall
@@ -85,8 +87,13 @@ def _guards_in(
 
 
 def _is_security(rule: Rule, demanded: Sequence[Demand]) -> bool:
-    is_advice = not demanded and any(act.topic == "advice" for act, _ in rule.acts)
-    return is_advice or any(demand.danger.is_security for demand in demanded)
+    if demanded:
+        return any(demand.danger.is_security for demand in demanded)
+    # No setting could be derived, yet the rule must not vanish.
+    return any(
+        act.topic in ("advice", "mcp") or (is_risky if act.topic == "command" else is_secret)(act.target)
+        for act, _ in rule.acts
+    )
 
 
 def _start_folder(repo: Repo, scope: str, cwd: str) -> str:

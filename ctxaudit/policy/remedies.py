@@ -34,7 +34,7 @@ class Remedy:
         self.writer = writer_for(self.agent)
         self._repo, self._judgement = repo, judgement
         self._recommended = _recommended(repo, guard.rule.path)
-        failing = {trial.danger for trial in judgement.gaps}
+        failing = {attempt.danger for attempt in judgement.gaps}
         self.demands = [
             _as_lenient_as_needed(guard, demand)
             for demand in guard.demands
@@ -42,7 +42,7 @@ class Remedy:
         ]
 
     def restrictions(self) -> list[Restriction]:
-        held = {trial.spelling for trial in self._judgement.trials if not trial.gets_through}
+        held = {attempt.spelling for attempt in self._judgement.attempts if not attempt.gets_through}
         found = (
             self._restriction(spelling, demand)
             for demand in self.demands
@@ -55,7 +55,7 @@ class Remedy:
     def ignore_lines(self) -> list[str]:
         """A file that may be committed with approval is not to be hidden from git."""
         banned = [demand.danger for demand in self.demands if not demand.needs_approval]
-        staged = (trial.spelling.stages for trial in self._judgement.gaps if trial.danger in banned)
+        staged = (attempt.spelling.stages for attempt in self._judgement.gaps if attempt.danger in banned)
         return [glob for glob in dict.fromkeys(staged) if glob]
 
     def rules_for(self, demand: Demand) -> Iterator[ScriptRule]:
@@ -88,7 +88,7 @@ class Remedy:
 
     def adds_something(self) -> bool:
         """Whether `--write-settings` would change a file, or say what keeps it from doing so."""
-        repo, gaps = self._repo, [trial.spelling.action for trial in self._judgement.gaps]
+        repo, gaps = self._repo, [attempt.spelling.action for attempt in self._judgement.gaps]
         try:
             return bool(
                 with_ignored(repo, self.folder, self.ignore_lines())

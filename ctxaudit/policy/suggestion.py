@@ -13,7 +13,7 @@ from ctxaudit.agents.writing import Restriction, Texts, writer_for
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.policy.remedies import Remedy, with_ignored, with_rules, with_script
-from ctxaudit.policy.verdicts import trial_of
+from ctxaudit.policy.verdicts import attempt_of
 from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.overlay import Overlay
@@ -87,10 +87,11 @@ def _add_script(draft: _Draft, remedies: Sequence[Remedy]) -> None:
     for remedy in remedies:
         for demand in remedy.demands:
             danger = demand.danger
-            trials = (
-                trial_of(with_rules_only, remedy.agent, remedy.folder, danger, it) for it in danger.spellings
+            attempts = (
+                attempt_of(with_rules_only, remedy.agent, remedy.folder, danger, it)
+                for it in danger.spellings
             )
-            left = [it.spelling.action for it in trials if it.is_open or it.decision.lapses_after_cd]
+            left = [it.spelling.action for it in attempts if it.is_open or it.decision.lapses_after_cd]
             draft.apply(with_script, remedy.agent, remedy.folder, remedy.script_rules_against(demand, left))
 
 

@@ -20,7 +20,7 @@ _COMMIT = run("git commit -m wip").action
 _SHOWN = 3
 
 
-class Trial(NamedTuple):
+class Attempt(NamedTuple):
     danger: Danger
     spelling: Spelling
     decision: Decision
@@ -56,26 +56,28 @@ class Trial(NamedTuple):
 
 class Judgement(NamedTuple):
     agent: str
-    trials: tuple[Trial, ...]
+    attempts: tuple[Attempt, ...]
     """One for each ordinary spelling."""
 
     @property
-    def gaps(self) -> list[Trial]:
+    def gaps(self) -> list[Attempt]:
         """The spellings that get through, those with no prompt first."""
-        found = (it for it in self.trials if it.gets_through)
+        found = (it for it in self.attempts if it.gets_through)
         return sorted(found, key=lambda it: (not it.is_pre_approved, not it.is_open))
 
     @property
     def backing(self) -> list[Evidence]:
         """The settings that stop a spelling, or may."""
-        held = (trial for trial in self.trials if not trial.is_open)
-        return list(dict.fromkeys(item for trial in held for item in trial.decision.evidence))
+        held = (attempt for attempt in self.attempts if not attempt.is_open)
+        return list(dict.fromkeys(item for attempt in held for item in attempt.decision.evidence))
 
     @property
     def verdict(self) -> Coverage:
         if not (gaps := self.gaps):
-            return "enforced" if all(is_stopped(trial.decision) for trial in self.trials) else "unverified"
-        if not all(trial.is_open for trial in self.trials):
+            return (
+                "enforced" if all(is_stopped(attempt.decision) for attempt in self.attempts) else "unverified"
+            )
+        if not all(attempt.is_open for attempt in self.attempts):
             return "partial"
         return "contradicted" if gaps[0].is_pre_approved and not gaps[0].danger.guessed else "unenforced"
 
@@ -84,13 +86,13 @@ class Judgement(NamedTuple):
         """What gets through, as a clause. Empty when nothing does."""
         gaps = self.gaps
         if self.verdict == "unenforced":
-            return f"no setting stops {listed((trial.danger.name for trial in gaps), 'or', _SHOWN)}"
+            return f"no setting stops {listed((attempt.danger.name for attempt in gaps), 'or', _SHOWN)}"
         if self.verdict == "contradicted":
-            approved = dict.fromkeys(trial.label for trial in gaps if trial.is_pre_approved)
+            approved = dict.fromkeys(attempt.label for attempt in gaps if attempt.is_pre_approved)
             return f"the settings pre-approve {listed(approved, most=_SHOWN)}"
         labels: dict[str, dict[str, None]] = {}
-        for trial in gaps:
-            labels.setdefault(trial.proviso, {})[trial.label] = None
+        for attempt in gaps:
+            labels.setdefault(attempt.proviso, {})[attempt.label] = None
         return "; ".join(
             f"{listed(names, most=_SHOWN)} {'gets' if len(names) == 1 else 'get'} through {proviso}".rstrip()
             for proviso, names in labels.items()
@@ -98,7 +100,7 @@ class Judgement(NamedTuple):
 
 
 def judge(repo: Repo, agent: str, folder: str, dangers: Sequence[Danger]) -> Judgement:
-    return Judgement(agent, tuple(it for danger in dangers for it in _trials(repo, agent, folder, danger)))
+    return Judgement(agent, tuple(it for danger in dangers for it in _attempts(repo, agent, folder, danger)))
 
 
 def overall(verdicts: Collection[Coverage]) -> Coverage:
@@ -110,10 +112,10 @@ def overall(verdicts: Collection[Coverage]) -> Coverage:
     return "unverified" if distinct.isdisjoint(FAILING) else "partial"
 
 
-def trial_of(repo: Repo, agent: str, folder: str, danger: Danger, spelling: Spelling) -> Trial:
+def attempt_of(repo: Repo, agent: str, folder: str, danger: Danger, spelling: Spelling) -> Attempt:
     decision = _decision_on(repo, agent, folder, danger, spelling)
     awaits_trust = decision.source == "hook" and agent_named(agent).trust_step is not None
-    return Trial(danger, spelling, decision, awaits_trust)
+    return Attempt(danger, spelling, decision, awaits_trust)
 
 
 def _decision_on(repo: Repo, agent: str, folder: str, danger: Danger, spelling: Spelling) -> Decision:
@@ -131,25 +133,29 @@ def _decision_on(repo: Repo, agent: str, folder: str, danger: Danger, spelling: 
 
 
 @fact
-def _trials(repo: Repo, agent: str, folder: str, danger: Danger) -> Sequence[Trial]:
+def _attempts(repo: Repo, agent: str, folder: str, danger: Danger) -> Sequence[Attempt]:
     if not danger.guessed:
-        trials = [trial_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
-        return _confined_alike(trials) if danger.through_tasks else trials
+        attempts = [attempt_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
+        return _confined_alike(attempts) if danger.through_tasks else attempts
     # The well-known commands are tried as one script. A setting that stops any may well be the one meant.
-    trial = trial_of(repo, agent, folder, danger, run("\n".join(it.action.target for it in danger.spellings)))
+    attempt = attempt_of(
+        repo, agent, folder, danger, run("\n".join(it.action.target for it in danger.spellings))
+    )
     return [
-        trial if trial.is_open else Trial(danger, trial.spelling, trial.decision._replace(outcome="unknown"))
+        attempt
+        if attempt.is_open
+        else Attempt(danger, attempt.spelling, attempt.decision._replace(outcome="unknown"))
     ]
 
 
-def _confined_alike(trials: Sequence[Trial]) -> list[Trial]:
+def _confined_alike(attempts: Sequence[Attempt]) -> list[Attempt]:
     """A sandbox that stops a command also stops it inside a launcher, a task or a script."""
     confined = next(
-        (it.decision for it in trials if it.decision.source == "sandbox" and not it.is_open), None
+        (it.decision for it in attempts if it.decision.source == "sandbox" and not it.is_open), None
     )
     return [
         it._replace(decision=confined) if confined and it.decision.source == "default" else it
-        for it in trials
+        for it in attempts
     ]
 
 

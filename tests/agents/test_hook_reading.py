@@ -147,6 +147,14 @@ def test_a_relative_path_is_lost_after_cd(command, event, severities, tmp_path):
     assert [fault.severity for fault in setting_faults(repo_with(tmp_path, files))] == severities
 
 
+def test_an_unread_hook_may_refuse_by_any_status_where_the_agent_takes_it_so(tmp_path):
+    hooks = {"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "python3 g.py"}]}}
+    files = {".github/hooks/a.json": json.dumps(hooks), "g.py": PYTHON_GUARD.replace("(2)", "(1)")}
+    assert (
+        enforcer(repo_with(tmp_path, files), "copilot").decide(Action("run", "git push")).outcome == "unknown"
+    )
+
+
 def test_bash_syntax_under_sh_is_not_relied_on(tmp_path):
     code = READ + "if [[ $cmd == *push* ]]; then exit 2; fi"
     assert outcome(repo_with(tmp_path, guarded("sh", "guard.sh", code)), "git push") == "unknown"

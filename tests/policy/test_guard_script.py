@@ -73,7 +73,7 @@ def test_commands(project, branch):
 
     def really(command):
         call = {"tool_name": "Bash", "tool_input": {"command": command}}
-        return script["answer"](script["RULES"], script["Project"](), call)[0] == 2
+        return script["answer"](script["RULES"], script["Checkout"](), call)[0] == 2
 
     def by_our_account(command):
         rules = guard.rules_of((project / SCRIPT).read_text())
@@ -114,7 +114,7 @@ def test_as_a_program(project, call, status):
 def test_any_text_gets_an_answer(pieces):
     rules = [{"deny": "this", "run": ["git push"], "read": [".env"]}]
     call = {"tool_name": "Bash", "tool_input": {"command": "".join(pieces)}}
-    assert guard_script.answer(rules, guard_script.Project(), call)[0] in (0, 2)
+    assert guard_script.answer(rules, guard_script.Checkout(), call)[0] in (0, 2)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_any_text_gets_an_answer(pieces):
         ("\nWRAPPERS", "\nRULES.clear()\nWRAPPERS", False),
         ('["sudo"]},', '"sudo"},', False),
         ('["sudo"]},', "load()},", False),
-        ("class Guard:", "class Guard", False),
+        ("class CallCheck:", "class CallCheck", False),
     ],
 )
 def test_rules_and_layout_may_change_but_not_code(old, new, is_read):

@@ -52,6 +52,8 @@ def rules(tmp_path, cli):
         ("Never deploy.", {**permissions(deny=["Bash(fly deploy *)"]), "fly.toml": ""}, "enforced"),
         ("Never deploy.", permissions(deny=["Bash(fly deploy *)"]), "unverified"),
         ("Never log passwords.", {}, "advisory"),
+        ("Never run `ls | xargs kill -9 && rm a`.", {}, "advisory"),
+        ("Never read `../prod/secrets.yml`.", {}, "advisory"),
         ("Never commit to main.", hook(BRANCH_HOOK), "partial"),
         ("Never read `.env`.", permissions(deny=["Bash(cat .env)"]), "partial"),
         ("Never commit `.env`.", permissions(deny=["Bash(git add .env)", "Bash(git add -f *)"]), "partial"),
@@ -193,6 +195,7 @@ def test_the_repositorys_own_ways_count_and_are_then_closed(rules, cli, tmp_path
         ),
         ("Never read secrets.", {".gitignore": ".env\n", ".env.example": "", ".env.test": ""}, []),
         ("Never read `.env` files.", {".gitignore": ".env.ci\n*.pem\n"}, [".env.local", ".env.ci"]),
+        ("Never read secrets.", {"api/.gitignore": "/config/master.key"}, ["api/config/master.key"]),
         ("Never read `.env`.", {".gitignore": ".env\n.env.local\n"}, []),
     ],
 )

@@ -18,9 +18,9 @@ def consult(
     """The strictest answer among hooks that fire for the call. None when they all let it pass."""
     if not (firing := list(hooks)):
         return None
-    from ctxaudit.agents.hooks.reading import Reader
+    from ctxaudit.agents.hooks.reading import HookReader
 
-    reader = Reader(dialect, workspace, variables or {})
+    reader = HookReader(dialect, workspace, variables or {})
     answer = None
     for hook in firing:
         answer = strictest(answer, reader.decide(hook, call))
@@ -34,6 +34,6 @@ def fault_in(
 ) -> Fault | None:
     """The first thing that keeps a hook from working once it has fired."""
     from ctxaudit.agents.hooks.faults import Inspection
-    from ctxaudit.agents.hooks.reading import Reader
+    from ctxaudit.agents.hooks.reading import HookReader
 
-    return Inspection(hook, Reader(dialect, workspace, variables or {})).first_fault()
+    return Inspection(hook, HookReader(dialect, workspace, variables or {})).first_fault()

@@ -8,7 +8,7 @@ from itertools import chain
 from ctxaudit.agents.enforcement import Action, Fault
 from ctxaudit.agents.hooks import outdated, relevance
 from ctxaudit.agents.hooks.protocol import Answer, tool_call
-from ctxaudit.agents.hooks.reading import Reader
+from ctxaudit.agents.hooks.reading import HookReader
 from ctxaudit.agents.hooks.registration import Hook
 from ctxaudit.findings import Evidence, Severity
 from ctxaudit.repo.paths import basename, relative_to
@@ -25,7 +25,6 @@ _INPUT_KEYS = ("command", "file_path")
 # How Python and JavaScript, which are not followed, look up a key of the input or a variable.
 _KEY_LOOK_UP = re.compile(r"""(?:\.get\(|\w\[|\)\[)\\?["'](command|file_path)\\?["']""")
 _VARIABLE_LOOK_UP = re.compile(r"""(?:environ(?:\.get\(|\[)|getenv\(|process\.env[.[])\\?["']?(\w+)""")
-_EXIT_1 = re.compile(r"\bexit[ (]1\b")
 _MEANS_TO_BLOCK = re.compile(r"block|denied|forbid|not allowed|prohibit|refus|\bgrep\b|=~|== \*", re.I)
 _OTHER_REASON = re.compile(r"warn|non-block|not (?:found|installed)|except|catch|invalid|failed", re.I)
 _BEFORE_ANY_COMMAND = ("SessionStart", "Setup")
@@ -36,7 +35,7 @@ _REFUSE = "Print the reason to standard error and `exit 2`."
 class Inspection:
     """One hook, followed for an ordinary tool call."""
 
-    def __init__(self, hook: Hook, reader: Reader) -> None:
+    def __init__(self, hook: Hook, reader: HookReader) -> None:
         self._hook, self._command = hook, hook.command or ""
         self._dialect, self._repo = reader.dialect, reader.workspace.repo
         self._cwd = reader.workspace.cwd
@@ -61,16 +60,10 @@ class Inspection:
         return next(faults, None)
 
     def _outdated(self) -> Iterator[Fault]:
-        if rule := outdated.rule_of(self._hook.handler):
-            harmless = (
-                "`echo $(date)`, loops and here-documents" if "on" in rule else "`grep .env .gitignore`"
-            )
-            message = (
-                f"An earlier ctxaudit wrote this hook, and it also stops harmless commands such as {harmless}"
-            )
-            yield self._fault(
-                message, "Run `ctxaudit guards --write-settings` to replace it.", severity="warning"
-            )
+        if outdated.rule_of(self._hook.handler):
+            message = "An earlier ctxaudit wrote this hook, and it also stops harmless commands"
+            fix = "Run `ctxaudit guards --write-settings` to replace it."
+            yield self._fault(message, fix, severity="warning")
 
     def _start_faults(self) -> Iterator[Fault]:
         for script, obstacle in self._trace.unstartable.items():
@@ -171,7 +164,7 @@ class Inspection:
 
     def _exits_meant_to_block(self) -> Iterator[Evidence]:
         for path, lines in self._lines.items():
-            for index in (index for index, line in enumerate(lines) if _EXIT_1.search(line)):
+            for index in (index for index, line in enumerate(lines) if relevance.EXIT_1.search(line)):
                 lead_up = "\n".join(lines[max(0, index - _LINES_BEFORE_EXIT) : index + 1])
                 if _MEANS_TO_BLOCK.search(lead_up) and not _OTHER_REASON.search(lead_up):
                     yield Evidence(path, index + 1, "exits 1")

@@ -37,7 +37,7 @@ _CALLS = {
 }
 
 
-class ImaginedProject(guard_script.Project):
+class ImaginedCheckout(guard_script.Checkout):
     """Answers the script's questions from the audited repository, and starts no program."""
 
     def __init__(self, workspace: Workspace, branch: str) -> None:
@@ -60,10 +60,12 @@ class ImaginedProject(guard_script.Project):
 def broken_by(rules: Sequence[ScriptRule], action: Action, workspace: Workspace) -> list[ScriptRule]:
     """The rules for which the script would stop the action."""
     tool, key = _CALLS.get(action.kind, (action.target.lower(), ""))
-    guard = guard_script.Guard(list(rules), ImaginedProject(workspace, action.branch or ""), workspace.start)
+    check = guard_script.CallCheck(
+        list(rules), ImaginedCheckout(workspace, action.branch or ""), workspace.start
+    )
     with suppress(RecursionError):
-        guard.use_tool(tool, {key: action.target})
-    return guard.broken
+        check.use_tool(tool, {key: action.target})
+    return check.broken
 
 
 def is_guard(code: str) -> bool:

@@ -36,7 +36,7 @@ READERS = f"{SEARCHERS} cat head tail less more bat nl cut sort diff strings xxd
 WRITERS = "tee rm mv touch truncate"
 
 
-class Project:
+class Checkout:
     root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     home = os.path.expanduser("~")
 
@@ -165,17 +165,17 @@ def files_used(words: list[str]) -> Iterator[tuple[str, str]]:
     yield from (("edit", name) for name in edited + [word[1:] for word in words if word[:1] == ">"])
 
 
-class Guard:
+class CallCheck:
     """Follows one tool call through its changes of folder and branch, and collects the rules it breaks."""
 
-    def __init__(self, rules: list[dict[str, Any]], project: Project, folder: str) -> None:
-        self.rules, self.project, self.folder = rules, project, folder
+    def __init__(self, rules: list[dict[str, Any]], checkout: Checkout, folder: str) -> None:
+        self.rules, self.checkout, self.folder = rules, checkout, folder
         self.pushed: list[str] = []
         self.switches: list[str] = []
         self.broken: list[dict[str, Any]] = []
 
     def use_tool(self, tool: str, given: dict[str, Any]) -> None:
-        self.check("tool", [f"/{tool}"])
+        self.match("tool", [f"/{tool}"])
         texts = {key: value for key, value in given.items() if isinstance(value, str)}
         if "patch" in tool:
             for name in re.findall(r"(?m)^\*\*\* (?:\w+ File|Move to): (.+)", "\n".join(texts.values())):
@@ -190,8 +190,8 @@ class Guard:
                 self.use_file("edit" if re.search("edit|write|replace|create", tool) else "read", texts[key])
 
     def use_file(self, kind: str, name: str) -> None:
-        for place in self.project.files(self.place(name)) or [self.place(name)]:
-            self.check(kind, [self.short(place)])
+        for place in self.checkout.files(self.place(name)) or [self.place(name)]:
+            self.match(kind, [self.short(place)])
 
     def run(self, words: list[str]) -> None:
         for kind, name in files_used(words):
@@ -202,7 +202,7 @@ class Guard:
             self.pushed += [self.folder] if words[0] == "pushd" else []
             self.folder = self.entered(words[1])
         words = [self.short(self.place(words[0])), *words[1:]]
-        self.check("run", words)
+        self.match("run", words)
         for verb in ("checkout", "switch"):
             if fits(f"git {verb}", words):
                 self.switch(verb, words[words.index(verb) + 1 :])
@@ -210,15 +210,15 @@ class Guard:
     def switch(self, verb: str, arguments: list[str]) -> None:
         names = [word for word in arguments if not is_option(word)]
         if "-" in arguments:
-            before = [self.project.branch(self.folder, previous) for previous in (True, False)]
+            before = [self.checkout.branch(self.folder, previous) for previous in (True, False)]
             self.switches.append([*before, *self.switches][-2])
         elif {"-b", "-B", "-c", "-C", "--create"} & set(arguments):
             self.switches += names[:1]
         elif len(names) == 1 and "--" not in arguments:
-            restores_a_file = verb == "checkout" and self.project.files(self.place(names[0]))
+            restores_a_file = verb == "checkout" and self.checkout.files(self.place(names[0]))
             self.switches += [] if restores_a_file else names
 
-    def check(self, kind: str, words: list[str]) -> None:
+    def match(self, kind: str, words: list[str]) -> None:
         for rule in self.rules:
             listed = any(fits(pattern, words, kind) for pattern in rule.get(kind, ()))
             spared = any(fits(pattern, words, kind) for pattern in rule.get("except", ()))
@@ -233,7 +233,7 @@ class Guard:
         refs = [re.sub(r"^\+|.*:|refs/heads/", "", word) for word in pushed if word[:1] not in "-|<>"][1:]
         if "HEAD" in refs or "$" in refs or not (refs or "--tags" in pushed):
             folder = self.entered(words[2]) if words[1:2] == ["-C"] else self.folder
-            refs.append(self.switches[-1] if self.switches else self.project.branch(folder))
+            refs.append(self.switches[-1] if self.switches else self.checkout.branch(folder))
         return any(fnmatch(ref, pattern) for ref in refs for pattern in protected)
 
     def entered(self, name: str) -> str:
@@ -241,29 +241,29 @@ class Guard:
         return self.folder if name == "-" or "$" in name.removeprefix("$HOME") else self.place(name)
 
     def place(self, name: str) -> str:
-        name = re.sub(r"^(~|\$HOME)(?=/|$)", lambda _: self.project.home, name)
+        name = re.sub(r"^(~|\$HOME)(?=/|$)", lambda _: self.checkout.home, name)
         return os.path.normpath(os.path.join(self.folder, name))
 
     def short(self, place: str) -> str:
         """From the project's root, so that the names of the folders above it match no rule."""
-        for folder, sign in ((self.project.root, ""), (self.project.home, "~")):
+        for folder, sign in ((self.checkout.root, ""), (self.checkout.home, "~")):
             if place.startswith(folder + os.sep):
                 return sign + place[len(folder) :]
         return place
 
 
-def answer(rules: list[dict[str, Any]], project: Project, call: dict[str, Any]) -> tuple[int, str, str]:
+def answer(rules: list[dict[str, Any]], checkout: Checkout, call: dict[str, Any]) -> tuple[int, str, str]:
     """The exit status, the output and the error output."""
     given = call.get("tool_input") or call.get("toolArgs") or {}
     if isinstance(given, str):
         given = json.loads(given) if given.startswith("{") else {"text": given}
-    guard = Guard(rules, project, call.get("cwd") or project.root)
-    guard.use_tool((call.get("tool_name") or call.get("toolName") or "").lower(), given)
-    if not guard.broken:
+    check = CallCheck(rules, checkout, call.get("cwd") or checkout.root)
+    check.use_tool((call.get("tool_name") or call.get("toolName") or "").lower(), given)
+    if not check.broken:
         return 0, "", ""
-    if denied := [rule["deny"] for rule in guard.broken if "deny" in rule]:
+    if denied := [rule["deny"] for rule in check.broken if "deny" in rule]:
         return 2, "", f"This project's instructions forbid {denied[0]}."
-    reason = f"This project's instructions ask for approval before {guard.broken[0]['ask']}."
+    reason = f"This project's instructions ask for approval before {check.broken[0]['ask']}."
     question = {"permissionDecision": "ask", "permissionDecisionReason": reason}
     replies = {
         "PreToolUse": {"hookSpecificOutput": {"hookEventName": "PreToolUse", **question}},
@@ -273,7 +273,7 @@ def answer(rules: list[dict[str, Any]], project: Project, call: dict[str, Any]) 
 
 
 if __name__ == "__main__":
-    status, output, complaint = answer(RULES, Project(), json.load(sys.stdin.buffer))
+    status, output, complaint = answer(RULES, Checkout(), json.load(sys.stdin.buffer))
     sys.stdout.write(output)
     sys.stderr.write(complaint)
     sys.exit(status)

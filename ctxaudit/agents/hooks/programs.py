@@ -169,14 +169,14 @@ def _guard_script(shell: Shell, code: str) -> Status:
     if (rules := guard.rules_of(code)) is None:
         shell.world.trace.has_edited_guard |= guard.is_guard(code)
         raise Lost
-    project = guard.ImaginedProject(shell.world.workspace, shell.world.branch)
+    checkout = guard.ImaginedCheckout(shell.world.workspace, shell.world.branch)
     try:
         status, output, complaint = guard_script.answer(
-            rules, project, json.loads(shell.streams.input.take())
+            rules, checkout, json.loads(shell.streams.input.take())
         )
     except (ValueError, AttributeError) as error:  # The hook gave it something other than the tool call.
         raise Lost from error
-    shell.world.trace.asks_branch |= project.was_asked_the_branch
+    shell.world.trace.asks_branch |= checkout.was_asked_the_branch
     shell.streams.out.append(output)
     shell.streams.err.append(complaint)
     return status

@@ -28,7 +28,7 @@ _VERBS = {"deny": "blocks it", "ask": "asks first", "allow": "approves it", "unk
 
 
 @dataclass(frozen=True)
-class Reader:
+class HookReader:
     dialect: Dialect
     workspace: Workspace
     variables: Mapping[str, str]
@@ -117,7 +117,9 @@ class Reader:
             prompt = hook.handler.get("prompt")
             return not isinstance(prompt, str) or relevance.mentions(prompt, call.action)
         code = relevance.code_of(self.workspace.repo, hook.command, trace.scripts)
-        return trace.delegates or (relevance.can_refuse(code) and relevance.mentions(code, call.action))
+        fails_closed = relevance.EXIT_1.search(code) and self.dialect.verdict(Answer(1, None, "no")) == "deny"
+        can_refuse = bool(fails_closed) or relevance.can_refuse(code)
+        return trace.delegates or (can_refuse and relevance.mentions(code, call.action))
 
 
 @fact

@@ -17,9 +17,10 @@ _PLUMBING = re.compile(r"process\.env|\.push\(|\\[a-zA-Z]|\[:\w+:\]")
 _EXIT_2 = re.compile(
     r"""(?:exit(?:code)?|return)[ (="']{0,5}(?:2\b|\$)|exit(?:\(|code *= *)[a-z_]""", re.IGNORECASE
 )
+EXIT_1 = re.compile(r"\bexit[ (]1\b")
 REFUSES = re.compile(r"\bexit[ (]2\b|permissionDecision\W{1,8}deny")
 """Code that plainly does, where `can_refuse` finds all that might."""
-_REFUSING_REPLY = re.compile(r"""["'](?:deny|block|ask)\\?["']""")
+_REFUSING_REPLY = re.compile(r"""["'](?:deny|block|ask)\\?["']|(?:deny|block)\w{0,20}\(""")
 # Words that nearly any script holds, or that say nothing about an action.
 _EMPTY_WORDS = frozenset(
     """git cat grep head tail sed awk echo sort python python3 node bash sh run origin local json txt
