@@ -108,7 +108,8 @@ def test_a_terminal_gets_colour_and_wrapping_unless_told_not_to():
 def test_help_version_and_explain(cli):
     assert cli("--version").out == f"ctxaudit {__version__}\n"
     assert all("examples:" in cli(*command, "--help").out.lower() for command in [[], *zip(COMMANDS)])
-    assert [line.split()[0] for line in cli("explain").out.splitlines()] == list(CHECK_NAMES)
+    listed = [line.split()[0] for line in cli("explain").out.splitlines() if line.startswith(" ")]
+    assert sorted(listed) == list(CHECK_NAMES)
     assert "Did you mean `ctxaudit guards`?" in cli("gaurds").err
     assert "Did you mean 'stale-path'?" in cli("explain", "stalepath").err
 

@@ -33,6 +33,7 @@ FORMATS = {
     "guards --write-settings": "text json",
     f"guards --run {KEY}": "text json",
     "prune": "patch json",
+    "fix": "patch json",
     "review": "text markdown json html",
 }
 
@@ -49,7 +50,9 @@ def test_output_shows_no_part_of_a_credential(cli, tmp_path, monkeypatch, words)
     assert BODY[:8].lower() not in (result.out + result.err).lower()
 
 
-@pytest.mark.parametrize("command", ["context", "guards", "guards --write-settings", "prune", "review", "."])
+@pytest.mark.parametrize(
+    "command", ["context", "guards", "guards --write-settings", "prune", "fix", "init", "review", "."]
+)
 def test_every_command_names_a_file_that_it_could_not_read(cli, tmp_path, monkeypatch, command):
     monkeypatch.chdir(write_files(tmp_path, {"CLAUDE.md": b"- Don\x92t use sudo.\n"}))
     result = cli(*command.split())

@@ -15,7 +15,9 @@ from ctxaudit.output.terminal import warn
 COMMANDS = {
     "context": "what each agent loads, with tokens by file and section",
     "guards": "each security rule, and whether a setting enforces it",
-    "prune": "a patch that removes what does not pay",
+    "prune": "a patch that turns a long file into a short one with pointers",
+    "fix": "a patch for the findings that have exactly one right repair",
+    "init": "a short first AGENTS.md, from what the repository shows",
     "review": "the periodic review: ledger, history and an HTML report",
     "ab": "measure what a context file does to cost and pass rate",
     "explain": "why a check exists, and how to satisfy it",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ctxaudit.auditor.report import Comparison, Report
 from ctxaudit.base.messages import count, shortened
+from ctxaudit.checks._groups import GROUPS
 from ctxaudit.findings import Finding
 from ctxaudit.output import wording
 from ctxaudit.output.layout import Line
@@ -119,8 +120,10 @@ def _folded(findings: Sequence[Finding]) -> Iterator[Line]:
 def _summary(report: Report) -> Iterator[Line]:
     files = count(len(report.files), "context file")
     yield Line("", ((wording.tally(report.findings), "bold"), f" in {files}{_suppressed(report)}."))
-    if any(finding.cuts for finding in report.findings):
-        yield Line("  ", (("ctxaudit prune", "bold"), " prints a patch that removes the redundant text."))
+    if any(finding.replacement or finding.addition_path for finding in report.findings):
+        yield Line("  ", (("ctxaudit fix", "bold"), " prints a patch for those with one right repair."))
+    if any(finding.rule in GROUPS["cost"] for finding in report.findings):
+        yield Line("  ", (("ctxaudit prune", "bold"), " prints a patch that makes the start shorter."))
     if any(finding.rule == "unenforced-rule" for finding in report.findings):
         yield Line("  ", (("ctxaudit guards --suggest", "bold"), " prints settings that enforce the rules."))
 

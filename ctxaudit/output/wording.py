@@ -9,6 +9,7 @@ from ctxaudit.findings import SEVERITIES, Evidence, Finding
 
 NO_CONTEXT_FILES = (
     "No context files found (AGENTS.md, CLAUDE.md, GEMINI.md, rules or skills), so nothing was audited."
+    " `ctxaudit init` drafts a first one."
 )
 
 

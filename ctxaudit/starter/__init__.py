@@ -1,0 +1,52 @@
+"""`ctxaudit init`: a short first AGENTS.md, from what the repository shows."""
+
+from collections.abc import Iterator
+
+from ctxaudit.agents.definition import SHARED_FILE
+from ctxaudit.agents.in_use import agents_set_up
+from ctxaudit.agents.loading import reads
+from ctxaudit.agents.registry import agent_named
+from ctxaudit.base.messages import listed
+from ctxaudit.config import Config
+from ctxaudit.repo import Repo
+from ctxaudit.repo.overlay import Overlay
+from ctxaudit.starter.guides import guides
+from ctxaudit.starter.purpose import name_and_purpose
+from ctxaudit.toolchain.tasks.preparing import full_setup
+from ctxaudit.toolchain.tasks.real import RealCommand, real_command
+from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS
+
+_LONGEST_REPEAT = 100
+
+
+def first_files(repo: Repo, config: Config) -> dict[str, str]:
+    """AGENTS.md, and a file that imports it for each agent in use that would not load it."""
+    files = {SHARED_FILE: "\n\n".join(_parts(repo)) + "\n"}
+    view = Overlay(repo, {SHARED_FILE: files[SHARED_FILE].encode()})
+    for agent in map(agent_named, agents_set_up(repo, config)):
+        if agent.imports and not reads(view, agent.name, "", SHARED_FILE):
+            files[agent.instruction_files[0]] = f"@{SHARED_FILE}\n"
+    return files
+
+
+def _parts(repo: Repo) -> Iterator[str]:
+    name, purpose = name_and_purpose(repo)
+    yield f"# {name}"
+    if purpose:
+        yield purpose
+    found = (full_setup(repo) if subject == "setup" else real_command(repo, subject) for subject in SUBJECTS)
+    commands = {real.line: real for real in found if real}.values()
+    if commands:
+        yield "## Commands"
+        yield "\n".join(map(_list_item, commands))
+    if checks := [f"`{real.line}`" for real in commands if real.subject in CHECKS]:
+        is_short = len("".join(checks)) <= _LONGEST_REPEAT
+        yield f"Before you finish, run {listed(checks) if is_short else 'the checks above'}."
+    if pointers := [f"- {occasion}, read [{path}]({path})." for occasion, path in guides(repo)]:
+        yield "## Where to look"
+        yield "\n".join(pointers)
+
+
+def _list_item(real: RealCommand) -> str:
+    needs = f" (needs {', '.join(real.needs)})" if real.needs else ""
+    return f"- {real.subject.capitalize()}: `{real.line}`{needs}"

@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from tests.support import commit, git
+
+GUIDE = "# Money\n\nAmounts are whole cents.\n"
+
+
+def fixed(cli, root):
+    result = cli("fix", root, "--write")
+    assert result.code == 0, result.err
+    commit(root)
+    assert json.loads(cli("fix", root, "--format", "json").out)["patch"] == ""
+    return result
+
+
+@pytest.mark.parametrize(("mark", "ending"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_rename_is_repaired_and_no_other_byte_changes(cli, tmp_path, mark, ending):
+    text = f"{mark}Use `/refund`, not `/refund-all`.{ending}{ending}Keep cents.{ending}"
+    commit(tmp_path, {"CLAUDE.md": text, ".claude/commands/refund.md": GUIDE})
+    git(tmp_path, "mv", ".claude/commands/refund.md", ".claude/commands/pay-back.md")
+    commit(tmp_path)
+    fixed(cli, tmp_path)
+    assert (tmp_path / "CLAUDE.md").read_bytes().decode() == text.replace("`/refund`", "`/pay-back`")
+
+
+def test_a_missing_import_is_added(cli, tmp_path):
+    commit(tmp_path, {"CLAUDE.md": "- Plan first.", "AGENTS.md": GUIDE})
+    assert "git " in fixed(cli, tmp_path).out
+    assert (tmp_path / "CLAUDE.md").read_text() == "- Plan first.\n\n@AGENTS.md\n"
+
+
+def test_an_import_that_would_bring_a_new_fault_is_not(cli, tmp_path):
+    rule = "- Every migration needs a way back, because the tills update at different times of the day.\n"
+    commit(tmp_path, {"CLAUDE.md": rule, "AGENTS.md": GUIDE + "\nTimes are in UTC.\n\n" + rule})
+    assert "Nothing has exactly one" in cli("fix", tmp_path).err
+
+
+def test_a_misspelt_setting_is_respelt(cli, tmp_path):
+    commit(tmp_path, {".claude/settings.json": '{\n  "permission": {"deny": ["Read(.env)"]}\n}\n'})
+    fixed(cli, tmp_path)
+    assert json.loads((tmp_path / ".claude/settings.json").read_text()) == {
+        "permissions": {"deny": ["Read(.env)"]}
+    }
+
+
+def test_a_look_alike_is_no_repair(cli, tmp_path):
+    commit(tmp_path, {"AGENTS.md": "Read [the guide](docs/mony.md).\n", "docs/money.md": GUIDE})
+    result = cli("fix", tmp_path)
+    assert (result.out, "1 finding" in result.err) == ("", True)

@@ -1,0 +1,45 @@
+from ctxaudit import audit
+from tests.support import commit, json_text, write_files
+
+SCRIPTS = {"test": "vitest run", "lint": "eslint .", "build": "tsc"}
+SHOP = {
+    "package.json": json_text({"name": "@acme/shop", "description": "Sells tea", "scripts": SCRIPTS}),
+    "pnpm-lock.yaml": "",
+    "src/cart.ts": "",
+    "CONTRIBUTING.md": "Open a draft first.\n",
+}
+
+
+def test_the_first_file_has_the_real_commands_and_no_finding(cli, tmp_path):
+    commit(tmp_path, SHOP)
+    assert "ctxaudit init" in cli(tmp_path).out
+    text = cli("init", tmp_path).out
+    assert not (tmp_path / "AGENTS.md").exists()
+    assert text.startswith("# shop\n\nSells tea.\n") and len(text.splitlines()) < 40
+    assert all(part in text for part in ("`pnpm test`", "Before you finish", "(CONTRIBUTING.md)"))
+    cli("init", tmp_path, "--write")
+    assert ((tmp_path / "AGENTS.md").read_text(), audit(tmp_path).findings) == (text, ())
+
+
+def test_only_an_agent_that_needs_an_import_gets_one(cli, tmp_path):
+    write_files(tmp_path, {**SHOP, ".gemini/settings.json": "{}", ".codex/config.toml": ""})
+    cli("init", tmp_path, "--write")
+    assert sorted(path.name for path in tmp_path.glob("*.md")) == [
+        "AGENTS.md",
+        "CONTRIBUTING.md",
+        "GEMINI.md",
+    ]
+    assert (tmp_path / "GEMINI.md").read_text() == "@AGENTS.md\n"
+
+
+def test_nothing_is_overwritten(cli, tmp_path):
+    write_files(tmp_path, {**SHOP, "CLAUDE.md": "Ours.\n"})
+    assert "@AGENTS.md" in cli("init", tmp_path, "--write").err
+    (tmp_path / "AGENTS.md").write_text("Ours.\n")
+    assert cli("init", tmp_path, "--write").code == 2
+    assert {(tmp_path / name).read_text() for name in ("AGENTS.md", "CLAUDE.md")} == {"Ours.\n"}
+
+
+def test_a_manifest_cannot_plant_an_import(cli, tmp_path):
+    write_files(tmp_path, {"package.json": json_text({"description": "Tea\n@.env <!-- x"})})
+    assert "Tea `@.env` `<!-- x.`" in cli("init", tmp_path).out
