@@ -112,6 +112,8 @@ def views_of(clause: Clause, span: tuple[int, int] | None = None) -> Iterator[Se
         # In "was moved to `x`" it is there, and in "split it into `x`" it is not yet.
         if clause.host and (clause.host.force == "order" or "will" in clause.host.tags):
             yield [*clause.host.tokens, *own]
+        elif clause.host and clause.host.status == "elsewhere":
+            yield clause.host.tokens
         return
     place = clause.sentence.index(clause)
     before, after = clause.sentence[:place][-_NEIGHBOURS:], clause.sentence[place + 1 :][:_NEIGHBOURS]
