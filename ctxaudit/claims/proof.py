@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from ctxaudit.agents.registry import MAIN_FILES
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.prose.reading import Clause
@@ -33,6 +34,6 @@ def tells_of_no_absence(clause: Clause, span: tuple[int, int] | None) -> bool:
 def _lines_at(repo: Repo, path: str, commit: str) -> frozenset[str]:
     """Text often moves among a folder's context files, and down from the root's."""
     folders = dict.fromkeys((parent(path), ""))
-    twins = [join(folder, name) for folder in folders for name in ("AGENTS.md", "CLAUDE.md")]
+    twins = [join(folder, name) for folder in folders for name in MAIN_FILES]
     texts = history.texts_at(repo, [(commit, file) for file in (path, *twins)]).values()
     return frozenset(line.strip() for text in texts for line in text.split("\n"))

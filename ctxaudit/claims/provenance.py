@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from ctxaudit.agents.headers import header_of
 from ctxaudit.agents.inventory import ContextFile, is_prose
+from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
@@ -116,8 +117,12 @@ def _of_file(repo: Repo, file: ContextFile) -> Provenance:
 
 def _is_linked_in(repo: Repo, file: ContextFile) -> bool:
     """Whether an agent's own folder of skills leads to this one."""
-    name = f"skills/{basename(parent(file.path))}/SKILL.md"
-    return any(repo.resolve(f"{folder}/{name}") == file.path for folder in (".agents", ".claude"))
+    name = f"{basename(parent(file.path))}/SKILL.md"
+    return any(
+        repo.resolve(f"{folder}/{name}") == file.path
+        for agent in AGENTS.values()
+        for folder in agent.skills.folders
+    )
 
 
 def _installer(repo: Repo, file: ContextFile, parsed: Document) -> Evidence | None:
