@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from itertools import dropwhile, pairwise, takewhile
 
+from ctxaudit.agents.definition import SHARED_FILE
 from ctxaudit.agents.loading import load
+from ctxaudit.agents.registry import AGENTS
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.credentials import mask
 from ctxaudit.base.errors import Unreadable
@@ -19,8 +21,8 @@ from ctxaudit.repo.revision import Revision
 
 MOST_COMMITS = 100
 _STARTING_PLACES = (
-    *("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md", ".claude", ".agents", ".codex", ".gemini"),
-    *(".cursor", ".cursorrules", ".opencode", ".github/copilot-instructions.md", ".github/instructions"),
+    SHARED_FILE,
+    *(path for it in AGENTS.values() for path in (*it.instruction_files, *it.folders, *it.skills.folders)),
 )
 
 

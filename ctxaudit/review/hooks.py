@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 
 from ctxaudit.agents.hooks.registration import Hook, declared_hooks
+from ctxaudit.agents.registry import AGENTS
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json
-from ctxaudit.repo.paths import parent
-
-_HOOK_FILES = (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".cursor/hooks.json")
 
 
 def committed_hooks(repo: Repo) -> Iterator[Hook]:
-    copilot = sorted(path for path in repo.with_suffix(".json") if parent(path) == ".github/hooks")
-    for path in (*_HOOK_FILES, *copilot):
-        if path in repo.files:
+    for path in dict.fromkeys(path for agent in AGENTS.values() for path in agent.settings_in(repo)):
+        if path.endswith(".json"):
             yield from declared_hooks(repo, path, load_json(repo, path))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxaudit.agents.inventory import STANDING_ROLES
+from ctxaudit.agents.registry import written_for
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.messages import count
 from ctxaudit.claims.commands.given import given_subjects
@@ -158,7 +159,8 @@ def _state(facts: Facts, standing: Sequence[Document]) -> Iterator[Item]:
         for path in repo.with_suffix(".md", ".txt", ".json")
         if path.count("/") <= 2
         and basename(path).rpartition(".")[0].lower() in _PROGRESS_FILES
-        and not path.startswith((".vscode/", ".claude/commands/", ".claude/agents/"))
+        and not path.startswith(".vscode/")
+        and written_for(path) is None
         and (not path.endswith(".json") or "progress" in path)
     ]
     named = [path for path in notes if any(basename(path) in parsed.text for parsed in standing)]

@@ -5,8 +5,8 @@ import re
 import shlex
 import shutil
 
+from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.base.errors import CtxauditError
-from ctxaudit.config import AGENT_NAMES
 from ctxaudit.experiment.drivers.base import Assignment, Driver, Worked
 from ctxaudit.experiment.sandbox import Cell, Sandbox
 from ctxaudit.experiment.spec import Experiment
