@@ -23,6 +23,7 @@ from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli.options import name_what_is_unread, positive
 from ctxaudit.config import load_config, require_known
+from ctxaudit.experiment.harm import measured_harm
 from ctxaudit.moves.holds import sections_named
 from ctxaudit.output import json
 from ctxaudit.output.terminal import visible, visible_patch
@@ -49,6 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--to", choices=("docs", "skills"), default="docs", help="where procedures go; default: docs")
     add("--move", action="store_true", help="move every overview, however short, and delete none")
     add("--ignore", default="", metavar="CHECKS", help="checks to leave out, joined by commas")
+    add("--ignore-runs", action="store_true", help="also take text that an `ab` run showed to be needed")
     add("--format", choices=("patch", "json"), default="patch", help="default: patch")
 
 
@@ -57,9 +59,10 @@ def run(arguments: argparse.Namespace) -> int:
     report = _audit(repo, arguments).within([path])
     name_what_is_unread(report.facts)
     _require_sections(report, arguments.keep)
+    needed = [] if arguments.ignore_runs else measured_harm(repo)
 
-    def plan(held: Sequence[Hold]) -> Pruning:
-        to_skills = arguments.to == "skills"
+    def plan(refused: Sequence[Hold]) -> Pruning:
+        to_skills, held = arguments.to == "skills", [*needed, *refused]
         return prune(report, move=arguments.move, target=arguments.target, to_skills=to_skills, held=held)
 
     pruning = _agreed(plan) if arguments.interactive else plan(())

@@ -9,7 +9,7 @@ from ctxaudit.auditor import audit
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.config import load_config, require_known
 from ctxaudit.documents import Document, document
-from ctxaudit.experiment.context import Snapshot, snapshot
+from ctxaudit.experiment.context import Snapshot, moved_text, snapshot
 from ctxaudit.experiment.drivers import DRIVERS
 from ctxaudit.experiment.pieces import digest, section_arms, section_piece, skill_arm
 from ctxaudit.experiment.records import Arm, Piece
@@ -128,17 +128,21 @@ class _Maker:
             )
 
     def _is_read(self, repo: Repo, context: Snapshot, path: str) -> bool:
-        """A file in a skill's folder counts as the skill."""
+        """A file in a skill's folder counts as the skill, and moved text is read through its pointer."""
         if path not in context.files:
             return False
+        if path in context.pointers:
+            return True
         skills = (p for p in context.files if basename(p) == "SKILL.md" and is_within(path, parent(p)))
         real = next(skills, None) or repo.resolve(path) or path
         folders = {"", context.scopes[path]}
         return any(reads(repo, agent, cwd, real) for agent in self._driver.loads_like for cwd in folders)
 
     def _documents(self) -> Iterator[Document]:
-        for file in context_files(self._repo):
-            if file.path in self.baseline.context.files and (parsed := document(self._repo, file.path)):
+        for path in dict.fromkeys(
+            (*(file.path for file in context_files(self._repo)), *moved_text(self._repo))
+        ):
+            if path in self.baseline.context.files and (parsed := document(self._repo, path)):
                 yield parsed
 
     def _main_sections(self) -> Iterator[str]:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ctxaudit.agents.inventory import ContextFile, context_files, context_names, is_prose
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, context_files, context_names, is_prose
 from ctxaudit.agents.loading import readers
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import document
 from ctxaudit.experiment.harness import HARNESS_FILES
 from ctxaudit.experiment.objects import FILE_MODE, Entry, Files, Store
+from ctxaudit.moves.homes import moved_documents
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE
 from ctxaudit.repo.ignore import is_foreign
@@ -28,7 +29,9 @@ class Snapshot:
     files: Files
     scopes: Mapping[str, str]
     documents: Files = field(default_factory=dict)
-    """The Markdown that those files point to."""
+    """Other Markdown that those files point to."""
+    pointers: frozenset[str] = frozenset()
+    """These, and the moved text among the files."""
 
     def fitting(self, project: Files) -> Files:
         """What is laid over a task's files.
@@ -42,12 +45,13 @@ class Snapshot:
 
 
 def context_paths(repo: Repo) -> dict[str, str]:
-    """Context files, the rest of each skill's folder and the links to them, each with its scope."""
+    """Context files, the rest of each skill's folder, moved text and links to them, each with its scope."""
     found = {}
     for file in filter(lambda file: _is_context(repo, file), context_files(repo)):
         found[file.path] = file.scope
         if file.role == "skill" and (folder := parent(file.path)):
             found |= {path: file.scope for path in repo.files if is_within(path, folder)}
+    found = dict.fromkeys(moved_text(repo), "") | found
     holders = {folder for path in found for folder in lineage(parent(path))[1:]}
     for link in filter(repo.is_link, repo.files):
         scope, dot, _ = f"/{link}".partition("/.")
@@ -60,6 +64,13 @@ def context_paths(repo: Repo) -> dict[str, str]:
     return {path: scope for path, scope in sorted(found.items()) if path in repo.files}
 
 
+@fact
+def moved_text(repo: Repo) -> list[str]:
+    """The documents in which `prune` keeps what it has moved out of the context files."""
+    files = (file for file in context_files(repo) if file.role in STANDING_ROLES and _is_context(repo, file))
+    return sorted(set(moved_documents(repo, filter(None, (document(repo, file.path) for file in files)))))
+
+
 def snapshot(repo: Repo, store: Store, known: dict[bytes, str]) -> Snapshot:
     """`known` remembers the ids of contents, since arms share nearly all of theirs."""
     scopes = context_paths(repo)
@@ -69,7 +80,8 @@ def snapshot(repo: Repo, store: Store, known: dict[bytes, str]) -> Snapshot:
     named = {path for parsed in sources for path in pointers_in(repo, parsed)}
     documents = sorted(path for path in named.difference(scopes, HARNESS_FILES) if not _is_for_people(path))
     documents = [path for path in documents if repo.text(path) is not None]
-    return Snapshot(_stored(repo, scopes, store, known), scopes, _stored(repo, documents, store, known))
+    files, others = (_stored(repo, paths, store, known) for paths in (scopes, documents))
+    return Snapshot(files, scopes, others, frozenset((*others, *moved_text(repo))))
 
 
 def is_todays(repo: Repo, context: str) -> bool:

@@ -34,7 +34,7 @@ class Observer:
         )
 
     def _observations(self, seen: Behaviour, arm: str) -> Iterator[Observation]:
-        pointed_to = self._job.arms[arm].context.documents
+        pointed_to = self._job.arms[arm].context.pointers
         for failure in seen.failures:
             yield Observation(kind="failed", name=failure.command, detail=failure.worked)
         yield from (Observation(kind="read", name=path) for path in seen.read[:_MOST_FILES])

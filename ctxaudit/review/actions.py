@@ -13,6 +13,14 @@ from ctxaudit.review.layers import Layer
 from ctxaudit.review.ledger import Entry
 from ctxaudit.review.retests import Retests
 
+_ANSWERED_BY_PRUNING = (
+    "overview-section",
+    "task-specific-section",
+    "diary-section",
+    "generic-advice",
+    "token-budget",
+)
+
 
 @dataclass(frozen=True)
 class Action:
@@ -46,13 +54,13 @@ def actions(
     if errors := [f for f in findings if f.severity == "error" and f.rule not in covered]:
         yield _mend(f"Fix {count(len(errors), 'error')}", errors)
     yield from (_decided(decision) for decision in decisions if decision.verdict == "unknown")
-    is_decided = any(decision.arm.kind == "pruned" for decision in decisions)
-    if (removable := sum(cut.tokens for cut in pruning.cuts)) and not is_decided:
-        detail = f"{count(len(pruning.cuts), 'cut')} of text that the repository or its tools already say."
-        yield Action(f"Prune about {count(removable, 'token')}", detail, "ctxaudit prune")
+    if pruning.tokens_saved or pruning.held:
+        covered.update(_ANSWERED_BY_PRUNING)
+    if pruning.tokens_saved and not any(decision.arm.kind == "pruned" for decision in decisions):
+        yield Action(f"Prune about {count(pruning.tokens_saved, 'token')}", _steps(pruning), "ctxaudit prune")
     if missing := of("missing-command"):
         yield Action(f"Add {count(len(missing), 'missing command')}", _example(missing), "ctxaudit prune")
-    if heavy := of("token-budget"):
+    if "token-budget" not in covered and (heavy := of("token-budget")):
         yield _mend(
             f"Move about {sum(finding.tokens for finding in heavy):,} tokens that are over budget", heavy
         )
@@ -63,6 +71,14 @@ def actions(
         if item := next((item for item in layer.lacking if item.is_addition), None):
             why = f"{layer.name} is the weakest layer. " * (layer is weak_layers[0])
             yield Action(f"Add {item.name}", why + item.fix)
+
+
+def _steps(pruning: Pruning) -> str:
+    steps = [
+        count(len(found), noun) for found, noun in ((pruning.moves, "move"), (pruning.cuts, "cut")) if found
+    ]
+    held = f" More is held back, since {pruning.held[0].reason}." if pruning.held else ""
+    return f"{' and '.join(steps)} of text that not every session needs.{held}"
 
 
 def _decided(decision: Decision) -> Action:

@@ -9,6 +9,7 @@ from ctxaudit.auditor import audit
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.credentials import mask
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.experiment.harm import holds
 from ctxaudit.experiment.harness import LEDGER_FILE, TASKS_FILE
 from ctxaudit.experiment.results import Run, load_runs
 from ctxaudit.experiment.spec import load_experiment
@@ -99,7 +100,7 @@ def review(repo: Repo, today: date) -> Review:
         _saved(repo, LEDGER_FILE), pieces_of(report), measurements(runs), pins, today, not unread
     )
     pages = {LEDGER_FILE: ledger, TASKS_FILE: updated_tasks_page(_saved(repo, TASKS_FILE), experiment, runs)}
-    pruning, found_layers = prune(report), layers(report)
+    pruning, found_layers = prune(report, held=holds(repo, runs)), layers(report)
     weak = weakest_first(found_layers)
     retests = Retests(repo, experiment, runs)
     to_do = actions(report.findings, pruning, standing_decisions(repo, runs), entries, weak, retests)
@@ -111,7 +112,7 @@ def review(repo: Repo, today: date) -> Review:
         start_costs=start_costs(report),
         actions=list(islice(to_do, 3)),
         findings=report.findings,
-        removable_tokens=sum(cut.tokens for cut in pruning.cuts),
+        removable_tokens=pruning.tokens_saved,
         passages=list(_passages(report, entries)),
         entries=entries,
         guards=list(_guards(report)),

@@ -20,10 +20,7 @@ from ctxaudit.repo.git import GitError, decode, git, is_shallow
 from ctxaudit.repo.revision import Revision
 
 MOST_COMMITS = 100
-_STARTING_PLACES = (
-    SHARED_FILE,
-    *(path for it in AGENTS.values() for path in (*it.instruction_files, *it.folders, *it.skills.folders)),
-)
+_STARTING_PLACES = (SHARED_FILE, *(place for agent in AGENTS.values() for place in agent.places))
 
 
 @dataclass(frozen=True)

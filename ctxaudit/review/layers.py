@@ -159,8 +159,7 @@ def _state(facts: Facts, standing: Sequence[Document]) -> Iterator[Item]:
         for path in repo.with_suffix(".md", ".txt", ".json")
         if path.count("/") <= 2
         and basename(path).rpartition(".")[0].lower() in _PROGRESS_FILES
-        and not path.startswith(".vscode/")
-        and written_for(path) is None
+        and not (path.startswith(".vscode/") or written_for(path))
         and (not path.endswith(".json") or "progress" in path)
     ]
     named = [path for path in notes if any(basename(path) in parsed.text for parsed in standing)]

@@ -13,11 +13,12 @@ from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.credentials import mask
 from ctxaudit.base.messages import count
-from ctxaudit.documents import Document, Section
+from ctxaudit.documents import Document, Section, document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.experiment.folders import short_hash
 from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.facts import Facts
+from ctxaudit.moves.homes import moved_documents
 from ctxaudit.output.terminal import visible
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.repo import Repo
@@ -52,10 +53,14 @@ class Piece:
 def pieces_of(report: Report) -> list[Piece]:
     facts = report.facts
     at_start = {file.path for context in report.contexts for file in context.loaded}
+    standing = {parsed.path: parsed for _, parsed in facts.documents(*STANDING_ROLES)}
+    moved = (document(facts.repo, path) for path in moved_documents(facts.repo, standing.values()))
     sections = (
         piece
-        for file, parsed in facts.documents(*STANDING_ROLES)
-        for piece in _sections(facts.repo, parsed, "at every start" if file.path in at_start else "on demand")
+        for parsed in (standing | {each.path: each for each in moved if each}).values()
+        for piece in _sections(
+            facts.repo, parsed, "at every start" if parsed.path in at_start else "on demand"
+        )
     )
     return list(_fit_to_show([*sections, *_skills(report), *_hooks(facts)]))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ctxaudit.agents.loading import reads
-from ctxaudit.experiment.context import context_paths
+from ctxaudit.experiment.context import context_paths, moved_text
 from ctxaudit.experiment.harness import EXPERIMENT_FILE, SHARED_RUNS
 from ctxaudit.experiment.results import Run
 from ctxaudit.experiment.spec import REPEAT, Experiment
@@ -47,7 +47,9 @@ class Retests:
         assert self._experiment
         folders = {"", self._scopes[path]} if path in self._scopes else ()
         agents = DRIVERS[self._experiment.agent].loads_like
-        return any(reads(self._repo, agent, folder, path) for agent in agents for folder in folders)
+        return path in moved_text(self._repo) or any(
+            reads(self._repo, agent, folder, path) for agent in agents for folder in folders
+        )
 
     @cached_property
     def _scopes(self) -> dict[str, str]:

@@ -41,12 +41,12 @@ def prove(
             raise TaskError("its check already passes, so it cannot tell good work from none")
         if before.never_started and not task.solved:
             raise TaskError(f"its check cannot be run:\n{before.tail()}")
-        caveats = list(unrunnable(orders, workspace.run, may_try=workshop.sandbox.name != Sandbox.name))
     with workshop.workspace(task.record, NO_CONTEXT) as workspace:
         if left := _loaded(workspace, agents):
             raise TaskError(f"with the context removed, the agent would still load {', '.join(left[:5])}")
         passed = passing_tests(before), passing_tests(again)
         grading = _grading(workspace, task, task.solved, passed) if task.solved else task.record.grading
+        caveats = list(unrunnable(orders, workspace.run, may_try=workshop.sandbox.name != Sandbox.name))
     return Proof("it ran out of time" if before.code is None else before.tail(1), grading, caveats)
 
 

@@ -14,8 +14,9 @@ def pair_labels(pieces: Sequence[Piece], memories: Mapping[str, Memory]) -> dict
     keys: tuple[Callable[[str, str], Hashable], ...] = (
         lambda label, digest: (label, digest),
         lambda label, digest: (label.partition("#")[0], digest),
-        lambda label, _: label,
+        # A section that moves may leave a few lines behind, under its old heading.
         lambda _, digest: digest,
+        lambda label, _: label,
     )
     pairs: dict[str, str] = {}
     free = dict.fromkeys(memories)
