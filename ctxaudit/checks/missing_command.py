@@ -25,13 +25,6 @@ from ctxaudit.toolchain.tasks.preparing import full_setup
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS, Subject
 
-_LABELS: dict[Subject, str] = {
-    "setup": "Set up",
-    "build": "Build",
-    "test": "Test",
-    "lint": "Lint",
-    "typecheck": "Type-check",
-}
 _SOURCES = {"ci": "CI runs", "task": "defines", "script": "is run as", "convention": "implies"}
 
 
@@ -75,8 +68,6 @@ def _is_given_in_its_folders(facts: Facts, real: RealCommand) -> bool:
 
 
 def _finding(root: Document, real: RealCommand) -> Finding:
-    needs = f" (needs {', '.join(real.needs)})" if real.needs else ""
-    addition = f"- {_LABELS[real.subject]}: `{real.line}`{needs}"
     outcome = (
         f", and the usual guess will not do: {real.obstacle}" if real.obstacle else "; the usual guess works"
     )
@@ -87,11 +78,11 @@ def _finding(root: Document, real: RealCommand) -> Finding:
         line=1,
         end_line=1,
         message=f"No {real.subject} command is given{outcome}",
-        fix=f"Add this line:\n{addition}",
+        fix=f"Add this line:\n{real.list_item}",
         evidence=tuple(
             Evidence(part.path, part.line, f"{_SOURCES[part.source]} `{part.text}`") for part in real.parts
         ),
         identity=real.subject,
         subject=real.subject,
-        addition=addition,
+        addition=real.list_item,
     )

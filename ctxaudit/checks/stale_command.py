@@ -14,6 +14,7 @@ from ctxaudit.claims.provenance import describes_this_repository, softened
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
+from ctxaudit.prose.commands import PLACEHOLDER
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import is_a_changelog
 from ctxaudit.repo.ignore import is_ignored
@@ -57,6 +58,8 @@ def _finding(repo: Repo, parsed: Document, stale: Stale) -> Finding:
         change = f"{'renamed' if stale.is_renamed else 'removed'} {stale.removal.when}"
         problem, note = f"{problem} ({change})", f"{note}: it was {change}"
     fix = f"Did you mean `{stale.suggestion}`?" if stale.suggestion else "Correct the command, or remove it."
+    if written := _rewritten(stale):
+        fix = f"Write `{written}`."
     if absent.kind == "tool":
         fix = f"Add `--extra {next(iter(absent.others))}` after `uv run`, as CI does."
     # An ignored task file may differ from machine to machine.
@@ -76,4 +79,21 @@ def _finding(repo: Repo, parsed: Document, stale: Stale) -> Finding:
             *(Evidence(path, None, "does not define it either") for path in absent.also_read),
         ),
         identity=absent.name,
+        replacement=(mention.command.text, written) if written else None,
     )
+
+
+def _rewritten(stale: Stale) -> str | None:
+    """The command under the name that history records. A script's path has to start at the root."""
+    absent, words = stale.absent, stale.mention.command.text.split(" ")
+    if not (stale.is_proven and stale.is_renamed and stale.suggestion) or words.count(absent.name) != 1:
+        return None
+    new = stale.suggestion
+    if absent.kind == "file":
+        if absent.name.removeprefix("./") != absent.path:
+            return None
+        new = "./" * (absent.name.startswith("./") or words[0] == absent.name) + new
+    is_on_one_line = (
+        stale.mention.line == stale.mention.end_line and PLACEHOLDER not in stale.mention.command.text
+    )
+    return " ".join(new if word == absent.name else word for word in words) if is_on_one_line else None

@@ -8,12 +8,13 @@ in the sentence.
 from collections.abc import Iterator
 
 from ctxaudit.claims.paths import StalePath, stale_paths
+from ctxaudit.claims.paths.rewriting import rewritten
 from ctxaudit.claims.provenance import softened
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
 from ctxaudit.repo.history import renamed_to
-from ctxaudit.repo.paths import relative_to
+from ctxaudit.repo.paths import parent, relative_to
 from ctxaudit.toolchain.layout.lookup import deepest_folder
 from ctxaudit.toolchain.layout.successor import successor
 
@@ -29,10 +30,13 @@ def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:
     problem = "matches no file" if mention.glob else "does not exist"
     evidence = [_absence(repo, path, stale)]
     fix = "Correct the path, or delete what the text says about it."
+    written = None
     if removal and (new := renamed_to(repo, removal)):
         problem += f" (renamed {removal.when})"
         evidence = [Evidence(new, None, f"was {removal.path}, and was renamed {removal.when}")]
-        fix = f"Point it at files such as `{new}`." if mention.glob else f"Did you mean `{new}`?"
+        written = rewritten(mention, parent(path), removal.path, new) if stale.is_proven else None
+        guess = f"Point it at files such as `{new}`." if mention.glob else f"Did you mean `{new}`?"
+        fix = f"Write `{written}`." if written else guess
     else:
         if removal:
             problem += f" (removed {removal.when})"
@@ -50,6 +54,7 @@ def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:
         fix=fix,
         evidence=tuple(evidence),
         identity=mention.path,
+        replacement=(mention.written, written) if written else None,
     )
 
 

@@ -92,6 +92,7 @@ def softened(repo: Repo, file: ContextFile, finding: Finding) -> Finding:
         severity="warning" if finding.severity == "error" else finding.severity,
         fix=f"{finding.fix} Do so {place}, or its next update undoes the change.",
         evidence=(*finding.evidence, origin.evidence),
+        replacement=None,
     )
 
 

@@ -13,7 +13,7 @@ from ctxaudit.repo.overlay import Overlay
 from ctxaudit.starter.guides import guides
 from ctxaudit.starter.purpose import name_and_purpose
 from ctxaudit.toolchain.tasks.preparing import full_setup
-from ctxaudit.toolchain.tasks.real import RealCommand, real_command
+from ctxaudit.toolchain.tasks.real import real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS
 
 _LONGEST_REPEAT = 100
@@ -38,15 +38,10 @@ def _parts(repo: Repo) -> Iterator[str]:
     commands = {real.line: real for real in found if real}.values()
     if commands:
         yield "## Commands"
-        yield "\n".join(map(_list_item, commands))
+        yield "\n".join(real.list_item for real in commands)
     if checks := [f"`{real.line}`" for real in commands if real.subject in CHECKS]:
         is_short = len("".join(checks)) <= _LONGEST_REPEAT
         yield f"Before you finish, run {listed(checks) if is_short else 'the checks above'}."
     if pointers := [f"- {occasion}, read [{path}]({path})." for occasion, path in guides(repo)]:
         yield "## Where to look"
         yield "\n".join(pointers)
-
-
-def _list_item(real: RealCommand) -> str:
-    needs = f" (needs {', '.join(real.needs)})" if real.needs else ""
-    return f"- {real.subject.capitalize()}: `{real.line}`{needs}"

@@ -39,13 +39,19 @@ def test_an_error_that_names_the_commit(tmp_path, text, before, now):
 @pytest.mark.parametrize(
     ("text", "before", "now", "meant"),
     [
-        ("`npm run seed`", package(seed="node a.js", b="b"), package(fill="node a.js", b="b", c="c"), "fill"),
-        ("`./scripts/seed.sh`", {"scripts/seed.sh": SCRIPT}, {"bin/fill.sh": SCRIPT}, "bin/fill.sh"),
+        (
+            "`npm run seed`",
+            package(seed="node a.js", b="b"),
+            package(fill="node a.js", b="b", c="c"),
+            "npm run fill",
+        ),
+        ("`./scripts/seed.sh`", {"scripts/seed.sh": SCRIPT}, {"bin/fill.sh": SCRIPT}, "./bin/fill.sh"),
     ],
 )
 def test_the_fix_is_the_new_name(tmp_path, text, before, now, meant):
     renaming, (finding,) = after(tmp_path, text, before, now)
-    assert finding.fix == f"Did you mean `{meant}`?" and f"renamed in {renaming}" in finding.message
+    assert finding.fix == f"Write `{meant}`." and finding.replacement == (text.strip("`"), meant)
+    assert f"renamed in {renaming}" in finding.message
 
 
 @pytest.mark.parametrize(

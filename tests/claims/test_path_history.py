@@ -85,13 +85,13 @@ def test_a_file_that_is_ignored_now(tmp_path):
     [
         ("src/shop/refund.ts", "src/shop/refund.ts", "src/payback.ts", "src/payback.ts"),
         ("src/shop/refund.ts", "src/shop/refund.ts", "src/shop/refund.mts", "src/shop/refund.mts"),
-        ("src/shop/", "src/shop", "src/store", "src/store"),
+        ("src/shop/", "src/shop", "src/store", "src/store/"),
         ("src/shop/tax.ts", "src", "docs/src", "docs/src/shop/tax.ts"),
     ],
 )
 def test_the_fix_is_the_recorded_rename(tmp_path, written, old, new, meant):
     renaming, (finding,) = after(tmp_path, f"See `{written}`.", "mv", old, new)
-    assert (finding.severity, finding.fix) == ("error", f"Did you mean `{meant}`?")
+    assert (finding.severity, finding.fix) == ("error", f"Write `{meant}`.")
     assert f"renamed in {renaming}" in finding.message
 
 
@@ -124,3 +124,23 @@ def test_a_file_whose_contents_the_clone_lacks(tmp_path):
         (tmp_path / path).unlink()
     (finding,) = findings_of("stale-path", tmp_path, {})
     assert "tax.ts" in finding.message and finding.severity == "error"
+
+
+@pytest.mark.parametrize(
+    ("text", "new", "replacement"),
+    [
+        ("See [it](../src/shop/tax.ts#top).", "docs/tax.ts", ("../src/shop/tax.ts", "tax.ts")),
+        ("See `tax.ts`.", "src/shop/vat.ts", ("tax.ts", "vat.ts")),
+        ("See `tax.ts`.", "src/vat.ts", None),
+        ("See `shop/tax.ts:12`.", "src/vat.ts", ("shop/tax.ts:12", "vat.ts:12")),
+        ("See `src/shop/t*.ts`.", "src/vat.ts", None),
+        ("```\nsrc/\n├── index.ts\n└── shop/\n    └── tax.ts\n```", "src/shop/vat.ts", ("tax.ts", "vat.ts")),
+        ("```\nsrc/\n├── index.ts\n└── shop/\n    └── tax.ts\n```", "src/vat.ts", None),
+    ],
+)
+def test_a_replacement_is_written_as_the_old_path_was(tmp_path, text, new, replacement):
+    commit(tmp_path, FILES | {"CLAUDE.md": "@docs/guide.md\n", "docs/guide.md": text + "\n"})
+    git(tmp_path, "mv", "src/shop/tax.ts", new)
+    commit(tmp_path)
+    (finding,) = findings_of("stale-path", tmp_path, {})
+    assert finding.replacement == replacement

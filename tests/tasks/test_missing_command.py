@@ -290,3 +290,8 @@ def test_a_suggested_command_runs_outside_ci(tmp_path, files, line):
 @pytest.mark.parametrize(("text", "is_suggested"), [("Never use `npm`.", False), ("Never use `yarn`.", True)])
 def test_a_suggestion_never_goes_against_the_file(tmp_path, text, is_suggested):
     assert ("test" in missing(tmp_path, {"package.json": package(test="jest")}, text)) == is_suggested
+
+
+def test_the_whole_workspace_is_preferred_to_the_member_that_ci_tests(tmp_path):
+    files = {"Cargo.toml": "", "a.rs": ""} | workflow("cargo test --workspace --exclude shop")
+    assert missing(tmp_path, files)["test"].addition == "- Test: `cargo test`"

@@ -46,6 +46,13 @@ _LASTING_ACTS = frozenset(
         docker push, terraform apply, terraform destroy, tofu apply, tofu destroy, pulumi up
     """)
 )
+_SELECTING_OPTIONS = {
+    "cargo": ("-p", "--package", "--exclude"),
+    "npm": ("-w", "--workspace"),
+    "pnpm": ("-F", "--filter"),
+    "mise": ("--cd", "-C"),
+    "pre-commit": ("--hook-stage",),
+}
 _MAX_MEMBERS = 30
 
 
@@ -106,7 +113,17 @@ def _from_step(repo: Repo, step: Step) -> Iterator[Candidate]:
             text = without_ci_options(command.text)
             line = line_of(repo, step.path, command.text.partition("\n")[0].partition("$")[0].strip())
             variables, needs = environment_of(step) if subject == "test" else ((), ())
-            yield Candidate(subject, "ci", text, call, step.path, line, is_main, variables, needs)
+            yield Candidate(
+                subject,
+                "ci",
+                text,
+                call,
+                step.path,
+                line,
+                is_main and not _selects_a_part(call),
+                variables,
+                needs,
+            )
 
 
 @fact
@@ -142,6 +159,12 @@ def _purposes_of_task(repo: Repo, name: str, call: Call) -> list[tuple[Subject, 
         for subject in CHECKS
         if subject in reached and (subject != "typecheck" or "build" not in reached)
     ]
+
+
+def _selects_a_part(call: Call) -> bool:
+    """Whether options hold it to some members of a workspace, or to hooks that no commit runs."""
+    options = {word.partition("=")[0] for word in call.words}
+    return not options.isdisjoint(_SELECTING_OPTIONS.get(launched(call).program, ()))
 
 
 def _is_partial(call: Call) -> bool:

@@ -26,9 +26,9 @@ _OTHER_JOB_WORDS = words("""
 _CI_OPTION = re.compile(
     r" (?:--(?:out(?:put)?-format|cov-report|cov-config|cov-fail-under|junit-?xml|reporters?"
     r"|shard|durations)[ =][^\s'\"]+"
-    r"|--(?:cov|coverage|cov-branch|color)(?:=[^\s'\"]+)?"
+    r"|--(?:cov|coverage[\w-]*|cov-branch|whitelist|color)(?:=[^\s'\"]+)?"
     r"|(?:-f|--format)[ =]github\S*|-o log_\S+|-coverprofile[ =]\S+|-covermode[ =]\w+|--profile ci"
-    r"|--(?:ci|verbose|no-progress|no-interaction|no-daemon|no-error-summary|stacktrace)|-vv*"
+    r"|--(?:ci|verbose|no-audit|no-fund|no-progress|no-interaction|no-daemon|no-error-summary|stacktrace)|-vv*"
     r"|\+nightly\S*|-Z ?[\w=-]+)(?!\S)"
 )
 _MAX_LENGTH = 200

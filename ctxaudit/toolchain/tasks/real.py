@@ -30,6 +30,7 @@ _USUAL_NAMES: dict[Subject, frozenset[str]] = {
     "lint": words("lint"),
     "typecheck": words("typecheck type-check"),
 }
+_LABELS = {"setup": "Set up", "typecheck": "Type-check"}
 _USUAL_RUNNERS = words("npm pnpm yarn bun make just composer deno rake mix")
 # An agent looks for these behind a package script, and does not run them itself.
 _BEHIND_SCRIPTS = words("jest vitest mocha ava playwright cypress webpack rollup tsup tsdown esbuild node")
@@ -61,6 +62,12 @@ class RealCommand(NamedTuple):
     def needs(self) -> list[str]:
         """Services and secret variables, which the line cannot supply."""
         return list(dict.fromkeys(need for part in self.parts for need in part.needs))
+
+    @property
+    def list_item(self) -> str:
+        """The Markdown line that gives it."""
+        needs = f" (needs {', '.join(self.needs)})" if self.needs else ""
+        return f"- {_LABELS.get(self.subject, self.subject.capitalize())}: `{self.line}`{needs}"
 
 
 @fact

@@ -31,7 +31,7 @@ _TOOLS: dict[Subject, str] = {
         deno test, cargo test, cargo nextest, go test, gotestsum, ginkgo, mvn test, mvn verify, mvn install,
         gradle test, gradle check, gradle build, rspec, rails test, phpunit, pest, mix test, swift test,
         dotnet test, ctest, bats, flutter test, dart test, bazel test, hatch test, ng test,
-        manage.py test, artisan test, xcodebuild test""",
+        manage.py test, artisan test""",
     "lint": """ruff, ruff-check, flake8, pylint, eslint, oxlint, biome, next lint, ng lint, deno lint, xo,
         stylelint, cargo clippy, golangci-lint, go vet, staticcheck, rubocop, standardrb, phpcs, pint,
         mix credo, swiftlint, clang-tidy, shellcheck, gradle check, flutter analyze, dart analyze,
@@ -77,7 +77,7 @@ def is_main_name(name: str) -> bool:
     """As opposed to a variant, such as `test:e2e`, `build:types` or `setup-hooks`."""
     subject = subject_of_name(name)
     others = [word for word in name_words(name) if word not in _PLAIN_WORDS]
-    return "e2e" not in others and all(subject_of_name(word) == subject for word in others)
+    return {"e2e", "coverage"}.isdisjoint(others) and all(subject_of_name(word) == subject for word in others)
 
 
 def tool_words(call: Call) -> tuple[str, ...]:
@@ -95,6 +95,8 @@ def subjects_of_tool(call: Call) -> list[Subject]:
     tool, *rest = tool_words(call)
     operands = [word for word in rest if not word.startswith(("-", "+"))]
     if tool == "node" and "--test" in rest:
+        return ["test"]
+    if tool == "xcodebuild" and "test" in rest:
         return ["test"]
     if tool in ("tox", "nox") and {"-e", "-s"} & set(rest):
         return []  # The environment's name tells.
