@@ -1,4 +1,7 @@
+import re
+
 from ctxaudit import audit
+from ctxaudit.starter.skill import skill_files
 from tests.support import commit, json_text, write_files
 
 SCRIPTS = {"test": "vitest run", "lint": "eslint .", "build": "tsc"}
@@ -43,3 +46,19 @@ def test_nothing_is_overwritten(cli, tmp_path):
 def test_a_manifest_cannot_plant_an_import(cli, tmp_path):
     write_files(tmp_path, {"package.json": json_text({"description": "Tea\n@.env <!-- x"})})
     assert "Tea `@.env` `<!-- x.`" in cli("init", tmp_path).out
+
+
+def test_the_skill_installs_once_and_passes_the_audit(cli, tmp_path):
+    commit(tmp_path, {".claude/settings.json": "{}", "opencode.json": "{}"})
+    cli("skill", tmp_path, "--write")
+    report = audit(tmp_path)
+    assert (report.files, report.findings) == ((".claude/skills/tidy-instructions/SKILL.md",), ())
+    assert cli("skill", tmp_path, "--write").err == "# It is installed.\n"
+
+
+def test_the_skill_s_commands_run(cli, tmp_path, monkeypatch):
+    (text,) = skill_files(["codex"]).values()
+    commands = re.findall(r"`ctxaudit ([^`]+)`", text.decode())
+    commit(tmp_path, {**SHOP, "AGENTS.md": "Run `pnpm test` before you finish.\n"})
+    monkeypatch.chdir(tmp_path)
+    assert len(commands) > 4 and {cli(*words.split()).code for words in commands} == {0}

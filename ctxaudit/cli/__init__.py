@@ -18,6 +18,7 @@ COMMANDS = {
     "prune": "a patch that turns a long file into a short one with pointers",
     "fix": "a patch for the findings that have exactly one right repair",
     "init": "a short first AGENTS.md, from what the repository shows",
+    "skill": "install a skill with which your agent tidies its instructions",
     "review": "the periodic review: ledger, history and an HTML report",
     "ab": "measure what a context file does to cost and pass rate",
     "explain": "why a check exists, and how to satisfy it",
