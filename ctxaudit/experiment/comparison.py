@@ -171,15 +171,14 @@ def _compare(arm: Arm, ours: ByTask, theirs: ByTask, design: power.Design) -> Co
     design = replace(design, tasks=len(pairs), repeats=max(1, trials // len(pairs)))
     costs = _measured(pairs, lambda trial: trial.cost)
     tallies = [(_tally(one), _tally(other)) for one, other in pairs]
-    passes = _pass_change(tallies, design)
     return Comparison(
         arm,
         len(pairs),
         trials,
-        cost_per_pass=_per_pass_ratio(pairs, tallies, passes),
+        cost_per_pass=_per_pass_ratio(pairs, tallies),
         to_settle=power.settling(design, tallies, SAFE_LOSS),
         cost=_cost_change(costs, design),
-        pass_rate=passes,
+        pass_rate=_pass_change(tallies, design),
         tokens=_ratio(_measured(pairs, lambda trial: trial.tokens.input + trial.tokens.output)),
         turns=_ratio(_measured(pairs, lambda trial: trial.turns)),
         seconds=_ratio(_measured(pairs, lambda trial: trial.seconds)),
@@ -195,20 +194,13 @@ def _unit_costs(groups: Sequence[Sequence[Trial]]) -> list[float]:
 
 
 def _per_pass_ratio(
-    pairs: Sequence[tuple[Sequence[Trial], Sequence[Trial]]],
-    tallies: Sequence[tuple[Tally, Tally]],
-    change: Change,
+    pairs: Sequence[tuple[Sequence[Trial], Sequence[Trial]]], tallies: Sequence[tuple[Tally, Tally]]
 ) -> Interval | None:
     ours, theirs = (_unit_costs([pair[side] for pair in pairs]) for side in (0, 1))
-    base = fmean(other.rate for _, other in tallies)
-    if min(len(ours), len(theirs)) < 2 or not base:
+    if min(len(ours), len(theirs)) < 2 or not any(other.passes for _, other in tallies):
         return None
-    if len(pairs) == 1:
-        rates = per_pass.quotient(*map(estimates.wilson, tallies[0]))
-    else:
-        ends = change.value, min(change.low, change.value), max(change.high, change.value)
-        rates = Interval(*(max(0.0, 1 + end / base) for end in ends))
-    return per_pass.quotient(per_pass.mean_cost_ratio(ours, theirs, paired=len(pairs) > 1), rates)
+    costs = per_pass.mean_cost_ratio(ours, theirs, paired=len(pairs) > 1)
+    return per_pass.quotient(costs, per_pass.rate_ratio(tallies))
 
 
 class _Samples(NamedTuple):

@@ -54,7 +54,12 @@ def test_the_prompt_names_the_tests_and_keeps_the_implementation_out(ab, model, 
 
 
 @pytest.mark.parametrize(
-    ("subject", "prompt"), [("Add _fifth_of", PLAIN_PROMPT), ("Add with_tax", "Add with_tax")]
+    ("subject", "prompt"),
+    [
+        ("Add _fifth_of", PLAIN_PROMPT),
+        ("Add with_tax", "Add with_tax"),
+        ("test(tax): cover it", PLAIN_PROMPT),
+    ],
 )
 def test_a_subject_may_name_only_what_the_tests_name_too(ab, shop, subject, prompt):
     add_tax(shop, subject)

@@ -5,7 +5,7 @@ from math import exp, hypot, inf, sqrt
 from statistics import fmean, variance
 
 from ctxaudit.experiment.statistics import student
-from ctxaudit.experiment.statistics.estimates import Interval
+from ctxaudit.experiment.statistics.estimates import Interval, Tally, adjusted_mean, wilson
 
 _LARGEST = 1e6
 
@@ -23,6 +23,16 @@ def mean_cost_ratio(first: Sequence[float], second: Sequence[float], paired: boo
     else:
         spread = variance(one) / len(one) + variance(other) / len(other)
     return _around(fmean(first) / fmean(second), spread, min(len(one), len(other)))
+
+
+def rate_ratio(pairs: Sequence[tuple[Tally, Tally]]) -> Interval:
+    """Of pass rates, from each task's two tallies. The second arm must have a pass."""
+    if len(pairs) == 1:
+        return quotient(*map(wilson, pairs[0]))
+    base = fmean(other.rate for _, other in pairs)
+    ratio = fmean(one.rate for one, _ in pairs) / base
+    error = adjusted_mean(0, fmean((one.rate - ratio * other.rate) ** 2 for one, other in pairs), len(pairs))
+    return Interval(ratio, max(0.0, ratio + error.low / base), ratio + error.high / base)
 
 
 def quotient(above: Interval, below: Interval) -> Interval:

@@ -21,6 +21,8 @@ _CODE = words("""
 _NAME = re.compile(r"--[a-z][\w-]{3,}|[A-Za-z_]\w{3,}", re.ASCII)
 _NO_ENGLISH = re.compile(r"_|^--|[a-z][A-Z]")
 _PULL_REQUEST = re.compile(r"(?: \(#\d+\))+$")
+_ABOUT_TESTS = re.compile(r"tests?(?:\(.*\))?!?: ")
+"""A type of Conventional Commits. Such a subject would send the agent to the tests, which it must leave."""
 _TELLING_LINE = 30
 """Characters. A shorter line, such as a heading, says nothing of a solution."""
 
@@ -41,7 +43,8 @@ class Solution:
         """A commit's subject says what is wanted, and its body how it was done. So the body stays out."""
         tested = self._names_added(self._is_test)
         tells_how = self._new(_names_in(Document("", subject)) - tested)
-        return PLAIN_PROMPT if tells_how or not subject.strip() else _PULL_REQUEST.sub("", subject.strip())
+        is_no_task = not subject.strip() or _ABOUT_TESTS.match(subject)
+        return PLAIN_PROMPT if tells_how or is_no_task else _PULL_REQUEST.sub("", subject.strip())
 
     def given_away(self, context: Iterable[Document]) -> str:
         """How these files tell of the solution. Empty when they do not."""

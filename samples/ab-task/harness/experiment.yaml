@@ -14,6 +14,7 @@ tasks:
 
 # This plays the model, so the results are scripted and measure no model. The first rule that fits is used.
 # The effect is planted: with the rule on thresholds in its context, the script looks around more, and gets it right.
+# Without it, the script mostly gets the threshold wrong and checks nothing, or has to guess the test command.
 script:
   - when: A threshold includes its own value
     chance: 0.4
@@ -25,7 +26,7 @@ script:
   - when: A threshold includes its own value
     run: [cat shipping.py, *right, *test]
   - chance: 0.4
-    run: [cat shipping.py, *right, *test]
+    run: [cat shipping.py, *right, make test, *test]
   - run:
       - cat shipping.py
       - sed -i.bak 's/return BASE/return 0 if order_cents > 5000 else BASE/' shipping.py && rm *.bak
