@@ -7,7 +7,7 @@ from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 
 _OTHER_FILES = [name for reader in READERS for name in reader.instruction_files]
-_UNUSUAL = [reader for reader in READERS if reader not in map(AGENTS.get, USUAL_AGENTS)]
+_UNUSUAL = [reader for reader in READERS if reader not in tuple(map(AGENTS.get, USUAL_AGENTS))]
 _ONE_AGENT_ONLY = [place for reader in _UNUSUAL for place in (*reader.instruction_files, *reader.folders)]
 
 
