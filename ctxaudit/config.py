@@ -8,7 +8,6 @@ from ctxaudit.base.errors import CtxauditError
 from ctxaudit.findings import SEVERITIES
 from ctxaudit.repo import Repo, patterns
 
-AGENT_NAMES = ("claude-code", "codex", "gemini", "opencode", "cursor", "copilot")
 FAIL_LEVELS = (*SEVERITIES, "never")
 CONFIG_FILE = ".ctxaudit.toml"
 

@@ -11,7 +11,6 @@ from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.repo.ignore import is_template as is_template
 from ctxaudit.repo.paths import basename, is_within, join, parent
 
 STANDING_ROLES: tuple[Role, ...] = ("instructions", "import", "rule")

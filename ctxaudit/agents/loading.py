@@ -187,10 +187,6 @@ def load(repo: Repo, agent: str, cwd: str) -> Context:
     return agent_named(agent).context(repo, cwd)
 
 
-def context_type(agent: str) -> Agent:
-    return agent_named(agent)
-
-
 @fact
 def readers(repo: Repo, path: str, scope: str) -> tuple[str, ...]:
     """The agents, in use or not, that load or list a context file when they work in its scope."""

@@ -104,7 +104,16 @@ def _in_name(parsed: Document, name: str, folder: str) -> Iterator[Flaw]:
         kind, problem = "other-name", f"its name `{name}` differs from its folder's"
     else:
         return
-    yield Flaw(kind, line_of(parsed, "name"), problem, fix)
+    # A missing name goes in above the description.
+    key, replacement = (
+        ("name", (name, folder))
+        if name
+        else ("description", ("description:", f"name: {folder}\ndescription:"))
+    )
+    line = line_of(parsed, key)
+    is_sure = _is_valid(folder) and parsed.lines[line - 1].count(replacement[0]) == 1
+    has_blank_name = not name and line_of(parsed, "name") > 1
+    yield Flaw(kind, line, problem, fix, replacement if is_sure and not has_blank_name else None)
 
 
 def _in_other_fields(repo: Repo, parsed: Document, header: Header) -> Iterator[Flaw]:

@@ -17,6 +17,7 @@ from ctxaudit.agents.registry import AGENT_NAMES, READERS, USUAL_AGENTS, agent_n
 from ctxaudit.agents.skills import readable
 from ctxaudit.agents.strays import Stray, loose_skills, strays
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.copies import diverged_instructions
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
@@ -38,7 +39,17 @@ def check(facts: Facts) -> Iterator[Finding]:
     for agent in map(agent_named, agents_in_use(repo, facts.config)):
         yield from _dropped_subagents(repo, agent, audited)
         if unloaded := agent.part("unloaded"):
-            yield from unloaded.findings(repo, facts.config, audited - bare_names.keys())
+            found = unloaded.findings(repo, facts.config, audited - bare_names.keys())
+            yield from (_minding_divergence(facts, finding) for finding in found)
+
+
+def _minding_divergence(facts: Facts, finding: Finding) -> Finding:
+    """To import a twin that says otherwise would put both versions in front of the model."""
+    pair = {finding.path, facts.repo.resolve(finding.evidence[0].path)}
+    if not any(pair == {it.fuller.path, it.other.path} for it in diverged_instructions(facts)):
+        return finding
+    fix = f"The two files disagree, so settle that first (see `diverged-copy`). {finding.fix}"
+    return replace(finding, fix=fix, addition=None, addition_path=None)
 
 
 def _is_reached(facts: Facts, stray: Stray) -> bool:

@@ -106,6 +106,7 @@ def _cut_description(document: Document) -> Finding | None:
 def _departures(repo: Repo, name: str, document: Document) -> Finding | None:
     found = flaws_in(repo, name, document, header_of(document))
     flaws = [flaw for flaw in found if flaw.kind not in _ONE_AGENTS_QUIRKS]
+    flaws.sort(key=lambda flaw: not flaw.replacement)
     if not flaws:
         return None
     message = f"This skill departs from the specification: {flaws[0].problem}"

@@ -162,3 +162,14 @@ def test_a_skill_among_the_code_may_be_meant_to_lie_there(tmp_path, sign):
 )
 def test_a_folder_or_ending_that_is_nearly_right(tmp_path, path, proper):
     assert only(tmp_path, {path: RULES, ".claude-plugin/plugin.json": "{}"}).fix.endswith(f" to {proper}.")
+
+
+def test_a_twin_that_disagrees_is_not_imported(tmp_path):
+    shared = "".join(f"- Ledger {number} is closed on day {number} of the month.\n" for number in range(6))
+    own = "".join(f"- Report {number} goes to the auditors each quarter.\n" for number in range(3))
+    files = {
+        "CLAUDE.md": f"{shared}- Amounts are whole cents.\n",
+        "AGENTS.md": f"{shared}{own}- Amounts are euros.\n",
+    }
+    finding = only(tmp_path, files)
+    assert (finding.fix.startswith("The two files disagree"), finding.addition) == (True, None)

@@ -70,3 +70,19 @@ def test_codex_skill_that_only_a_person_starts(tmp_path):
     assert findings_of("skill-description", tmp_path, files)
     files[".agents/skills/a/agents/openai.yaml"] = "policy:\n  allow_implicit_invocation: false\n"
     assert not findings_of("skill-description", tmp_path, files)
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "replacement"),
+    [
+        ("name: Late Parcels\n", 2, ("Late Parcels", "parcels")),
+        ('name: "refunds"\n', 2, ("refunds", "parcels")),
+        ("", 2, ("description:", "name: parcels\ndescription:")),
+        ("name:\n", 3, None),
+        ("name: me\n", 2, None),
+    ],
+)
+def test_a_wrong_name_carries_its_repair(tmp_path, name, line, replacement):
+    files = {".claude/skills/parcels/SKILL.md": f"---\n{name}description: Use when late.\n---\nAsk.\n"}
+    (finding,) = findings_of("skill-header", tmp_path, files)
+    assert (finding.line, finding.replacement) == (line, replacement)
