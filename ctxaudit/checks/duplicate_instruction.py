@@ -6,7 +6,8 @@ agents read, or that applies more widely, and delete the other.
 
 from collections.abc import Iterator, Sequence
 
-from ctxaudit.claims.repeats import Repetition, repetitions
+from ctxaudit.claims.paraphrases import paraphrases
+from ctxaudit.claims.repeats import Place, Repetition, repetitions
 from ctxaudit.documents.structure import block_lines, line_ranges
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
@@ -26,6 +27,23 @@ def check(facts: Facts) -> Iterator[Finding]:
             yield _finding(sorted(parts, key=lambda part: part.section.line), source)
         else:
             yield from (_finding([part], source) for part in parts)
+    yield from (_in_other_words(copy, original) for copy, original in paraphrases(facts))
+
+
+def _in_other_words(copy: Place, original: Place) -> Finding:
+    block, first = copy.block, original.block
+    return Finding(
+        rule="duplicate-instruction",
+        severity="note",
+        path=copy.file.path,
+        line=block.line,
+        end_line=block.end_line,
+        message="This repeats an instruction in other words",
+        fix="Keep the clearer of the two.",
+        evidence=(Evidence(original.file.path, first.line, f'says "{" ".join(first.text.split())}"'),),
+        identity=block.text,
+        tokens=copy.document.tokens(block.line, block.end_line),
+    )
 
 
 def _finding(parts: Sequence[Repetition], source: str) -> Finding:

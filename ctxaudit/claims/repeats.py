@@ -48,7 +48,7 @@ class Place:
         held, block, found = _holders(self.document, self.block.section), self.block, []
         while block in held:
             block = held[block]
-            found += [_wording(block)] * (block.kind != "paragraph" or announces(block))
+            found += [wording(block)] * (block.kind != "paragraph" or announces(block))
         return found
 
 
@@ -69,28 +69,29 @@ def repetitions(facts: Facts) -> Sequence[Repetition]:
 
 
 def _repetitions(facts: Facts) -> Iterator[Repetition]:
-    repo, agents = facts.repo, agents_in_use(facts.repo, facts.config)
-    by_wording: dict[str, list[tuple[ContextFile, Document, Block]]] = {}
+    by_text: dict[str, list[tuple[ContextFile, Document, Block]]] = {}
     for file, document in facts.documents(*STANDING_ROLES):
         if is_template(file.path):
             continue
         for block in document.blocks:
             if block.kind not in ("heading", "html"):
-                by_wording.setdefault(_wording(block), []).append((file, document, block))
+                by_text.setdefault(wording(block), []).append((file, document, block))
     by_section: dict[tuple[Document, Section], dict[Place, Place]] = {}
-    for same in by_wording.values():
-        for copy, original in _copies(repo, [Place(*place) for place in same], agents) if same[1:] else ():
+    for same in by_text.values():
+        for copy, original in spare_copies(facts, [Place(*place) for place in same]) if same[1:] else ():
             by_section.setdefault((copy.document, copy.block.section), {})[copy] = original
     for (document, section), pairs in by_section.items():
         if repetition := _repetition(document, section, pairs):
             yield repetition
 
 
-def _copies(repo: Repo, places: list[Place], agents: Sequence[str]) -> Iterator[tuple[Place, Place]]:
+def spare_copies(facts: Facts, places: list[Place]) -> Iterator[tuple[Place, Place]]:
+    """Of places that say the same: each that could go, with the one that would still say it."""
+    repo, agents = facts.repo, agents_in_use(facts.repo, facts.config)
     staying: list[Place] = []
     for place in sorted(places, key=_widest_first):
         candidates = (other for other in staying[:_ORIGINALS_TRIED] if _says_it_all(repo, other, place))
-        original = next((o for o in candidates if _loads_with(repo, o.file, place.file, tuple(agents))), None)
+        original = next((o for o in candidates if _loads_with(repo, o.file, place.file, agents)), None)
         if original:
             yield place, original
         else:
@@ -176,7 +177,7 @@ def _stands_alone(document: Document, block: Block) -> bool:
     return forces != {"example"} and word_count(block.text) >= _INSTRUCTION_WORDS
 
 
-def _wording(block: Block) -> str:
+def wording(block: Block) -> str:
     """Without wrapping, markup, the last stop, and capitals for emphasis."""
     if block.kind == "code":
         return block.text

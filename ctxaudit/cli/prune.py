@@ -12,32 +12,29 @@ examples:
 """
 
 import argparse
-import shlex
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from ctxaudit.auditor import audit, selected_checks
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.cli import patching
 from ctxaudit.cli.options import name_what_is_unread, positive
 from ctxaudit.config import load_config, require_known
 from ctxaudit.experiment.harm import measured_harm
 from ctxaudit.moves.holds import sections_named
-from ctxaudit.output import json
-from ctxaudit.output.terminal import visible, visible_patch
+from ctxaudit.output.terminal import visible
 from ctxaudit.prune import Hold, Move, Pruning, Target, prune
 from ctxaudit.prune.plan import RULES
 from ctxaudit.prune.summary import described, record, summary
-from ctxaudit.repo import Repo, edits
+from ctxaudit.repo import Repo
 from ctxaudit.repo.opening import open_repository
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    patching.add_options(parser)
     add = parser.add_argument
-    add("path", nargs="?", default=".", type=Path, help="a folder, or one context file")
-    add("--write", action="store_true", help="change the files instead of printing a patch")
     add("--target", type=_target, metavar="TOKENS", help="start-up tokens to aim for, such as 3000 or 50%%")
     add(
         "--keep",
@@ -51,7 +48,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--move", action="store_true", help="move every overview, however short, and delete none")
     add("--ignore", default="", metavar="CHECKS", help="checks to leave out, joined by commas")
     add("--ignore-runs", action="store_true", help="also take text that an `ab` run showed to be needed")
-    add("--format", choices=("patch", "json"), default="patch", help="default: patch")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -66,19 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
         return prune(report, move=arguments.move, target=arguments.target, to_skills=to_skills, held=held)
 
     pruning = _agreed(plan) if arguments.interactive else plan(())
-    patch = edits.patch(repo, pruning.changes)
-    if arguments.write:
-        _write(repo, pruning)
-    if arguments.format == "json":
-        sys.stdout.write(json.dump({**record(pruning), "patch": patch.decode(), "written": arguments.write}))
-    elif not patch:
-        sys.stderr.write(summary(pruning))
-    elif arguments.write:
-        sys.stdout.write(summary(pruning) + _closing_words(repo, pruning))
-    elif sys.stdout.isatty():
-        sys.stdout.write(summary(pruning) + "\n" + visible_patch(patch))
-    else:
-        sys.stdout.buffer.write(summary(pruning).encode() + b"\n" + patch)
+    patching.deliver(arguments, repo, pruning.changes, summary(pruning), record(pruning))
     return 0
 
 
@@ -129,24 +113,3 @@ def _accepts(move: Move) -> bool:
             raise CtxauditError("--interactive got no answer, so nothing was changed")
         if answer.strip().lower() in ("", "y", "yes", "n", "no"):
             return not answer.strip().lower().startswith("n")
-
-
-def _write(repo: Repo, pruning: Pruning) -> None:
-    if unsaved := [
-        path for path in pruning.changes if repo.exists(path) and not edits.git_can_restore(repo, path)
-    ]:
-        raise CtxauditError(
-            f"git could not restore {', '.join(unsaved)} as it is now, so nothing was written. "
-            "Commit or stage it first, or apply the patch yourself."
-        )
-    edits.write(repo, pruning.changes)
-
-
-def _closing_words(repo: Repo, pruning: Pruning) -> str:
-    """`git commit -a` would leave the new files out, and with them the text that moved."""
-    place = [] if Path.cwd().resolve() == repo.root else ["-C", str(repo.root)]
-    command = shlex.join(
-        ["git", *place, "add", *(f"./{it}" if it[0] == "-" else it for it in pruning.changes)]
-    )
-    what = "Written. Some of the files are new, so add them:" if pruning.created else "Written. To stage it:"
-    return visible(f"#\n# {what}\n{command}\n")

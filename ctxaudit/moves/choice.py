@@ -18,6 +18,7 @@ from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
 from ctxaudit.moves.holds import Hold
+from ctxaudit.moves.homes import documents_folder
 from ctxaudit.moves.ownership import why_not_ours
 from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.weighing import Scales
@@ -57,7 +58,7 @@ def judged_contexts(facts: Facts) -> list[Context]:
 
 class Chooser:
     def __init__(self, facts: Facts, wishes: Wishes = Wishes()) -> None:
-        self._facts, self._repo, self._wishes = facts, facts.repo, wishes
+        self.facts, self._repo, self.wishes = facts, facts.repo, wishes
         self._files = {file.path: file for file in facts.files}
         self._contexts = judged_contexts(facts)
         self._loaded = {file.path: file for context in self._contexts for file in context.loaded}
@@ -73,7 +74,7 @@ class Chooser:
     @cached_property
     def at_start(self) -> Sequence[Selection]:
         """For the files that load in every session."""
-        if self._wishes.targets is not None:
+        if self.wishes.targets is not None:
             attempts = chain([[]], (list(self._at_start(tolerance)) for tolerance in _TOLERANCES))
             chosen = _first(attempts, self._is_enough)
             return _no_more_than_needed(chosen, self._is_enough)
@@ -88,7 +89,7 @@ class Chooser:
         fits = partial(self._fits, parsed)
         is_named = file.role != "skill" and self._is_singled_out
         is_heavy = file.role in ("instructions", "skill") and not fits([])
-        if not (is_named or is_heavy or self._wishes.all_overviews) or not self.is_editable(path):
+        if not (is_named or is_heavy or self.wishes.all_overviews) or not self.is_editable(path):
             return None
         chosen: list[Selection] = []
         if file.role == "skill" and is_heavy:
@@ -115,15 +116,13 @@ class Chooser:
         return total
 
     def target(self, context: Context) -> int:
-        return (self._wishes.targets or {}).get(
-            context.agent, self._facts.config.budgets.always_loaded_tokens
-        )
+        return (self.wishes.targets or {}).get(context.agent, self.facts.config.budgets.always_loaded_tokens)
 
     @fact
     def scales(self, path: str) -> Scales:
         parsed = document(self._repo, path)
         assert parsed, "only readable files are weighed"
-        return Scales(self._facts, self._files[path], parsed, self._wishes.holds)
+        return Scales(self.facts, self._files[path], parsed, self.wishes.holds)
 
     def _is_enough(self, chosen: Sequence[Selection]) -> bool:
         """A long list of skills is no reason to move essential text, unless the user sets a target."""
@@ -134,7 +133,7 @@ class Chooser:
         )
 
     def _is_listing_excused(self, context: Context) -> bool:
-        return self._wishes.targets is None and 2 * context.listing_tokens > self.target(context)
+        return self.wishes.targets is None and 2 * context.listing_tokens > self.target(context)
 
     def _at_start(self, tolerance: float) -> Iterator[Selection]:
         dropped: set[str] = set()
@@ -150,14 +149,20 @@ class Chooser:
         self, path: str, tolerance: float, dropped: Collection[str], kinds: Collection[str] = ()
     ) -> list[Selection]:
         scales = self.scales(path)
+        if scales.file.role != "skill" and not documents_folder(self._repo):
+            return []
         selection = scales.select(tolerance, self._needed(path, dropped), kinds)
         least = _LEAN_TOKENS * (1 if scales.file.role == "instructions" else 2)
         least = max(least, round(_LEAN_SHARE * estimate(scales.document.text)))
         saved = sum(branch.tokens for branch in selection.branches) - _POINTER
-        return [selection] * (saved >= (least if self._wishes.targets is None else 1))
+        return [selection] * (saved >= (least if self.wishes.targets is None else 1))
 
     def _overviews(self, path: str) -> list[Selection]:
-        if not self._wishes.all_overviews or self._files[path].role == "skill":
+        if (
+            not self.wishes.all_overviews
+            or self._files[path].role == "skill"
+            or not documents_folder(self._repo)
+        ):
             return []
         selection = self.scales(path).select(_FOR_A_BUDGET, self._needed(path, ()), ("overview",))
         return [selection] * bool(selection.moved)
@@ -212,7 +217,7 @@ class Chooser:
         """Such as the AGENTS.md that another agent's file takes in, or a file that is too private to read."""
         file = self._files.get(path)
         if file is None:
-            return holds_secrets(path) or path not in self._repo.files or not self._facts.audits(path)
+            return holds_secrets(path) or path not in self._repo.files or not self.facts.audits(path)
         is_main = file.role != "import" and file.scope == self._files[found.source].scope
         return is_main or not document(self._repo, path) or bool(self.scales(path).asked)
 
@@ -226,7 +231,7 @@ class Chooser:
 
     def _fits(self, parsed: Document, chosen: Sequence[Selection]) -> bool:
         """Whether a file that loads on demand would be within its budget."""
-        budgets = self._facts.config.budgets
+        budgets = self.facts.config.budgets
         gone = {line for it in chosen for line in it.removed}
         pointers = sum(len(it.branches) for it in chosen)
         lines = [text for n, text in enumerate(parsed.lines, 1) if n >= parsed.body_line and n not in gone]
@@ -240,11 +245,11 @@ class Chooser:
     @property
     def _is_singled_out(self) -> bool:
         """Whether the user named a subfolder or its file, and so wants it pruned like a root file."""
-        paths = self._wishes.paths
+        paths = self.wishes.paths
         return paths is not None and paths.isdisjoint(self._loaded) and not paths.issuperset(self._files)
 
     def is_editable(self, path: str) -> bool:
-        is_wanted = path in self._files and (self._wishes.paths is None or path in self._wishes.paths)
+        is_wanted = path in self._files and (self.wishes.paths is None or path in self.wishes.paths)
         return is_wanted and not why_not_ours(self._repo, self._files[path])
 
 

@@ -1,5 +1,6 @@
 """The lines that an agent must have before it knows that it needs them, whatever the role model says."""
 
+import re
 from collections.abc import Mapping
 
 from ctxaudit.agents.inventory import imports_in
@@ -15,6 +16,7 @@ from ctxaudit.roles import roles_in
 from ctxaudit.toolchain.tasks.subjects import CHECKS, Subject
 
 _PURPOSE_WORDS, _PURPOSE_SECTIONS = 3, 8
+_TAGGED_PROSE = r"<(?!details|div|table|p\b)[a-z][^<>]*>\s*[^\s<]"
 _OCCASIONAL = 0.05
 """Many commands are called setting up or building. Below this need, one is a step of some other task."""
 
@@ -23,6 +25,13 @@ _OCCASIONAL = 0.05
 def rule_lines(parsed: Document) -> frozenset[int]:
     """Those of the security rules, and of every other rule that a setting could enforce."""
     return frozenset(n for rule in rules_in(parsed) for n in range(rule.line, rule.end_line + 1))
+
+
+def tagged_lines(parsed: Document) -> list[int]:
+    """Such as `<important>` with a rule on the next line. Whoever wrote that picked the rule out."""
+    return [
+        block.line for block in parsed.blocks if block.kind == "html" and re.match(_TAGGED_PROSE, block.text)
+    ]
 
 
 @fact

@@ -22,14 +22,30 @@ def why_not_ours(repo: Repo, file: ContextFile) -> str | None:
     """Completes "the file ...". None for a file that may be edited."""
     origin = provenance(repo, file)
     if origin.kind == "generated":
-        return f"is generated from {origin.source}" if origin.source else "is generated"
+        return generated_from(origin.source)
     if origin.kind != "ours":
         return "is a template" if origin.kind == "template" else "is installed from elsewhere"
     if is_for_people(file.path) or (file.role == "import" and not _is_for_agents(file.path)):
         return "is a document for people"
     if not is_prose(file.path):
         return "is not Markdown"
-    return None if document(repo, file.path) else "cannot be read"
+    return damage_in(parsed) if (parsed := document(repo, file.path)) else "cannot be read"
+
+
+def generated_from(source: str | None) -> str:
+    return f"is generated, so shorten {source or 'its source'} instead"
+
+
+def damage_in(parsed: Document) -> str | None:
+    """What makes it unsafe to say where a section ends."""
+    if parsed.unclosed:
+        return "has a fence or comment that never closes, so mend that first"
+    in_prose = (block.text for block in parsed.blocks if block.kind != "code")
+    return (
+        "has a merge conflict in it"
+        if "<<<<<<< " in parsed.text and any("<<<<<<< " in it for it in in_prose)
+        else None
+    )
 
 
 def is_for_people(path: str) -> bool:

@@ -3,7 +3,6 @@
 A `tolerance` is the chance of being essential at which text is as well moved as kept. Gains are in tokens.
 """
 
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -36,7 +35,7 @@ _DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER = 0.7, 0.4, 0.1
 _LONG_UNIT = 250
 """A rule or command keeps no more than this in place with it."""
 _LONG_OPENING = 800
-_LONG_LIST_OF_POINTERS = 250
+_LONG_LIST_OF_POINTERS, _USED_LIST = 250, 0.1
 _WORTH_A_COPY = 500
 """A section that stays in part is in two places afterwards, so half of it must go, or this much."""
 
@@ -107,6 +106,7 @@ class Scales:
             found = dict.fromkeys(commands.values(), "everyday commands")
             if block := essentials.purpose(repo, self.document, self.file.scope):
                 found[block.line] = "what the project is"
+        found |= dict.fromkeys(essentials.tagged_lines(self.document), "tagged instructions")
         return found | dict.fromkeys(essentials.rule_lines(self.document), "security rules")
 
     @fact
@@ -123,7 +123,8 @@ class Scales:
         if check and is_switched_off(self._facts, check, self.document, section.line):
             return False
         links = sum(any(".md" in it for it in self._names(block)) for block in section.blocks)
-        is_map = size < _LONG_LIST_OF_POINTERS and 2 * links > len(section.blocks)
+        is_used = size < _LONG_LIST_OF_POINTERS or self.roles.section_need(section) > _USED_LIST
+        is_map = is_used and size < _LONG_OPENING and 2 * links > len(section.blocks)
         return not is_map and not is_list_of_pointers(section.title)
 
     @staticmethod
@@ -177,7 +178,7 @@ class Scales:
             is_frame = is_header(block) or (
                 block.kind == "paragraph" and announces(block) and block not in units.held
             )
-            if not is_frame and block not in listed and (block.kind != "html" or _is_tagged_prose(block)):
+            if not is_frame and block not in listed and block.kind != "html":
                 listed.update(steps := units.steps(block))
                 unit = {part for step in steps for part in units.whole(step) if part in sizes}
                 needed = sum(sizes[part] * self._need(part) for part in unit)
@@ -185,8 +186,7 @@ class Scales:
         return found
 
     def _need(self, block: Block) -> float:
-        """Whoever puts a rule in a tag has picked it out."""
-        return max(self.roles.need(block), LIKELY * 2 * _is_tagged_prose(block)) * self._risk(block.section)
+        return self.roles.need(block) * self._risk(block.section)
 
     @fact
     def _risk(self, section: Section) -> float:
@@ -211,10 +211,3 @@ class Scales:
                 if line in needed or line in held:
                     found.setdefault(block.section, []).append((block, line))
         return found
-
-
-def _is_tagged_prose(block: Block) -> bool:
-    """Such as `<important>` with a rule on the next line, which Markdown takes for HTML."""
-    return block.kind == "html" and bool(
-        re.match(r"<(?!details|div|table|p\b)[a-z][^<>]*>\s*[^\s<]", block.text)
-    )

@@ -7,12 +7,12 @@ from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.agents.loading import load
 from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.documents import Document
-from ctxaudit.facts import Facts
 from ctxaudit.moves.choice import Chooser
 from ctxaudit.moves.holds import is_switched_off
 from ctxaudit.moves.selection import is_opening
 from ctxaudit.prose.cross_references import speaks_of_its_file
 from ctxaudit.prune.cuts import cut_of
+from ctxaudit.prune.decisions import REPEATS
 from ctxaudit.prune.model import Cut
 from ctxaudit.prune.pages import Line, Page
 from ctxaudit.prune.relinking import linked_from_elsewhere
@@ -20,11 +20,11 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.repo.paths import basename, parent
 
-_RULE = "duplicate-instruction"
 _LEAST_TOKENS = 100
 
 
-def copied_files(facts: Facts, chooser: Chooser) -> tuple[dict[str, bytes | None], list[Cut]]:
+def copied_files(chooser: Chooser) -> tuple[dict[str, bytes | None], list[Cut]]:
+    facts = chooser.facts
     changes: dict[str, bytes | None] = {}
     cuts = []
     at_root = [(file, parsed) for file, parsed in facts.documents(*STANDING_ROLES) if not file.scope]
@@ -34,8 +34,8 @@ def copied_files(facts: Facts, chooser: Chooser) -> tuple[dict[str, bytes | None
         ) == _substance(original)
         if not is_alike or not changes.keys().isdisjoint((copy.path, original.path)):
             continue
-        cut = cut_of(copy, range(1, len(copy.lines) + 1), _RULE, f"The file is a copy of {original.path}")
-        if cut.tokens >= _LEAST_TOKENS and _may_be_replaced(facts, chooser, copy, original):
+        cut = cut_of(copy, range(1, len(copy.lines) + 1), REPEATS, f"The file is a copy of {original.path}")
+        if cut.tokens >= _LEAST_TOKENS and _may_be_replaced(chooser, copy, original):
             change = {copy.path: _replacement(facts.repo, file, original)}
             if _still_loads(facts.repo, Overlay(facts.repo, changes | change), copy.path, original.path):
                 changes |= change
@@ -53,15 +53,15 @@ def _substance(document: Document) -> list[str]:
     ]
 
 
-def _may_be_replaced(facts: Facts, chooser: Chooser, copy: Document, original: Document) -> bool:
+def _may_be_replaced(chooser: Chooser, copy: Document, original: Document) -> bool:
     """Twins that name each other are kept in step on purpose."""
     return (
         basename(copy.path) != SHARED_FILE
         and chooser.is_editable(copy.path)
-        and not is_switched_off(facts, _RULE, copy, 1)
+        and not is_switched_off(chooser.facts, REPEATS, copy, 1)
         and not any(hold.path == copy.path for hold in chooser.scales(copy.path).asked)
         and not any(basename(copy.path) in text for text in _substance(original))
-        and not linked_from_elsewhere(facts.repo, copy.path)
+        and not linked_from_elsewhere(chooser.facts.repo, copy.path)
     )
 
 

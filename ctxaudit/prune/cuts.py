@@ -1,6 +1,6 @@
 """Deletions: only of whole units that are proven redundant, and that nothing else leans on."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -9,7 +9,7 @@ from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.drawings import folder_tree
 from ctxaudit.documents.links import anchors
 from ctxaudit.documents.structure import COLONS, announces, block_lines, is_header, line_ranges
-from ctxaudit.findings import Finding, LineRange
+from ctxaudit.findings import Finding
 from ctxaudit.moves import essentials
 from ctxaudit.moves.holds import CHECK_OF_ROLE
 from ctxaudit.moves.selection import is_opening
@@ -29,15 +29,12 @@ class Proposal(NamedTuple):
     reason: str
 
 
-def cuts_of(finding: Finding) -> Sequence[LineRange]:
-    is_generic = finding.rule == CHECK_OF_ROLE["generic"]
-    return [(finding.line, finding.end_line)] if is_generic else finding.cuts
-
-
 def proposed_by(finding: Finding) -> Proposal:
     proof = finding.evidence[0]
     source = "" if proof.path == finding.path else f"{proof.path}: "
-    lines = {line for first, last in cuts_of(finding) for line in range(first, last + 1)}
+    is_generic = finding.rule == CHECK_OF_ROLE["generic"]
+    ranges = [(finding.line, finding.end_line)] if is_generic else finding.cuts
+    lines = {line for first, last in ranges for line in range(first, last + 1)}
     return Proposal(lines, finding.rule, f"{finding.message} ({source}{proof.note})")
 
 

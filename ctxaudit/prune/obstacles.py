@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from ctxaudit.agents.loading import Context
 from ctxaudit.claims.provenance import generated_blocks, provenance
-from ctxaudit.documents import document
+from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.moves.choice import Chooser, judged_contexts
 from ctxaudit.moves.homes import documents_folder
-from ctxaudit.moves.ownership import why_not_ours
+from ctxaudit.moves.ownership import damage_in, generated_from, why_not_ours
 from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.prune.model import Obstacle
 from ctxaudit.prune.pages import Page
@@ -16,8 +16,9 @@ from ctxaudit.prune.pages import Page
 _WORTH_NAMING = 100
 
 
-def obstacles(facts: Facts, chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> list[Obstacle]:
+def obstacles(chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> list[Obstacle]:
     """All that the agent loads after pruning, part by part, heaviest first."""
+    facts = chooser.facts
     files = {file.path: file for file in facts.files}
     found = [
         Obstacle(
@@ -52,13 +53,13 @@ def obstacles(facts: Facts, chooser: Chooser, after: Context, pages: Mapping[str
 
 
 def not_ours(facts: Facts) -> Iterator[Obstacle]:
-    """The generated files and blocks that load at start, with where to shorten them."""
+    """The start-up files and blocks that are generated or damaged, with what to do about them."""
     at_start = {file.path for context in judged_contexts(facts) for file in context.loaded}
-    for file in (file for file in facts.files if file.path in at_start):
-        if parsed := document(facts.repo, file.path):
-            is_whole = provenance(facts.repo, file).kind == "generated"
-            for first, last in [(1, len(parsed.lines))] if is_whole else generated_blocks(parsed):
-                source = provenance(facts.repo, file, first).source
-                reason = f"it is generated; shorten {source or 'its source'} instead"
-                if (tokens := parsed.tokens(first, last)) >= _WORTH_NAMING:
-                    yield Obstacle(file.path, None if is_whole else first, "", reason, tokens)
+    for file, parsed in (pair for pair in facts.documents() if pair[0].path in at_start):
+        if provenance(facts.repo, file).kind == "generated" or damage_in(parsed):
+            yield Obstacle(file.path, None, "", f"it {why_not_ours(facts.repo, file)}", estimate(parsed.text))
+            continue
+        for first, last in generated_blocks(parsed):
+            source = provenance(facts.repo, file, first).source
+            if (tokens := parsed.tokens(first, last)) >= _WORTH_NAMING:
+                yield Obstacle(file.path, first, "", f"it {generated_from(source)}", tokens)

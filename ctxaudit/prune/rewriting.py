@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ctxaudit.agents.inventory import imports_in
@@ -16,11 +16,14 @@ from ctxaudit.moves.units import lines_of, units_of
 from ctxaudit.prose.cross_references import points_ahead
 from ctxaudit.prose.signposts import Wording, short_title
 from ctxaudit.prune import pointers
+from ctxaudit.prune.additions import add_commands
 from ctxaudit.prune.cuts import contents_entries, cut_of, emptied
+from ctxaudit.prune.decisions import Decisions
 from ctxaudit.prune.destinations import Destination, Part, destinations, title_of
 from ctxaudit.prune.model import Cut, Move
 from ctxaudit.prune.pages import Line, Page, excerpt, without
 from ctxaudit.prune.relinking import linked_from_elsewhere, relink
+from ctxaudit.repo.overlay import Overlay
 from ctxaudit.repo.paths import basename, parent
 
 _WHY = {
@@ -35,9 +38,9 @@ _STEP_NUMBER = re.compile(r"^(\s*)\d+[.)]")
 
 
 class Rewriting:
-    def __init__(
-        self, facts: Facts, selections: Sequence[Selection], cuts: Sequence[Cut], to_skills: bool
-    ) -> None:
+    def __init__(self, facts: Facts, decisions: Decisions, to_skills: bool) -> None:
+        self.decisions = decisions
+        selections, cuts = decisions.selections.values(), decisions.cuts
         self._repo = facts.repo
         self.pages: dict[str, Page] = {}
         self.moves: list[Move] = []
@@ -64,6 +67,16 @@ class Rewriting:
             lines = [n for a, b in cut.lines for n in range(a, b + 1) if (cut.path, n) not in written]
             if lines and (source := document(self._repo, cut.path)):
                 self.cuts.append(cut_of(source, lines, cut.rule, cut.reason))
+
+        for path in dict.fromkeys(addition.path for addition in decisions.additions):
+            add_commands(self.page(path), [it.text for it in decisions.additions if it.path == path])
+        contents = {path: page.content(self._repo) for path, page in self.pages.items()}
+        self.changes = {
+            path: it
+            for path, it in contents.items()
+            if not self._repo.exists(path) or it != self._repo.read_bytes(path)
+        }
+        self.pruned = Overlay(self._repo, self.changes) if self.changes else self._repo
 
     def page(self, path: str, like: str = "") -> Page:
         """As it stands so far. `like` is the file that a new one takes after."""

@@ -53,3 +53,20 @@ def test_a_copied_file_is_one_finding(tmp_path):
     files = {"AGENTS.md": text, "CLAUDE.md": f"@AGENTS.md\n\n{text}"}
     (finding,) = findings_of("duplicate-instruction", tmp_path, files)
     assert (finding.path, len(finding.cuts)) == ("CLAUDE.md", 6)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_repeat"),
+    [
+        ("Never force-push.", "Force pushes are forbidden.", True),
+        ("Do not read `.env`.", "You must never read `.env`!", True),
+        ("Run `make test` before committing.", "Always run `make test` before you commit.", True),
+        ("Never force-push.", "Never push to main.", False),
+        ("Never read `.env`.", "Never commit `.env`.", False),
+        ("Run `make test` before committing.", "Run `make test` after each rebase.", False),
+        ("Run `make test` before committing.", "Run `make lint` before committing.", False),
+    ],
+)
+def test_a_repeat_in_other_words_names_the_same_act_or_command(tmp_path, first, second, is_repeat):
+    files = {"AGENTS.md": f"## Rules\n\n- {first}\n\n## Reminders\n\n- {second}\n"}
+    assert places(tmp_path, files) == [("AGENTS.md", 7, "AGENTS.md")] * is_repeat

@@ -209,8 +209,21 @@ def test_a_small_import_stays_when_its_section_moves(tmp_path):
         {"AGENTS.md": f"{OPENING}\n{RELEASES}\nSign in with ghp_{'aB3dE5gH7jK9' * 3}\n"},
         {"AGENTS.md": MANUAL.replace("## Releasing", "<!-- ctxaudit: keep -->\n## Releasing")},
         {"AGENTS.md": MANUAL.replace("## Releasing", "## Releasing\n<!-- ctxaudit: keep -->")},
+        {"AGENTS.md": f"{MANUAL}\n```sh\nmake\n\n{RATES}"},
+        {"AGENTS.md": f"{MANUAL}\n<<<<<<< ours\nA.\n\n=======\nB.\n>>>>>>> theirs\n"},
     ],
-    ids=["generated", "block", "tag", "README", "template", "credential", "keep above", "keep below"],
+    ids=[
+        "generated",
+        "block",
+        "tag",
+        "README",
+        "template",
+        "credential",
+        "keep above",
+        "keep below",
+        "fence",
+        "conflict",
+    ],
 )
 def test_some_text_is_not_ours_to_move(tmp_path, files):
     assert not Pruned(tmp_path, files).plan.changes

@@ -1,0 +1,76 @@
+"""What one look at the files decides: the moves, the cuts, and the commands to add."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ctxaudit.claims.repeats import repetitions
+from ctxaudit.documents import document
+from ctxaudit.documents.tokens import estimate
+from ctxaudit.facts import Facts
+from ctxaudit.findings import Finding
+from ctxaudit.moves.choice import Chooser
+from ctxaudit.moves.holds import is_switched_off
+from ctxaudit.moves.selection import Selection
+from ctxaudit.prune.cuts import Proposal, bare_listings, cuts_in, proposed_by
+from ctxaudit.prune.model import Addition, Cut
+from ctxaudit.toolchain.tasks.subjects import SUBJECTS
+
+REPEATS, GENERIC, ADDING_RULE = "duplicate-instruction", "generic-advice", "missing-command"
+CUTTING_RULES = ("linter-duplicate", REPEATS, GENERIC)
+
+
+class Decisions(NamedTuple):
+    selections: Mapping[str, Selection]
+    cuts: Sequence[Cut]
+    additions: Sequence[Addition]
+
+
+def decide(chooser: Chooser, findings: Sequence[Finding]) -> Decisions:
+    selections = {selection.file.path: selection for selection in chooser.all()}
+    wanted = [finding for finding in findings if chooser.is_editable(finding.path)]
+    proposals: dict[str, list[Proposal]] = {}
+    for path, proposal in (*_proposals(chooser.facts, wanted, selections), *_listings(chooser)):
+        proposals.setdefault(path, []).append(proposal)
+    cuts = [
+        cut for path, it in proposals.items() for cut in cuts_in(chooser.facts.repo, chooser.scales(path), it)
+    ]
+    return Decisions(selections, cuts, list(_additions(wanted)))
+
+
+def _proposals(
+    facts: Facts, findings: Sequence[Finding], selections: Mapping[str, Selection]
+) -> Iterator[tuple[str, Proposal]]:
+    for finding in (finding for finding in findings if finding.rule in CUTTING_RULES):
+        # A mere note is no reason to touch a lean file.
+        is_due = finding.severity != "note" or finding.path in selections
+        if is_due and (parsed := document(facts.repo, finding.path)):
+            proposal = proposed_by(finding)
+            lines = {n for n in proposal.lines if not is_switched_off(facts, finding.rule, parsed, n)}
+            if lines := lines - _last_copies(facts, finding, selections):
+                yield finding.path, proposal._replace(lines=lines)
+
+
+def _last_copies(facts: Facts, finding: Finding, selections: Mapping[str, Selection]) -> set[int]:
+    """The repeats whose original moves."""
+    return {
+        block.line
+        for repetition in (repetitions(facts) if finding.rule == REPEATS else ())
+        if repetition.document.path == finding.path
+        for block, original in repetition.originals.items()
+        if (leaving := selections.get(original.file.path)) and original.block.line in leaving.removed
+    }
+
+
+def _listings(chooser: Chooser) -> Iterator[tuple[str, Proposal]]:
+    for path in () if chooser.wishes.all_overviews else chooser.editable_at_start:
+        scales = chooser.scales(path)
+        for proposal in bare_listings(chooser.facts.repo, scales):
+            if not is_switched_off(chooser.facts, proposal.rule, scales.document, min(proposal.lines)):
+                yield path, proposal
+
+
+def _additions(findings: Sequence[Finding]) -> Iterator[Addition]:
+    missing = [it for it in findings if it.rule == ADDING_RULE and it.severity == "warning"]
+    for finding in sorted(missing, key=lambda finding: SUBJECTS.index(finding.subject)):
+        if finding.addition:
+            yield Addition(finding.path, finding.addition, finding.message, estimate(f"{finding.addition}\n"))
