@@ -15,7 +15,7 @@ from ctxaudit.prose.tokens import Token
 
 _LONGEST = 120
 """A longer sentence says more than which act it is about."""
-_SAYS_NOTHING = ("light_verb", "filler", "weightless", "auxiliary", "agent", "stop")
+_SAYS_NOTHING = ("light_verb", "filler", "insistence", "weightless", "auxiliary", "agent", "stop")
 
 
 def paraphrases(facts: Facts) -> Iterator[tuple[Place, Place]]:

@@ -202,7 +202,7 @@ class Chooser:
         given = essentials.everyday_commands(self._repo, importer.document, importer.file.scope)
         needed = {
             *essentials.rule_lines(scales.document),
-            *(n for it, n in commands.items() if it not in given),
+            *(it.line for subject, it in commands.items() if subject not in given),
         }
         gain, staying = scales.extract(tolerance, max(tolerance, _SURELY), needed)
         sections = frozenset(scales.document.sections)

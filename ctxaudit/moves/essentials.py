@@ -7,18 +7,17 @@ from ctxaudit.agents.inventory import imports_in
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.commands.given import giving_mentions
 from ctxaudit.documents import Block, Document
+from ctxaudit.prose.commands import Mention
 from ctxaudit.prose.cross_references import speaks_of_its_file
 from ctxaudit.prose.prohibitions import rules_in
 from ctxaudit.prose.signposts import topic_of
 from ctxaudit.prose.tokens import word_count
 from ctxaudit.repo import Repo
 from ctxaudit.roles import roles_in
-from ctxaudit.toolchain.tasks.subjects import CHECKS, Subject
+from ctxaudit.toolchain.tasks.subjects import Subject
 
 _PURPOSE_WORDS, _PURPOSE_SECTIONS = 3, 8
 _TAGGED_PROSE = r"<(?!details|div|table|p\b)[a-z][^<>]*>\s*[^\s<]"
-_OCCASIONAL = 0.05
-"""Many commands are called setting up or building. Below this need, one is a step of some other task."""
 
 
 @fact
@@ -35,16 +34,11 @@ def tagged_lines(parsed: Document) -> list[int]:
 
 
 @fact
-def everyday_commands(repo: Repo, parsed: Document, scope: str) -> Mapping[Subject, int]:
-    """For setting up, building, testing, linting and checking types: the line that best gives the command."""
+def everyday_commands(repo: Repo, parsed: Document, scope: str) -> Mapping[Subject, Mention]:
+    """For setting up, building, testing, linting and checking types: the command that is most needed."""
     roles = roles_in(repo, parsed, scope)
     given = sorted(giving_mentions(repo, parsed, scope), key=lambda pair: -roles.need(pair[0].block))
-    return {
-        subject: mention.line
-        for mention, subjects in reversed(given)
-        for subject in subjects
-        if subject in CHECKS or roles.need(mention.block) >= _OCCASIONAL
-    }
+    return {subject: mention for mention, subjects in reversed(given) for subject in subjects}
 
 
 @fact

@@ -20,22 +20,25 @@ from ctxaudit.moves.selection import Selection, is_numbered, is_opening, own_lin
 from ctxaudit.moves.units import lines_of, passage_around, units_of
 from ctxaudit.prose.signposts import is_list_of_pointers, topic_of
 from ctxaudit.roles import roles_in
+from ctxaudit.toolchain.tasks.subjects import CHECKS
 
 LIKELY = 0.22
 """Text with this chance of being essential always stays behind when its section moves."""
 _NAMING = 50
 """A move must pay for its place in a pointer, and for the reader's attention."""
-_GAP = 25
+_GAP = 40
 """For a subsection that stays while its parent moves."""
 _BROKEN_SERIES = 250
 """For parting numbered subsections."""
 _REMNANT = 40
+_OCCASIONAL = 0.1
+"""Many commands are called setting up or building. Below this need, one is a step of some other task."""
 OCCASIONS = ("releases", "deployment", "troubleshooting", "history")
 _DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER = 0.7, 0.4, 0.1
 _LONG_UNIT = 250
 """A rule or command keeps no more than this in place with it."""
 _LONG_OPENING = 800
-_LONG_LIST_OF_POINTERS, _USED_LIST = 250, 0.1
+_LONG_LIST_OF_POINTERS, _USED_LIST = 350, 0.1
 _WORTH_A_COPY = 500
 """A section that stays in part is in two places afterwards, so half of it must go, or this much."""
 
@@ -103,7 +106,12 @@ class Scales:
         repo, found = self._facts.repo, {}
         if self.file.role != "skill":
             commands = essentials.everyday_commands(repo, self.document, self.file.scope)
-            found = dict.fromkeys(commands.values(), "everyday commands")
+            daily = (
+                it
+                for subject, it in commands.items()
+                if subject in CHECKS or self._need(it.block) >= _OCCASIONAL
+            )
+            found = {mention.line: "everyday commands" for mention in daily}
             if block := essentials.purpose(repo, self.document, self.file.scope):
                 found[block.line] = "what the project is"
         found |= dict.fromkeys(essentials.tagged_lines(self.document), "tagged instructions")

@@ -44,9 +44,12 @@ class Wording:
     def when(self, topic: str) -> str:
         return str(self._words["topics"][topic][1])
 
+    def are_activities(self, titles: Sequence[str]) -> bool:
+        """Such as "Adding a provider", which can follow "Before" as it is."""
+        return all(title.lower().startswith(tuple(self._words.get("activities", ()))) for title in titles)
+
     def when_working_on(self, titles: Sequence[str]) -> str:
-        """A title such as "Adding a provider" is an activity already."""
-        if all(title.lower().startswith(tuple(self._words.get("activities", ()))) for title in titles):
+        if self.are_activities(titles):
             return self._filled(
                 "activity", titles=self._words["or"].join(it[0].lower() + it[1:] for it in titles)
             )

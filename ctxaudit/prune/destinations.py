@@ -34,7 +34,7 @@ _TOPIC_OF_ROLE = {
     "procedure": "how-to",
     "generic": "conventions",
 }
-_WIDE_TOPICS = (OTHER_TOPIC, "how-to")
+WIDE_TOPICS = (OTHER_TOPIC, "how-to")
 _VAGUE_TOPICS = ("how-to", "conventions", "setup", "architecture")
 _OWN_DOCUMENT = 500
 """A section of this many tokens that fits no topic gets a document under its own name."""
@@ -83,6 +83,9 @@ def destinations(facts: Facts, selections: Iterable[Selection], to_skills: bool)
             groups.setdefault(_group(facts, part), []).append(part)
     named: dict[str, Destination] = {}
     for group, parts in _merged(groups).items():
+        titles = {main_section(part.document, part.branch.top).title for part in parts}
+        if group.topic == OTHER_TOPIC and len(titles) == 1 and (name := _slug(short_title(titles.pop()))):
+            group = _Group(group.folder, name, None)
         path = _free_path(facts, group, parts[0].document)
         named.setdefault(path, Destination(path, "document", group.topic)).parts += parts
     for destination in named.values():
@@ -240,7 +243,7 @@ def _skill(facts: Facts, part: Part) -> Destination | None:
     home = max((folders[0] for folders in homes), key=lambda it: sum(it in folders for folders in homes))
     path = f"{home}/{name}/SKILL.md"
     is_free = can_hold(facts.repo, path) and not facts.repo.exists(parent(path))
-    return Destination(path, "skill", None if topic in _WIDE_TOPICS else topic) if is_free else None
+    return Destination(path, "skill", None if topic in WIDE_TOPICS else topic) if is_free else None
 
 
 def _slug(text: str) -> str:

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ctxaudit.documents import Document, Section
 from ctxaudit.moves.homes import link
 from ctxaudit.moves.selection import is_numbered, is_opening, main_section
-from ctxaudit.prose.limits import limits_in
-from ctxaudit.prose.signposts import OTHER_TOPIC, Wording, is_list_of_pointers, short_title, topic_of
-from ctxaudit.prune.destinations import Destination, title_of
+from ctxaudit.prose.signposts import Wording, is_list_of_pointers, short_title, topic_of
+from ctxaudit.prune.destinations import WIDE_TOPICS, Destination, Part, title_of
 from ctxaudit.prune.pages import Line, Page
 from ctxaudit.repo.paths import basename
 
@@ -20,20 +19,18 @@ _LONG_FILE = 24_000
 
 def pointer_to(destination: Destination, source: Document) -> str:
     wording, target = Wording(source), link(source.path, destination.path)
-    titles = _titles(destination, source)
-    folders = {part.folder for part in destination.parts}
-    if destination.topic is None and len(folders) == 1 and (folder := folders.pop()):
+    parts = [part for part in destination.parts if part.document is source]
+    folders, topic = {part.folder for part in parts}, destination.topic
+    titles = list(dict.fromkeys(_plain(it.title or title_of(source)) for it in _worth_naming(parts, topic)))
+    if topic is None and len(folders) == 1 and (folder := folders.pop()):
         return wording.pointer(wording.when_working_in(folder), target)
-    if destination.parts[0].selection.file.role in ("rule", "import"):
+    if parts[0].selection.file.role in ("rule", "import"):
         return wording.pointer(_when(source, title_of(source), source.path), target, _few(titles))
-    if destination.topic is None or (destination.topic in (OTHER_TOPIC, "how-to") and len(titles) < 3):
+    if topic is None or (
+        topic in WIDE_TOPICS and (len(titles) == 1 or (len(titles) == 2 and wording.are_activities(titles)))
+    ):
         return wording.pointer(wording.when_working_on(titles), target)
-    if destination.topic not in (OTHER_TOPIC, "how-to"):
-        # "Releasing" adds nothing to "Before cutting a release".
-        titles = _few(
-            [it for it in titles if len(limits_in(it)) > (topic_of(source, it) == destination.topic)]
-        )
-    return wording.pointer(wording.when(destination.topic), target, titles)
+    return wording.pointer(wording.when(topic), target, titles if topic in WIDE_TOPICS else _few(titles))
 
 
 def pointer_to_import(source: Document, imported: Document, section: Section | None) -> str:
@@ -68,7 +65,16 @@ def add_pointers(page: Page, source: Document, pointers: Sequence[str]) -> None:
         if len(page.text.encode()) > _LONG_FILE and (first := next(starts, None)):
             page.lines[first:first] = [*section, Line()]
         else:
-            page.add(section)
+            is_ruled_off = page.text.rstrip().endswith("\n---")
+            page.add([*([] if is_ruled_off else _rule_between_sections(source, level)), *section])
+
+
+def _rule_between_sections(source: Document, level: int) -> list[Line]:
+    before = [
+        source.source(it.line - 2, it.line - 1) for it in source.sections if it.level == level and it.line > 2
+    ]
+    is_the_style = 2 * before.count("---\n") > len(before)
+    return [Line("---"), Line()] * is_the_style
 
 
 def section_level(source: Document) -> int:
@@ -82,16 +88,18 @@ def bullet_of(source: Document) -> str:
     return max("-*+", key=lambda mark: marks[f"{mark} "])
 
 
-def _titles(destination: Destination, source: Document) -> list[str]:
-    """Those of its main sections, or of their parts where a heading only repeats the topic."""
-    titles = []
-    for part in (part for part in destination.parts if part.document is source):
-        top, main = part.branch.top, main_section(source, part.branch.top)
-        named = [main if destination.topic is None or is_numbered(top) else top]
-        if destination.topic and topic_of(source, top.title) == destination.topic:
-            named = [it for it in top.children if it in part.branch.sections and not is_numbered(it)] or named
-        titles += [_plain(it.title or title_of(source)) for it in named]
-    return list(dict.fromkeys(titles))
+def _worth_naming(parts: Sequence[Part], topic: str | None) -> Iterator[Section]:
+    """Not those that the pointer's topic implies, unless the topic is as wide as "Common tasks"."""
+    for part in parts:
+        top, main = part.branch.top, main_section(part.document, part.branch.top)
+        if topic is None or is_numbered(top):
+            top = main
+        is_implied = topic and topic in {topic_of(part.document, it.title) for it in (top, main)}
+        if is_implied and topic in (*WIDE_TOPICS, "conventions"):
+            children = [it for it in top.children if it in part.branch.sections and not is_numbered(it)]
+            yield from children if top is main and children else [top]
+        elif not is_implied:
+            yield top
 
 
 def _plain(title: str) -> str:

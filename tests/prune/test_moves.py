@@ -93,8 +93,9 @@ def test_the_purpose_stays_when_its_overview_moves(tmp_path):
             "## 参照先\n\n- リリースの前に [releases.md]",
         ),
         (MANUAL.replace("\n- ", "\n* ").replace("## ", "### "), "### Where to look\n\n* Before"),
+        (MANUAL.replace("## ", "---\n\n## "), "money.\n\n---\n\n## Where to look"),
     ],
-    ids=["es", "ja", "style"],
+    ids=["es", "ja", "style", "rules"],
 )
 def test_pointers_are_in_the_files_language_and_style(tmp_path, text, ending):
     assert ending in Pruned(tmp_path, text)["AGENTS.md"]
