@@ -58,9 +58,12 @@ _FINE_DETAIL = (
     "|lead-in theme:(?!choices|prohibition)"
 )
 _OF_TIME = (
-    "theme:(log|status|plan|todo|done)|mark:(date|ticket)|ticked|^opens with:<ed>|^shape:(item|step|row)"
+    "theme:(log|status|todo|done)|mark:(date|ticket|numbered)|ticked|^opens with:<ed>|^shape:(item|step|row)"
 )
-_OF_GUIDANCE = "force:(any|ban)$|theme:(rules|demand|prohibition|steps|pointer)|^command$|^code:|^lists$"
+_OF_GUIDANCE = (
+    "force:(any|ban)$|theme:(rules|demand|prohibition|steps|pointer|agent)"
+    "|heading theme:(checks|commands)|^command$|^code:|^lists$"
+)
 RECIPES: dict[ModelName, Recipe] = {
     "essential": Recipe(by_block=True, maybe=0.5, penalty=6, word_penalty=35, context_penalty=1.5),
     "generic": Recipe(
@@ -76,10 +79,12 @@ RECIPES: dict[ModelName, Recipe] = {
         maybe=0.6,
         penalty=1.7,
         without=_FINE_DETAIL,
-        against="force:(?!example)|command|theme:(choices|prohibition)",
+        against="force:(?!example)|command|numbered|theme:(choices|prohibition)",
     ),
     "diary": Recipe(penalty=0.3, only=f"{_OF_TIME}|{_OF_GUIDANCE}", without="^lead-in", against=_OF_GUIDANCE),
-    "task": Recipe(without=_FINE_DETAIL, against="theme:(demand|prohibition|trap|rules|security)"),
+    "task": Recipe(
+        without=_FINE_DETAIL, against="theme:(demand|prohibition|trap|rules|security)|names:document"
+    ),
     "procedure": Recipe(only="theme:|shape:|force:|code:|command|lists", without="^lead-in"),
 }
 

@@ -8,6 +8,7 @@ from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.agents.loading import load
 from ctxaudit.base.messages import listed
 from ctxaudit.claims.provenance import provenance, softened
+from ctxaudit.documents import Block
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
 from ctxaudit.roles import Roles, roles_in
@@ -45,7 +46,7 @@ def finding_on(
 ) -> Finding:
     """`fault` continues a sentence that starts with the passage's title."""
     features = text.roles.features
-    needed = [str(block.line) for block in passage.blocks if text.roles.need(block) >= _WORTH_NAMING_FROM]
+    needed = [str(block.line) for block in passage.blocks if _is_worth_keeping(text.roles, block)]
     if needed:
         fix += f", and keep the guidance on line{'s' * bool(needed[1:])} {listed(needed, most=_LINES_NAMED)}"
     finding = Finding(
@@ -61,3 +62,8 @@ def finding_on(
         tokens=features.document.tokens(passage.line, passage.end_line),
     )
     return softened(features.repo, text.file, finding)
+
+
+def _is_worth_keeping(roles: Roles, block: Block) -> bool:
+    restricts = not roles.features.observed(block).isdisjoint(("force:ban", "force:ask first"))
+    return restricts or roles.need(block) >= _WORTH_NAMING_FROM

@@ -17,7 +17,7 @@ _MARKS = {
     "cite an issue or a pull request": {"mark:ticket"},
     "have a box to tick": {"shape:ticked", "shape:unticked"},
     "report work as done": {"theme:done"},
-    "name work to come": {"theme:todo", "theme:plan"},
+    "name work to come": {"theme:todo", "mark:numbered phase"},
 }
 
 

@@ -19,7 +19,7 @@ ESSENTIAL_FROM = 0.07
 """Far under a half, because to lose an essential line costs much more than to keep a spare one."""
 GENERIC_FROM = 0.8
 _ESSENTIAL_SECTION_FROM = 0.12
-_LIKELY = 0.5
+_LIKELY = 0.55
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|</?[A-Za-z][^<>]*>", re.DOTALL)
 
 
@@ -104,7 +104,7 @@ class Roles:
             return "overview"
         if self.folder(section):
             return "local"
-        return "procedure" if self.section_chance(section, "procedure") >= _LIKELY else "reference"
+        return "procedure" if self.section_chance(section, "procedure") >= 0.5 else "reference"
 
     def _share(self, section: Section, value: Callable[[Block], float]) -> float:
         words = self.features.words

@@ -20,7 +20,7 @@ _LISTING_ENTRIES, _LISTING_SHARE = 4, 0.6
 _LENT_BY_A_LEAD_IN = ("force:", "theme:")
 _MEANING_BY_KIND = ("names:", "shape:", "words under:", "under theme:")
 _TELLING_ONCE = ("code:", "force:", "command", "names:document")
-"""One block of such a kind says something of its section, however long the rest is."""
+"""One block of such a kind says more of its section than its share does."""
 
 
 class Features:
@@ -65,7 +65,7 @@ class Features:
     def of_section(self, section: Section) -> Values:
         """Its headings, and the share of its own blocks that has each observation."""
         shares = self._observed_shares(section)
-        present = {f"has {name}": 0.5 for name in shares if name.startswith(_TELLING_ONCE)}
+        present = {f"has {name}": sqrt(shares[name]) for name in shares if name.startswith(_TELLING_ONCE)}
         return shares | present | self._headings(section) | dict.fromkeys(self._listing(section), 1.0)
 
     def at_a_glance(self, section: Section) -> Values:
@@ -99,12 +99,15 @@ class Features:
         return dict(shares)
 
     def _listing(self, section: Section) -> Iterator[str]:
-        """Where most entries only name what the repository shows, the headings may mean less."""
+        """Where most entries are commands, or only name what the repository shows, headings mean less."""
         entries = list(map(self.observed, section.blocks))
+        least = max(_LISTING_ENTRIES, _LISTING_SHARE * len(entries))
+        if sum("command" in seen for seen in entries) >= least:
+            yield "list of commands"
         plain = sum(
             "lists" in seen and seen.isdisjoint(("force:any", "lead-in force:any")) for seen in entries
         )
-        if plain >= max(_LISTING_ENTRIES, _LISTING_SHARE * len(entries)):
+        if plain >= least:
             yield "listing"
             yield from (f"listing {name}" for name in self._outline(section) if name.startswith("under"))
 

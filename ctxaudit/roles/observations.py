@@ -95,10 +95,17 @@ def wording(document: Document, block: Block) -> Iterator[str]:
     if not tokens:
         return
     yield from [f"word:{token.word}" for token in tokens]
-    yield from [f"theme:{theme}" for theme in themes_in(tags_of(tokens))]
+    themes = themes_in(tags_of(tokens))
+    yield from [f"theme:{theme}" for theme in themes]
+    if "plan" in themes and any(
+        NUMBER in b.tags and "plan" in themes_in(a.tags) for a, b in pairwise(tokens)
+    ):
+        yield "mark:numbered phase"
     yield f"opens with word:{tokens[0].word}"
     yield from [f"opens with:{tag}" for tag in tokens[0].tags if tag[0] == "<"]
     yield from [f"mark:{name}" for name, mark in _MARKS.items() if mark.search(block.text)]
+    if 2 * sum(NUMBER in token.tags for token in tokens) >= len(block.cells) > 0:
+        yield "mark:row of figures"
     if any(_capitalised(tokens)):
         yield "mark:proper noun"
     count = sum(map(_is_particular, tokens))
@@ -125,7 +132,7 @@ def force(document: Document, block: Block) -> Iterator[str]:
 
 
 def may_be_generic(document: Document, block: Block) -> bool:
-    """Generic advice stands alone and praises a virtue. It names nothing, and asks for no approval."""
+    """Generic advice stands alone and praises a virtue. It names, chooses and reserves nothing."""
     is_lead_in = announces(block) if block.kind == "paragraph" else block.text.endswith(COLONS)
     if block.kind not in ("item", "paragraph") or is_lead_in or block.links:
         return False
@@ -135,6 +142,7 @@ def may_be_generic(document: Document, block: Block) -> bool:
         "virtue" in themes_in(tags)
         and tags.isdisjoint((CODE, NUMBER, "approval", "permission"))
         and not any(map(_is_particular, _capitalised(after_label)))
+        and not any(clause.link == "contrast" for clause in clauses_of(document, block))
     )
 
 

@@ -20,8 +20,8 @@ class Bar(NamedTuple):
     """The chance by `model` that each of its longer sections must have."""
 
 
-DIARY = Bar("diary", 22, {"diary": 0.5}, {"essential": 0.2}, 0.1)
-OVERVIEW = Bar("overview", 36, {"overview": 0.61}, {"diary": 0.1}, 0.3)
+DIARY = Bar("diary", 22, {"diary": 0.55}, {"essential": 0.2}, 0.1)
+OVERVIEW = Bar("overview", 36, {"overview": 0.63}, {"diary": 0.2}, 0.3)
 SURE_OVERVIEW = OVERVIEW._replace(least={"glance": 0.55, "overview": 0.75})
 TASK = Bar("task", 150, {"task": 0.68}, {"diary": 0.5, "overview": 0.6, "essential": 0.2}, 0.45)
 _LEAD_IN_WORDS = 15

@@ -22,6 +22,8 @@ _DEPENDENCY = re.compile(
 _NOT_DEPENDENCIES = frozenset(
     ("version", "core", "types", "test", "config", "client", "server", "api", "cli")
 )
+# Of `queue.{h,cc}` or `queue.h/cc`, the first file will do.
+_PAIRED_ENDINGS = re.compile(r"\.(?:\{(\w+),[\w+,]*\}|(h|hpp)/c[\w+]{0,2})$")
 _WILDCARDS = frozenset("*{<…")
 _PHRASE_WORDS, _OPENING_CHARACTERS = 4, 200
 
@@ -30,6 +32,7 @@ def is_listed(repo: Repo, name: str) -> bool:
     """Whether a file or folder, somewhere in the repository, ends in this name."""
     if name.startswith("/") and not repo.exists(name.split("/")[1]):
         return False  # A URL's path.
+    name = _PAIRED_ENDINGS.sub(r".\1\2", name)
     parts = [part for part in name.strip("`*:").split("/") if part and _WILDCARDS.isdisjoint(part)]
     return bool(parts) and (parts[-1] in repo.by_name or parts[-1] in repo.folders_by_name)
 

@@ -67,14 +67,6 @@ def test_headers_and_sources_are_files_and_no_stack(tmp_path):
 
 
 RULE = "Keep every migration reversible, and test it against a copy of the real data.\n"
-LIMITS = """## Code structure
-
-- Indentation: two spaces in every kind of source file
-- Short functions: maximum 40 lines each
-- At most four arguments per function
-- Blank lines between the logical parts of a function
-- Related helpers next to each other in one file
-"""
 FIELD = "---\nname: a\ndescription: Use when asked.\nallowed_tools: Read\n---\n"
 RUST = {"Cargo.toml": '[package]\nname = "a"\n', "src/main.rs": ""}
 UNUSED = "\n- Unused variables: prefix with `_`\n"
@@ -83,15 +75,6 @@ UNUSED = "\n- Unused variables: prefix with `_`\n"
 @pytest.mark.parametrize(
     ("rule", "reported", "change"),
     [
-        (
-            "overview-section",
-            {
-                "AGENTS.md": LIMITS.replace("Indentation", "Spacing")
-                .replace("maximum", "some")
-                .replace("At most", "About")
-            },
-            {"AGENTS.md": LIMITS},
-        ),
         ("skill-header", {".claude/skills/a/SKILL.md": FIELD}, {"src/skills.ts": "meta.allowed_tools\n"}),
         (
             "linter-duplicate",

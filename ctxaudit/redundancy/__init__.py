@@ -1,1 +1,0 @@
-"""Text that the agent has anyway: from the repository (overviews), or from another line (duplicates)."""
