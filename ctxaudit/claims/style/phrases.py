@@ -63,9 +63,12 @@ class Phrase:
         clause = self.clause
         if clause.link == "subordinate" and clause.host:
             return clause.host.force == "ban"
-        if clause.force != "ban" or reaches_far or clause.governor is not clause or not clause.cue_match:
+        if clause.force != "ban" or clause.governor is not clause or not clause.cue_match:
             return clause.force == "ban"
         cue_end = clause.ends[clause.cue_match.start]
+        if reaches_far:
+            # The negation in "imports that you do not use" belongs to the phrase.
+            return all(self.passage.ends[at] != cue_end for at in self.places[1:])
         return "or" in clause.tags or any(self.passage.ends[at] == cue_end for at in self.item)
 
     @property

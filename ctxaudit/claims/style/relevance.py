@@ -111,19 +111,22 @@ def _scene_of(phrase: Phrase) -> Iterator[int]:
     yield from range(phrase.item.start)
     for at in passage.places[phrase.item.stop :]:
         clause = passage.clauses[at]
-        is_a_condition = clause and clause.host is own and clause.words[0] in vocabulary("condition")
+        is_a_condition = clause and clause.host is own and says(clause.tokens, "condition")
         if is_a_condition or (own.link == "subordinate" and clause is own.host):
             yield at
 
 
 def _nouns_at(passage: Passage, places: Iterable[int]) -> Iterator[int]:
-    """Code, plurals, subjects, and words after an article or a preposition. A folder is only a scope."""
+    """Code, plurals and the word before one, subjects, and words after an article or a preposition."""
+    tokens, clauses = passage.tokens, passage.clauses
     for at in places:
-        token, clause = passage.tokens[at], passage.clauses[at]
-        is_first = not at or passage.clauses[at - 1] is not clause
-        is_subject = is_first and clause is not None and clause.force != "order"
-        is_announced = not is_first and passage.tokens[at - 1].word in vocabulary("determiner", "preposition")
-        if not token.text.endswith("/") and (
-            token.is_code or "<s>" in token.tags or is_subject or is_announced
-        ):
+        if not at or clauses[at - 1] is not clauses[at]:
+            clause = clauses[at]
+            is_placed_so = clause is not None and clause.force != "order"
+        else:
+            is_placed_so = tokens[at - 1].word in vocabulary("determiner", "preposition") or any(
+                "<s>" in following.tags for following in tokens[at + 1 : at + 2]
+            )
+        is_a_folder = tokens[at].text.endswith("/")  # It limits the rule, and leaves its subject alone.
+        if not is_a_folder and (is_placed_so or tokens[at].is_code or "<s>" in tokens[at].tags):
             yield at
