@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from ctxaudit.experiment.drivers import DRIVERS
@@ -24,8 +25,11 @@ class Observer:
         """With observations in its record, and the events among its files."""
         if attempt.session is None:
             return attempt
-        seen = behaviour(attempt.session, self._instructions)
-        observations = tuple(dict.fromkeys(self._observations(seen, attempt.trial.arm)))
+        observations = None
+        # The trial has been paid for, and no odd command of an agent's may cost its result.
+        with suppress(Exception):
+            seen = behaviour(attempt.session, self._instructions)
+            observations = tuple(dict.fromkeys(self._observations(seen, attempt.trial.arm)))
         events = "".join(f"{json.dumps(masked(event._asdict()))}\n" for event in attempt.session.events)
         return replace(
             attempt,

@@ -105,8 +105,9 @@ class Workshop:
     def _template(self, task: Task) -> _Built:
         key = self._key(task)
         with self._locks.setdefault(key, threading.Lock()):
+            # Asked each time, since another command may have deleted it.
+            folder = self._setups_for(task).built(key, partial(self._build, task))
             if task.id not in self._built:
-                folder = self._setups_for(task).built(key, partial(self._build, task))
                 self._built[task.id] = self._survey(task, Cell(folder))
             return self._built[task.id]
 

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -132,3 +133,41 @@ def test_the_sample_runs_with_no_key_and_is_marked_as_scripted(cli, words):
     assert all("(scripted)" in line for line in result.err.split("\n") if " trials, $" in line)
     assert re.search(r"^with +(\d+)/\1 ", result.out, re.MULTILINE)
     assert everything_in(SAMPLE) == before
+
+
+PYPROJECT = "[project]\nname='a'\n[tool.pytest.ini_options]\n"
+VITEST = {"scripts": {"test": "vitest run"}, "devDependencies": {"vitest": "3"}}
+
+
+@pytest.mark.parametrize(
+    ("files", "in_setup", "check"),
+    [
+        (
+            {"pyproject.toml": f"{PYPROJECT}[project.optional-dependencies]\ntest=['x']\n"},
+            "pip install -e '.[test]'",
+            "pytest {tests}",
+        ),
+        (
+            {"pyproject.toml": f"{PYPROJECT}[dependency-groups]\ndev=['x']\n"},
+            "pip install --upgrade pip && pip install -e . --group dev",
+            "pytest {tests}",
+        ),
+        (
+            {"pyproject.toml": PYPROJECT, "Makefile": "test:\n\tpytest tests/\n"},
+            "",
+            "python3 -m pytest {tests}",
+        ),
+        (
+            {
+                "package.json": json_text(VITEST | {"packageManager": "pnpm@9.1.0+sha512.ab"}),
+                "pnpm-lock.yaml": "",
+            },
+            "npm install --global --prefix ~/.local pnpm@9.1.0 && pnpm install",
+            "pnpm test {tests}",
+        ),
+    ],
+)
+def test_the_commands_fit_a_machine_that_has_nothing_installed(tmp_path, monkeypatch, files, in_setup, check):
+    monkeypatch.setattr("ctxaudit.experiment.tasks.commands.shutil", SimpleNamespace(which=lambda name: None))
+    commands = usual_commands(repo_with(tmp_path / "repo", {"tests/test_a.py": ""} | files), None, None)
+    assert in_setup in commands.setup and commands.check == check

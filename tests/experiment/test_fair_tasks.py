@@ -75,6 +75,11 @@ def test_a_subject_may_name_only_what_the_tests_name_too(ab, shop, subject, prom
             "AGENTS.md names `_fifth_of`, which the solution adds",
         ),
         ({"AGENTS.md": f"{AGENTS}\n{NOTE}\n"}, {}, "AGENTS.md:19 was written with the solution"),
+        (
+            {"AGENTS.md": f"{AGENTS}\n{NOTE}\n"},
+            {"AGENTS.md": f"{AGENTS}\nVAT, and is *rounded down*\nbefore it is added to a bill.\n"},
+            "AGENTS.md:19 was written with the solution",
+        ),
         ({"rates.py": "A = 1\n"}, {"AGENTS.md": f"{AGENTS}\nSee rates.py.\n"}, "names `rates.py`"),
         (
             {},
@@ -91,9 +96,9 @@ def test_a_task_that_the_context_gives_away_is_refused(ab, model, shop, with_it,
     assert "GIVEN AWAY" in ab("--from-commit", task, "--allow-leaks", "--dry-run").err
 
 
-def test_names_that_were_there_before_give_nothing_away(ab, shop):
+def test_names_and_words_that_were_there_before_give_nothing_away(ab, shop):
     commit(shop, {"README.md": "We work in `cents`.\n"})
-    task = add_tax(shop)
+    task = add_tax(shop, **{"AGENTS.md": AGENTS.replace("written for", "written\nfor")})
     commit(shop, {"AGENTS.md": f"{AGENTS}\n`total` in till.py returns `cents`, with tax or without.\n"})
     assert ab("--from-commit", task, "--dry-run").code == 0
 
@@ -231,3 +236,13 @@ def test_init_stops_where_history_is_older_than_its_setup(cli, shop):
     add_tax(shop)
     result = cli("ab", "init", "--repo", shop, "--setup", "ls install.sh", "--check", CHECK, "--no-sandbox")
     assert (result.code, result.err.count("its setup failed"), result.err.count("cannot access")) == (0, 3, 1)
+
+
+def test_init_gives_up_on_a_check_that_never_passes(cli, shop):
+    for number in range(12):
+        commit(shop, {"till.py": f"# {number}\n", "tests/test_till.py": f"{TEST}# {number}\n"})
+    result = cli("ab", "init", "--repo", shop, "--check", "pytets {tests}", "--no-sandbox")
+    assert (result.code, result.err.count("  its check fails")) == (
+        2,
+        10,
+    ) and "pytets: command not found" in result.err

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from ctxaudit.experiment.sandbox.setup_secrets import SetupSecrets
 from ctxaudit.experiment.scripted import in_turn
 from tests.experiment.shop import FIX, KEY, endings, everything_in
 
@@ -113,3 +114,9 @@ def test_a_setup_uses_credentials_that_no_agent_sees_and_nothing_stores(
 def test_a_secret_too_short_to_strike_out_is_refused(ab, monkeypatch):
     monkeypatch.setenv("USER_NAME", "test")
     assert "use --pass-env" in ab("--setup-secret", "USER_NAME").err
+
+
+def test_a_short_credential_is_struck_out_only_where_it_is_one():
+    secrets = SetupSecrets({"HTTPS_PROXY": "http://a:b@proxy", "UV_INDEX": "https://git@index"}, {})
+    text = b"http://a:b@proxy, Basic YTpi, sha512-xYTpix, git@host, a:b"
+    assert secrets.masked(text) == b"http://***@proxy, **********, sha512-xYTpix, git@host, a:b"

@@ -193,3 +193,14 @@ class TestBubblewrap:
         ab("--setup", "cat /proc/sys/kernel/random/uuid > id", repeats=2, sandbox=True)
         (seen,) = {request.results[0] for request in model.requests if request.results}
         assert "left" not in seen
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="AppArmor is Linux's")
+def test_apparmors_restriction_comes_with_the_recipe_of_the_manual(ab, tmp_path, monkeypatch):
+    files = write_files(tmp_path / "broken", {"bwrap": "#!/bin/sh\nexit 1\n", "switch": "1\n"})
+    monkeypatch.setenv("PATH", f"{files}:{os.environ['PATH']}")
+    monkeypatch.setattr("ctxaudit.experiment.sandbox.confinement._APPARMOR_SWITCH", files / "switch")
+    recipe = [line.strip() for line in ab(sandbox=True).err.split("\n") if "sudo" in line]
+    assert (
+        len(recipe) == 3 and "\n".join(recipe) in (Path(__file__).parents[2] / "docs/ab-setup.md").read_text()
+    )

@@ -1,6 +1,7 @@
 """`ctxaudit ab init`."""
 
 import argparse
+from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 from textwrap import indent
@@ -25,7 +26,8 @@ from ctxaudit.experiment.workspaces import SetupError, TaskError, Workshop
 from ctxaudit.repo import edits
 from ctxaudit.repo.opening import open_repository
 
-_FAILED_SETUPS_IN_A_ROW = 3
+_PATIENCE = {SetupError: 3, BrokenCheck: 10}
+"""After this many with no task between, older commits are taken to fail alike."""
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -59,8 +61,7 @@ class _Search:
         self._judge, self._screen = judge, screen
         self._tasks: list[Task] = []
         self._problems: list[TaskError] = []
-        self._failed_setups = 0
-        """In a row."""
+        self._since_last_kept: Counter[type] = Counter()
 
     def kept(self, candidates: Iterable[Task], wanted: int) -> list[Task]:
         try:
@@ -69,10 +70,8 @@ class _Search:
                     self._try(task)
                     if len(self._tasks) == wanted:
                         break
-                    if self._failed_setups == _FAILED_SETUPS_IN_A_ROW:
-                        self._screen.say(
-                            "The setup does not fit these older commits, so the search ends here."
-                        )
+                    if any(self._since_last_kept[kind] == most for kind, most in _PATIENCE.items()):
+                        self._screen.say("The commands do not fit these commits, so the search ends here.")
                         break
         except KeyboardInterrupt:
             # What has been proved so far took minutes, and is as good as ever.
@@ -95,19 +94,19 @@ class _Search:
         else:
             self._say(task, "kept", "")
             self._tasks.append(task)
-            self._failed_setups = 0
+            self._since_last_kept.clear()
 
     def _turn_down(self, task: Task, problem: TaskError) -> None:
         why, _, output = str(problem).partition(":\n")
         self._say(task, why, "dim")
         is_first = not any(type(earlier) is type(problem) for earlier in self._problems)
         self._problems.append(problem)
-        if is_first and isinstance(problem, SetupError | BrokenCheck):
+        self._since_last_kept[type(problem)] += 1
+        if is_first and type(problem) in _PATIENCE:
             self._screen.say(indent(output, " " * 4))
-        if isinstance(problem, SetupError):
-            self._failed_setups += 1
-            if is_first and not self._tasks and not self._judge.can_set_up_today(task):
-                raise CtxauditError("the setup fails on today's files too. Give one that works with --setup.")
+        is_doubtful = is_first and isinstance(problem, SetupError) and not self._tasks
+        if is_doubtful and not self._judge.can_set_up_today(task):
+            raise CtxauditError("the setup fails on today's files too. Give one that works with --setup.")
 
     def _say(self, task: Task, verdict: str, style: str) -> None:
         self._screen.say(f"  {task.id}  {task.prompt[:50]:<50}  {verdict}", style)

@@ -15,6 +15,7 @@ import httpx2
 from ctxaudit.experiment.relay.meter import BROKEN_OFF, Meter
 from ctxaudit.experiment.relay.reading import Question, Reading
 from ctxaudit.experiment.relay.upstream import Upstream
+from ctxaudit.repo.data import dig
 
 TRIES = 5
 _PASSING_FAILURES = frozenset({408, 429, 500, 502, 503, 504, 529})
@@ -125,5 +126,6 @@ class Call:
         if not reading.error:
             return None if reading.ended else failure(502, BROKEN_OFF, _WAIT_AFTER_A_BREAK)
         error = self._upstream.without_secrets(reading.error.encode())
-        is_lasting = any(part in reading.error for part in _LASTING_ERRORS)
+        names = [str(dig(json.loads(reading.error), key)) for key in ("type", "code")]
+        is_lasting = any(part in name for name in names for part in _LASTING_ERRORS)
         return Answer(400 if is_lasting else 529, b'{"type": "error", "error": %b}' % error)

@@ -84,7 +84,7 @@ class Reading:
         if usage := {name: value for name, value in table(reply, "usage").items() if value is not None}:
             self._usage |= usage
             self._is_final = event.get("type") != "message_start"
-        self.model = str(reply.get("model") or self.model)
+        self.model = ascii(reply.get("model") or self.model).strip("'")[:200]
         self._tier = str(reply.get("service_tier") or self._tier)
         reasons = (
             reply.get("stop_reason"),

@@ -46,7 +46,7 @@ def bottom_line(run: Run) -> Table:
         amount = wording.dollars_text(s.cost_per_pass) if s.cost_per_pass else "unknown"
         return s.arm.name, amount, ratios.get(s.arm.name, ""), f"{s.passes}/{s.trials}"
 
-    head = "Arm", "Cost per passing trial (95%)", f"Against {run.manifest.arms[0].name}", "Passed"
+    head = "Arm", "Cost per passing trial (95%)", "Ratio to baseline", "Passed"
     return [head, *map(cells, run.summaries)]
 
 

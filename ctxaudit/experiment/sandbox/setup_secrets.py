@@ -52,7 +52,10 @@ def _forms(address: str) -> Iterator[str]:
     """The ways in which a package manager may write down the credentials of an address."""
     for written in _USER.findall(address):
         for user in (written, unquote(written)):
-            secret = user.partition(":")[2] or user
-            yield from (f"{user}@", secret) if len(secret) >= SHORTEST_SECRET else (f"{user}@",)
-        yield b64encode(os.fsencode(unquote(written if ":" in written else f"{written}:"))).decode()
+            if ":" in user:
+                yield f"{user}@"
+            if len(secret := user.partition(":")[2] or user) >= SHORTEST_SECRET:
+                yield secret
+        basic = b64encode(os.fsencode(unquote(written if ":" in written else f"{written}:"))).decode()
+        yield basic if len(basic) >= SHORTEST_SECRET else f"Basic {basic}"
     yield from (query for query in _QUERY.findall(address) if len(query) >= SHORTEST_SECRET)

@@ -23,8 +23,8 @@ _NO_ENGLISH = re.compile(r"_|^--|[a-z][A-Z]")
 _PULL_REQUEST = re.compile(r"(?: \(#\d+\))+$")
 _ABOUT_TESTS = re.compile(r"tests?(?:\(.*\))?!?: ")
 """A type of Conventional Commits. Such a subject would send the agent to the tests, which it must leave."""
-_TELLING_LINE = 30
-"""Characters. A shorter line, such as a heading, says nothing of a solution."""
+_PASSAGE = 30
+"""Bytes of letters and digits, or about seven words. Fewer, as in a heading, say nothing of a solution."""
 
 
 def is_code(path: str) -> bool:
@@ -48,9 +48,11 @@ class Solution:
 
     def given_away(self, context: Iterable[Document]) -> str:
         """How these files tell of the solution. Empty when they do not."""
-        notes = {
-            line.strip() for path, lines in self._added.items() if path in self._context for line in lines
-        }
+        written, replaced = (
+            {passage for path in self._context for passage, _ in _passages(side.get(path, ()))}
+            for side in self._diff
+        )
+        notes = written - replaced
         sources = list(context)
         new = self._new({name for parsed in sources for name in _names_in(parsed)})
         for parsed in sources:
@@ -58,9 +60,9 @@ class Solution:
             if names := sorted(new.intersection(_names_in(parsed)).union(files)):
                 some = listed((f"`{name}`" for name in names), most=2)
                 return f"{parsed.path} names {some}, which the solution adds"
-            for number, line in enumerate(map(str.strip, parsed.lines), 1):
-                if len(line) >= _TELLING_LINE and line in notes:
-                    return f"{parsed.path}:{number} was written with the solution: {shortened(line, 60)}"
+            if notes and (line := next((n for text, n in _passages(parsed.lines) if text in notes), None)):
+                quoted = shortened(parsed.lines[line - 1].strip(), 60)
+                return f"{parsed.path}:{line} was written with the solution: {quoted}"
         return ""
 
     def _new(self, names: set[str]) -> set[str]:
@@ -87,18 +89,31 @@ class Solution:
         known = set(map(basename, self._store.files(self._start)))
         return {basename(path) for path in self._added if self._is_source(path)} - known
 
-    @cached_property
+    @property
     def _added(self) -> dict[str, list[str]]:
-        options = ("--unified=0", "--no-prefix", "--find-renames", "--output-indicator-new=>")
-        diff = self._store.git("-c", "core.quotePath=false", "diff", *options, self._start, self._end)
-        found: dict[str, list[str]] = {}
-        lines: list[str] = []
-        for line in decode(diff).split("\n"):
-            if line.startswith("+++ "):
-                lines = found.setdefault(line[4:].strip('"\t'), [])
-            elif line.startswith(">"):
-                lines.append(line[1:])
-        return found
+        return self._diff[0]
+
+    @cached_property
+    def _diff(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        """The lines that it adds to each file, and those that it takes away."""
+        marks = ("--output-indicator-new=>", "--output-indicator-old=<")
+        words = ("diff", "--unified=0", "--no-prefix", "--find-renames", *marks, self._start, self._end)
+        sides: dict[str, dict[str, list[str]]] = {">": {}, "<": {}}
+        paths = {}
+        for line in decode(self._store.git("-c", "core.quotePath=false", *words)).split("\n"):
+            if line.startswith(("+++ ", "--- ")):
+                paths[">" if line[0] == "+" else "<"] = line[4:].strip('"\t')
+            elif (mark := line[:1]) in sides:
+                sides[mark].setdefault(paths[mark], []).append(line[1:])
+        return sides[">"], sides["<"]
+
+
+def _passages(lines: Iterable[str]) -> Iterator[tuple[bytes, int]]:
+    """Every run of text, with the line that it starts on. Wrapping, markup and case make no difference."""
+    bare = ["".join(filter(str.isalnum, line)).lower().encode() for line in lines]
+    numbers = [number for number, line in enumerate(bare, 1) for _ in line]
+    text = b"".join(bare)
+    return ((text[start : start + _PASSAGE], numbers[start]) for start in range(len(text) - _PASSAGE + 1))
 
 
 @fact
