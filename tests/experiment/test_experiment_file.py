@@ -143,8 +143,8 @@ VITEST = {"scripts": {"test": "vitest run"}, "devDependencies": {"vitest": "3"}}
     ("files", "in_setup", "check"),
     [
         (
-            {"pyproject.toml": f"{PYPROJECT}[project.optional-dependencies]\ntest=['x']\n"},
-            "pip install -e '.[test]'",
+            {"pyproject.toml": f"{PYPROJECT}[project.optional-dependencies]\ntesting=['x']\n"},
+            "pip install -e '.[testing]'",
             "pytest {tests}",
         ),
         (
@@ -169,5 +169,6 @@ VITEST = {"scripts": {"test": "vitest run"}, "devDependencies": {"vitest": "3"}}
 )
 def test_the_commands_fit_a_machine_that_has_nothing_installed(tmp_path, monkeypatch, files, in_setup, check):
     monkeypatch.setattr("ctxaudit.experiment.tasks.commands.shutil", SimpleNamespace(which=lambda name: None))
-    commands = usual_commands(repo_with(tmp_path / "repo", {"tests/test_a.py": ""} | files), None, None)
+    code = {"tests/test_a.py" if "pyproject.toml" in files else "a.test.js": ""}
+    commands = usual_commands(repo_with(tmp_path / "repo", files | code), None, None)
     assert in_setup in commands.setup and commands.check == check
