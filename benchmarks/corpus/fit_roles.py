@@ -7,7 +7,6 @@ import tempfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from math import sqrt
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -18,7 +17,7 @@ from repositories import add_options
 from role_labels import RULES, LabelledFile, labelled_files
 from scipy import optimize, sparse, special
 
-from ctxaudit.documents import Section
+from ctxaudit.documents import Block, Section
 from ctxaudit.roles.assignment import Roles
 from ctxaudit.roles.features import Values
 from ctxaudit.roles.model import BIAS, WEIGHTS, Model, ModelName
@@ -97,43 +96,49 @@ class Example(NamedTuple):
 
 
 def examples(file: LabelledFile, name: ModelName) -> Iterator[Example]:
-    recipe, features = RECIPES[name], file.features
     role = "overview" if name == "glance" else name
-    of_section = features.at_a_glance if name == "glance" else features.of_section
-    is_judged = partial(may_be_generic, features.document) if name == "generic" else features.words
+    trust = 1 if file.source else WRITTEN_EXAMPLES
+    if name == "essential" and not file.is_scored_for(name):
+        trust *= FURTHER_ESSENTIALS
+    for blocks, values, size in _by_block(file, name) if RECIPES[name].by_block else _by_section(file, name):
+        yes, maybe, no = (file.share(blocks, role, verdict) for verdict in ("yes", "maybe", "no"))
+        if role in file.complete or yes + maybe + no >= 0.5:
+            maybe = min(maybe, 1 - yes)
+            yield Example(
+                values, yes + RECIPES[name].maybe * maybe, trust * size * (1 - maybe / 2), file.source
+            )
+
+
+def _by_block(file: LabelledFile, name: ModelName) -> Iterator[tuple[list[Block], Values, float]]:
+    features = file.features
     for section in features.document.sections:
-        blocks = list(filter(is_judged, section.blocks))
-        if name == "task" and not _may_be_for_one_task(file, section):
-            continue
-        for unit in [[block] for block in blocks] if recipe.by_block else [blocks] * bool(blocks):
-            yes, maybe, no = (file.share(unit, role, verdict) for verdict in ("yes", "maybe", "no"))
-            if role in file.complete or yes + maybe + no >= 0.5:
-                words, maybe = sum(map(features.words, unit)), min(maybe, 1 - yes)
-                if recipe.by_block:
-                    values, weight = (
-                        {**features.of_block(unit[0]), **features.around(section)},
-                        sqrt(words / 12),
-                    )
-                else:
-                    values, weight = of_section(section), min(words / 40, 1)
-                if name == "essential" and not file.is_scored_for(name):
-                    weight *= FURTHER_ESSENTIALS
-                weight *= 1 if file.source else WRITTEN_EXAMPLES
-                yield Example(values, yes + recipe.maybe * maybe, weight * (1 - maybe / 2), file.source)
+        for block in filter(features.words, section.blocks):
+            if name != "generic" or may_be_generic(features.document, block):
+                values = {**features.of_block(block), **features.around(section)}
+                yield [block], values, sqrt(features.words(block) / 12)
+
+
+def _by_section(file: LabelledFile, name: ModelName) -> Iterator[tuple[list[Block], Values, float]]:
+    features = file.features
+    for section in filter(features.own_words, features.document.sections):
+        if name != "task" or _may_be_for_one_task(file, section):
+            values = features.at_a_glance(section) if name == "glance" else features.of_section(section)
+            yield (
+                list(filter(features.words, section.blocks)),
+                values,
+                min(features.own_words(section) / 40, 1),
+            )
 
 
 def _may_be_for_one_task(file: LabelledFile, section: Section) -> bool:
     """A short section has no such label whatever it says, and nor has an overview or a diary."""
+
+    def share(role: str) -> float:
+        return file.share(section.blocks, role, "yes") + file.share(section.blocks, role, "maybe")
+
     top = next((each for each in reversed(section.lineage()) if each.level > 1), None)
     words = sum(map(file.features.own_words, top.walk() if top else [section]))
-    other = sum(
-        file.share(section.blocks, role, verdict)
-        for role in ("overview", "diary")
-        for verdict in ("yes", "maybe")
-    )
-    return file.share(section.blocks, "task", "maybe") + file.share(section.blocks, "task", "yes") > 0.5 or (
-        words >= TASK.words and other < 0.5
-    )
+    return share("task") > 0.5 or (words >= TASK.words and share("overview") + share("diary") < 0.5)
 
 
 def fit(found: Sequence[Example], recipe: Recipe, vocabulary: set[str]) -> Model:
@@ -149,9 +154,8 @@ def fit(found: Sequence[Example], recipe: Recipe, vocabulary: set[str]) -> Model
     ]
     values, rows, columns = zip(*cells, strict=True)
     scale = np.array([_penalty(name, recipe) for name in names]) ** -0.5
-    matrix = sparse.csr_array((values, (rows, columns)), shape=(len(found), len(names))) @ sparse.diags_array(
-        scale
-    )
+    matrix = sparse.csr_array((values, (rows, columns)), shape=(len(found), len(names)))
+    matrix = matrix @ sparse.diags_array(scale)
     targets, weights = np.array([each.target for each in found]), np.array([each.weight for each in found])
 
     def loss(guess: np.ndarray) -> tuple[float, np.ndarray]:
