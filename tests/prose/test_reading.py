@@ -26,6 +26,7 @@ from ctxaudit.prose.tokens import tokenise, word_count
         ("Don't force-push.", "do not force push ."),
         ("See src/app.py, .env or `a b`", "see <code> , <code> or <code>"),
         ("docs/style-guide.md, my-app/, a/.env and read-only", "<code> , <code> , <code> and read only"),
+        ("DON'T, you CAN’T", "do not , you can not"),
         ("commit/push with --no-verify", "commit or push with <code>"),
         ("Tools such as Node 20.1 - or 📦 newer", "tools e.g. node 20.1 — or newer"),
         ("Nunca borres la rama", "never delete the branch"),
