@@ -79,4 +79,4 @@ def test_a_worker_with_no_key_is_not_lent_ours(ab, model, tmp_path):
     with cluster(tmp_path, [None]) as (address, _):
         result = ab("--scheduler", address, sandbox=True)
     assert (result.code, model.requests) == (2, [])
-    assert "set ANTHROPIC_API_KEY where the trials run" in result.err
+    assert "set ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN where the trials run" in result.err

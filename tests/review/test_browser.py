@@ -48,4 +48,4 @@ def test_the_report_is_inert_and_fits_the_screen(cli, browser, tmp_path, scheme,
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     red = int(page.evaluate("getComputedStyle(document.body).backgroundColor")[4:].partition(",")[0])
     assert (red < 128) == (scheme == "dark")
-    assert page.locator(".chart path").count() == 1 and page.locator(".interval.result").count() == 1
+    assert page.locator(".chart path").count() == 1 and page.locator(".centred.result").count() == 1

@@ -81,6 +81,12 @@ def passing_tests(check: Finished) -> set[str]:
     return {name for name, passed in results if passed} - {name for name, passed in results if not passed}
 
 
+def complaints(check: Finished) -> str:
+    """The end of its output, less the tests that passed."""
+    lines = (line for line in check.output.split(b"\n") if not passing_tests(Finished(0, line)))
+    return Finished(check.code, b"\n".join(lines)).tail()
+
+
 def _jest_results(text: str) -> Iterator[tuple[str, bool]]:
     start = text.rfind('{"numFailedTestSuites"')
     try:

@@ -8,7 +8,7 @@ from ctxaudit.experiment.context import Snapshot
 from ctxaudit.experiment.records import Grading
 from ctxaudit.experiment.sandbox import Sandbox
 from ctxaudit.experiment.source import ReadyTask
-from ctxaudit.experiment.tasks.grading import passing_tests
+from ctxaudit.experiment.tasks.grading import complaints, passing_tests
 from ctxaudit.experiment.tasks.orders import Order, unrunnable
 from ctxaudit.experiment.workspaces import TaskError, Workshop, Workspace
 from ctxaudit.repo.ignore import is_foreign
@@ -59,7 +59,7 @@ def _grading(
     passing, is_clean = passing_tests(after) & passing_tests(again), after.code == again.code == 0
     if after.code is None or not (is_clean or passing.difference(*passed)):
         how = "runs out of time" if after.code is None else "fails"
-        raise BrokenCheck(f"its check {how} even with the reference applied:\n{after.tail()}")
+        raise BrokenCheck(f"its check {how} even with the reference applied:\n{complaints(after)}")
     return Grading(
         must_pass=tuple(sorted(passing.difference(*passed))),
         keep_passing=tuple(sorted(passing.intersection(*passed))),
@@ -77,6 +77,6 @@ def _loaded(workspace: Workspace, agents: Sequence[str]) -> list[str]:
     contexts = [load(repo, agent, "") for agent in agents]
     paths = {file.path for context in contexts for file in context.loaded}
     paths |= {listed.path for context in contexts for listed in (*context.skills, *context.subagents)}
-    return sorted(
-        paths | {f.path for context in contexts for f in context.on_demand if not is_foreign(f.path)}
-    )
+    paths |= {file.path for context in contexts for file in context.on_demand if not is_foreign(file.path)}
+    # Settings are the same in every arm, and the drivers blank the instructions that those can hold.
+    return sorted(paths.difference(*(context.definition.settings for context in contexts)))
