@@ -27,6 +27,7 @@ _TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.3, 0.45, 0.7, 1.1, 10.0)
 """These are tried in turn until a budget or a target is met."""
 _USUAL, _AT_TOKENS, _GROWTH = 0.1, 3000, 0.5
 """The tolerance for a start of up to this size. The longer the files, the less of them is essential."""
+_X, _Y = 1, .5
 _FOR_A_BUDGET = 0.3
 """Only a target goes further."""
 _LEAN_TOKENS, _LEAN_SHARE = 200, 0.08
@@ -182,6 +183,9 @@ class Chooser:
             group += [path] * (bool(sources) and sources.issubset(group) and path not in group)
         if any(self._must_be_imported(path, imports[0]) for path in group):
             return []
+        if group == [file.path] and self._loads_in_its_folder(file.path):
+            parsed = self.scales(file.path).document
+            return [Selection(self._files[file.path], parsed, frozenset(parsed.sections), frozenset(), tuple(imports))]
         weighed = [self._whole_file(path, tolerance, imports) for path in group]
         carried = sum(selection.tokens_left(file.family) for _, selection in weighed)
         # A file of our own is better split in place than quoted in another.
@@ -207,6 +211,12 @@ class Chooser:
         gain, staying = scales.extract(tolerance, max(tolerance, _SURELY), needed)
         sections = frozenset(scales.document.sections)
         return gain, Selection(scales.file, scales.document, sections, staying, tuple(imports))
+
+    def _loads_in_its_folder(self, path: str) -> bool:
+        """Whether it is a subfolder's own file, with no security rule that the rest of the work would miss."""
+        file, parsed = self._files.get(path), document(self._repo, path)
+        is_nested = file and parsed and file.role == "instructions" and file.scope
+        return bool(is_nested and parsed and not essentials.rule_lines(parsed) and self._loaded[path].tokens > _LEAN_TOKENS)
 
     def _may_become_a_pointer(self, found: Import) -> bool:
         return self.is_editable(found.source) and not self.scales(found.source).hold_on(
@@ -255,7 +265,8 @@ class Chooser:
 
 def _tolerances(size: int) -> list[float]:
     usual = min(_USUAL * max(size / _AT_TOKENS, 1) ** _GROWTH, _FOR_A_BUDGET)
-    return [usual, *(tolerance for tolerance in _TOLERANCES if usual < tolerance <= _FOR_A_BUDGET)]
+    most = max(_FOR_A_BUDGET, min(_X * usual, _Y))
+    return [usual, *(tolerance for tolerance in _TOLERANCES if usual < tolerance <= most)]
 
 
 def _first(attempts: Iterable[list[Selection]], is_enough: _Test) -> list[Selection]:

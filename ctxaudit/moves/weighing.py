@@ -113,7 +113,7 @@ class Scales:
             )
             found = {mention.line: "everyday commands" for mention in daily}
             if block := essentials.purpose(repo, self.document, self.file.scope):
-                found[block.line] = "what the project is"
+                found[block.line] = "the purpose line"
         found |= dict.fromkeys(essentials.tagged_lines(self.document), "tagged instructions")
         return found | dict.fromkeys(essentials.rule_lines(self.document), "security rules")
 

@@ -1,8 +1,9 @@
 """Why an agent still loads what it does."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ctxaudit.agents.loading import Context
+from ctxaudit.base.messages import listed
 from ctxaudit.claims.provenance import generated_blocks, provenance
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
@@ -45,11 +46,17 @@ def obstacles(chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> li
             elif not documents_folder(facts.repo):
                 reason = "git would ignore a new document"
             else:
-                reason = " and ".join(kinds) or "most tasks are likely to need it"
+                reason = _essential(kinds, sum(line in scales.needed for line in lines) * 4 >= len(lines))
             found.append(
                 Obstacle(file.path, lines[0] if lines else None, part.section.title, reason, part.tokens)
             )
     return sorted((it for it in found if it.tokens), key=lambda it: -it.tokens)
+
+
+def _essential(kinds: Sequence[str], is_mostly_so: bool) -> str:
+    if kinds and is_mostly_so:
+        return listed(kinds)
+    return "most tasks are likely to need it" + (f", and it has {listed(kinds)}" if kinds else "")
 
 
 def not_ours(facts: Facts) -> Iterator[Obstacle]:

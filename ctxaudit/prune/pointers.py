@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ctxaudit.documents import Document, Section
 from ctxaudit.moves.homes import link
-from ctxaudit.moves.selection import is_numbered, is_opening, main_section
+from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section
 from ctxaudit.prose.signposts import Wording, is_list_of_pointers, short_title, topic_of
 from ctxaudit.prune.destinations import WIDE_TOPICS, Destination, Part, title_of
 from ctxaudit.prune.pages import Line, Page
@@ -33,10 +33,13 @@ def pointer_to(destination: Destination, source: Document) -> str:
     return wording.pointer(wording.when(topic), target, titles if topic in WIDE_TOPICS else _few(titles))
 
 
-def pointer_to_import(source: Document, imported: Document, section: Section | None) -> str:
+def pointer_to_import(source: Document, imported: Selection, section: Section | None) -> str:
     """`section` is the one that held nothing but the import."""
-    when = _when(source, section.title if section else title_of(imported), imported.path)
-    return Wording(source).pointer(when, link(source.path, imported.path))
+    wording, file = Wording(source), imported.file
+    if file.role == "instructions" and file.scope:
+        return wording.pointer(wording.when_working_in(file.scope), link(source.path, file.path))
+    when = _when(source, section.title if section else title_of(imported.document), file.path)
+    return wording.pointer(when, link(source.path, file.path))
 
 
 def _when(source: Document, title: str, path: str) -> str:

@@ -119,7 +119,7 @@ class Rewriting:
             is_alone = block.section in empty and len(block.section.blocks) == 1
             listed += [
                 pointers.pointer_to_import(
-                    source, self._dropped[path].document, block.section if is_alone else None
+                    source, self._dropped[path], block.section if is_alone else None
                 )
             ]
         pointers.add_pointers(page, source, list(dict.fromkeys(listed)))

@@ -277,3 +277,10 @@ def test_pointers_come_early_in_a_file_that_an_agent_cuts_off(tmp_path):
     assert Pruned(tmp_path, f"{OPENING}\n{kept}\n{RELEASES * 9}")["AGENTS.md"].startswith(
         f"{OPENING}\n## Where to"
     )
+
+
+def test_the_import_of_a_folders_own_file_becomes_a_pointer(tmp_path):
+    nested = RULES + "".join(f"- Always keep the queue of part {n} short.\n" for n in range(20))
+    pruned = Pruned(tmp_path, {"CLAUDE.md": f"{OPENING}\n@src/CLAUDE.md\n", "src/CLAUDE.md": nested})
+    assert list(pruned.plan.changes) == ["CLAUDE.md"]
+    assert pruned["CLAUDE.md"].endswith("- Before working in `src/`, read [src/CLAUDE.md](src/CLAUDE.md).\n")
