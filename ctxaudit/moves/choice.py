@@ -23,12 +23,11 @@ from ctxaudit.moves.ownership import why_not_ours
 from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.weighing import Scales
 
-_TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.3, 0.45, 0.7, 1.1, 10.0)
+_TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.3, 0.42, 0.55, 0.75, 1.1, 10.0)
 """These are tried in turn until a budget or a target is met."""
-_USUAL, _AT_TOKENS, _GROWTH = 0.1, 3000, 0.5
+_USUAL, _AT_TOKENS, _GROWTH = 0.11, 3000, 0.5
 """The tolerance for a start of up to this size. The longer the files, the less of them is essential."""
-_X, _Y = 1, .5
-_FOR_A_BUDGET = 0.3
+_FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.3, 0.55
 """Only a target goes further."""
 _LEAN_TOKENS, _LEAN_SHARE = 200, 0.08
 """A file that would lose less than this is left as it is."""
@@ -185,7 +184,11 @@ class Chooser:
             return []
         if group == [file.path] and self._loads_in_its_folder(file.path):
             parsed = self.scales(file.path).document
-            return [Selection(self._files[file.path], parsed, frozenset(parsed.sections), frozenset(), tuple(imports))]
+            return [
+                Selection(
+                    self._files[file.path], parsed, frozenset(parsed.sections), frozenset(), tuple(imports)
+                )
+            ]
         weighed = [self._whole_file(path, tolerance, imports) for path in group]
         carried = sum(selection.tokens_left(file.family) for _, selection in weighed)
         # A file of our own is better split in place than quoted in another.
@@ -216,7 +219,12 @@ class Chooser:
         """Whether it is a subfolder's own file, with no security rule that the rest of the work would miss."""
         file, parsed = self._files.get(path), document(self._repo, path)
         is_nested = file and parsed and file.role == "instructions" and file.scope
-        return bool(is_nested and parsed and not essentials.rule_lines(parsed) and self._loaded[path].tokens > _LEAN_TOKENS)
+        return bool(
+            is_nested
+            and parsed
+            and not essentials.rule_lines(parsed)
+            and self._loaded[path].tokens > _LEAN_TOKENS
+        )
 
     def _may_become_a_pointer(self, found: Import) -> bool:
         return self.is_editable(found.source) and not self.scales(found.source).hold_on(
@@ -264,9 +272,9 @@ class Chooser:
 
 
 def _tolerances(size: int) -> list[float]:
+    """They end on a lower one, so that text which may be essential is not given up in vain."""
     usual = min(_USUAL * max(size / _AT_TOKENS, 1) ** _GROWTH, _FOR_A_BUDGET)
-    most = max(_FOR_A_BUDGET, min(_X * usual, _Y))
-    return [usual, *(tolerance for tolerance in _TOLERANCES if usual < tolerance <= most)]
+    return [usual, *(it for it in _TOLERANCES if usual < it <= _TO_MEET_A_BUDGET), _FOR_A_BUDGET]
 
 
 def _first(attempts: Iterable[list[Selection]], is_enough: _Test) -> list[Selection]:

@@ -14,6 +14,7 @@ from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
 _DOCS_FOLDERS = ("docs", "doc", "documentation", "Documentation")
 _SUBFOLDER, _OWN_FOLDER = "agents", "agent-docs"
 _SITE_AT_THE_ROOT = ("mkdocs.", "zensical.", "docfx.json", ".gitbook.", "book.toml", ".readthedocs.")
+_SERVED_FOLDERS = words("public static site www pages content")
 _SITE_FILES = words("""
     conf.py _config.yml _quarto.yml antora.yml hugo. config.toml make.jl SUMMARY.md package.json docusaurus.
     .vitepress .vuepress astro. docs.json mint.json meta.json _meta. _sidebar.md _category_. toc.yml CNAME
@@ -41,7 +42,9 @@ def can_hold(repo: Repo, path: str) -> bool:
 
 
 def is_published(repo: Repo, folder: str) -> bool:
-    """Whether it lies in a docs folder from which a site is built."""
+    """Whether it is served as it is, or lies in a docs folder from which a site is built."""
+    if not _SERVED_FOLDERS.isdisjoint(folder.split("/")):
+        return True
     docs = folder.partition("/")[0]
     if docs not in _DOCS_FOLDERS:
         return False

@@ -24,7 +24,7 @@ from ctxaudit.toolchain.tasks.subjects import CHECKS
 
 LIKELY = 0.22
 """Text with this chance of being essential always stays behind when its section moves."""
-_NAMING = 50
+_NAMING = 35
 """A move must pay for its place in a pointer, and for the reader's attention."""
 _GAP = 40
 """For a subsection that stays while its parent moves."""
@@ -38,7 +38,7 @@ _DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER = 0.7, 0.4, 0.1
 _LONG_UNIT = 250
 """A rule or command keeps no more than this in place with it."""
 _LONG_OPENING = 800
-_LONG_LIST_OF_POINTERS, _USED_LIST = 350, 0.1
+_LONG_LIST_OF_POINTERS, _USED_LIST = 300, 0.1
 _WORTH_A_COPY = 500
 """A section that stays in part is in two places afterwards, so half of it must go, or this much."""
 

@@ -3,7 +3,7 @@
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import tokens_of
+from ctxaudit.prose.reading import sentences_of, tokens_of
 
 
 def leans_back(document: Document, block: Block) -> bool:
@@ -27,6 +27,11 @@ def cites_a_number(document: Document, block: Block) -> bool:
 
 def speaks_of_its_file(document: Document, block: Block) -> bool:
     return "itself" in _references(document, block)
+
+
+def is_a_preamble(document: Document, block: Block) -> bool:
+    """The stock sentence with which generated files open."""
+    return "preamble" in _references(document, block) and len(sentences_of(document, block)) == 1
 
 
 def is_a_warning(document: Document, block: Block) -> bool:

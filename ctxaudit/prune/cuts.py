@@ -16,7 +16,7 @@ from ctxaudit.moves.selection import is_opening
 from ctxaudit.moves.units import lines_of, units_of
 from ctxaudit.moves.weighing import Scales
 from ctxaudit.prose.commands import mentions_in
-from ctxaudit.prose.cross_references import cites_a_number, is_a_warning, points_ahead
+from ctxaudit.prose.cross_references import cites_a_number, is_a_preamble, is_a_warning, points_ahead
 from ctxaudit.prose.reading import sentences_of
 from ctxaudit.prune.model import Cut
 from ctxaudit.prune.relinking import linked_from_elsewhere
@@ -47,6 +47,14 @@ def bare_listings(repo: Repo, scales: Scales) -> Iterator[Proposal]:
         if len(names) > 2 and all(known) and scales.roles.of_section(section) == "overview":
             reason = f'"{section.title}" only names {len(names)} files and folders, as a listing would'
             yield Proposal(lines_of(blocks), "overview-section", reason)
+
+
+def preambles(document: Document) -> Iterator[Proposal]:
+    for block in document.sections[0].blocks[:1]:
+        if is_a_preamble(document, block):
+            yield Proposal(
+                block_lines(block), CHECK_OF_ROLE["generic"], "The sentence only says what such a file is"
+            )
 
 
 def cuts_in(repo: Repo, scales: Scales, proposals: Iterable[Proposal]) -> list[Cut]:

@@ -11,7 +11,7 @@ from ctxaudit.findings import Finding
 from ctxaudit.moves.choice import Chooser
 from ctxaudit.moves.holds import is_switched_off
 from ctxaudit.moves.selection import Selection
-from ctxaudit.prune.cuts import Proposal, bare_listings, cuts_in, proposed_by
+from ctxaudit.prune.cuts import Proposal, bare_listings, cuts_in, preambles, proposed_by
 from ctxaudit.prune.model import Addition, Cut
 from ctxaudit.toolchain.tasks.subjects import SUBJECTS
 
@@ -29,7 +29,7 @@ def decide(chooser: Chooser, findings: Sequence[Finding]) -> Decisions:
     selections = {selection.file.path: selection for selection in chooser.all()}
     wanted = [finding for finding in findings if chooser.is_editable(finding.path)]
     proposals: dict[str, list[Proposal]] = {}
-    for path, proposal in (*_proposals(chooser.facts, wanted, selections), *_listings(chooser)):
+    for path, proposal in (*_proposals(chooser.facts, wanted, selections), *_unreported(chooser, selections)):
         proposals.setdefault(path, []).append(proposal)
     cuts = [
         cut for path, it in proposals.items() for cut in cuts_in(chooser.facts.repo, chooser.scales(path), it)
@@ -61,10 +61,12 @@ def _last_copies(facts: Facts, finding: Finding, selections: Mapping[str, Select
     }
 
 
-def _listings(chooser: Chooser) -> Iterator[tuple[str, Proposal]]:
-    for path in () if chooser.wishes.all_overviews else chooser.editable_at_start:
+def _unreported(chooser: Chooser, selections: Mapping[str, Selection]) -> Iterator[tuple[str, Proposal]]:
+    """What is redundant, although no check proposes its lines."""
+    for path in chooser.editable_at_start:
         scales = chooser.scales(path)
-        for proposal in bare_listings(chooser.facts.repo, scales):
+        listings = () if chooser.wishes.all_overviews else bare_listings(chooser.facts.repo, scales)
+        for proposal in (*listings, *(preambles(scales.document) if path in selections else ())):
             if not is_switched_off(chooser.facts, proposal.rule, scales.document, min(proposal.lines)):
                 yield path, proposal
 

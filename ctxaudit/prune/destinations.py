@@ -36,7 +36,7 @@ _TOPIC_OF_ROLE = {
 }
 WIDE_TOPICS = (OTHER_TOPIC, "how-to")
 _VAGUE_TOPICS = ("how-to", "conventions", "setup", "architecture")
-_OWN_DOCUMENT = 500
+_OWN_DOCUMENT = 600
 """A section of this many tokens that fits no topic gets a document under its own name."""
 _LEAST_DOCUMENT = 250
 _MOST_DOCUMENTS, _TOKENS_FOR_ONE_MORE = 5, 4000
@@ -201,7 +201,7 @@ def _free_path(facts: Facts, group: _Group, source: Document) -> str:
 def _folder_file(facts: Facts, part: Part, planned: dict[str, Destination]) -> Destination | None:
     """Where the agents that read the source would load text about one folder."""
     repo, file = facts.repo, part.selection.file
-    if not (folder := part.folder):
+    if not (folder := part.folder) or part.role in ("overview", "diary"):
         return None
     wanted = {context: context.folder_file(folder) for context in _readers(facts, file)}
     names = Counter(filter(None, wanted.values()))

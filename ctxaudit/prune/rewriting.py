@@ -118,9 +118,7 @@ class Rewriting:
         for block, path in imports.items():
             is_alone = block.section in empty and len(block.section.blocks) == 1
             listed += [
-                pointers.pointer_to_import(
-                    source, self._dropped[path], block.section if is_alone else None
-                )
+                pointers.pointer_to_import(source, self._dropped[path], block.section if is_alone else None)
             ]
         pointers.add_pointers(page, source, list(dict.fromkeys(listed)))
 

@@ -74,9 +74,11 @@ def test_a_rule_that_the_choice_overlooks_is_caught_afterwards(tmp_path, monkeyp
 
 def test_the_purpose_stays_when_its_overview_moves(tmp_path):
     overview = OVERVIEW.replace("\n\n", "\n\nTeashop sells loose-leaf tea by post.\n\n", 1)
-    text = f"# Notes\n\nThis file provides guidance to coding agents.\n\n{overview}"
+    text = f"# Notes\n\nThis file provides guidance to agents when working in this repo.\n\n{overview}"
     pruned = Pruned(tmp_path, text)
-    assert "Teashop sells loose-leaf tea by post.\n\n## Where to look" in pruned["AGENTS.md"]
+    assert pruned["AGENTS.md"].startswith(
+        "# Notes\n\n## Project structure\n\nTeashop sells loose-leaf tea by post.\n\n## Where"
+    )
 
 
 @pytest.mark.parametrize(
@@ -137,7 +139,7 @@ def test_twin_files_share_their_documents(tmp_path):
 
 
 LOCAL = "## Billing (`src/billing/`)\n\n" + "".join(
-    f"- Round the invoice lines of kind {n} down before you add them up.\n" for n in range(14)
+    f"- Always round invoice lines of kind {n} down, and never add them up first.\n" for n in range(14)
 )
 BILLING = {f"src/billing/part{n}.ts": "" for n in range(14)} | {f"web/{n}.ts": "" for n in range(20)}
 
