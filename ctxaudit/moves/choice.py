@@ -216,7 +216,7 @@ class Chooser:
         return gain, Selection(scales.file, scales.document, sections, staying, tuple(imports))
 
     def _loads_in_its_folder(self, path: str) -> bool:
-        """Whether it is a subfolder's own file, with no security rule that the rest of the work would miss."""
+        """Whether it is a subfolder's own file, with no security rule that other work would miss."""
         file, parsed = self._files.get(path), document(self._repo, path)
         is_nested = file and parsed and file.role == "instructions" and file.scope
         return bool(
