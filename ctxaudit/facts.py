@@ -11,18 +11,24 @@ from ctxaudit.config import Config
 from ctxaudit.documents import Document, document
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.paths import is_within, lineage
 
 
 class Facts:
-    def __init__(self, repo: Repo, config: Config) -> None:
-        """Raises ConfigError when the settings name an agent that does not exist."""
+    def __init__(self, repo: Repo, config: Config, focus: Sequence[str] = ("",)) -> None:
+        """`focus` is the files and folders asked about. Raises ConfigError for an unknown agent."""
         for name in config.agents:
             agent_named(name)
         self.repo = repo
         self.config = config
+        self.focus = [repo.resolve(path) or path for path in focus]
+
+    def concerns(self, path: str) -> bool:
+        """Whether it was asked about. A check may skip all work that cannot end in a finding there."""
+        return "" in self.focus or any(is_within(path, place) for place in self.focus)
 
     def audits(self, path: str) -> bool:
-        """Whether findings in this path are wanted."""
+        """Whether the settings leave this path in."""
         if self.config.excludes(path):
             return False
         return not is_foreign(path) or self.config.includes(path) or path in brought_in(self.repo)
@@ -33,14 +39,33 @@ class Facts:
 
     def documents(self, *roles: Role) -> Iterator[tuple[ContextFile, Document]]:
         """The readable context files in these roles, or in any."""
-        for file in self.files:
+        return self._readable(self.files, roles)
+
+    def in_focus(self, *roles: Role) -> Iterator[tuple[ContextFile, Document]]:
+        """Those of `documents` that were asked about, for a check that judges each by itself."""
+        return self._readable([file for file in self.files if self.concerns(file.path)], roles)
+
+    def loaded_with_focus(self, *roles: Role) -> Iterator[tuple[ContextFile, Document]]:
+        """Those of `documents` that apply wherever one in focus does, for a check that compares them."""
+        scopes = {it for file in self.files if self.concerns(file.path) for it in lineage(file.scope)}
+        return self._readable([file for file in self.files if file.scope in scopes], roles)
+
+    def _readable(
+        self, files: Sequence[ContextFile], roles: Sequence[Role]
+    ) -> Iterator[tuple[ContextFile, Document]]:
+        for file in files:
             if (not roles or file.role in roles) and (parsed := document(self.repo, file.path)):
                 yield file, parsed
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        """By path, all that can reach a model: context files, and any code or data that they import."""
-        yield from ((file.path, parsed.text) for file, parsed in self.documents())
+        """By path, all in focus that reaches a model: context files, and whatever they import."""
+        yield from ((file.path, parsed.text) for file, parsed in self.in_focus())
         for path in sorted(brought_in(self.repo).difference(file.path for file in self.files)):
-            is_wanted = path in self.repo.files and self.audits(path) and not holds_secrets(path)
+            is_wanted = (
+                path in self.repo.files
+                and self.audits(path)
+                and self.concerns(path)
+                and not holds_secrets(path)
+            )
             if is_wanted and (text := self.repo.text(path)):
                 yield path, text

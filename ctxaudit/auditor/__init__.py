@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
@@ -19,14 +19,22 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.opening import open_repository
 
 
-def audit(target: str | os.PathLike[str] | Repo = ".", config: Config | None = None) -> Report:
-    """Audit a folder or one file. Without `config`, the repository's settings apply. Raises CtxauditError."""
+def audit(
+    target: str | os.PathLike[str] | Repo = ".", config: Config | None = None, paths: Sequence[str] = ("",)
+) -> Report:
+    """Audit a folder or one file, or these `paths` of an open repository.
+
+    Without `config`, the repository's settings apply. Raises CtxauditError.
+    """
     if not isinstance(target, Repo):
         repo, path = open_repository(Path(target))
-        return audit(repo, config).within([path])
-    facts = Facts(target, config or load_config(target))
+        return audit(repo, config, [path])
+    facts = Facts(target, config or load_config(target), paths)
     found = (
-        f for name in selected_checks(facts.config) for f in run_check(name, facts) if facts.audits(f.path)
+        finding
+        for name in selected_checks(facts.config)
+        for finding in run_check(name, facts)
+        if facts.audits(finding.path) and facts.concerns(finding.path)
     )
     shown, suppressed = list[Finding](), list[Finding]()
     for finding in sorted(_finished(found), key=worst_first):
@@ -37,8 +45,9 @@ def audit(target: str | os.PathLike[str] | Repo = ".", config: Config | None = N
         for comment in comments
         if comment.fault
     ]
-    files = tuple(file.path for file in facts.files)
-    return Report(tuple(shown), files, facts, tuple(suppressed), tuple(notices))
+    files = tuple(file.path for file in facts.files if facts.concerns(file.path))
+    folder = facts.focus[0] if len(facts.focus) == 1 and target.is_dir(facts.focus[0]) else ""
+    return Report(tuple(shown), files, facts, tuple(suppressed), tuple(notices), folder)
 
 
 def selected_checks(config: Config) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ctxaudit.agents.in_use import agents_in_use
@@ -14,7 +14,6 @@ from ctxaudit.base.memo import fact
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import is_within
 
 
 class TokenChange(NamedTuple):
@@ -79,22 +78,6 @@ class Report:
     def fails(self, level: str) -> bool:
         """Whether a finding is at or above this level. None reaches `never`."""
         return any(finding.reaches(level) for finding in self.findings)
-
-    def within(self, paths: Sequence[str]) -> Report:
-        """Only what concerns these files and folders."""
-        repo = self.facts.repo
-        places = [repo.resolve(path) or path for path in paths]
-
-        def concerns(path: str) -> bool:
-            return any(is_within(path, place) for place in places)
-
-        return replace(
-            self,
-            findings=tuple(finding for finding in self.findings if concerns(finding.path)),
-            suppressed=tuple(finding for finding in self.suppressed if concerns(finding.path)),
-            files=tuple(filter(concerns, self.files)),
-            folder=places[0] if len(places) == 1 and repo.is_dir(places[0]) else "",
-        )
 
     def excerpt(self, finding: Finding) -> Sequence[str]:
         """The lines that a finding points at, with credentials masked."""

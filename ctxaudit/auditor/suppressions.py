@@ -33,7 +33,7 @@ def suppressions(facts: Facts) -> Mapping[str, Sequence[Suppression]]:
     """The comments of each context file that has any."""
     return {
         file.path: [_suppression(comment) for comment in directives(parsed) if comment.name != KEEP]
-        for file, parsed in facts.documents()
+        for file, parsed in facts.in_focus()
         if directives(parsed)
     }
 

@@ -21,7 +21,7 @@ __all__ = ["audit_since", "base_config"]
 
 def audit_since(present: Repo, base: Revision, config: Config, paths: Sequence[str] = ("",)) -> Report:
     """A report whose findings are those that are new or worse, with the rest in its `comparison`."""
-    before, after = (audit(view, config).within(paths) for view in (base, AsCloned(present, base.commit)))
+    before, after = (audit(view, config, paths) for view in (base, AsCloned(present, base.commit)))
     _require_contents(base, before.files)
     earlier = pair_findings(before, after)
     worse = [f for f in after.findings if f in earlier and is_worse(earlier[f], f)]

@@ -1,6 +1,6 @@
 """Evidence for token-budget: the moves that `prune` would make, and the heaviest text that would stay."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.loaded import LoadedFile, Part, parts_of
 from ctxaudit.base.memo import fact
@@ -13,14 +13,17 @@ from ctxaudit.moves.selection import Selection
 NAMED = 3
 
 
-def in_loaded_files(facts: Facts, files: Sequence[LoadedFile]) -> tuple[list[Evidence], int]:
-    """With the tokens that would move."""
+def in_loaded_files(
+    facts: Facts, files: Sequence[LoadedFile], with_moves: bool = True
+) -> tuple[list[Evidence], int | None]:
+    """With the tokens that would move, if that was asked."""
     parts = [(file.path, part) for file in files for part in file.sections(facts.repo)]
-    return _evidence(facts, [file.path for file in files], parts)
+    return _evidence(facts, [file.path for file in files] if with_moves else [], parts)
 
 
-def in_skill(facts: Facts, skill: Document) -> tuple[list[Evidence], int]:
-    return _evidence(facts, [skill.path], [(skill.path, it) for it in parts_of(skill, skill.text, "claude")])
+def in_skill(facts: Facts, skill: Document, with_moves: bool) -> tuple[list[Evidence], int | None]:
+    parts = [(skill.path, part) for part in parts_of(skill, skill.text, "claude")]
+    return _evidence(facts, [skill.path] if with_moves else [], parts)
 
 
 @fact
@@ -29,8 +32,8 @@ def _chooser(facts: Facts) -> Chooser:
 
 
 def _evidence(
-    facts: Facts, paths: Iterable[str], parts: list[tuple[str, Part]]
-) -> tuple[list[Evidence], int]:
+    facts: Facts, paths: Sequence[str], parts: list[tuple[str, Part]]
+) -> tuple[list[Evidence], int | None]:
     chosen = {path: selection for path in paths if (selection := _chooser(facts).of(path))}
     moves = sorted((move for it in chosen.values() for move in _moves(facts, it)), key=lambda move: -move[0])
     staying = [
@@ -43,7 +46,8 @@ def _evidence(
         Evidence(path, part.section.line, f"{_title(part.section)} takes about {part.tokens:,} tokens")
         for path, part in staying[: NAMED * (not moves)]
     ]
-    return [*(evidence for _, evidence in moves[:NAMED]), *heaviest], sum(tokens for tokens, _ in moves)
+    movable = sum(tokens for tokens, _ in moves) if paths else None
+    return [*(evidence for _, evidence in moves[:NAMED]), *heaviest], movable
 
 
 def _moves(facts: Facts, selection: Selection) -> Iterator[tuple[int, Evidence]]:

@@ -26,7 +26,7 @@ class Text(NamedTuple):
 
 def standing_texts(facts: Facts) -> Iterator[Text]:
     """A template for other projects is left out, since no agent here works under it."""
-    for file, document in facts.documents(*STANDING_ROLES):
+    for file, document in facts.in_focus(*STANDING_ROLES):
         if provenance(facts.repo, file).kind != "template":
             yield Text(file, roles_in(facts.repo, document, file.scope), "warning")
 

@@ -39,7 +39,7 @@ class _Failure(NamedTuple):
 
 def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
-    for file, parsed in facts.documents(*STANDING_ROLES):
+    for file, parsed in facts.in_focus(*STANDING_ROLES):
         if "@" not in parsed.text:
             continue
         reported = set()

@@ -16,7 +16,7 @@ from ctxaudit.findings import Evidence, Finding
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, parsed in facts.documents():
+    for file, parsed in facts.in_focus():
         found = list(_conflicts(parsed))
         # One open fence upsets all that follow, and so may a conflict.
         if not found and ("```" in parsed.text or "~~~" in parsed.text or "<!--" in parsed.text):

@@ -24,7 +24,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             lines = len(apart.only_in_fuller) + len(apart.only_in_other)
             fix = "Bring what is right into one of them, and make the other an import of it or a link to it."
             yield _finding([apart], f"{message} {lines:,}", fix, apart.other.path)
-    for scope in {file.scope for file in facts.files if file.role == "skill" and "/." in f"/{file.path}"}:
+    for scope in {file.scope for file, _ in facts.in_focus("skill") if "/." in f"/{file.path}"}:
         for mirror in () if is_template(f"{scope}/") else mirrors(facts.repo, scope):
             yield from _in_mirror(facts, mirror)
 

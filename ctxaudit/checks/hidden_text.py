@@ -25,7 +25,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         for line, hidden in hidden_in(text):
             place = Evidence(path, line, _describe(hidden))
             yield _finding(place, _MESSAGES[hidden.trick], "the invisible characters", hidden.characters)
-    for file, document in facts.documents():
+    for file, document in facts.in_focus():
         for line, order in concealed_orders(document):
             yield _finding(Evidence(file.path, line, f'it says "{order}"'), _ORDER, "the comment", order)
 

@@ -33,7 +33,7 @@ _MOST_LINES_APART = 3
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, parsed in facts.documents():
+    for file, parsed in facts.in_focus():
         if not any(mark in parsed.text for mark in ("/home/", "/Users/", "\\Users\\")):
             continue
         # An installed or published skill's paths are its author's examples.

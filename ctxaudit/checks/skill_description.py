@@ -23,7 +23,7 @@ _SKILLS = [agent.skills for agent in AGENTS.values()]
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, document in facts.documents("skill"):
+    for file, document in facts.in_focus("skill"):
         header = header_of(document)
         text = " ".join(filter(None, map(header.text, ("description", "when_to_use"))))
         own = [it for it in _SKILLS if it.folders[0] in file.path]

@@ -29,7 +29,7 @@ _WORDS_THAT_MATTER = 4
 
 def check(facts: Facts) -> Iterator[Finding]:
     installed = installations(facts.repo, agents_set_up(facts.repo, facts.config))
-    for file, document in facts.documents("skill"):
+    for file, document in facts.in_focus("skill"):
         places = installed.get(file.path, ())
         found = _refusal(facts.repo, document, places) or _cut_description(document)
         if found := found or _departures(facts.repo, places[0].name if places else file.path, document):

@@ -26,6 +26,8 @@ _FEWEST_WORDS_OF_A_DESCRIPTION = 5
 
 def check(facts: Facts) -> Iterator[Finding]:
     audited = {file.path for file in facts.files if file.role == "skill"}
+    if not any(map(facts.concerns, audited)):
+        return
     reported = set()
     for agent in agents_in_use(facts.repo, facts.config) if len(audited) > 1 else ():
         # A copy under the same name is the same skill.

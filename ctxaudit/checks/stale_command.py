@@ -22,7 +22,7 @@ from ctxaudit.repo.paths import join, parent
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, parsed in facts.documents():
+    for file, parsed in facts.in_focus():
         for stale in _stale_in(facts.repo, file, parsed):
             yield softened(facts.repo, file, _finding(facts.repo, parsed, stale))
 

@@ -20,7 +20,7 @@ from ctxaudit.toolchain.layout.successor import successor
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, document in facts.documents():
+    for file, document in facts.in_focus():
         for stale in stale_paths(facts.repo, file, document):
             yield softened(facts.repo, file, _finding(facts.repo, file.path, stale))
 

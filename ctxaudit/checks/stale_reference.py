@@ -18,7 +18,7 @@ _SEARCHES = {
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, parsed in facts.documents():
+    for file, parsed in facts.in_focus():
         for search, fix in _SEARCHES.items():
             for broken in search(facts.repo, parsed):
                 if provenance(facts.repo, file).kind not in ("template", "vendored"):

@@ -10,6 +10,7 @@ reference material behind a pointer. An import saves nothing. Budgets are set un
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.inventory import is_prose
@@ -22,33 +23,47 @@ from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import is_within
+from ctxaudit.repo.paths import is_within, lineage
 
 _SHRINK_FILES = "Keep security rules and checks, and load on demand what only some tasks need."
 _SHRINK_SKILL = "Move the heaviest sections into files beside it, and say in SKILL.md when to read each."
 _SHRINK_LISTING = (
     "Shorten the longest descriptions, and hide from the model the skills that only people start."
 )
+_MOST_PLANNED_ON_DEMAND = 3
+"""Planning moves costs more than the rest of the audit. Past this, files name their heaviest sections."""
+
+
+class _Weight(NamedTuple):
+    context: Context
+    path: str
+    """Where it is reported."""
+    files: Sequence[LoadedFile]
+    listing: int
+    total: int
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     contexts = judged_contexts(facts)
-    nested = [load(facts.repo, it.agent, folder) for folder in scopes(facts.repo)[1:] for it in contexts]
     set_up = agents_set_up(facts.repo, facts.config)
-    found = [(it.agent in set_up, over) for it in (*contexts, *nested) if (over := _over_budget(facts, it))]
+    asked = {it for file in facts.files if facts.concerns(file.path) for it in lineage(file.scope)}
+    folders = [folder for folder in scopes(facts.repo)[1:] if folder in asked]
+    nested = [load(facts.repo, it.agent, folder) for folder in folders for it in contexts]
+    found = filter(None, (_weight_over_budget(facts, context) for context in (*contexts, *nested)))
     # Agents that share a file share a finding. It names the one that pays most, of those set up here if any.
-    worst = {over.path: over for _, over in sorted(found, key=lambda pair: (pair[0], pair[1].tokens))}
-    yield from worst.values()
+    worst = {it.path: it for it in sorted(found, key=lambda it: (it.context.agent in set_up, it.total))}
+    skills = [parsed for _, parsed in facts.in_focus("skill") if _excess_of_skill(facts, parsed)]
+    are_few = len(skills) + sum(bool(it.context.cwd) for it in worst.values()) <= _MOST_PLANNED_ON_DEMAND
+    yield from (_over_budget(facts, it, are_few or not it.context.cwd) for it in worst.values())
+    yield from (_long_skill(facts, parsed, are_few) for parsed in skills)
     start_up = {file.path: file for context in contexts for file in _committed(context)}
     for file in start_up.values():
-        if file.path not in worst:
+        if file.path not in worst and facts.concerns(file.path):
             yield from _long_file(facts, file)
     for context in contexts:
         yield from _crowded_listing(context)
         for file in _committed(context):
             yield from _scope_ignored(context, file)
-    for _, parsed in facts.documents("skill"):
-        yield from _long_skill(facts, parsed)
 
 
 def _committed(context: Context) -> list[LoadedFile]:
@@ -60,21 +75,27 @@ def _committed_listing(context: Context) -> int:
     return min(context.listing_tokens, estimate("".join(f"{entry}\n" for entry in entries), context.family))
 
 
-def _over_budget(facts: Facts, context: Context) -> Finding | None:
+def _weight_over_budget(facts: Facts, context: Context) -> _Weight | None:
     """A subfolder is held to the budget for what it adds, so that the root's weight is reported once."""
     at_root = {file.path for file in load(facts.repo, context.agent, "").loaded} if context.cwd else set()
     files = [
         file for file in _committed(context) if file.path not in at_root and is_within(file.name, context.cwd)
     ]
     listing = 0 if context.cwd else _committed_listing(context)
-    total, budget = listing + sum(file.tokens for file in files), facts.config.budgets.always_loaded_tokens
-    if total <= budget or not files:
+    total = listing + sum(file.tokens for file in files)
+    if total <= facts.config.budgets.always_loaded_tokens or not files:
         return None
     path = _place_to_report(facts, context, files)
     files.sort(key=lambda file: -file.tokens)
+    return _Weight(context, path, files, listing, total) if facts.concerns(path) else None
+
+
+def _over_budget(facts: Facts, weight: _Weight, with_moves: bool) -> Finding:
+    context, path, files, listing, total = weight
+    budget = facts.config.budgets.always_loaded_tokens
     when = f"more for work in {context.cwd}/" if context.cwd else "in every session"
     message = f"{context.title} loads about {total:,} tokens {when}; the budget is {budget:,}"
-    sections, movable = heavy.in_loaded_files(facts, files)
+    sections, movable = heavy.in_loaded_files(facts, files, with_moves)
     evidence, fix = [*_shares(files), *sections], _fix(movable, _SHRINK_FILES)
     if 10 * listing > total:
         longest = max((*context.skills, *context.subagents), key=lambda listed: len(listed.entry))
@@ -148,21 +169,30 @@ def _crowded_listing(context: Context) -> Iterator[Finding]:
         yield _finding(longest[0].path, message, _SHRINK_LISTING, evidence, identity, context.listing_tokens)
 
 
-def _long_skill(facts: Facts, parsed: Document) -> Iterator[Finding]:
-    budgets = facts.config.budgets
-    tokens, lines = estimate(parsed.body), parsed.body.strip("\n").count("\n") + 1
-    if tokens <= budgets.skill_tokens and lines <= budgets.skill_lines:
-        return
+def _size_of_skill(parsed: Document) -> tuple[int, int]:
+    return estimate(parsed.body), parsed.body.strip("\n").count("\n") + 1
+
+
+def _excess_of_skill(facts: Facts, parsed: Document) -> int:
+    budgets, (tokens, lines) = facts.config.budgets, _size_of_skill(parsed)
+    over_in_lines = max(1, tokens * (lines - budgets.skill_lines) // lines) * (lines > budgets.skill_lines)
+    return max(tokens - budgets.skill_tokens, over_in_lines)
+
+
+def _long_skill(facts: Facts, parsed: Document, with_moves: bool) -> Finding:
+    budgets, (tokens, lines) = facts.config.budgets, _size_of_skill(parsed)
     message = (
         f"This skill loads about {tokens:,} tokens in {lines:,} lines whenever it is used; "
         f"the budget is {budgets.skill_tokens:,} tokens or {budgets.skill_lines:,} lines"
     )
-    evidence, movable = heavy.in_skill(facts, parsed)
-    excess = max(tokens - budgets.skill_tokens, tokens * (lines - budgets.skill_lines) // lines)
-    yield _finding(parsed.path, message, _fix(movable, _SHRINK_SKILL), evidence, "skill body", excess)
+    evidence, movable = heavy.in_skill(facts, parsed, with_moves)
+    fix, excess = _fix(movable, _SHRINK_SKILL), _excess_of_skill(facts, parsed)
+    return _finding(parsed.path, message, fix, evidence, "skill body", excess)
 
 
-def _fix(movable: int, by_hand: str) -> str:
+def _fix(movable: int | None, by_hand: str) -> str:
+    if movable is None:
+        return f"{by_hand} `ctxaudit prune` shows what can move."
     return (
         f"Run `ctxaudit prune`, which moves about {movable:,} tokens behind pointers." if movable else by_hand
     )

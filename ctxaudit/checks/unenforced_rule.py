@@ -11,6 +11,7 @@ settings.
 from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.enforcers import enforcer
+from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.registry import agent_named
 from ctxaudit.base.messages import listed
 from ctxaudit.facts import Facts
@@ -26,7 +27,8 @@ from ctxaudit.repo.paths import join
 
 def check(facts: Facts) -> Iterator[Finding]:
     reported: set[tuple[str, str]] = set()
-    nearest_first = sorted(facts.files, key=lambda file: (len(file.scope), file.role != "instructions"))
+    files = (file for file, _ in facts.loaded_with_focus(*STANDING_ROLES))
+    nearest_first = sorted(files, key=lambda file: (len(file.scope), file.role != "instructions"))
     for guard in guards(facts.repo, nearest_first, facts.config.agents):
         gaps = (attempt for judgement in guard.judgements for attempt in judgement.gaps)
         if not guard.is_security or not any(map(_is_to_report, gaps)):

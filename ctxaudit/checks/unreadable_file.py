@@ -25,13 +25,13 @@ _MAX_HOPS = 40
 def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
     dead_links = [link for link in skill_links(repo) if not repo.exists(link)]
-    for path in (*(file.path for file in facts.files), *dead_links):
+    for path in (*filter(facts.concerns, (file.path for file in facts.files)), *dead_links):
         try:
             repo.read_text(path)
         except Unreadable as fault:
             if not _comes_alive_later(repo, path):
                 yield _dead_skill_link(repo, fault) if path in dead_links else _finding(repo, fault)
-    for file, parsed in facts.documents():
+    for file, parsed in facts.in_focus():
         for line in parsed.overlong_lines:
             yield _overlong(file.path, line, len(parsed.lines[line - 1]))
     for file in context_names(repo):

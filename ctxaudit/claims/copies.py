@@ -12,7 +12,7 @@ from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS, READERS
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
 from ctxaudit.facts import Facts
-from ctxaudit.prose.tokens import words_in
+from ctxaudit.prose.tokens import raw_words, words_in
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join
 
@@ -41,7 +41,7 @@ class Mirror(NamedTuple):
 @fact
 def diverged_instructions(facts: Facts) -> Sequence[Divergence]:
     by_scope = defaultdict(list)
-    for file, parsed in facts.documents("instructions"):
+    for file, parsed in facts.loaded_with_focus("instructions"):
         by_scope[file.scope].append(parsed)
     found: dict[Document, Divergence] = {}
     for twins in by_scope.values():
@@ -76,6 +76,8 @@ def diverged_skills(repo: Repo, mirror: Mirror) -> Iterator[Divergence]:
 
 def divergence(one: Document, other: Document) -> Divergence | None:
     """None unless most of the longer one is in both. What differs only as the agents do is no difference."""
+    if len(_rough_lines(one) & _rough_lines(other)) < _FEWEST_SHARED_LINES:
+        return None
     lines = [_lines(parsed) for parsed in (one, other)]
     shared = len(lines[0].keys() & lines[1].keys())
     if shared < max(_FEWEST_SHARED_LINES, _SHARED_OF_A_COPY * max(map(len, lines))):
@@ -86,6 +88,12 @@ def divergence(one: Document, other: Document) -> Divergence | None:
     if len(own[0]) < len(own[1]):
         return Divergence(other, one, own[1], own[0], shared)
     return Divergence(one, other, own[0], own[1], shared)
+
+
+@fact
+def _rough_lines(parsed: Document) -> set[bytes]:
+    """Quick to make, and enough to tell that most pairs are no copies."""
+    return {b" ".join(said) for said in map(raw_words, parsed.lines) if said}
 
 
 @fact

@@ -23,7 +23,7 @@ def paraphrases(facts: Facts) -> Iterator[tuple[Place, Place]]:
     agents = agents_in_use(facts.repo, facts.config)
     at_start = {file.path for agent in agents for file in load(facts.repo, agent, "").loaded}
     by_gist: dict[Hashable, list[Place]] = {}
-    for file, document in facts.documents(*STANDING_ROLES):
+    for file, document in facts.loaded_with_focus(*STANDING_ROLES):
         for gist, block in _gists(document) if file.path in at_start else ():
             if _is_one_short_sentence(document, block):
                 by_gist.setdefault(gist, []).append(Place(file, document, block))

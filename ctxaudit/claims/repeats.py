@@ -70,7 +70,7 @@ def repetitions(facts: Facts) -> Sequence[Repetition]:
 
 def _repetitions(facts: Facts) -> Iterator[Repetition]:
     by_text: dict[str, list[tuple[ContextFile, Document, Block]]] = {}
-    for file, document in facts.documents(*STANDING_ROLES):
+    for file, document in facts.loaded_with_focus(*STANDING_ROLES):
         if is_template(file.path):
             continue
         for block in document.blocks:

@@ -77,7 +77,7 @@ def _audit(arguments: argparse.Namespace) -> Report:
     if arguments.since is None:
         if repo.git_refusal:
             warn(f"{NO_GIT} {repo.git_refusal}")
-        return audit(repo, _with_flags(load_config(repo), arguments)).within(paths)
+        return audit(repo, _with_flags(load_config(repo), arguments), paths)
     if not repo.is_git:
         raise CtxauditError(f"--since needs git history. {repo.git_refusal or f'{repo.root} has none.'}")
     from ctxaudit.changes import audit_since, base_config

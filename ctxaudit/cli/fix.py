@@ -27,7 +27,7 @@ configure = patching.add_options
 
 def run(arguments: argparse.Namespace) -> int:
     repo, path = open_repository(arguments.path)
-    report = audit(repo).within([path])
+    report = audit(repo, paths=[path])
     name_what_is_unread(report.facts)
     found = repairs(report, [path])
     summary = layout.as_comments(layout.Line("", (line,)) for line in _summary(found))

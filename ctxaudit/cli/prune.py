@@ -52,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     repo, path = open_repository(arguments.path)
-    report = _audit(repo, arguments).within([path])
+    report = _audit(repo, path, arguments)
     name_what_is_unread(report.facts)
     _require_sections(report, arguments.keep)
     needed = [] if arguments.ignore_runs else measured_harm(repo)
@@ -73,13 +73,13 @@ def _target(text: str) -> Target:
     return Target(amount, text.endswith("%"))
 
 
-def _audit(repo: Repo, arguments: argparse.Namespace) -> Report:
+def _audit(repo: Repo, path: str, arguments: argparse.Namespace) -> Report:
     """With only the checks that pruning looks at."""
     config = load_config(repo)
     ignored = (*config.ignore, *arguments.ignore.replace(",", " ").split())
     config = replace(config, ignore=ignored, keep=(*config.keep, *arguments.keep))
     wanted = tuple(check for check in selected_checks(config) if check in RULES)
-    return audit(repo, replace(config, select=wanted or config.select))
+    return audit(repo, replace(config, select=wanted or config.select), [path])
 
 
 def _require_sections(report: Report, names: Sequence[str]) -> None:

@@ -1,8 +1,13 @@
 """Documents from a repository, each read once."""
 
+from weakref import WeakValueDictionary
+
 from ctxaudit.base.memo import fact
 from ctxaudit.documents.model import Document
 from ctxaudit.repo import Repo
+
+_IN_USE = WeakValueDictionary[tuple[str, str], Document]()
+"""A change's base and head, or a repository before and after a patch, share all that is read from a text."""
 
 
 def document(repo: Repo, path: str) -> Document | None:
@@ -14,4 +19,8 @@ def document(repo: Repo, path: str) -> Document | None:
 @fact
 def _document_at(repo: Repo, real_path: str) -> Document | None:
     text = repo.text(real_path)
-    return None if text is None else Document(real_path, text)
+    if text is None:
+        return None
+    if (parsed := _IN_USE.get((real_path, text))) is None:
+        parsed = _IN_USE[real_path, text] = Document(real_path, text)
+    return parsed

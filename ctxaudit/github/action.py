@@ -74,7 +74,7 @@ def _run(inputs: Inputs, variables: Mapping[str, str]) -> int:
     _append(variables["GITHUB_STEP_SUMMARY"], page(SUMMARY_MAX_BYTES))
     if inputs.sarif_file:
         # Code scanning does its own comparison, and would take a missing old finding as fixed.
-        whole = audit(report.facts.repo, report.facts.config).within([report.folder])
+        whole = audit(report.facts.repo, report.facts.config, [report.folder])
         write_atomically(inputs.sarif_file, sarif.render(whole).encode())
     outputs = _outputs(report) | {"comment-url": _comment(report, inputs, page(comment.MAX_BYTES))}
     _append(variables["GITHUB_OUTPUT"], "".join(f"{name}={value}\n" for name, value in outputs.items()))
@@ -90,7 +90,7 @@ def _audit(inputs: Inputs) -> tuple[Report, str]:
         cause = checkout.git_refusal or "Run actions/checkout first."
         raise CtxauditError(f"{inputs.path} cannot be read as a git checkout. {cause}")
     if inputs.change is None:
-        return audit(checkout).within([folder]), commit_named(checkout.root, "HEAD")
+        return audit(checkout, paths=[folder]), commit_named(checkout.root, "HEAD")
     base, head = Remote(checkout, inputs.server_url, inputs.token).sides(
         inputs.change.base, inputs.change.head
     )

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
-from operator import attrgetter, or_
-from typing import Any
+from operator import or_
+from typing import Any, NamedTuple
 
 from ctxaudit.base.memo import lazy
 from ctxaudit.prose.clauses import SplitClause
@@ -17,14 +17,14 @@ from ctxaudit.prose.tokens import (
     NUMBER,
     PATH,
     Token,
-    Tokenised,
     possible_tags,
     tags_of,
     tokenise,
     trace_of,
 )
 
-_TAGS = attrgetter("tags")
+_ANYTHING = frozenset([""])
+"""The empty tag is one that every text has."""
 Source = str | SplitClause | Sequence[Token]
 
 
@@ -48,8 +48,7 @@ class PatternRule:
         """Every word that its patterns name."""
         return frozenset().union(*(pattern.vocabulary for pattern in self.patterns))
 
-    def is_cancelled_in(self, tokens: Sequence[Token]) -> bool:
-        tags = tags_of(tokens) if self._exceptions else frozenset()
+    def is_cancelled_in(self, tokens: Sequence[Token], tags: frozenset[str]) -> bool:
         possible = (each for each in self._exceptions if not any(map(tags.isdisjoint, each.needs)))
         return any(any(each.find(tokens)) for each in possible)
 
@@ -72,54 +71,76 @@ class Match:
         return [self.tokens[at] for at in self.named.get(name, ())]
 
 
-class Rules:
-    """The rules of one file. A pattern is tried only on a text that has every word that it needs.
+class _Row(NamedTuple):
+    needed: int
+    rule: PatternRule
+    pattern: Pattern
 
-    Each set of words that some pattern needs is a bit, and a text's words add up to the needs that it meets.
-    """
+
+class _Index:
+    """The patterns whose needs a text's tags meet. Each set of words that some pattern needs is a bit."""
+
+    def __init__(self, rules: Sequence[PatternRule], key: Callable[[str], str]) -> None:
+        patterns = [(rule, pattern) for rule in rules for pattern in rule.patterns]
+        needs = dict.fromkeys(need for _, pattern in patterns for need in pattern.needs)
+        bits = {need: 1 << number for number, need in enumerate(needs)}
+        self._rows = [_Row(_all(map(bits.__getitem__, it.needs)), rule, it) for rule, it in patterns]
+        rarest_of: dict[frozenset[str], list[int]] = {_ANYTHING: []}
+        for number, (_, pattern) in enumerate(patterns):
+            rarest_of.setdefault(min(pattern.needs, key=_commonness, default=_ANYTHING), []).append(number)
+        self._met: dict[str, int] = {}
+        self._tried: dict[str, list[int]] = {}
+        for need in (*needs, _ANYTHING):
+            bit, numbers = bits.get(need, 0), rarest_of.get(need)
+            for tag in map(key, need):
+                self._met[tag] = self._met.get(tag, 0) | bit
+                if numbers:
+                    self._tried.setdefault(tag, []).extend(numbers)
+        self.tags = frozenset(self._met)
+        self._telling = frozenset(self._tried)
+        self._known: dict[frozenset[str], list[_Row]] = {}
+
+    def rows_for(self, tags: frozenset[str]) -> Sequence[_Row]:
+        """In the order of the file."""
+        if "" not in self._telling and self._telling.isdisjoint(tags):
+            return ()
+        if (rows := self._known.get(tags := self.tags & tags)) is None:
+            met = reduce(or_, map(self._met.__getitem__, tags), self._met[""])
+            tried = set(self._tried.get("", ())).union(*map(self._tried.__getitem__, self._telling & tags))
+            rows = [row for row in map(self._rows.__getitem__, sorted(tried)) if met & row[0] == row[0]]
+            self._known[tags] = rows
+        return rows
+
+
+class Rules:
+    """The rules of one file. A pattern is tried only on a text that has every word that it needs."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         notation = Notation(data.get("classes", {}))
         self.rules = [PatternRule(row, notation) for row in data["rule"]]
-        patterns = [(rule, pattern) for rule in self.rules for pattern in rule.patterns]
-        needs = dict.fromkeys(need for _, pattern in patterns for need in pattern.needs)
-        self._bits = bits = {need: 1 << number for number, need in enumerate(needs)}
-        rarest = [
-            bits.get(min(pattern.needs, key=_commonness, default=frozenset()), 0) for _, pattern in patterns
-        ]
-        rows = [(_all(map(bits.__getitem__, pattern.needs)), rule, pattern) for rule, pattern in patterns]
-        self._rare = _all(rarest)
-        self._shortlist = _Memo(
-            lambda met: [row for bit, row in zip(rarest, rows, strict=True) if met & bit == bit]
-        )
-        self._of_tags = _Memo(lambda tags: _met_by(tags, self._by_tag))
-        self._of_word = _Memo(lambda word: _met_by(possible_tags(word), self._by_trace))
+        self._seen: set[bytes] = set()
+        self._traces: dict[bytes, frozenset[str]] = {}
+        """Of the raw words that have been seen, those that some pattern needs."""
+        self._foreign: set[bytes] = set()
 
     @lazy
-    def _by_tag(self) -> dict[str, int]:
-        return self._index(str)
+    def _by_tag(self) -> _Index:
+        return _Index(self.rules, str)
 
     @lazy
-    def _by_trace(self) -> dict[str, int]:
-        return self._index(trace_of)
-
-    def _index(self, key: Callable[[str], str]) -> dict[str, int]:
-        index: dict[str, int] = {}
-        for need, bit in self._bits.items():
-            for tag in map(key, need):
-                index[tag] = index.get(tag, 0) | bit
-        return index
+    def _by_trace(self) -> _Index:
+        return _Index(self.rules, trace_of)
 
     def find(self, source: Source, name: str = "") -> Iterator[Match]:
         """Of all rules or those with this name, in the order of the file. A string is searched whole."""
-        holder = tokenise(source) if isinstance(source, str) else source
-        tokens = holder.tokens if isinstance(holder, (SplitClause, Tokenised)) else holder
-        met = _all(map(self._of_tags.__getitem__, map(_TAGS, tokens)))
-        for needed, rule, pattern in self._shortlist[met & self._rare]:
-            for start, end, named in (
-                pattern.find(tokens) if met & needed == needed and name in ("", rule.name) else ()
-            ):
-                if rule.is_cancelled_in(tokens):
+        tokens: Sequence[Token]
+        if isinstance(source, SplitClause):
+            tokens, tags = source.tokens, source.tags
+        else:
+            tags = tags_of(tokens := tokenise(source).tokens if isinstance(source, str) else source)
+        for _, rule, pattern in self._by_tag.rows_for(tags):
+            for start, end, named in pattern.find(tokens) if name in ("", rule.name) else ():
+                if rule.is_cancelled_in(tokens, tags):
                     break
                 yield Match(rule, tokens, start, end, named)
 
@@ -134,18 +155,25 @@ class Rules:
 
     def knows(self, token: Token) -> bool:
         """Whether some pattern needs this word."""
-        return bool(self._of_tags[token.tags])
+        return not self._by_tag.tags.isdisjoint(token.tags)
 
-    def possible_in(self, words: Iterable[bytes]) -> set[str]:
+    def possible_in(self, words: Collection[bytes]) -> set[str]:
         """The names of the rules that may match a text with these `raw_words`."""
-        met = _all(map(self._of_word.__getitem__, words)) | self._by_trace.get("", 0)
-        return {rule.name for needed, rule, _ in self._shortlist[met & self._rare] if met & needed == needed}
+        if not self._seen.issuperset(words):
+            self._learn(set(words) - self._seen)
+        if self._foreign and not self._foreign.isdisjoint(words):
+            return {rule.name for rule in self.rules}
+        traces = frozenset().union(*filter(None, map(self._traces.get, words)))
+        return {row.rule.name for row in self._by_trace.rows_for(traces)}
 
-
-def _met_by(tags: frozenset[str] | None, index: Mapping[str, int]) -> int:
-    if tags is None:
-        return -1
-    return 0 if index.keys().isdisjoint(tags) else _all([index.get(tag, 0) for tag in tags])
+    def _learn(self, words: set[bytes]) -> None:
+        self._seen |= words
+        needed = self._by_trace.tags
+        for word, tags in zip(words, map(possible_tags, words), strict=True):
+            if tags is None:
+                self._foreign.add(word)
+            elif not needed.isdisjoint(tags):
+                self._traces[word] = needed & tags
 
 
 @cache
@@ -153,17 +181,6 @@ def _commonness(need: frozenset[str]) -> float:
     """Short words are the common ones, and kinds such as `<code>` commoner still."""
     shortest = min(need, key=len)
     return len(need) / len(shortest) ** 2 + (CODE in need or PATH in need or NUMBER in need)
-
-
-class _Memo(dict[Any, Any]):
-    """Quicker to look into than a cached function."""
-
-    def __init__(self, compute: Callable[[Any], Any]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: Any) -> Any:
-        value = self[key] = self._compute(key)
-        return value
 
 
 def _all(bits: Iterable[int]) -> int:

@@ -224,8 +224,8 @@ def possible_rules(document: Document, block: Block, wanted: Rules) -> set[str]:
 
 
 @fact
-def _raw_words(document: Document, block: Block) -> set[bytes]:
-    return {*raw_words(block.text), *(f"`{span.text}`".encode("utf-8", "replace") for span in block.spans)}
+def _raw_words(document: Document, block: Block) -> list[bytes]:
+    return raw_words(block.text) + [f"`{span.text}`".encode("utf-8", "replace") for span in block.spans]
 
 
 def may_restrict(document: Document, block: Block) -> bool:

@@ -171,11 +171,11 @@ def possible_tags(raw_word: bytes) -> frozenset[str] | None:
 
 def trace_of(tag: str) -> str:
     """What `possible_tags` shows of a tag. Empty where it shows nothing, as of punctuation and `<code>`."""
-    if tag[0] == "`":
+    if tag.startswith("`"):
         # Only a path, a flag or an identifier is code without backticks.
         may_be_bare = " " not in tag and _CODE.match(tag.strip("`…")) and _NAME.search(tag)
         return max(_NAME.findall(tag), key=len) if may_be_bare else tag
-    return "" if tag in ("or", "and", "→", "—") or (tag.isascii() and not tag[-1].isalnum()) else tag
+    return "" if tag in ("or", "and", "→", "—") or (tag.isascii() and not tag[-1:].isalnum()) else tag
 
 
 def words_in(text: str) -> list[str]:

@@ -33,7 +33,7 @@ def repairs(report: Report, paths: Sequence[str] = ("",)) -> Repairs:
             ]
             while chosen:
                 trial = changes | edited(report.facts.repo, chosen)
-                after = audit(Overlay(original, trial), report.facts.config).within(paths)
+                after = audit(Overlay(original, trial), report.facts.config, paths)
                 if (working := _that_work(report, after, chosen)) == chosen:
                     report, changes = after, trial
                     settled += chosen

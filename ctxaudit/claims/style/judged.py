@@ -34,7 +34,7 @@ class JudgedRule(NamedTuple):
 @fact
 def judged_rules(facts: Facts) -> Sequence[JudgedRule]:
     found = []
-    for file, document in facts.documents():
+    for file, document in facts.in_focus():
         if file.role in STANDING_ROLES or describes_this_repository(facts.repo, file):
             reach = reach_of(file, document)
             for rule in _rules_in(facts.repo, reach, document):
