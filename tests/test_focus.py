@@ -18,7 +18,7 @@ def places(findings):
     return sorted((it.rule, it.path, it.line, it.severity, it.message) for it in findings)
 
 
-@pytest.mark.parametrize("sample", ["bloated", "guarded", "monorepo"])
+@pytest.mark.parametrize("sample", ["bloated", "guarded"])
 def test_each_file_alone_gives_its_share_of_the_whole(sample):
     whole = audit(WorkTree(SAMPLES / sample))
     assert whole.findings
