@@ -54,6 +54,9 @@ class Call:
     output_tokens: int = 50
     cut_off: bool = False
     """End as a reply does that ran into `max_tokens`."""
+    namespace: str = ""
+    free_text: str = ""
+    """For OpenAI's custom tools, which take this in place of arguments."""
 
 
 @dataclass(frozen=True)

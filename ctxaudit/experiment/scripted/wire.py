@@ -46,7 +46,9 @@ def openai_response(request: Request, reply: Say | Call) -> tuple[list[Json], Js
         item = {"type": "message", "id": _new_id("msg"), "role": "assistant", "content": content}
     else:
         item = {"type": "function_call", "id": _new_id("fc"), "call_id": _new_id("call"), "name": reply.tool}
-        item["arguments"] = json.dumps(reply.arguments)
+        as_text = {"type": "custom_tool_call", "input": reply.free_text}
+        item |= as_text if reply.free_text else {"arguments": json.dumps(reply.arguments)}
+        item |= {"namespace": reply.namespace} if reply.namespace else {}
     read = input_tokens(request)
     usage = {
         "input_tokens": read,
