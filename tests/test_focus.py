@@ -30,7 +30,8 @@ def test_each_file_alone_gives_its_share_of_the_whole(sample):
 def test_a_repeat_of_a_file_that_was_not_named_is_found(tmp_path):
     rule = "- Always store every amount of money as a whole number of cents, in every table.\n"
     write_files(tmp_path, {"AGENTS.md": rule, "api/AGENTS.md": rule})
-    assert [it.rule for it in audit(tmp_path / "api/AGENTS.md").findings if it.rule.startswith("dup")]
+    found = audit(WorkTree(tmp_path), paths=["api/AGENTS.md"]).findings
+    assert [it.rule for it in found] == ["duplicate-instruction"]
 
 
 def test_many_heavy_skills_are_each_reported_and_send_the_reader_to_prune(tmp_path):
