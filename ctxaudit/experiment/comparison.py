@@ -78,6 +78,8 @@ class Comparison:
     """The arm's over the baseline's."""
     to_settle: power.Design | None = None
     """The size at which the same pass rates would show a loss, or rule one out."""
+    loses_on_these_tasks: bool = False
+    """Counted by trials. A few tasks cannot speak for others, but they can show that they themselves fail."""
 
     @property
     def rules_out_a_loss(self) -> bool:
@@ -144,6 +146,8 @@ def compare_arms(manifest: Manifest, trials: Sequence[Trial]) -> list[Comparison
             c,
             cost=_judged(c.cost, next(corrected), floor.cost if floor else None, log),
             pass_rate=_judged(c.pass_rate, next(corrected), floor.pass_rate if floor else None, float),
+            loses_on_these_tasks=c.loses_on_these_tasks
+            and not _is_noise(c.pass_rate, floor.pass_rate if floor else None, float),
         )
         for c in found
     ]
@@ -157,9 +161,13 @@ def _judged(
     verdict = change.verdict
     if change.is_result and corrected_p > ALPHA:
         verdict = "unconfirmed"
-    elif change.is_result and floor and abs(effect(change.value)) <= abs(effect(floor.value)):
+    elif change.is_result and _is_noise(change, floor, effect):
         verdict = "noise"
     return replace(change, verdict=verdict, corrected_p=corrected_p)
+
+
+def _is_noise(change: Change | None, floor: Change | None, effect: Callable[[float], float]) -> bool:
+    return bool(change and floor and abs(effect(change.value)) <= abs(effect(floor.value)))
 
 
 def _compare(arm: Arm, ours: ByTask, theirs: ByTask, design: power.Design) -> Comparison:
@@ -176,6 +184,7 @@ def _compare(arm: Arm, ours: ByTask, theirs: ByTask, design: power.Design) -> Co
         len(pairs),
         trials,
         cost_per_pass=_per_pass_ratio(pairs, tallies),
+        loses_on_these_tasks=len(pairs) > 1 and estimates.chance_of_so_few(tallies) <= design.alpha / 2,
         to_settle=power.settling(design, tallies, SAFE_LOSS),
         cost=_cost_change(costs, design),
         pass_rate=_pass_change(tallies, design),

@@ -52,6 +52,8 @@ def cost_verdict(comparison: Comparison, change: Change) -> str:
 
 
 def pass_verdict(comparison: Comparison, change: Change) -> str:
+    if comparison.loses_on_these_tasks and not change.is_result:
+        return "lower on these tasks; whether it is on others is not known"
     return _verdict(
         comparison, change, f"{abs(change.value) * 100:.0f} points", f"{change.needs_for * 100:.0f} points"
     )

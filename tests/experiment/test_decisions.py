@@ -34,6 +34,13 @@ def stored(root, arm, cost, passes, base_passes=3, tasks=20, repeats=3, kept=Non
             "Keep it: with the context pruned, 0 of 60 trials pass, against 60 of 60.",
         ),
         (
+            "pruned",
+            {"cost": 0.5, "passes": 0, "base_passes": 5, "tasks": 4, "repeats": 5},
+            "keep",
+            "Keep it: with the context pruned, on these 4 tasks, 0 of 20 trials pass, against 20 of 20.",
+        ),
+        ("pruned", {"cost": 1, "passes": 2, "tasks": 2}, "unknown", "neither shown nor ruled out"),
+        (
             "without",
             {"cost": 1.5, "passes": 3},
             "keep",

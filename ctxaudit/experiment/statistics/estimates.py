@@ -1,6 +1,6 @@
 """Estimates with their intervals. A difference or a ratio is always the first argument against the second."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -49,6 +49,21 @@ def fisher(first: Tally, second: Tally) -> float:
     passes = first.passes + second.passes
     tables = [comb(first.trials, k) * comb(second.trials, passes - k) for k in range(passes + 1)]
     return sum(ways for ways in tables if ways <= tables[first.passes]) / sum(tables)
+
+
+def chance_of_so_few(pairs: Sequence[tuple[Tally, Tally]]) -> float:
+    """Of so few passes in the first arm, were each task's dealt out at random: the exact stratified test."""
+    chances = {0: 1.0}
+    for one, other in pairs:
+        passes, sums = one.passes + other.passes, defaultdict[int, float](float)
+        for k in range(max(0, passes - other.trials), min(passes, one.trials) + 1):
+            share = (
+                comb(one.trials, k) * comb(other.trials, passes - k) / comb(one.trials + other.trials, passes)
+            )
+            for total, chance in chances.items():
+                sums[total + k] += chance * share
+        chances = sums
+    return sum(chance for total, chance in chances.items() if total <= sum(one.passes for one, _ in pairs))
 
 
 def rate_difference(first: Tally, second: Tally) -> Estimate:
