@@ -134,6 +134,8 @@ class Bench:
             return stop, ""
         if not meter.turns and (self._driver.always_relayed or finished.never_started):
             return "infrastructure-error", f"the agent ended without calling the model: {finished.tail(3)}"
+        if finished.code and self._driver.always_relayed:
+            return "infrastructure-error", f"the agent broke down: {finished.tail(1)}"
         return "gave-up" if worked.gave_up else "finished", ""
 
     @contextmanager

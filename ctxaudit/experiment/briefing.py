@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from math import expm1, log1p
 
-from ctxaudit.base.messages import count, shortened
+from ctxaudit.base.messages import count, listed, shortened
 from ctxaudit.experiment import wording
 from ctxaudit.experiment.comparison import design_of
 from ctxaudit.experiment.drivers import DRIVERS
@@ -25,6 +25,7 @@ def briefing(job: Job, plan: Plan, proofs: Mapping[str, Proof]) -> Iterator[tupl
     """Lines, the first of each group with a label."""
     pins, limits = plan.manifest.pins, job.experiment.limits
     resumed = f"; {len(plan.finished):,} are done and {plan.left:,} are left" if plan.finished else ""
+    money = [wording.dollars(limits.cost)] if job.tariff.is_known or job.tariff.is_needed else []
     groups = {
         "Scripted": [wording.SCRIPTED] if pins.scripted else [],
         "Agent": [wording.agent_text(pins)],
@@ -40,9 +41,7 @@ def briefing(job: Job, plan: Plan, proofs: Mapping[str, Proof]) -> Iterator[tupl
         "Trials": [
             f"{plan.manifest.size:,} ({wording.size_text(plan.manifest)}), {pins.jobs} at a time{resumed}"
         ],
-        "Limits": [
-            f"{count(limits.turns, 'turn')}, {limits.seconds:g} s and {wording.dollars(limits.cost)} a trial"
-        ],
+        "Limits": [f"{listed([count(limits.turns, 'turn'), f'{limits.seconds:g} s', *money])} a trial"],
         "Cost": [_cost_text(job, plan)],
         "Detects": list(_power_lines(plan.manifest)),
         "Results": [str(plan.folder)],
@@ -92,7 +91,7 @@ def _context_text(job: Job) -> str:
 def _cost_text(job: Job, plan: Plan) -> str:
     pins = plan.manifest.pins
     is_relayed = pins.endpoint or pins.scripted or DRIVERS[job.experiment.agent].always_relayed
-    if not (is_relayed and job.tariff.is_known):
+    if not (is_relayed and (job.tariff.is_known or job.tariff.is_needed)):
         return "unknown: there is no price to meter by, so only the turn and time limits hold. See --price"
     most = wording.dollars(max(0, plan.budget - plan.spent))
     if pins.scripted:

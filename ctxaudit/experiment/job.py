@@ -35,7 +35,7 @@ class Job:
 
     @property
     def tariff(self) -> Tariff:
-        return Tariff(self.experiment.model, self.experiment.price)
+        return Tariff(self.experiment.model, self.experiment.price, self.experiment.limits_cost)
 
 
 class Slot(NamedTuple):
@@ -91,7 +91,8 @@ def make_job(
 def _require_sound(experiment: Experiment) -> None:
     if experiment.model or DRIVERS[experiment.agent].always_relayed:
         require_pinned(experiment.model)
-    if experiment.max_cost:
+    # An agent that chooses its own model is priced by its replies.
+    if experiment.max_cost or (experiment.limits_cost and experiment.model):
         Tariff(experiment.model, experiment.price).require_known()
     varies_effort = any(name.startswith("effort:") for name in experiment.arms)
     if varies_effort and experiment.command and "{effort}" not in experiment.command:

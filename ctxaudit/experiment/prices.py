@@ -37,6 +37,8 @@ class Tariff:
     model: str
     """The experiment's."""
     given: Price | None = None
+    is_needed: bool = False
+    """The user has set a limit on cost."""
 
     @property
     def is_known(self) -> bool:

@@ -121,6 +121,11 @@ class Experiment(_Part):
     script: tuple[ScriptRule, ...] = ()
     """Plays the model, so that an experiment can be rehearsed with no key."""
 
+    @property
+    def limits_cost(self) -> bool:
+        """Whether the user has set a limit on cost, which must then hold."""
+        return bool(self.max_cost) or "cost" in self.limits.model_fields_set
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if len({task.id.casefold() for task in self.tasks}) < len(self.tasks):

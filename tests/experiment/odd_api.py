@@ -20,10 +20,16 @@ class Odd:
     model: str | None = None
     usage: dict | None = field(default_factory=dict)
     """Laid over the true usage. None leaves it out."""
+    last_usage: dict | None = None
+    """In place of the usage at the stream's end."""
     output_tokens: int = 1000
     ending: str = "whole"
     """Or: dropped, overloaded, endless."""
     delay: float = 0
+    content_type: str = "text/event-stream"
+    body: bytes = b""
+    """In place of the stream."""
+    status: int = 200
 
 
 def mending(request, **odd):
@@ -61,12 +67,13 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
         self.server.served.append((odd, read, odd.output_tokens))
         with suppress(OSError):
-            self.send_response(200)
-            self.send_header("content-type", "text/event-stream")
+            self.send_response(odd.status)
+            self.send_header("content-type", odd.content_type)
             self.end_headers()
             time.sleep(odd.delay)
             try:
-                for event in _events(request, odd, read, len(self.server.served)):
+                self.wfile.write(odd.body)
+                for event in () if odd.body else _events(request, odd, read, len(self.server.served)):
                     self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
             except OSError:
                 self.server.hung_up.release()
@@ -105,6 +112,6 @@ def _events(request, odd, read, number):
         yield {
             "type": "message_delta",
             "delta": {"stop_reason": stop},
-            **usage(output_tokens=odd.output_tokens),
+            **({"usage": odd.last_usage} if odd.last_usage else usage(output_tokens=odd.output_tokens)),
         }
         yield {"type": "message_stop"}

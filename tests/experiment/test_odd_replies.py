@@ -1,6 +1,7 @@
 """The cap holds, and every ending has its name, whatever the API sends."""
 
 import json
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from random import Random
@@ -12,7 +13,8 @@ from ctxaudit.experiment.prices import Tariff
 from ctxaudit.experiment.relay import Meter, Relay, upstreams_from_environment
 from ctxaudit.experiment.spec import Limits
 from tests.experiment.odd_api import Odd, has_results, mending
-from tests.experiment.shop import FIX, MODEL, endings, everything_in
+from tests.experiment.shop import CHECK, FIX, MODEL, endings, everything_in
+from tests.support import write_files
 
 OPUS = "claude-opus-5-5"
 
@@ -48,6 +50,58 @@ def test_a_reply_without_usable_counts_is_estimated_and_never_free(ab, odd_api, 
     result = ab("--max-cost", 0.2, "--trial-cost", 0.1, repeats=10)
     assert sum(bill(odd_api)) <= result.run.spent < 0.2 + 2 * max(bill(odd_api))
     assert all("estimated from its size" in note for trial in result.run.trials for note in trial.pricing)
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        {"last_usage": {"input_tokens": 7}},
+        {"content_type": "application/json"},
+        {"body": b'{"content": [{"type": "text", "text": "' + b"hmm " * 10_000},
+    ],
+    ids=["no count of the output", "a mislabelled stream", "half a body"],
+)
+def test_what_a_gateway_garbles_is_still_counted(ab, odd_api, odd):
+    odd_api.reply = busy(**odd)
+    result = ab("--max-cost", 0.2, "--trial-cost", 0.1, repeats=10)
+    assert "has reached its limit" in result.err and sum(bill(odd_api)) < 0.2 + max(bill(odd_api))
+
+
+def test_zeros_at_a_streams_end_do_not_wipe_out_its_opening_counts(ab, odd_api):
+    last = {"input_tokens": 0, "cache_read_input_tokens": 0, "output_tokens": 1000}
+    odd_api.reply = lambda request: Odd(usage={"input_tokens": 50_000}, last_usage=last)
+    assert [trial.cost for trial in ab().run.trials] == [0.055] * 2
+
+
+def test_a_limit_in_the_file_is_refused_for_a_model_with_no_price(cli, shop, odd_api):
+    task = {"id": "fix", "commit": "fix^", "reference": "fix", "prompt": "Fix it.", "check": CHECK}
+    file = {"format": 1, "model": "house-model", "limits": {"cost": 0.2}, "tasks": [task]}
+    write_files(shop, {"harness/experiment.yaml": json.dumps(file)})
+    result = cli("ab", "--repo", shop, "--yes", "--no-sandbox")
+    assert (result.code, odd_api.served) == (2, []) and "Give it with --price" in result.err
+
+
+def test_an_agent_that_picks_a_model_with_no_price_is_stopped_when_there_is_a_limit(cli, shop, odd_api):
+    odd_api.reply = busy()
+    agent = """
+import os, urllib.request as http
+body = b'{"model": "prod-haiku", "messages": []}'
+key = {"x-api-key": os.environ["ANTHROPIC_API_KEY"]}
+for _ in range(20):
+    http.urlopen(http.Request(os.environ["ANTHROPIC_BASE_URL"] + "/v1/messages", body, key)).read()
+"""
+    words = ("--from-commit", "fix", "--check", CHECK, "--command", shlex.join(["python3", "-c", agent]))
+    result = cli("ab", "--repo", shop, *words, "--trial-cost", 0.2, "--yes", "--no-sandbox")
+    assert (result.code, len(odd_api.served)) == (2, 1) and "Give it with --price" in result.err
+
+
+def test_a_premium_that_was_asked_for_is_priced_though_the_reply_is_silent(odd_api):
+    odd_api.reply = lambda request: Odd()
+    meter = Meter(Tariff(OPUS), Limits(), lambda cost: None)
+    body = {"model": OPUS, "speed": "fast", "stream": True, "messages": []}
+    with Relay(upstreams_from_environment(("anthropic",)), meter, False) as relay:
+        httpx2.post(f"{relay.url}/v1/messages", json=body, headers={"x-api-key": relay.token})
+    assert meter.spent == pytest.approx(2 * sum(bill(odd_api, (4, 20))))
 
 
 def test_a_call_that_runs_out_of_time_is_cut_off_upstream_and_what_it_streamed_is_counted(ab, odd_api):
@@ -106,6 +160,24 @@ def test_each_ending_has_its_name(ab, odd_api, stop, ending, words):
     result = ab()
     assert endings(result) == {("failed", ending)}
     assert f"Ended early in with: 1 {ending} (" in result.out and words in result.out
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Input is too long for requested model.",
+        "request (9000 tokens) exceeds the available context size (8192 tokens)",
+        "This model's maximum context length is 8192 tokens",
+    ],
+)
+def test_a_full_window_is_known_in_the_words_of_other_servers(ab, odd_api, message):
+    odd_api.reply = lambda request: Odd(status=400, body=json.dumps({"error": {"message": message}}).encode())
+    assert endings(ab()) == {("failed", "context-limit")}
+
+
+def test_a_reply_that_the_agent_cannot_read_is_no_failure_of_its_arm(ab, odd_api):
+    odd_api.reply = lambda request: Odd(body=b'event: message_stop\ndata: {"type": "message_stop"}\n\n')
+    assert endings(ab()) == {("error", "infrastructure-error")}
 
 
 def test_a_refused_replys_tools_do_not_run(ab, odd_api):
@@ -184,6 +256,8 @@ def test_spend_never_passes_the_cap_by_more_than_one_call_for_each_job(ab, odd_a
                     {"inference_geo": "us"},
                 ]
             ),
+            last_usage=random.choice([None] * 5 + [{"input_tokens": 0, "output_tokens": 0}]),
+            content_type=random.choice(["text/event-stream"] * 5 + ["application/json"]),
             output_tokens=random.randint(1, 3000),
             ending=random.choice(["whole"] * 4 + ["dropped", "overloaded"]),
         )

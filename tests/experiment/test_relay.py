@@ -166,6 +166,11 @@ def test_a_chat_reply_with_no_usage_is_estimated():
             "refusal",
         ),
         ({"type": "response.refusal.done"}, "refusal"),
+        ({"type": "chunk", "choices": [{"delta": {"refusal": "No."}}]}, "refusal"),
+        (
+            {"type": "response.completed", "response": {"output": [{"content": [{"refusal": "No."}]}]}},
+            "refusal",
+        ),
         ({"type": "chunk", "choices": [{"finish_reason": "length"}]}, "output-limit"),
         ({"type": "chunk", "choices": [{"finish_reason": "stop"}]}, None),
     ],

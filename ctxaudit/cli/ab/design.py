@@ -6,7 +6,6 @@ from typing import Any
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.config import require_known
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
-from ctxaudit.experiment.prices import Tariff
 from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import Experiment, Price, load_experiment, parse_experiment
 
@@ -33,12 +32,7 @@ def experiment_from(arguments: argparse.Namespace, source: Source) -> Experiment
     elif arguments.model and fields.get("model") not in ("", arguments.model):
         # The file's price is that of the file's model.
         fields["price"] = None
-    experiment = Experiment.checked(
-        fields | _given(arguments, _FIELDS) | {"limits": limits}, "the command line"
-    )
-    if arguments.trial_cost and experiment.model:
-        Tariff(experiment.model, experiment.price).require_known()
-    return experiment
+    return Experiment.checked(fields | _given(arguments, _FIELDS) | {"limits": limits}, "the command line")
 
 
 def own_experiment(source: Source) -> Experiment | None:
@@ -76,7 +70,9 @@ def _from_file(arguments: argparse.Namespace, source: Source) -> dict[str, Any]:
         )
     fields, ids = experiment.model_dump(), [task.id for task in experiment.tasks]
     wanted = [require_known("task", name, ids) for name in arguments.task or ids]
-    return fields | {"tasks": [task for task in fields["tasks"] if task["id"] in wanted]}
+    # `ab init` writes the usual limits out, and they are then no wish of the user's.
+    limits = experiment.limits.model_dump(exclude_defaults=True)
+    return fields | {"limits": limits, "tasks": [task for task in fields["tasks"] if task["id"] in wanted]}
 
 
 def _read(arguments: argparse.Namespace) -> Experiment:

@@ -19,7 +19,7 @@ from ctxaudit.repo.data import dig
 
 TRIES = 5
 _PASSING_FAILURES = frozenset({408, 429, 500, 502, 503, 504, 529})
-_LASTING_ERRORS = ("invalid_", "authentication", "permission", "billing", "quota", "context_length", "policy")
+_LASTING_ERRORS = ("invalid_", "authentication", "permission", "billing", "quota", "context", "policy")
 """Parts of the names of errors inside a stream. Any other is taken to pass, as an overload does."""
 LONGEST_WAIT, _WAIT_AFTER_A_BREAK = 60, 0.2
 _POLL_SECONDS = 0.05
@@ -107,20 +107,22 @@ class Call:
                     text = upstream.without_secrets(await response.aread())
                     return Answer(response.status_code, text, wait=int(wait) if wait.isdecimal() else None)
                 has_started = True
-                if "event-stream" not in response.headers.get("content-type", ""):
-                    reading.take_whole(whole := await response.aread())
-                    return Answer(200, whole)
                 async for chunk in response.aiter_bytes():
                     body += chunk
                     reading.feed(chunk)
                     if reading.ended or reading.error:
                         break
-                # The last event may lack its line end, or the blank line that follows it.
-                reading.feed(b"\n")
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             if not (has_started or isinstance(error, httpx2.ReadTimeout)):
                 return failure(502, f"{upstream.host} cannot be reached: {error!r}")
-        return Answer(200, bytes(body) + b"\n\n", is_stream=True)
+        finally:
+            # Told by the body, since gateways mislabel it, and even when the call is being cut off.
+            if is_whole := body.lstrip().startswith(b"{"):
+                reading.take_whole(bytes(body))
+            else:
+                # The last event may lack its line end, or the blank line that follows it.
+                reading.feed(b"\n")
+        return Answer(200, bytes(body) + b"\n\n", is_stream=not is_whole)
 
     def _failure_within(self, reading: Reading) -> Answer | None:
         if not reading.error:

@@ -1,5 +1,6 @@
 """One attempt's account with the model: what it has used, what went wrong, and when it must stop."""
 
+import re
 import threading
 import time
 from collections import Counter
@@ -12,8 +13,11 @@ from ctxaudit.experiment.relay.reading import Reading
 from ctxaudit.experiment.spec import Limits
 
 BROKEN_OFF = "the reply broke off before its end"
-_CONTEXT_FULL = ("prompt is too long", "context_length_exceeded", "request_too_large")
-_NO_ACCESS = frozenset({401, 403, 404})
+# As Anthropic, OpenAI, Bedrock and llama.cpp each put it.
+_CONTEXT_FULL = re.compile(
+    r"(?:prompt|input) is too long|request_too_large|context.?(?:length|window|limit|size)", re.IGNORECASE
+)
+_NO_ACCESS = frozenset({401, 402, 403, 404})
 _NO_CREDIT = ("credit balance", "insufficient_quota", "billing_error", "API usage limits")
 _ESTIMATED = "Where a call was cut off or reported no usage, its tokens are estimated from its size."
 _SECONDS_TO_HANG_UP = 2
@@ -52,7 +56,7 @@ class Meter:
 
     @property
     def context_full(self) -> bool:
-        return any(sign in self.error for sign in _CONTEXT_FULL)
+        return self.error.startswith(("HTTP 400", "HTTP 413")) and bool(_CONTEXT_FULL.search(self.error))
 
     def must_stop(self) -> bool:
         if not self.limit and self.seconds >= self._limits.seconds:
@@ -113,7 +117,7 @@ class Meter:
             self.priced &= not charge.lacking
             self.pricing.update(filter(None, (charge.note, _ESTIMATED * reading.is_estimated)))
             self.models.add(usage.model)
-            if charge.lacking and self._tariff.is_known:
+            if charge.lacking and (self._tariff.is_needed or self._tariff.is_known):
                 self.fatal = (
                     f"the price of {charge.lacking} is unknown, so no limit on cost can be held. "
                     "Give it with --price."

@@ -1,6 +1,7 @@
 """What a model's reply says about itself, picked out as it comes in."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from ctxaudit.experiment.records import Ending, Tokens
 from ctxaudit.repo.data import dig, table
 
 _BYTES_PER_TOKEN = 3
-_MOST_TOKENS = 10**9
+_MOST_TOKENS, _LONGEST_REPLY = 10**9, 128_000
 _LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete", "response.failed")
 _STOPS: dict[str, Ending] = {
     "refusal": "refusal",
@@ -32,9 +33,18 @@ class Question(NamedTuple):
     model: str
     size: int
     """In bytes."""
-    max_tokens: int = 128_000
+    max_tokens: int = _LONGEST_REPLY
     offers_tools: bool = True
     """As the agent's own turns do, and its side calls, such as for a title, do not."""
+    premiums: Mapping[str, Any] = {}
+    """Those that it asks for. They count unless the reply says otherwise, as a gateway's may not."""
+
+    @classmethod
+    def of(cls, request: dict[str, Any], size: int) -> "Question":
+        limits = (request.get(key) for key in ("max_tokens", "max_output_tokens", "max_completion_tokens"))
+        most = next((limit for limit in limits if isinstance(limit, int) and limit > 0), _LONGEST_REPLY)
+        premiums = {name: request[name] for name in _STANDARD if name in request}
+        return cls(str(request.get("model")), size, most, bool(request.get("tools")), premiums)
 
     @property
     def most(self) -> Usage:
@@ -56,8 +66,8 @@ class Reading:
         self._tier = ""
         self._is_final = False
         """The usage covers all of the output."""
-        self._output = 0.0
-        """Tokens, as estimated from what has come."""
+        self._output = self._items = 0.0
+        """Tokens, as estimated from the deltas, and from the parts that came in one piece."""
         self._unread = b""
 
     def feed(self, chunk: bytes) -> None:
@@ -65,25 +75,31 @@ class Reading:
         *lines, self._unread = (self._unread + chunk).split(b"\n")
         for data in (line[5:].strip() for line in lines if line.startswith(b"data:")):
             event = _parsed(data)
-            self._take(event)
-            self.ended |= data == b"[DONE]" or event.get("type") in _LAST_EVENTS
+            kind = event.get("type")
             written = _text_size(event.get("delta") or _first_choice(event).get("delta"))
-            if written and event.get("type") != "message_delta":
+            if written and kind != "message_delta":
                 self._output += max(1, written / _BYTES_PER_TOKEN)
+                self._is_final = False
+            self._items += _text_size([event.get("content_block")]) / _BYTES_PER_TOKEN
+            if kind == "response.output_item.done":
+                self._items += _text_size(event.get("item")) / _BYTES_PER_TOKEN
+            self._take(event)
+            self.ended |= data == b"[DONE]" or kind in _LAST_EVENTS
 
     def take_whole(self, body: bytes) -> None:
+        """All that came of a reply that is no stream, even if that is only its start."""
         reply = _parsed(body)
         self._take(reply)
-        self.ended = self._is_final = bool(reply)
-        self._output = (
-            _text_size([reply.get(key) for key in ("content", "output", "choices")]) / _BYTES_PER_TOKEN
-        )
+        self.ended = bool(reply)
+        parts = [reply.get(key) for key in ("content", "output", "choices")]
+        self._output = (_text_size(parts) if reply else len(body)) / _BYTES_PER_TOKEN
 
     def _take(self, event: dict[str, Any]) -> None:
         reply = table(event, "message") or table(event, "response") or event
-        if usage := {name: value for name, value in table(reply, "usage").items() if value is not None}:
-            self._usage |= usage
-            self._is_final = event.get("type") != "message_start"
+        # Counts only grow, and a gateway may fill those that it does not repeat with zeros.
+        usage = {name: value for name, value in table(reply, "usage").items() if value}
+        self._usage |= usage
+        self._is_final |= bool(_usage_of(usage, "").tokens.output) and event.get("type") != "message_start"
         self.model = ascii(reply.get("model") or self.model).strip("'")[:200]
         self._tier = str(reply.get("service_tier") or self._tier)
         reasons = (
@@ -92,6 +108,7 @@ class Reading:
             dig(reply, "incomplete_details", "reason"),
             _first_choice(event).get("finish_reason"),
             event.get("type"),
+            "refusal" * _refuses(reply),
         )
         self.stop = next((_STOPS[name] for name in map(str, reasons) if name in _STOPS), self.stop)
         if reply.get("error") or event.get("type") == "error" or _TO_DISCARD in reasons:
@@ -107,21 +124,21 @@ class Reading:
         """The reply's, then those that it bills apart. What it does not report is estimated from sizes."""
         if self.error and not (self._usage or self._output):
             return []
+        served = {**self.question.premiums, **self._usage}
         premiums = {
-            name: str(self._usage[name])
+            name: str(served[name])
             for name, standard in _STANDARD.items()
-            if self._usage.get(name) and self._usage[name] not in standard
+            if served.get(name) and served[name] not in standard
         } | ({"service_tier": self._tier} if self._tier in _PREMIUM_TIERS else {})
         main = _usage_of(self._usage, self.model)
         read, written = main.tokens.input, main.tokens.output
         estimates = {
             "input": read or max(1, self.question.size // _BYTES_PER_TOKEN),
-            "output": written if written and self._is_final else max(written, round(self._output)),
+            "output": written if self._is_final else max(written, round(max(self._output, self._items))),
         }
-        steps = self._usage.get("iterations")
         apart = (
             _usage_of(step, str(step.get("model") or self.model))
-            for step in map(table, steps if isinstance(steps, list) else ())
+            for step in map(table, _list(self._usage.get("iterations")))
             if step.get("type") in ("compaction", "advisor_message")
         )
         found = replace(main, tokens=main.tokens.model_copy(update=estimates)), *apart
@@ -158,8 +175,18 @@ def _parsed(text: bytes) -> dict[str, Any]:
 
 
 def _first_choice(event: dict[str, Any]) -> dict[str, Any]:
-    choices = event.get("choices")
-    return table(choices[0]) if isinstance(choices, list) and choices else {}
+    return table(next(iter(_list(event.get("choices"))), None))
+
+
+def _refuses(reply: dict[str, Any]) -> bool:
+    """OpenAI's models refuse in a part of the reply, which then ends as any other does."""
+    choice = _first_choice(reply)
+    parts = (part for item in _list(reply.get("output")) for part in _list(dig(item, "content")))
+    return any(dig(part, "refusal") for part in (*parts, choice.get("message"), choice.get("delta")))
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
 
 
 def _text_size(value: Any) -> int:

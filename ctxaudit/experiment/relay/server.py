@@ -122,7 +122,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._reply(Answer(200, _PINGS[provider], is_stream=True))
                 due += PING_SECONDS
 
-        return call.make(_question(request, len(body)), relay.meter, keep_alive)
+        return call.make(Question.of(request, len(body)), relay.meter, keep_alive)
 
     def _reply(self, answer: Answer) -> None:
         body = answer.body
@@ -154,10 +154,3 @@ def _request(body: bytes, network: bool) -> dict[str, Any]:
     if request.get("background"):
         raise _Refusal(400, "a reply that is made in the background cannot be metered")
     return request
-
-
-def _question(request: dict[str, Any], size: int) -> Question:
-    question = Question(str(request.get("model")), size, offers_tools=bool(request.get("tools")))
-    limits = (request.get(key) for key in ("max_tokens", "max_output_tokens", "max_completion_tokens"))
-    most = next((limit for limit in limits if isinstance(limit, int) and limit > 0), question.max_tokens)
-    return question._replace(max_tokens=most)
