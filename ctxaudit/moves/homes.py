@@ -13,6 +13,7 @@ from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
 
 _DOCS_FOLDERS = ("docs", "doc", "documentation", "Documentation")
 _SUBFOLDER, _OWN_FOLDER = "agents", "agent-docs"
+_HOMES = (_OWN_FOLDER, *(f"{docs}/{_SUBFOLDER}" for docs in _DOCS_FOLDERS))
 _SITE_AT_THE_ROOT = ("mkdocs.", "zensical.", "docfx.json", ".gitbook.", "book.toml", ".readthedocs.")
 _SERVED_FOLDERS = words("public static site www pages content")
 _SITE_FILES = words("""
@@ -71,11 +72,13 @@ def link(source: str, path: str) -> str:
 
 def moved_documents(repo: Repo, sources: Iterable[Document]) -> Iterator[str]:
     """The documents in that folder to which these files point."""
-    homes = [_OWN_FOLDER, *(f"{docs}/{_SUBFOLDER}" for docs in _DOCS_FOLDERS)]
     for source in sources:
-        if any(home in source.text for home in homes):
-            paths = linked_files(source)
-            yield from (it for it in paths if it in repo.files and any(is_within(it, home) for home in homes))
+        if any(home in source.text for home in _HOMES):
+            yield from (it for it in linked_files(source) if it in repo.files and is_moved_document(it))
+
+
+def is_moved_document(path: str) -> bool:
+    return any(is_within(path, home) for home in _HOMES)
 
 
 def linked_files(source: Document) -> list[str]:

@@ -1,10 +1,12 @@
-"""What to do next, in a fixed order: leaks, what runs showed, open guards, falsehoods, cost."""
+"""What to do next: the most harm first, and within one kind of harm the most tokens at every start."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum, auto
 
 from ctxaudit.base.messages import count
+from ctxaudit.checks._groups import GROUPS
 from ctxaudit.experiment.decision import Decision
 from ctxaudit.findings import Finding
 from ctxaudit.output.wording import place
@@ -13,13 +15,18 @@ from ctxaudit.review.layers import Layer
 from ctxaudit.review.ledger import Entry
 from ctxaudit.review.retests import Retests
 
-_ANSWERED_BY_PRUNING = (
-    "overview-section",
-    "task-specific-section",
-    "diary-section",
-    "generic-advice",
-    "token-budget",
-)
+
+class Harm(IntEnum):
+    LEAK = auto()
+    UNGUARDED = auto()
+    MEASURED = auto()
+    WRONG_AT_START = auto()
+    HEAVY = auto()
+    WRONG = auto()
+    COSTLY = auto()
+    MISLEADING = auto()
+    UPKEEP = auto()
+    WISH = auto()
 
 
 @dataclass(frozen=True)
@@ -27,96 +34,143 @@ class Action:
     title: str
     detail: str
     command: str = ""
+    harm: Harm = Harm.UPKEEP
+    tokens: int = 0
+    """At stake at every start."""
 
 
-def actions(
-    findings: Sequence[Finding],
-    pruning: Pruning,
-    decisions: Sequence[Decision],
-    entries: Sequence[Entry],
-    weak_layers: Sequence[Layer],
-    retests: Retests,
+_HEAVY_TOKENS, _COSTLY_TOKENS = 2000, 200
+# Each finding goes to the first row that has its check. With no harm given, its severity decides.
+_KINDS: tuple[tuple[Collection[str], str, str, Harm | None], ...] = (
+    (("leaked-secret", "hidden-text"), "Remove", "secret or hidden passage", Harm.LEAK),
+    (("unenforced-rule",), "Enforce", "security rule", Harm.UNGUARDED),
+    (GROUPS["security"], "Repair", "setting", Harm.UNGUARDED),
+    (GROUPS["loading"], "Repair", "loading fault", None),
+    (GROUPS["stale"], "Correct", "stale reference", None),
+    (GROUPS["conflicts"], "Settle", "conflict", None),
+    (("missing-command",), "Add", "missing command", None),
+    (GROUPS["gaps"], "Fill", "gap", None),
+    (GROUPS["cost"], "Shorten", "costly passage", Harm.UPKEEP),
+)
+
+
+def ranked(actions: Iterable[Action]) -> list[Action]:
+    return sorted(actions, key=lambda action: (action.harm, -action.tokens))
+
+
+def harm_of_cost(tokens: int) -> Harm:
+    """Of tokens that every start pays for nothing."""
+    return Harm.HEAVY if tokens >= _HEAVY_TOKENS else Harm.COSTLY if tokens >= _COSTLY_TOKENS else Harm.UPKEEP
+
+
+def from_findings(
+    findings: Sequence[Finding], at_start: Collection[str], pruning: Pruning
 ) -> Iterator[Action]:
-    covered: set[str] = set()
+    pruned = {it.path for it in (*pruning.moves, *pruning.cuts, *pruning.held)}
+    left = [
+        finding
+        for finding in sorted(findings, key=lambda it: (it.severity != "error", it.path not in at_start))
+        if finding.severity != "note" and not (finding.path in pruned and finding.rule in GROUPS["cost"])
+    ]
+    for rules, verb, noun, harm in (*_KINDS, ({it.rule for it in left}, "Look at", "finding", None)):
+        found, left = [it for it in left if it.rule in rules], [it for it in left if it.rule not in rules]
+        if found:
+            first = found[0]
+            tokens = max((it.tokens for it in found if it.path in at_start), default=0)
+            if harm is Harm.UPKEEP:
+                harm = harm_of_cost(tokens)
+            yield Action(
+                f"{verb} {count(len(found), noun)}",
+                f"{'First, at' if found[1:] else 'At'} `{place(first)}`: {first.message}",
+                _command(found),
+                harm or _harm_of(first, at_start),
+                tokens,
+            )
 
-    def of(*rules: str) -> list[Finding]:
-        covered.update(rules)
-        return [finding for finding in findings if finding.rule in rules and finding.severity != "note"]
 
-    if exposed := of("leaked-secret", "hidden-text"):
-        yield _mend(f"Remove {count(len(exposed), 'secret or hidden passage')}", exposed)
-    if inert := of("ineffective-setting", "risky-permission"):
-        yield _mend(f"Repair {count(len(inert), 'setting')}", inert)
-    yield from (_decided(decision) for decision in decisions if decision.verdict != "unknown")
-    if open_rules := of("unenforced-rule"):
-        title = f"Enforce {count(len(open_rules), 'security rule')}"
-        yield Action(title, _example(open_rules), "ctxaudit guards --suggest")
-    if errors := [f for f in findings if f.severity == "error" and f.rule not in covered]:
-        yield _mend(f"Fix {count(len(errors), 'error')}", errors)
-    yield from (_decided(decision) for decision in decisions if decision.verdict == "unknown")
-    if pruning.tokens_saved or pruning.held:
-        covered.update(_ANSWERED_BY_PRUNING)
+def _harm_of(finding: Finding, at_start: Collection[str]) -> Harm:
+    if finding.severity != "error":
+        return Harm.MISLEADING
+    return Harm.WRONG_AT_START if finding.path in at_start else Harm.WRONG
+
+
+def _command(findings: Sequence[Finding]) -> str:
+    rules = sorted({finding.rule for finding in findings})
+    if rules == ["unenforced-rule"]:
+        return "ctxaudit guards --suggest"
+    if rules == ["missing-command"] and all(finding.addition for finding in findings):
+        return "ctxaudit prune"
+    return f"ctxaudit --select {','.join(rules)}"
+
+
+def tokens_saved(pruning: Pruning) -> int:
+    """At every start of the agent that gains most, once the pointers are paid for."""
+    return max([0, *(start.before - start.after for start in pruning.starts)])
+
+
+def from_pruning(pruning: Pruning, decisions: Sequence[Decision]) -> Iterator[Action]:
+    """Where a run has tried the pruning, its decision speaks instead."""
+    saved = tokens_saved(pruning)
+    yield from (_decided(decision, saved * (decision.arm.kind == "pruned")) for decision in decisions)
     if pruning.tokens_saved and not any(decision.arm.kind == "pruned" for decision in decisions):
-        yield Action(f"Prune about {count(pruning.tokens_saved, 'token')}", _steps(pruning), "ctxaudit prune")
-    if missing := of("missing-command"):
-        yield Action(f"Add {count(len(missing), 'missing command')}", _example(missing), "ctxaudit prune")
-    if "token-budget" not in covered and (heavy := of("token-budget")):
-        yield _mend(
-            f"Move about {sum(finding.tokens for finding in heavy):,} tokens that are over budget", heavy
-        )
-    yield from _from_the_ledger(entries, retests)
-    if others := [f for f in findings if f.severity == "warning" and not f.cuts and f.rule not in covered]:
-        yield _mend(f"Look at {count(len(others), 'warning')}", others)
-    for layer in weak_layers:
-        if item := next((item for item in layer.lacking if item.is_addition), None):
-            why = f"{layer.name} is the weakest layer. " * (layer is weak_layers[0])
-            yield Action(f"Add {item.name}", why + item.fix)
+        title = f"Prune about {count(saved, 'token')} from every start" if saved else "Prune redundant text"
+        yield Action(title, _steps(pruning), "ctxaudit prune", harm_of_cost(saved), saved)
 
 
 def _steps(pruning: Pruning) -> str:
-    steps = [
-        count(len(found), noun) for found, noun in ((pruning.moves, "move"), (pruning.cuts, "cut")) if found
-    ]
-    held = f" More is held back, since {pruning.held[0].reason}." if pruning.held else ""
-    return f"{' and '.join(steps)} of text that not every session needs.{held}"
+    kinds = ((pruning.moves, "move"), (pruning.cuts, "cut"))
+    steps = " and ".join(count(len(found), noun) for found, noun in kinds if found)
+    sentences = [f"{steps} of text that not every session needs."]
+    if move := max(pruning.moves, key=lambda move: move.tokens, default=None):
+        name = f'"{move.title}" in `{move.path}`' if move.title else f"in `{move.path}`"
+        sentences.append(f"The largest move is {name}, of {count(move.tokens, 'token')}.")
+    if pruning.held:
+        sentences.append(f"More is held back, since {pruning.held[0].reason}.")
+    return " ".join(sentences)
 
 
-def _decided(decision: Decision) -> Action:
+def _decided(decision: Decision, tokens: int) -> Action:
     kind, _, argument = decision.arm.name.partition(":")
     deed, command = {
         "pruned": ("prune", "ctxaudit prune --write"),
         "patch": (f"apply {argument}", shlex.join(["git", "apply", "--", argument])),
         "revision": (f"take the context of {argument}", ""),
     }[kind]
-    if decision.verdict == "cut":
-        return Action(deed[0].upper() + deed[1:], decision.sentence, "" if decision.arm.guard else command)
-    opening = "Do not" if decision.verdict == "keep" else "Settle whether to"
-    return Action(f"{opening} {deed}", decision.sentence)
-
-
-def _from_the_ledger(entries: Sequence[Entry], retests: Retests) -> Iterator[Action]:
-    if idle := [entry for entry in entries if entry.removable]:
-        best = max(idle, key=lambda entry: entry.piece.tokens)
-        yield Action(
-            f"Remove {count(len(idle), 'piece')} shown to be safe to lose",
-            f"`{best.piece.label}`. {best.lift}",
+    if decision.verdict == "unknown":
+        return Action(
+            f"Settle whether to {deed}", decision.sentence, "", min(harm_of_cost(tokens), Harm.COSTLY)
         )
+    if decision.verdict == "keep":
+        return Action(f"Do not {deed}", decision.sentence, "", Harm.MEASURED)
+    command = "" if decision.arm.guard else command
+    return Action(deed[0].upper() + deed[1:], decision.sentence, command, Harm.MEASURED, tokens)
+
+
+def from_the_ledger(entries: Sequence[Entry], retests: Retests) -> Iterator[Action]:
+    entries = sorted(entries, key=lambda entry: (not entry.piece.at_start, -entry.piece.tokens))
+    if idle := [entry for entry in entries if entry.removable]:
+        title = f"Remove {count(len(idle), 'piece')} shown to be safe to lose"
+        yield Action(title, f"`{idle[0].piece.label}`. {idle[0].lift}", "", Harm.MEASURED, _at_start(idle))
     if due := [entry for entry in entries if entry.needs_run]:
         command = retests.command(entry.piece for entry in due)
-        first = f" {retests.obstacle}." if retests.obstacle else ""
-        yield Action(f"Re-test {count(len(due), 'suspect piece')}", _why(due[0]) + first, command)
+        detail = _why(due[0]) + (f" {retests.obstacle}." if retests.obstacle else "")
+        # Someone set a date or a verdict on these, and counts on being reminded.
+        harm = Harm.MISLEADING if any(entry.retest or entry.verdict for entry in due) else Harm.UPKEEP
+        yield Action(f"Re-test {count(len(due), 'suspect piece')}", detail, command, harm, _at_start(due))
     if undated := [entry for entry in entries if entry.suspicions and not entry.needs_run]:
         yield Action(f"Set {count(len(undated), 're-test date')} in the ledger", _why(undated[0]))
+
+
+def _at_start(entries: Iterable[Entry]) -> int:
+    return sum(entry.piece.tokens for entry in entries if entry.piece.at_start)
 
 
 def _why(entry: Entry) -> str:
     return f"`{entry.piece.label}`: {', '.join(entry.suspicions)}."
 
 
-def _mend(title: str, findings: Sequence[Finding]) -> Action:
-    rules = ",".join(sorted({finding.rule for finding in findings}))
-    return Action(title, _example(findings), f"ctxaudit --select {rules}")
-
-
-def _example(findings: Sequence[Finding]) -> str:
-    return f"{'First, at' if findings[1:] else 'At'} `{place(findings[0])}`: {findings[0].message}"
+def from_layers(weakest_first: Sequence[Layer]) -> Iterator[Action]:
+    for layer in weakest_first:
+        if item := next((item for item in layer.lacking if item.is_addition), None):
+            why = f"{layer.name} is the weakest layer. " * (layer is weakest_first[0])
+            yield Action(f"Add {item.name}", why + item.fix, harm=Harm.WISH)

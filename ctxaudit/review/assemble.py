@@ -3,29 +3,34 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
+from functools import cached_property
+from itertools import groupby
 
 from ctxaudit.auditor import audit
-from ctxaudit.auditor.report import Report
 from ctxaudit.base.credentials import mask
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.harm import holds
 from ctxaudit.experiment.harness import LEDGER_FILE, TASKS_FILE
 from ctxaudit.experiment.results import Run, load_runs
 from ctxaudit.experiment.spec import load_experiment
+from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
-from ctxaudit.output.wording import start_costs
+from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.policy.guards import guards
-from ctxaudit.prune import prune
+from ctxaudit.prune import Pruning
 from ctxaudit.repo import Repo
-from ctxaudit.review.actions import Action, actions
+from ctxaudit.review import actions
+from ctxaudit.review.actions import Action, Harm
 from ctxaudit.review.history import Age, History, ages, history
 from ctxaudit.review.layers import Layer, layers, weakest_first
 from ctxaudit.review.ledger import Entry, updated_ledger
 from ctxaudit.review.ledger.tasks_page import updated_tasks_page
 from ctxaudit.review.measurements import current_pins, measurements, standing_decisions
-from ctxaudit.review.pieces import pieces_of
+from ctxaudit.review.pieces import Piece, pieces_of, unread_files, worth_a_row
 from ctxaudit.review.retests import Retests
+from ctxaudit.review.startup import Startup, startup_pruning, startups
+
+_ACTIONS = 3
 
 
 @dataclass(frozen=True)
@@ -42,28 +47,26 @@ class Passage:
     """A section of a context file, with what is known about it."""
 
     entry: Entry
-    text: str
+    line: int
+    """Its first, or that of the bare title above it."""
     findings: Sequence[Finding]
-    age: Age | None
-    at_start: bool
 
 
 @dataclass(frozen=True)
 class Review:
+    """What takes long, and not every format shows, is worked out on first use."""
+
+    facts: Facts
     name: str
     day: date
     files: Sequence[str]
-    budget: int
-    start_costs: Sequence[tuple[str, int, str]]
-    actions: Sequence[Action]
+    to_do: Sequence[Action]
     findings: Sequence[Finding]
-    removable_tokens: int
-    passages: Sequence[Passage]
+    pruning: Pruning
+    """Of the files that load at start."""
     entries: Sequence[Entry]
-    guards: Sequence[GuardVerdict]
     layers: Sequence[Layer]
     weakest: Layer | None
-    history: History
     runs: Sequence[Run]
     retests: Retests
     problems: Sequence[str]
@@ -72,13 +75,48 @@ class Review:
     """The ledger and the page of tasks, where they differ from what is saved."""
 
     @property
+    def actions(self) -> Sequence[Action]:
+        return self.to_do[:_ACTIONS]
+
+    @property
+    def later(self) -> Sequence[Action]:
+        return [action for action in self.to_do[_ACTIONS:] if action.harm is not Harm.WISH]
+
+    @property
+    def budget(self) -> int:
+        return self.facts.config.budgets.always_loaded_tokens
+
+    @property
+    def removable_tokens(self) -> int:
+        return actions.tokens_saved(self.pruning)
+
+    @cached_property
+    def startups(self) -> Sequence[Startup]:
+        return startups(self.facts, self.pruning)
+
+    @cached_property
+    def history(self) -> History:
+        return history(self.facts.repo, judged_contexts(self.facts))
+
+    @cached_property
+    def passages(self) -> Sequence[Passage]:
+        return list(_passages(self.findings, self.entries))
+
+    @cached_property
+    def guards(self) -> Sequence[GuardVerdict]:
+        return list(_guards(self.facts))
+
+    def age(self, piece: Piece) -> Age | None:
+        return ages(self.facts.repo, piece.path).get(piece.arm) if piece.kind == "section" else None
+
+    @property
     def due(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.suspicions]
 
     @property
     def start_tokens(self) -> int:
         """Of the agent that loads the most."""
-        return max((tokens for _, tokens, _ in self.start_costs), default=0)
+        return max((context.tokens for context in judged_contexts(self.facts)), default=0)
 
     @property
     def unenforced_rules(self) -> int:
@@ -94,31 +132,33 @@ def review(repo: Repo, today: date) -> Review:
     except CtxauditError as error:
         experiment, problems = None, [*problems, str(error)]
     pins = current_pins(repo, experiment, runs)
-    unread = [path for path in report.files if repo.exists(path) and repo.text(path) is None]
+    saved = _saved(repo, LEDGER_FILE)
+    pieces, unread = pieces_of(report, saved or ""), unread_files(report, saved or "")
     problems += [f"{path} could not be read, so no ledger row is marked as removed" for path in unread]
-    ledger, entries = updated_ledger(
-        _saved(repo, LEDGER_FILE), pieces_of(report), measurements(runs), pins, today, not unread
-    )
+    wanted = worth_a_row(pieces)
+    ledger, entries = updated_ledger(saved, pieces, wanted, measurements(runs), pins, today, unread)
     pages = {LEDGER_FILE: ledger, TASKS_FILE: updated_tasks_page(_saved(repo, TASKS_FILE), experiment, runs)}
-    pruning, found_layers = prune(report, held=holds(repo, runs)), layers(report)
+    pruning, found_layers = startup_pruning(report, holds(repo, runs)), layers(report)
     weak = weakest_first(found_layers)
     retests = Retests(repo, experiment, runs)
-    to_do = actions(report.findings, pruning, standing_decisions(repo, runs), entries, weak, retests)
+    at_start = {file.path for context in report.contexts for file in context.loaded}
+    to_do = [
+        *actions.from_findings(report.findings, at_start, pruning),
+        *actions.from_pruning(pruning, standing_decisions(repo, runs)),
+        *actions.from_the_ledger(entries, retests),
+        *actions.from_layers(weak),
+    ]
     return Review(
+        facts=report.facts,
         name=repo.root.name,
         day=today,
         files=report.files,
-        budget=report.facts.config.budgets.always_loaded_tokens,
-        start_costs=start_costs(report),
-        actions=list(islice(to_do, 3)),
+        to_do=actions.ranked(to_do),
         findings=report.findings,
-        removable_tokens=pruning.tokens_saved,
-        passages=list(_passages(report, entries)),
+        pruning=pruning,
         entries=entries,
-        guards=list(_guards(report)),
         layers=found_layers,
         weakest=weak[0] if weak else None,
-        history=history(report),
         runs=runs,
         retests=retests,
         problems=problems,
@@ -140,28 +180,22 @@ def _as_saved(repo: Repo, path: str, text: str) -> bytes:
     return encoded.replace(b"\n", b"\r\n") if b"\r\n" in old else encoded
 
 
-def _passages(report: Report, entries: Sequence[Entry]) -> Iterator[Passage]:
+def _passages(findings: Sequence[Finding], entries: Sequence[Entry]) -> Iterator[Passage]:
     """Files that load at start come first."""
-    at_start = {file.path for context in report.contexts for file in context.loaded}
-    by_path: dict[str, list[Entry]] = {}
-    for entry in entries:
-        if entry.piece.kind == "section":
-            by_path.setdefault(entry.piece.path, []).append(entry)
-    for path in sorted(by_path, key=lambda path: path not in at_start):
-        section_ages = ages(report.facts.repo, path)
-        lines = mask(report.facts.repo.read_text(path)).split("\n")
-        findings = sorted((f for f in report.findings if f.path == path), key=lambda finding: finding.line)
-        for index, entry in enumerate(by_path[path]):
-            piece = entry.piece
-            # A finding on the file as a whole points at a title, which may have no text of its own.
-            first = by_path[path][index - 1].piece.end_line + 1 if index else 1
-            own = [finding for finding in findings if first <= finding.line <= piece.end_line]
-            text = "\n".join(lines[first - 1 : piece.end_line]).strip("\n")
-            yield Passage(entry, text, own, section_ages.get(piece.arm), path in at_start)
+    sections = sorted(
+        (it for it in entries if it.piece.kind == "section"), key=lambda it: not it.piece.at_start
+    )
+    for path, group in groupby(sections, lambda entry: entry.piece.path):
+        in_file = sorted((it for it in findings if it.path == path), key=lambda finding: finding.line)
+        # A finding on the file as a whole points at a title, which may have no text of its own.
+        first = 1
+        for entry in group:
+            yield Passage(entry, first, [it for it in in_file if first <= it.line <= entry.piece.end_line])
+            first = entry.piece.end_line + 1
 
 
-def _guards(report: Report) -> Iterator[GuardVerdict]:
-    for guard in guards(report.facts.repo, report.facts.files, report.facts.config.agents):
+def _guards(facts: Facts) -> Iterator[GuardVerdict]:
+    for guard in guards(facts.repo, facts.files, facts.config.agents):
         if guard.is_security:
             gaps = [judgement.shortfall for judgement in guard.judgements if judgement.gaps]
             backing = [item.note for judgement in guard.judgements for item in judgement.backing]

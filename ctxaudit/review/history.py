@@ -1,15 +1,15 @@
 """What git remembers: the tokens at every start over time, and the age of each section."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from itertools import dropwhile, pairwise, takewhile
+from typing import NamedTuple
 
 from ctxaudit.agents.definition import SHARED_FILE
-from ctxaudit.agents.loading import load
+from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.registry import AGENTS
-from ctxaudit.auditor.report import Report
 from ctxaudit.base.credentials import mask
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
@@ -17,10 +17,11 @@ from ctxaudit.documents import Document
 from ctxaudit.experiment.pieces import section_arms
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import GitError, decode, git, is_shallow
-from ctxaudit.repo.revision import Revision
+from ctxaudit.repo.trees import Places, Trees
 
 MOST_COMMITS = 100
 _STARTING_PLACES = (SHARED_FILE, *(place for agent in AGENTS.values() for place in agent.places))
+_STARTING_FOLDERS = tuple(f"{place}/" for place in _STARTING_PLACES)
 
 
 @dataclass(frozen=True)
@@ -55,37 +56,69 @@ class Age:
     last: date
 
 
-def history(report: Report) -> History:
+class _Commit(NamedTuple):
+    name: str
+    tree: str
+    day: date
+    subject: str
+
+
+def history(repo: Repo, today: Sequence[Context]) -> History:
     """Along first parents, so that a merged branch counts once, on the day that it landed."""
-    repo, agents = report.facts.repo, [context.agent for context in report.contexts]
-    paths = {*_STARTING_PLACES, *(file.path for context in report.contexts for file in context.loaded)}
-    known: dict[str, Point | None] = {}
+    paths = {*_STARTING_PLACES, *_sources(today)}
+    known: dict[str, Point] = {}
     asked: set[str] = set()
-    commits: list[tuple[str, date, str]] = []
-    # An old version may import a file that today's does not, and that file's commits count too.
-    while agents and asked != paths:
-        asked = set(paths)
-        commits = _commits(repo, sorted(asked))
-        for commit, day, subject in commits[:MOST_COMMITS]:
-            if commit not in known:
-                with closing(Revision(repo.root, commit)) as past:
-                    contexts = [load(past, agent, "") for agent in agents]
-                    paths.update(file.path for context in contexts for file in context.loaded)
-                    point = Point(commit, day, subject, {c.title: c.tokens for c in contexts})
-                    known[commit] = point if _holds_all(past, paths) else None
-    newest_first = takewhile(bool, (known[commit] for commit, _, _ in commits[:MOST_COMMITS]))
+    commits: list[_Commit] = []
+    with closing(Trees(repo.root)) as trees:
+        # An old version may import a file that today's does not, and that file's commits count too.
+        while today and asked != paths:
+            asked = set(paths)
+            commits = _commits(repo, sorted(asked))
+            fresh = [commit for commit in commits[:MOST_COMMITS] if commit.name not in known]
+            for commit, contexts in _loaded_at(fresh, repo, trees, today):
+                paths.update(_sources(contexts))
+                tokens = {context.title: context.tokens for context in contexts}
+                known[commit.name] = Point(commit.name, commit.day, commit.subject, tokens)
+    newest_first = takewhile(bool, (known.get(commit.name) for commit in commits[:MOST_COMMITS]))
     ordered = list(filter(None, newest_first))[::-1]
     changed = ordered[:1] + [point for before, point in pairwise(ordered) if before.tokens != point.tokens]
     changed = list(dropwhile(lambda point: not any(point.tokens.values()), changed))
     return History(changed, len(commits) == len(ordered) and not _is_shallow(repo))
 
 
+def _sources(contexts: Iterable[Context]) -> Iterator[str]:
+    """Behind any links, so that an edit to a linked skill counts."""
+    for context in contexts:
+        yield from (file.path for file in context.loaded)
+        listed = (it.path for it in (*context.skills, *context.subagents))
+        yield from (path for path in listed if not path.startswith(_STARTING_FOLDERS))
+
+
+def _loaded_at(
+    commits: Iterable[_Commit], repo: Repo, trees: Trees, today: Sequence[Context]
+) -> Iterator[tuple[_Commit, list[Context]]]:
+    """It ends where a partial clone lacks a file, which would count as no tokens."""
+    for commit in commits:
+        try:
+            past = Places(repo.root, trees, commit.name, commit.tree, _STARTING_PLACES)
+            contexts = [load(past, context.agent, "") for context in today]
+            # The caller still holds the last commit's documents, so only those that differ are parsed.
+            counts = [context.tokens for context in contexts]
+        except Unreadable:
+            return
+        if past.lacks_a_file or not counts:
+            return
+        yield commit, contexts
+
+
+@fact
 def ages(repo: Repo, path: str) -> dict[str | None, Age]:
     """By each committed section's `ab` arm; None is the text before the first heading."""
     if not repo.is_git or _is_shallow(repo):
         return {}
     try:
-        blame = git(repo.root, "blame", "--line-porcelain", "-w", "--ignore-revs-file=", "HEAD", "--", path)
+        options = ("--first-parent", "--line-porcelain", "-w", "--ignore-revs-file=")
+        blame = git(repo.root, "blame", *options, "HEAD", "--", path)
     except GitError:
         return {}
     records = blame.decode("utf-8", "replace").split("\n")
@@ -101,18 +134,13 @@ def ages(repo: Repo, path: str) -> dict[str | None, Age]:
     return found
 
 
-def _holds_all(past: Revision, paths: Iterable[str]) -> bool:
-    """A partial clone lists old files that it does not hold, which would count as no tokens."""
-    try:
-        for path in filter(past.is_file, paths):
-            past.size(path)
-    except Unreadable:
-        return False
-    return True
-
-
-def _commits(repo: Repo, paths: Iterable[str]) -> list[tuple[str, date, str]]:
-    options = ("--first-parent", "--no-renames", f"--max-count={MOST_COMMITS + 1}", "--format=%x00%H %ct %s")
+def _commits(repo: Repo, paths: Iterable[str]) -> list[_Commit]:
+    options = (
+        "--first-parent",
+        "--no-renames",
+        f"--max-count={MOST_COMMITS + 1}",
+        "--format=%x00%H %T %ct %s",
+    )
     try:
         log = (
             git(repo.root, "log", *options, "HEAD", "--", *(f":(literal){p}" for p in paths))
@@ -121,8 +149,8 @@ def _commits(repo: Repo, paths: Iterable[str]) -> list[tuple[str, date, str]]:
         )
     except GitError:
         return []
-    headers = (record.partition("\n")[0].split(" ", 2) for record in decode(log).split("\0")[1:])
-    return [(commit, _day(seconds), mask(subject)) for commit, seconds, subject in headers]
+    headers = (record.partition("\n")[0].split(" ", 3) for record in decode(log).split("\0")[1:])
+    return [_Commit(name, tree, _day(seconds), mask(subject)) for name, tree, seconds, subject in headers]
 
 
 def _day(seconds: str) -> date:

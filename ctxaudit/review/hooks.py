@@ -9,9 +9,18 @@ from ctxaudit.repo.data import load_json
 
 
 def committed_hooks(repo: Repo) -> Iterator[Hook]:
-    for path in dict.fromkeys(path for agent in AGENTS.values() for path in agent.settings_in(repo)):
-        if path.endswith(".json"):
-            yield from declared_hooks(repo, path, load_json(repo, path))
+    for path in _settings(repo):
+        yield from declared_hooks(repo, path, load_json(repo, path))
+
+
+def malformed_settings(repo: Repo) -> list[str]:
+    """Nothing is known of the hooks in these."""
+    return [path for path in _settings(repo) if load_json(repo, path) is None and repo.text(path) != ""]
+
+
+def _settings(repo: Repo) -> list[str]:
+    paths = dict.fromkeys(path for agent in AGENTS.values() for path in agent.settings_in(repo))
+    return [path for path in paths if path.endswith(".json")]
 
 
 def is_stop_hook(hook: Hook) -> bool:

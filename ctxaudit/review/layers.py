@@ -7,10 +7,12 @@ from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.registry import written_for
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.messages import count
+from ctxaudit.checks._groups import GROUPS
 from ctxaudit.claims.commands.given import given_subjects
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
+from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.prose.purposes import asks_for_a_check
 from ctxaudit.prose.workflow import definition_of_done
 from ctxaudit.repo import Repo
@@ -36,7 +38,7 @@ _LOCK_FILES = """
 """.split()
 _LOCKABLE = ("package.json", "pyproject.toml", "Cargo.toml", "Gemfile", "composer.json", "mix.exs")
 _PROGRESS_FILES = "progress todo plan plans status tasks handoff activecontext claude-progress".split()
-_MISLEADING = ("stale-path", "stale-command", "broken-import", "linter-conflict", "context-truncated")
+_MISLEADING = (*GROUPS["stale"], *GROUPS["conflicts"], "broken-import", "context-truncated")
 
 
 @dataclass(frozen=True)
@@ -111,17 +113,15 @@ def _context(report: Report, standing: Sequence[Document]) -> Iterator[Item]:
     yield _item("instructions at the root", standing[0].path if standing else None, "none found", fix)
     if not standing:
         return
-    heaviest = max((context.tokens for context in report.contexts), default=0)
+    heaviest = max((context.tokens for context in judged_contexts(report.facts)), default=0)
     budget = report.facts.config.budgets.always_loaded_tokens
     evidence = Evidence("", None, f"about {heaviest:,} of {budget:,} tokens")
     yield Item(
         "a start within budget", heaviest <= budget, evidence, "Move the heaviest sections out.", False
     )
-    wrong = [finding for finding in report.findings if finding.rule in _MISLEADING]
+    wrong = [it for it in report.findings if it.rule in _MISLEADING and it.severity != "note"]
     evidence = Evidence("", None, count(len(wrong), "stale, broken or conflicting line"))
-    yield Item(
-        "instructions that are true", not wrong, evidence, "Fix the errors that `ctxaudit` lists.", False
-    )
+    yield Item("instructions that are true", not wrong, evidence, "Fix what `ctxaudit` lists.", False)
 
 
 def _environment(repo: Repo, standing: Sequence[Document]) -> Iterator[Item]:

@@ -2,29 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Literal
 from zlib import crc32
 
-from ctxaudit.agents.inventory import STANDING_ROLES
+from ctxaudit.agents.inventory import STANDING_ROLES, is_prose
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.credentials import mask
+from ctxaudit.base.memo import fact
 from ctxaudit.base.messages import count
 from ctxaudit.documents import Document, Section, document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.experiment.folders import short_hash
 from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.facts import Facts
-from ctxaudit.moves.homes import moved_documents
+from ctxaudit.moves.homes import linked_files, moved_documents
 from ctxaudit.output.terminal import visible
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.repo import Repo
-from ctxaudit.review.hooks import committed_hooks
+from ctxaudit.repo.paths import basename
+from ctxaudit.review.hooks import committed_hooks, malformed_settings
 
 HOOK_COST = "its run time, on each event"
+MOST_SECTIONS, MOST_SKILLS = 20, 10
+_HEAVY_LISTING = 200
 _SKETCH_SIZE = 12
 _LABEL_LENGTH = 140
 
@@ -38,31 +43,88 @@ class Piece:
     line: int
     end_line: int
     tokens: int
+    """Of a skill, those in the listing."""
     cost: str
-    is_guard: bool
-    digest: str
-    """Of its words without its heading, so that a new title or a formatter leaves it alone."""
-    sketch: tuple[str, ...]
-    """A small sample of its word pairs, to know it again after both a rename and an edit."""
+    at_start: bool = False
+    has_own_text: bool = True
+    """False for a heading over nothing but subsections."""
+    is_heavy: bool = False
+    """A skill with a long description, or with a body over its budget."""
+    text: str = field(repr=False)
+    """Without its heading, so that a new title leaves the digest alone."""
+    holds_a_rule: Callable[[], bool] = field(repr=False, compare=False)
     arm: str | None = None
     """The `ab` arm that leaves it out."""
-    arm_digest: str | None = None
-    """What such an arm records of the text that it left out."""
+    arm_text: str = field(default="", repr=False)
+    """What that arm leaves out."""
+
+    @cached_property
+    def is_guard(self) -> bool:
+        return self.holds_a_rule()
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its words, so that a formatter leaves it alone."""
+        return short_hash(" ".join(_words(self.text)))
+
+    @cached_property
+    def sketch(self) -> tuple[str, ...]:
+        """A small sample of its word pairs, to know it again after both a rename and an edit."""
+        samples = {crc32(" ".join(pair).encode()) >> 16 for pair in pairwise(_words(self.text))}
+        return tuple(f"{sample:04x}" for sample in sorted(samples)[:_SKETCH_SIZE])
+
+    @cached_property
+    def arm_digest(self) -> str:
+        """What a run records of the text that it left out."""
+        return digest(self.arm_text)
 
 
-def pieces_of(report: Report) -> list[Piece]:
+def pieces_of(report: Report, ledger: str = "") -> list[Piece]:
     facts = report.facts
     at_start = {file.path for context in report.contexts for file in context.loaded}
-    standing = {parsed.path: parsed for _, parsed in facts.documents(*STANDING_ROLES)}
-    moved = (document(facts.repo, path) for path in moved_documents(facts.repo, standing.values()))
-    sections = (
-        piece
-        for parsed in (standing | {each.path: each for each in moved if each}).values()
-        for piece in _sections(
-            facts.repo, parsed, "at every start" if parsed.path in at_start else "on demand"
-        )
-    )
+    documents = filter(None, (document(facts.repo, path) for path in _holders_of_sections(facts, ledger)))
+    sections = (piece for it in documents for piece in _sections(facts.repo, it, it.path in at_start))
     return list(_fit_to_show([*sections, *_skills(report), *_hooks(facts)]))
+
+
+def unread_files(report: Report, ledger: str = "") -> list[str]:
+    """Those that may hold pieces, and could not be read."""
+    repo = report.facts.repo
+    paths = dict.fromkeys([*report.files, *_holders_of_sections(report.facts, ledger)])
+    unread = [path for path in paths if repo.exists(path) and repo.text(path) is None]
+    return list(dict.fromkeys([*unread, *malformed_settings(repo)]))
+
+
+def worth_a_row(pieces: Sequence[Piece]) -> set[str]:
+    """The labels of what a team should judge: the heaviest sections at start, heavy skills, and hooks."""
+    by_weight = sorted(pieces, key=lambda piece: (-piece.tokens, -len(piece.text)))
+    at_start = [piece for piece in by_weight if piece.at_start]
+    return {
+        piece.label
+        for piece in (
+            *[piece for piece in at_start if piece.kind == "section" and piece.has_own_text][:MOST_SECTIONS],
+            *[piece for piece in at_start if piece.is_heavy][:MOST_SKILLS],
+            *(piece for piece in pieces if piece.kind == "hook"),
+        )
+    }
+
+
+def _holders_of_sections(facts: Facts, ledger: str) -> list[str]:
+    """Instructions, the documents that `prune` made, and a file with rows that went from import to link."""
+    standing = [parsed for _, parsed in facts.documents(*STANDING_ROLES)]
+    with_rows = set(re.findall(r"`([^`#\n]+)[#`]", ledger))
+    linked = (path for parsed in standing if with_rows for path in linked_files(parsed))
+    paths = (
+        *(parsed.path for parsed in standing),
+        *moved_documents(facts.repo, standing),
+        *(path for path in linked if path in with_rows and _is_a_document(facts, path)),
+    )
+    return list(dict.fromkeys(facts.repo.resolve(path) or path for path in paths))
+
+
+def _is_a_document(facts: Facts, path: str) -> bool:
+    is_ours = path in facts.repo.files and not holds_secrets(facts.repo.resolve(path) or path)
+    return is_ours and is_prose(path) and basename(path) != "SKILL.md"
 
 
 def fit_for_a_cell(label: str) -> str:
@@ -80,15 +142,14 @@ def _fit_to_show(pieces: Iterable[Piece]) -> Iterator[Piece]:
         yield replace(piece, label=label + f" ({seen[label]})" * (seen[label] > 1), arm=arm)
 
 
-def _sections(repo: Repo, parsed: Document, when: str) -> Iterator[Piece]:
+def _sections(repo: Repo, parsed: Document, at_start: bool) -> Iterator[Piece]:
     arms = {section: arm for arm, section in section_arms(parsed).items()}
-    rule_lines = [rule.line for rule in security_rules(repo, parsed)]
+    when = "at every start" if at_start else "on demand"
     for section in parsed.sections:
         if not section.blocks and section.parent is None:
             continue
         own, whole = (parsed.tokens(section.line, end) for end in (section.own_end_line, section.end_line))
         beneath = f" ({whole:,} with subsections)" if section.children and section.level else ""
-        text = _own_text(section)
         yield Piece(
             kind="section",
             label=arms[section].removeprefix("section:") if section.level else parsed.path,
@@ -97,12 +158,22 @@ def _sections(repo: Repo, parsed: Document, when: str) -> Iterator[Piece]:
             end_line=section.own_end_line,
             tokens=own,
             cost=f"{count(own, 'token')} {when}{beneath}",
-            is_guard=any(section.line <= line <= section.end_line for line in rule_lines),
-            digest=_word_digest(text),
-            sketch=_sketch(text),
+            at_start=at_start,
+            has_own_text=bool(section.blocks),
+            text=_own_text(section),
+            holds_a_rule=partial(_holds_a_rule, repo, parsed, section.line, section.end_line),
             arm=arms.get(section),
-            arm_digest=digest(parsed.source(section.line, section.end_line)),
+            arm_text=parsed.source(section.line, section.end_line),
         )
+
+
+def _holds_a_rule(repo: Repo, parsed: Document, line: int, end_line: int) -> bool:
+    return any(line <= number <= end_line for number in _rule_lines(repo, parsed))
+
+
+@fact
+def _rule_lines(repo: Repo, parsed: Document) -> list[int]:
+    return [rule.line for rule in security_rules(repo, parsed)]
 
 
 def _own_text(section: Section) -> str:
@@ -121,11 +192,12 @@ def _skills(report: Report) -> Iterator[Piece]:
             end_line=len(parsed.lines),
             tokens=listing,
             cost=f"{count(listing, 'token')} at every start, {body:,} on use",
-            is_guard=bool(security_rules(report.facts.repo, parsed)),
-            digest=_word_digest(parsed.text),
-            sketch=_sketch(parsed.text),
+            at_start=file.path in entries,
+            is_heavy=listing >= _HEAVY_LISTING or body > report.facts.config.budgets.skill_tokens,
+            text=parsed.text,
+            holds_a_rule=partial(_holds_a_rule, report.facts.repo, parsed, 1, len(parsed.lines)),
             arm=skill_arm(file.path),
-            arm_digest=digest(parsed.text),
+            arm_text=parsed.text,
         )
 
 
@@ -144,23 +216,13 @@ def _hooks(facts: Facts) -> Iterator[Piece]:
             tokens=0,
             cost=HOOK_COST,
             # Reading cannot always tell whether a hook protects something, so each is taken to.
-            is_guard=True,
-            digest=_word_digest(text),
-            sketch=_sketch(text),
+            holds_a_rule=lambda: True,
+            text=text,
         )
 
 
 def _paths_in(command: str) -> list[str]:
     return [re.sub(r"^(\$\w+|\.)?/", "", word) for word in re.findall(r"[$\w./-]+", command)]
-
-
-def _word_digest(text: str) -> str:
-    return short_hash(" ".join(_words(text)))
-
-
-def _sketch(text: str) -> tuple[str, ...]:
-    samples = {f"{crc32(' '.join(pair).encode()) >> 16:04x}" for pair in pairwise(_words(text))}
-    return tuple(sorted(samples)[:_SKETCH_SIZE])
 
 
 def _words(text: str) -> Sequence[str]:

@@ -1,9 +1,11 @@
 """The ledger's tables, edited in place: a line whose cells do not change keeps its every byte."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.base.messages import listed
 from ctxaudit.documents import Block, Document
 
 COLUMNS = PIECE, BET, LIFT, COST, RETEST, VERDICT = (
@@ -41,7 +43,9 @@ class Row:
 class Sheet:
     """Every table that has the ledger's columns, in any order and among any others."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, labels: Container[str]) -> None:
+        """`labels` are those that are known to have a row."""
+        self._labels = labels
         self._lines: list[str | None] = []
         self.rows: list[Row] = []
         self._added: list[Row] = []
@@ -72,6 +76,7 @@ class Sheet:
         parsed = Document(path, text)
         self._lines = list(parsed.lines)
         columns: list[str] = []
+        foreign = []
         for block in parsed.blocks:
             if block.kind != "row":
                 _refuse_stray_row(path, block, parsed.lines[block.line - 1])
@@ -83,7 +88,17 @@ class Sheet:
                 self.rows.append(_row(path, columns, parsed.lines[block.line - 1], block.line))
                 if columns is self._columns:
                     self._last_line = block.line - 1
+            elif len(block.cells) > len(COLUMNS) // 2:
+                foreign.append(block)
+        self._refuse_renamed_columns(path, foreign)
         return bool(self._columns)
+
+    def _refuse_renamed_columns(self, path: str, foreign: list[Block]) -> None:
+        """A table that has a piece's only row is the ledger's, whatever its columns are now called."""
+        present = {label for row in self.rows for label in CODE_SPAN.findall(row[PIECE])}
+        for block in foreign:
+            if block.parent and any(it.text in self._labels and it.text not in present for it in block.spans):
+                _ledger_columns(path, block.parent.line, block.parent.cells, most_missing=len(COLUMNS))
 
 
 def essence(text: str) -> str:
@@ -91,11 +106,12 @@ def essence(text: str) -> str:
     return re.sub(r"[\s\\*_]", "", text).casefold()
 
 
-def _ledger_columns(path: str, line: int, header: tuple[str, ...]) -> list[str]:
+def _ledger_columns(path: str, line: int, header: tuple[str, ...], most_missing: int = 2) -> list[str]:
     columns = [essence(cell) for cell in header]
     missing = [name for name in COLUMNS if essence(name) not in columns]
-    if 0 < len(missing) <= 2:
-        raise CtxauditError(f"{path}:{line}: the table has no column '{missing[0]}'. Restore its heading.")
+    if 0 < len(missing) <= most_missing:
+        names = listed((f"'{name}'" for name in missing), "or")
+        raise CtxauditError(f"{path}:{line}: the table has no column {names}. Restore the heading.")
     return [] if missing else columns
 
 

@@ -1,7 +1,7 @@
 """Bring the ledger up to date, and say which pieces are due a re-test."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -34,7 +34,8 @@ _OPENING = """\
 
 Each piece is a bet that the model needs it. `ctxaudit review --write` keeps the lift and the cost up to
 date; the other cells, and any rows or columns that you add, are yours. Write re-test dates as YYYY-MM-DD.
-To clear a suspect piece, re-test it, or change its verdict or its date.
+To clear a suspect piece, re-test it, or change its verdict or its date. To follow another piece, add a row
+with its file and heading as code, in the form of those below.
 """
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 _STATUS = re.compile(r" ?\((?:suspect: [^)]*|removed)\)")
@@ -46,39 +47,48 @@ _OWN_COST = re.compile(
 @dataclass(frozen=True)
 class Entry:
     piece: Piece
-    bet: str
-    lift: str
-    retest: str
-    verdict: str
-    suspicions: tuple[str, ...]
-    needs_run: bool
+    has_row: bool = False
+    bet: str = ""
+    lift: str = UNMEASURED
+    retest: str = ""
+    verdict: str = ""
+    suspicions: tuple[str, ...] = ()
+    needs_run: bool = False
     """False when it is not suspect, or when all that it needs is a date in the ledger."""
-    removable: bool
+    removable: bool = False
     """A model's run of this very text showed that it can go. Never so for a guard."""
 
 
 def updated_ledger(
     text: str | None,
     pieces: Sequence[Piece],
+    wanted: Collection[str],
     measured: Mapping[tuple[str, str], Measurement],
     pins: Mapping[str, str],
     today: date,
-    all_were_read: bool = True,
+    unread: Collection[str] = (),
 ) -> tuple[str, list[Entry]]:
-    """While a file is unreadable, a missing piece may be in it or behind its imports, and keeps its row."""
+    """A row is added for each piece that is `wanted` or was measured. A row stays as long as its piece.
+
+    While a file is unread, a missing piece may be in it or behind its imports, and keeps its row.
+    """
     _refuse_conflict(text or "")
     body, memories = split_memories(LEDGER_FILE, text or _OPENING)
-    sheet = Sheet(LEDGER_FILE, body)
+    labels = {piece.label for piece in pieces}
+    sheet = Sheet(LEDGER_FILE, body, memories or labels)
     rows = _by_label(sheet.rows)
-    pairs = pair_labels(pieces, memories)
+    pairs = pair_labels(pieces, {k: memory for k, memory in memories.items() if k in labels or not unread})
     owned = {label: rows.pop(earlier) for label, earlier in pairs.items() if earlier in rows}
     entries, kept = [], {}
     for piece in pieces:
         # Someone who renames a heading may rename its row too.
         row = owned.get(piece.label) or rows.pop(piece.label, None)
         memory = memories.get(pairs.get(piece.label, "")) if row else None
-        row = row or sheet.add()
         measurement = measured.get((piece.path, piece.arm or ""))
+        if not (row or measurement or piece.label in wanted):
+            entries.append(Entry(piece))
+            continue
+        row = row or sheet.add()
         if measurement and measurement.lift.startswith(SCRIPTED_CAVEAT) and _rests_on_a_model(row, memory):
             measurement = None
         kept[piece.label] = _refresh(row, piece, memory, measurement, pins)
@@ -89,7 +99,7 @@ def updated_ledger(
         kept[label] = _record_change(row, label, memories.get(label), measurement)
     for label, row in rows.items():
         # The run behind a change's row may be on a colleague's machine.
-        is_beyond_doubt = all_were_read and label.partition(":")[0] not in CHANGE_KINDS
+        is_beyond_doubt = not unread and label.partition(":")[0] not in CHANGE_KINDS
         if label in memories and label not in kept and not is_beyond_doubt:
             kept[label] = memories[label]
         elif label in memories and _holds_something(row, memories[label]):
@@ -196,6 +206,7 @@ def _entry(row: Row, piece: Piece, memory: Memory, measurement: Measurement | No
     is_safe = bool(measurement and measurement.safe_to_remove and measurement.digest == piece.arm_digest)
     return Entry(
         piece,
+        True,
         *(row[BET], row[LIFT], row[RETEST], row[VERDICT]),
         suspicions=(*reasons_to_run, *chores),
         needs_run=bool(reasons_to_run),

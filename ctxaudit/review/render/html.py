@@ -1,16 +1,28 @@
 """A review as one HTML file that makes no requests and holds no script."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
+from ctxaudit.base.credentials import mask
 from ctxaudit.experiment import reporting
 from ctxaudit.experiment import wording as ab
 from ctxaudit.experiment.reporting.plots import interval_plots
+from ctxaudit.findings import Finding
 from ctxaudit.output.html import render
 from ctxaudit.output.wording import place
-from ctxaudit.review.assemble import Review
+from ctxaudit.review.assemble import Passage, Review
+from ctxaudit.review.ledger import Entry
 from ctxaudit.review.render import parts, plots
+
+
+class _Row(NamedTuple):
+    title: str
+    entry: Entry
+    findings: Sequence[Finding]
+    source: str
+    age: str
+    moves_to: str
 
 
 def review_page(review: Review) -> str:
@@ -18,11 +30,31 @@ def review_page(review: Review) -> str:
     return _render(
         "review.html",
         review=review,
-        files=[(path, list(group)) for path, group in groupby(review.passages, lambda p: p.entry.piece.path)],
+        bars=plots.startup_bars(review.startups[0], review.budget) if review.startups else None,
+        files=list(_files(review)),
         heaviest=max((passage.entry.piece.tokens for passage in review.passages), default=0) or 1,
         elsewhere=[finding for finding in review.findings if finding not in shown],
         chart=plots.history_chart(review.history.points, review.budget, review.day),
         runs=[(run, interval_plots(run)) for run in review.runs[-parts.LATEST_RUNS :][::-1]],
+    )
+
+
+def _files(review: Review) -> Iterator[tuple[str, list[_Row]]]:
+    for path, passages in groupby(review.passages, lambda passage: passage.entry.piece.path):
+        lines = mask(review.facts.repo.read_text(path)).split("\n")
+        yield path, [_row(review, passage, lines) for passage in passages]
+
+
+def _row(review: Review, passage: Passage, lines: Sequence[str]) -> _Row:
+    piece = passage.entry.piece
+    moves = (move for move in review.pruning.moves if move.path == piece.path)
+    return _Row(
+        piece.label.removeprefix(f"{piece.path}#") if piece.label != piece.path else "(before any heading)",
+        passage.entry,
+        passage.findings,
+        "\n".join(lines[passage.line - 1 : piece.end_line]).strip("\n"),
+        parts.age(review.age(piece)),
+        next((it.to for it in moves if any(first <= piece.line <= last for first, last in it.lines)), ""),
     )
 
 
@@ -31,4 +63,6 @@ def parts_page(found: Iterable[parts.Part]) -> str:
 
 
 def _render(template: str, **values: Any) -> str:
-    return render([__package__, reporting.__name__], template, parts=parts, place=place, ab=ab, **values)
+    return render(
+        [__package__, reporting.__name__], template, parts=parts, place=place, ab=ab, mask=mask, **values
+    )

@@ -6,6 +6,7 @@ from typing import Any
 from ctxaudit.base.credentials import mask
 from ctxaudit.experiment.reporting.json import run_record
 from ctxaudit.output.json import finding_record
+from ctxaudit.review.actions import Action
 from ctxaudit.review.assemble import Review
 from ctxaudit.review.history import Age, Point
 from ctxaudit.review.ledger import Entry
@@ -13,15 +14,16 @@ from ctxaudit.review.retests import Retests
 
 
 def review_record(review: Review) -> dict[str, Any]:
-    ages = {passage.entry.piece.label: passage.age for passage in review.passages}
     return {
         "repository": review.name,
         "date": str(review.day),
-        "actions": [asdict(action) for action in review.actions],
+        "actions": [_action(action) for action in review.actions],
+        "later_actions": [_action(action) for action in review.later],
+        "startup": [asdict(startup) for startup in review.startups],
         "removable_tokens": review.removable_tokens,
         "unenforced_rules": review.unenforced_rules,
         "findings": [finding_record(finding) for finding in review.findings],
-        "pieces": [_entry(entry, ages.get(entry.piece.label), review.retests) for entry in review.entries],
+        "pieces": [_entry(entry, review.age(entry.piece), review.retests) for entry in review.entries],
         "guards": [asdict(guard) for guard in review.guards],
         "layers": [asdict(layer) for layer in review.layers],
         "weakest_layer": review.weakest.name if review.weakest else None,
@@ -37,6 +39,10 @@ def review_record(review: Review) -> dict[str, Any]:
     }
 
 
+def _action(action: Action) -> dict[str, Any]:
+    return asdict(action) | {"harm": action.harm.name.lower()}
+
+
 def _point(point: Point) -> dict[str, Any]:
     return {"commit": point.commit, "date": str(point.day), "subject": point.subject, "tokens": point.tokens}
 
@@ -45,6 +51,8 @@ def _entry(entry: Entry, age: Age | None, retests: Retests) -> dict[str, Any]:
     piece = entry.piece
     return {
         **{name: getattr(piece, name) for name in ("label", "kind", "path", "line", "tokens")},
+        "at_start": piece.at_start,
+        "in_ledger": entry.has_row,
         "guard": piece.is_guard,
         "bet": mask(entry.bet),
         "lift": mask(entry.lift),

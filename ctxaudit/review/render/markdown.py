@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ctxaudit.output.layout import Command
 from ctxaudit.output.markup import code, prose, table
 from ctxaudit.review.assemble import Review
-from ctxaudit.review.render.parts import Part, headline, parts
+from ctxaudit.review.render.parts import Part, headline, later, parts
 
 _MOST_ROWS = 15
 _LONGEST_CELL = 400
@@ -13,13 +13,13 @@ _LONGEST_CELL = 400
 
 def review_page(review: Review) -> str:
     steps = (
-        f"{number}. **{action.title}.** {prose(action.detail[:_LONGEST_CELL])}"
+        f"{number}. **{prose(action.title)}.** {prose(action.detail[:_LONGEST_CELL])}"
         + (f" {code(action.command)}" if action.command else "")
         for number, action in enumerate(review.actions, 1)
     )
     opening = [f"# Review of {code(review.name)}, {review.day}", headline(review)]
     if review.actions:
-        opening += ["## Do next", "\n".join(steps)]
+        opening += ["## Do next", "\n".join(steps), *filter(None, [prose(later(review))])]
     return "\n\n".join([*opening, parts_page(parts(review), _MOST_ROWS)])
 
 

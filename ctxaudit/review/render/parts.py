@@ -9,11 +9,12 @@ from ctxaudit.experiment import wording as ab
 from ctxaudit.findings import Evidence
 from ctxaudit.output.layout import Command
 from ctxaudit.output.wording import NO_CONTEXT_FILES, place, tally
-from ctxaudit.review.assemble import Passage, Review
+from ctxaudit.review.assemble import Review
 from ctxaudit.review.fleet import Standing
-from ctxaudit.review.history import MOST_COMMITS
+from ctxaudit.review.history import MOST_COMMITS, Age
 from ctxaudit.review.ledger import UNMEASURED, Entry
 from ctxaudit.review.retests import Retests
+from ctxaudit.review.startup import SHARES
 
 LATEST_RUNS = 3
 
@@ -24,6 +25,8 @@ class Part:
     summary: str
     columns: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
+    numbers: int = 0
+    """How many columns after the first hold numbers."""
 
 
 def headline(review: Review) -> str:
@@ -35,38 +38,64 @@ def headline(review: Review) -> str:
     )
 
 
+def later(review: Review) -> str:
+    titles = (action.title[0].lower() + action.title[1:] for action in review.later)
+    return f"Then: {'; '.join(titles)}." if review.later else ""
+
+
 def parts(review: Review) -> list[Part]:
-    return [part(review) for part in (sections, history, guards, retests, experiments, layers)]
+    found = (part(review) for part in (startup, sections, history, guards, retests, experiments, layers))
+    return [part for part in found if part.summary]
+
+
+def startup(review: Review) -> Part:
+    if not review.startups:
+        return Part("Start-up tokens", "")
+    first, *others = review.startups
+    is_pruned = first.before != first.after
+    sides = (first.before, first.after) if is_pruned else (first.before,)
+    rows = [
+        (title, *(f"{side.get(name, 0):,}" for side in sides))
+        for name, title in SHARES.items()
+        if any(name in side for side in sides)
+    ]
+    sentences = [
+        f"{it.agent} starts with {it.tokens_before:,}"
+        + f", or {it.tokens_after:,} once pruned" * (it.tokens_after != it.tokens_before)
+        for it in (first, *others)
+    ]
+    columns = ("Role", "Now", "Pruned")[: 1 + len(sides)]
+    return Part("Start-up tokens", f"{'. '.join(sentences)}.", columns, rows, numbers=len(sides))
 
 
 def sections(review: Review) -> Part:
-    ranked = sorted(review.passages, key=lambda passage: (not passage.at_start, -passage.entry.piece.tokens))
+    at_start = [it for it in review.passages if it.entry.piece.at_start and it.entry.piece.has_own_text]
     rows = [
         (
-            f"`{p.entry.piece.label}`",
-            f"{p.entry.piece.tokens:,}",
-            age(p),
-            ", ".join(sorted({f.rule for f in p.findings})),
+            f"`{it.entry.piece.label}`",
+            f"{it.entry.piece.tokens:,}",
+            age(review.age(it.entry.piece)),
+            ", ".join(sorted({finding.rule for finding in it.findings})),
         )
-        for p in ranked
+        for it in sorted(at_start, key=lambda it: -it.entry.piece.tokens)
     ]
-    summary = "The heaviest at start first."
-    if review.removable_tokens:
-        summary += f" Pruning would remove about {review.removable_tokens:,} tokens."
-    return Part("Sections", summary if rows else "None.", ("Section", "Tokens", "Age", "Findings"), rows)
+    summary = (
+        f"{len(rows):,} load{'s' * (len(rows) == 1)} at start{', the heaviest first' * (len(rows) > 1)}."
+    )
+    return Part("Sections", summary * bool(rows), ("Section", "Tokens", "Age", "Findings"), rows, numbers=1)
 
 
-def age(passage: Passage) -> str:
-    if passage.age is None:
+def age(found: Age | None) -> str:
+    if found is None:
         return ""
-    edited = f", edited {passage.age.last}" if passage.age.last != passage.age.first else ""
-    return f"since {passage.age.first}{edited}"
+    return f"since {found.first}" + f", edited {found.last}" * (found.last != found.first)
 
 
 def history(review: Review) -> Part:
     points = review.history.points
     if not points:
-        return Part("History", "No commit holds a context file.")
+        refusal = review.facts.repo.git_refusal
+        return Part("History", refusal or "No commit holds a context file that loads at start.")
     first, last = (max(point.tokens.values()) for point in (points[0], points[-1]))
     summary = (
         f"From {first:,} tokens at every start on {points[0].day} to {last:,} on {points[-1].day}."
@@ -79,7 +108,7 @@ def history(review: Review) -> Part:
         (f"`{p.commit[:8]}` {p.subject[:100]}", f"+{added:,}", str(p.day))
         for p, added in review.history.largest_rises()
     ]
-    return Part("History", summary, ("Commits that added most", "Tokens", "Date"), rows)
+    return Part("History", summary, ("Commits that added most", "Tokens", "Date"), rows, numbers=1)
 
 
 def guards(review: Review) -> Part:
@@ -99,7 +128,8 @@ def guards(review: Review) -> Part:
 def retests(review: Review) -> Part:
     rows = [(f"`{e.piece.label}`", ", ".join(e.suspicions), _remedy(e, review.retests)) for e in review.due]
     measured = sum(entry.lift != UNMEASURED for entry in review.entries)
-    summary = f"{len(rows):,} of {count(len(review.entries), 'piece')} due; {measured:,} measured."
+    followed = count(sum(entry.has_row for entry in review.entries), "piece")
+    summary = f"The ledger follows {followed}: {len(rows):,} due, {measured:,} measured."
     return Part("Re-tests", summary, ("Piece", "Why", "How"), rows)
 
 
@@ -178,9 +208,10 @@ def ranking(standings: Sequence[Standing]) -> Iterator[Part]:
     )
     yield Part(
         "Ranking",
-        "By removable tokens, then by unenforced security rules. Tokens are estimates.",
+        "By the tokens that pruning takes off every start, then by unenforced security rules.",
         columns,
         rows,
+        numbers=len(columns) - 2,
     )
     if failed := [(f"`{s.target}`", s.error) for s in standings if s.error]:
         yield Part("Not reviewed", "These could not be read.", ("Repository", "Why"), failed)

@@ -1,10 +1,11 @@
-"""The geometry of the history's chart, in percent of its width and height."""
+"""The geometry of the pictures, in percent of their width and height."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from ctxaudit.review.history import Point
+from ctxaudit.review.startup import SHARES, Startup
 
 _STEP = 500
 
@@ -17,6 +18,28 @@ class Chart:
     budget_y: float | None
     first: date
     last: date
+
+
+@dataclass(frozen=True)
+class Bars:
+    rows: Sequence[tuple[str, int, Sequence[tuple[str, float]]]]
+    """Each bar's name and tokens, and each of its shares with its width."""
+    shares: Sequence[str]
+    """Those in any bar, in order."""
+    budget_x: float | None
+
+
+def startup_bars(startup: Startup, budget: int) -> Bars:
+    sides = {"Now": startup.before} | ({"Pruned": startup.after} if startup.after != startup.before else {})
+    longest = max(startup.tokens_before, startup.tokens_after)
+    shows_budget = budget <= 2 * longest
+    full = max(longest, budget) if shows_budget else longest
+    rows = [
+        (name, sum(side.values()), [(share, 100 * tokens / full) for share, tokens in side.items()])
+        for name, side in sides.items()
+    ]
+    shares = [share for share in SHARES if any(share in side for side in sides.values())]
+    return Bars(rows, shares, 100 * budget / full if shows_budget else None)
 
 
 def history_chart(points: Sequence[Point], budget: int, today: date) -> Chart | None:
