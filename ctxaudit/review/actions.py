@@ -67,6 +67,8 @@ def from_findings(
     findings: Sequence[Finding], at_start: Collection[str], pruning: Pruning
 ) -> Iterator[Action]:
     pruned = {it.path for it in (*pruning.moves, *pruning.cuts, *pruning.held)}
+    # An import that becomes a pointer leaves its file as it is.
+    pruned.update(move.to for move in pruning.moves)
     left = [
         finding
         for finding in sorted(findings, key=lambda it: (it.severity != "error", it.path not in at_start))

@@ -11,8 +11,10 @@ from ctxaudit.experiment.reporting.plots import interval_plots
 from ctxaudit.findings import Finding
 from ctxaudit.output.html import render
 from ctxaudit.output.wording import place
+from ctxaudit.prune import Move
 from ctxaudit.review.assemble import Passage, Review
 from ctxaudit.review.ledger import Entry
+from ctxaudit.review.pieces import Piece
 from ctxaudit.review.render import parts, plots
 
 
@@ -47,15 +49,20 @@ def _files(review: Review) -> Iterator[tuple[str, list[_Row]]]:
 
 def _row(review: Review, passage: Passage, lines: Sequence[str]) -> _Row:
     piece = passage.entry.piece
-    moves = (move for move in review.pruning.moves if move.path == piece.path)
     return _Row(
         piece.label.removeprefix(f"{piece.path}#") if piece.label != piece.path else "(before any heading)",
         passage.entry,
         passage.findings,
         "\n".join(lines[passage.line - 1 : piece.end_line]).strip("\n"),
         parts.age(review.age(piece)),
-        next((it.to for it in moves if any(first <= piece.line <= last for first, last in it.lines)), ""),
+        next((move.to for move in review.pruning.moves if _takes(move, piece)), ""),
     )
+
+
+def _takes(move: Move, piece: Piece) -> bool:
+    if move.to == piece.path:
+        return piece.at_start
+    return move.path == piece.path and any(first <= piece.line <= last for first, last in move.lines)
 
 
 def parts_page(found: Iterable[parts.Part]) -> str:
