@@ -39,7 +39,9 @@ def update(tmp_path_factory):
 
     def run(text=None, notes=NOTES, measured=None, pins=PINS, today=TODAY):
         pieces = pieces_of(audit(Overlay(repo, {"CLAUDE.md": notes.encode()})))
-        ledger, entries = updated_ledger(text, pieces, {piece.label for piece in pieces}, measured or {}, pins, today)
+        ledger, entries = updated_ledger(
+            text, pieces, {piece.label for piece in pieces}, measured or {}, pins, today
+        )
         return ledger, {entry.piece.label: entry for entry in entries}
 
     return run
