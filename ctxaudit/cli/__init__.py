@@ -19,6 +19,7 @@ COMMANDS = {
     "fix": "a patch for the findings that have exactly one right repair",
     "init": "a short first AGENTS.md, from what the repository shows",
     "skill": "install a skill with which your agent tidies its instructions",
+    "usage": "what agents did with the instructions in your past sessions",
     "review": "the periodic review: ledger, history and an HTML report",
     "ab": "measure what a context file does to cost and pass rate",
     "explain": "why a check exists, and how to satisfy it",

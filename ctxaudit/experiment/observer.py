@@ -44,8 +44,9 @@ class Observer:
         yield from (Observation(kind="read", name=path) for path in seen.read[:_MOST_FILES])
         yield from (Observation(kind="pointer", name=path) for path in seen.read if path in pointed_to)
         yield from (Observation(kind="skill", name=name) for name in seen.skills)
-        for ban, blocked in seen.attempts:
-            yield Observation(kind="ban", name=f"{ban.rule.path}:{ban.rule.line}", detail="blocked" * blocked)
+        for tried in seen.attempts:
+            rule = tried.ban.rule
+            yield Observation(kind="ban", name=f"{rule.path}:{rule.line}", detail="blocked" * tried.blocked)
         yield from (Observation(kind="denied", name=name) for name in seen.denials)
         if seen.checked is False:
             yield Observation(kind="unchecked")

@@ -1,6 +1,9 @@
 """A command line cut down to what it runs, so that runs can be counted and shown without their arguments."""
 
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from ctxaudit.agents.effects import READERS, edits_files
@@ -20,13 +23,21 @@ _WITH_SUBCOMMANDS = words("""
     gradle gradlew mvnw flutter dart ruff pre-commit playwright helm aws gcloud
 """)
 _INTERPRETERS = ("python", "node", "bash", "sh", "ruby", "php", "tsx")
+_RUN_NO_SCRIPT = words("docker podman gh kubectl gcloud cargo dotnet")
+_STANDS_ALONE = re.compile(
+    r"-[sqrBkv]|-\w\d+|.*=.*|--(?:silent|quiet|verbose|recursive|if-present|offline|locked|frozen|no-.*)"
+)
+_LEADS_ELSEWHERE = re.compile(r"\.\./|://|.@.*[:/.][a-zA-Z]")
 _MOST_PARTS = 3
+_LONGEST_NAME = 60
 
 
 class Gist(NamedTuple):
     text: str
     """Each program with its subcommand or script, as in `uv run pytest`. Empty for mere looking around."""
     calls: tuple[Call, ...]
+    folder: str = ""
+    """Where an opening `cd` leads."""
 
 
 @lru_cache(maxsize=4096)
@@ -34,25 +45,45 @@ def gist(line: str, everything: bool = False) -> Gist:
     """With `everything`, programs such as `cat` and `rm` count too."""
     found = (shell.unwrapped(command.words)[-1] for command in shell.commands(line))
     calls = [Call(each, "") for each in found if each]
+    folder = "".join(calls[0].words[1:2]) if calls and calls[0].program == "cd" else ""
     if not everything:
         calls = [
             call for call in calls if call.words[0] not in _LOOKING_AROUND and not edits_files(call.words)
         ]
-    return Gist(" && ".join(list(dict.fromkeys(map(short_form, calls)))[:_MOST_PARTS]), tuple(calls))
+    return Gist(" && ".join(list(dict.fromkeys(map(short_form, calls)))[:_MOST_PARTS]), tuple(calls), folder)
 
 
 def short_form(call: Call) -> str:
+    """No option's value, no address and no path outside the folder is kept."""
     inner = launched(call)
     before = call.words[: max(0, len(call.words) - len(inner.words))]
-    launcher = [word for word in before if is_literal(word)][:2]
-    program, *rest = inner.words
-    operands = [word for word in rest if not word.startswith("-")][:2]
+    launcher = list(takewhile(_is_name, before[:2]))
+    rest = list(inner.words[1:])
     if inner.program.startswith("python") and rest[:1] == ["-m"]:
-        named = rest[:2]
+        named = ["-m", *filter(_is_name, rest[1:2])]
     elif inner.program.rstrip("0123456789.") in _INTERPRETERS:
-        named = [word for word in rest[:1] if is_literal(word)]
+        named = list(filter(_is_name, rest[:1]))
     elif runner_of(inner) or inner.program in _WITH_SUBCOMMANDS:
-        named = list(filter(is_literal, operands[: 2 if operands[:1] in (["run"], ["compose"]) else 1]))
+        operands = list(_operands(rest))
+        opening = "".join(operands[:1])
+        has_two = opening == "compose" or (opening == "run" and inner.program not in _RUN_NO_SCRIPT)
+        named = list(takewhile(_is_name, operands[: 1 + has_two]))
     else:
         named = []
-    return " ".join([*launcher, inner.program if program.startswith(("/", "$")) else program, *named])
+    program = next(filter(_is_name, (inner.words[0], inner.program)), "…")
+    return " ".join([*launcher, program, *named])
+
+
+def _operands(words: Sequence[str]) -> Iterator[str]:
+    """An option that is not known to stand alone may have the next word as its value."""
+    for before, word in zip(["", *words], words, strict=False):
+        if (
+            not word.startswith("-")
+            and "=" not in word
+            and (before[:1] != "-" or _STANDS_ALONE.fullmatch(before))
+        ):
+            yield word
+
+
+def _is_name(word: str) -> bool:
+    return len(word) <= _LONGEST_NAME and is_literal(word) and not _LEADS_ELSEWHERE.search(word)

@@ -1,13 +1,16 @@
 """What a repository's context asks of an agent and offers it, for a session to be held against."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
+from ctxaudit.agents.definition import SHARED_FILE
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.inventory import context_files, is_prose
 from ctxaudit.agents.loading import load
 from ctxaudit.documents import Document, document
+from ctxaudit.documents.tokens import estimate
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.policy.matching import forbids
 from ctxaudit.prose.commands import Mention, mentions
@@ -18,6 +21,7 @@ from ctxaudit.toolchain.tasks.following import follow
 from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.toolchain.tasks.subjects import CHECKS, subjects_of_tool, subjects_reached, tool_words
 from ctxaudit.usage.commands import short_form
+from ctxaudit.usage.sieve import Sieve
 
 
 class Instructions:
@@ -33,17 +37,46 @@ class Instructions:
         return [parsed for path in paths if (parsed := document(self.repo, path))]
 
     @cached_property
+    def main_file(self) -> str:
+        """Where a new line reaches the most agents."""
+        loads = Counter(file.path for context in self._contexts for file in context.loaded if file.text)
+        return max(loads, key=loads.__getitem__, default=SHARED_FILE)
+
+    @cached_property
+    def listing_tokens(self) -> dict[tuple[str, str], int]:
+        """What each skill's entry takes, by agent and name."""
+        return {
+            (context.agent, skill.name): estimate(skill.entry, context.family)
+            for context in self._contexts
+            for skill in context.skills
+        }
+
+    @cached_property
     def skills(self) -> dict[str, str]:
         """Each listed skill's name, by its file."""
         return {skill.path: skill.name for context in self._contexts for skill in context.skills}
 
     @cached_property
-    def pointers(self) -> frozenset[str]:
-        """The documents that the loaded text names, and that are not loaded with it."""
-        later = (document(self.repo, file.path) for context in self._contexts for file in context.on_demand)
+    def scoped(self) -> dict[str, list[str]]:
+        """The files that load once the work reaches them, each with the agents that would load it."""
+        found: dict[str, list[str]] = {}
+        for context in self._contexts:
+            for file in context.on_demand:
+                found.setdefault(file.path, []).append(context.agent)
+        return found
+
+    @cached_property
+    def pointers(self) -> dict[str, tuple[str, int]]:
+        """The documents that the loaded text names and does not load, each with the first place that does."""
+        later = (document(self.repo, path) for path in self.scoped)
         sources = (*self.at_start, *filter(None, later))
-        named = {path for parsed in sources for path in pointers_in(self.repo, parsed)}
-        return frozenset(named.difference(self.skills, (parsed.path for parsed in self.at_start)))
+        loaded = {*self.skills, *(parsed.path for parsed in self.at_start)}
+        found: dict[str, tuple[str, int]] = {}
+        for parsed in sources:
+            for path, line in _pointers_with_lines(self.repo, parsed):
+                if path not in loaded:
+                    found.setdefault(path, (parsed.path, line))
+        return found
 
     @cached_property
     def bans(self) -> list[Guard]:
@@ -51,8 +84,13 @@ class Instructions:
         found = guards(self.repo, context_files(self.repo), self._agents)
         return [guard for guard in found if guard.demands and guard.is_security]
 
-    def bans_on(self, action: Action) -> list[Guard]:
-        return [guard for guard in self.bans if forbids(self.repo, guard.dangers, action)]
+    def bans_on(self, action: Action, folder: str = "") -> list[Guard]:
+        suspects = self._sieve.suspects(action, folder)
+        return [guard for guard in suspects if forbids(self.repo, guard.dangers, action, folder)]
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(self.repo, self.bans)
 
     @cached_property
     def commands(self) -> list[tuple[Mention, bool]]:
@@ -75,6 +113,10 @@ class Instructions:
         """Those of the commands that test, lint or check types."""
         return [mention for mention, _ in self.commands if self._checkers(Call(mention.command.words, ""))]
 
+    def place_of(self, mention: Mention) -> str:
+        path = next(parsed.path for parsed in self.at_start if any(mention is it for it in mentions(parsed)))
+        return f"{path}:{mention.line}"
+
     def is_prescribed_check(self, call: Call) -> bool:
         """Running the tool behind a prescribed script, or a script around a prescribed tool, counts too."""
         return not self._prescribed.isdisjoint(self._checkers(call))
@@ -93,9 +135,13 @@ class Instructions:
 
 def pointers_in(repo: Repo, parsed: Document) -> Iterator[str]:
     """The Markdown files that a document links to, or names in inline code."""
+    return (path for path, _ in _pointers_with_lines(repo, parsed))
+
+
+def _pointers_with_lines(repo: Repo, parsed: Document) -> Iterator[tuple[str, int]]:
     for block in parsed.blocks:
         links = (unquote(link.target.partition("#")[0]) for link in block.links)
         for name in filter(is_prose, (*links, *(span.text for span in block.spans))):
             paths = (repo.resolve(join(folder, name.lstrip("/"))) for folder in (parent(parsed.path), ""))
             if path := next((path for path in paths if path in repo.files), None):
-                yield path
+                yield path, block.line

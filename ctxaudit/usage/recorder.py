@@ -5,16 +5,18 @@ blocks, and OpenAI's response items or chat messages.
 """
 
 import json
+import posixpath
 import re
 import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from ctxaudit.agents.transcripts import Outcome
 from ctxaudit.repo.data import dig, table
-from ctxaudit.usage.events import Event, Outcome
+from ctxaudit.usage.events import Event, Kind
 
 _SHELLS = frozenset(("bash", "shell", "exec_command", "shell_command", "run_shell_command"))
-_READERS = frozenset(("read", "read_file", "view"))
+_READERS = frozenset(("read", "read_file", "view", "grep"))
 _EDITORS = frozenset(("edit", "multiedit", "notebookedit", "replace", "write", "write_file", "create"))
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "path")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
@@ -23,7 +25,10 @@ _OPENING = 400
 """Characters in which a tool says how a call went, before any output of the call's own."""
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (\d+)$", re.MULTILINE)
 _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
-_REJECTED = re.compile(r"\w+ failed: .*Rejected\(|patch rejected")
+_REJECTED = re.compile(r"\w+ failed: .*Rejected\(|patch rejected|\w+(?: call)? blocked by PreToolUse hook")
+_DECLINED = re.compile(
+    r"The user doesn't want to |This command requires approval|\w+ failed: .*rejected by user"
+)
 _BROKEN_CALL = re.compile(r"\w+ (?:verification )?failed")
 _DENIED = re.compile(
     r"Permission (?:to use|for this tool use) |denied by your permission settings|PreToolUse:\S* hook"
@@ -47,17 +52,18 @@ class Recorder:
         self._running: dict[str, range] = {}
         """Commands that outlived their call, by the number under which the agent polls them."""
 
-    def take(self, item: Any, folder: str = "") -> None:
+    def take(self, item: Any, folder: str = "", branch: str = "") -> None:
         """A message, a content block or a response item. Anything else is passed over."""
         if not isinstance(item, dict):
             return
         match item.get("type") or item.get("role"):
             case "tool_use" | "function_call" | "custom_tool_call":
                 given = item.get("arguments", item.get("input"))
-                self._call(str(item.get("call_id") or item.get("id")), str(item.get("name")), given, folder)
+                call = item.get("call_id") or item.get("id")
+                self._call(str(call), str(item.get("name")), given, folder, branch)
             case "function":
                 name, given = dig(item, "function", "name"), dig(item, "function", "arguments")
-                self._call(str(item.get("id")), str(name), given, folder)
+                self._call(str(item.get("id")), str(name), given, folder, branch)
             case "tool_result" | "tool":
                 call = item.get("tool_use_id") or item.get("tool_call_id")
                 self._result(str(call), item.get("content"), item.get("is_error") is True)
@@ -66,18 +72,26 @@ class Recorder:
             case "message" | "assistant" | "user":
                 for parts in (item.get("content"), item.get("tool_calls")):
                     for part in parts if isinstance(parts, list) else ():
-                        self.take(part, folder)
+                        self.take(part, folder, branch)
+
+    def knows(self, call: str) -> bool:
+        return bool(self._calls.get(call))
 
     def settle(self, call: str, outcome: Outcome) -> None:
         """For a reader whose format tells more than the result's text does."""
         for index in self._calls.get(call, ()):
-            self.events[index] = self.events[index]._replace(outcome=outcome)
+            kind, target, _, folder, branch = self.events[index]
+            self.events[index] = Event(kind, target, outcome, folder, branch)
 
-    def _call(self, call: str, tool: str, given: Any, folder: str) -> None:
+    def _call(self, call: str, tool: str, given: Any, folder: str, branch: str) -> None:
         if call in self._calls:
             return
         arguments, first = _arguments(given), len(self.events)
-        self.events += _events(tool, arguments, _first(arguments, "workdir") or folder)
+        if given_folder := _first(arguments, "workdir"):
+            folder = posixpath.join(folder, given_folder)
+        self.events += (
+            Event(kind, target, "unknown", folder, branch) for kind, target in _acts(tool, arguments)
+        )
         self._calls[call] = self._running.get(
             str(arguments.get("session_id")), range(first, len(self.events))
         )
@@ -85,12 +99,12 @@ class Recorder:
     def _result(self, call: str, content: Any, is_error: bool) -> None:
         if not self._calls.get(call) or call in self._answered:
             return
-        self._answered.add(call)
         parts = content if isinstance(content, list) else [{"text": content}]
         text = "\n".join(_first(table(part), "text") for part in parts)
         if running := _STILL_RUNNING.search(text, 0, _OPENING):
             self._running[running[1]] = self._calls[call]
         else:
+            self._answered.add(call)
             self.settle(call, _outcome(self.events[self._calls[call][0]], text, is_error))
 
 
@@ -109,22 +123,22 @@ def _arguments(given: Any) -> dict[str, Any]:
         return {"input": given}
 
 
-def _events(tool: str, arguments: dict[str, Any], folder: str) -> Iterator[Event]:
+def _acts(tool: str, arguments: dict[str, Any]) -> Iterator[tuple[Kind, str]]:
     name, path = tool.lower(), _first(arguments, *_PATH_KEYS)
     line = _command_line(arguments) if name in _SHELLS else ""
     if name == "apply_patch" or "*** Begin Patch" in line:
         patched = _PATCHED_FILE.findall(line or _first(arguments, "input", "patchText"))
-        yield from (Event("edit", each.strip(), folder=folder) for each in patched)
+        yield from (("edit", each.strip()) for each in patched)
     elif line:
-        yield Event("run", line, folder=folder)
+        yield "run", line
     elif path and name in _READERS | _EDITORS:
-        yield Event("read" if name in _READERS else "edit", path, folder=folder)
+        yield "read" if name in _READERS else "edit", path
     elif name == "skill" and (skill := _first(arguments, "skill", "name")):
-        yield Event("skill", skill)
+        yield "skill", skill
     elif name in ("webfetch", "web_fetch") and (url := _first(arguments, "url")):
-        yield Event("fetch", url)
+        yield "fetch", url
     elif name.startswith("mcp__"):
-        yield Event("mcp", tool)
+        yield "mcp", tool
 
 
 def _command_line(arguments: dict[str, Any]) -> str:
@@ -140,6 +154,8 @@ def _first(arguments: dict[str, Any], *keys: str) -> str:
 
 def _outcome(event: Event, text: str, is_error: bool) -> Outcome:
     opening = text[:_OPENING]
+    if _DECLINED.match(opening):
+        return "declined"
     if _REJECTED.match(opening) or (is_error and _DENIED.search(opening)):
         return "denied"
     # A pipe into `tail` hides the exit code, but not the complaint.
