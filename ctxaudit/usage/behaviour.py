@@ -185,7 +185,7 @@ def _narrows_down(repo: Repo, failed: _Step, later: _Step) -> bool:
 
 
 def _as_run(repo: Repo, step: _Step) -> tuple[str, str]:
-    """A gist and its folder. The gist drops an option such as `--filter`, so the task's own folder stands in."""
+    """A gist and its folder. A gist has no option such as `--filter`, so the task's folder stands in."""
     tasks = [it for call in step.calls for it in resolve(repo, call) if isinstance(it, Task)]
     chose_folder = any(
         word.startswith("-") or word == "workspace" for call in step.calls for word in call.words

@@ -92,6 +92,8 @@ class _Reader:
                 )
             case "skill_listing":
                 self._log.offered(attachment["names"])
+            case "hook_success":
+                self._log.hook_ran(attachment.get("command", ""))
 
 
 def _refusal(decision: Row) -> Outcome:

@@ -42,6 +42,8 @@ class _Reader:
         self._script = ""
         self._done: list[str] = []
         """The commands and patches of that script that have an item."""
+        self._refusals = 0
+        """How many of those were refused."""
 
     def read(self, row: Row) -> bool:
         payload = row.get("payload") or {}
@@ -84,7 +86,7 @@ class _Reader:
     def _response(self, item: Row) -> bool:
         match item["type"]:
             case "custom_tool_call" if item["name"] == "exec":
-                self._script, self._done = item["input"], []
+                self._script, self._done, self._refusals = item["input"], [], 0
             case "function_call" | "custom_tool_call":
                 self._log.take(item)
             case "function_call_output" | "custom_tool_call_output":
@@ -133,14 +135,16 @@ class _Reader:
 
     def _result(self, call: str, item: Row) -> None:
         if (code := item.get("exit_code")) is None:
-            return self._log.settle(call, "declined" if item["status"] == "declined" else "denied")
-        output = f"Exit code: {code}\n{item.get('aggregated_output') or ''}"
-        return self._log.take({"type": "function_call_output", "call_id": call, "output": output})
+            self._refusals += 1
+            self._log.settle(call, "declined" if item["status"] == "declined" else "denied")
+        elif code >= 0:  # Otherwise the session ended first.
+            output = f"Exit code: {code}\n{item.get('aggregated_output') or ''}"
+            self._log.take({"type": "function_call_output", "call_id": call, "output": output})
 
     def _refused(self, call: str, output: str | list[Row]) -> None:
         """What a rule or a hook stops has no item, so it is the first act in the script that has none."""
         text = output if isinstance(output, str) else "\n".join(part.get("text", "") for part in output)
-        if not (refusals := len(_REFUSAL.findall(text))):
+        if (refusals := len(_REFUSAL.findall(text)) - self._refusals) <= 0:
             return
         acts = [_unescaped(found[2]) for found in _SCRIPTED_ACT.finditer(self._script)]
         left = [act for act in acts if (_PATCH if act.startswith(_PATCH) else act) not in self._done]
