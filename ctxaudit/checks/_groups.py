@@ -9,8 +9,10 @@ GROUPS = {
         "stale-command",
         "stale-path",
         "stale-reference",
+        "stale-symbol",
+        "stale-version",
     ),
-    "conflicts": ("diverged-copy", "linter-conflict", "skill-overlap"),
+    "conflicts": ("conflicting-instructions", "diverged-copy", "linter-conflict", "skill-overlap"),
     "gaps": ("missing-command", "no-verification", "skill-description"),
     "cost": (
         "diary-section",

@@ -17,6 +17,7 @@ from ctxaudit.agents.registry import AGENT_NAMES, READERS, USUAL_AGENTS, agent_n
 from ctxaudit.agents.skills import readable
 from ctxaudit.agents.strays import Stray, loose_skills, strays
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.conflicts.pairs import conflicts
 from ctxaudit.claims.copies import diverged_instructions
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
@@ -46,9 +47,19 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _minding_divergence(facts: Facts, finding: Finding) -> Finding:
     """To import a twin that says otherwise would put both versions in front of the model."""
     pair = {finding.path, facts.repo.resolve(finding.evidence[0].path)}
-    if not any(pair == {it.fuller.path, it.other.path} for it in diverged_instructions(facts)):
+    both = [(file, parsed) for file, parsed in facts.documents("instructions") if file.path in pair]
+    between = (
+        it for it in conflicts(facts.repo, both if both[1:] else []) if it.first.file != it.second.file
+    )
+    if conflict := next(between, None):
+        places = " and ".join(
+            f"{it.file.path}:{it.position.line}" for it in (conflict.first, conflict.second)
+        )
+        fix = f"{places} disagree on {conflict.question}, so settle that first. {finding.fix}"
+    elif any(pair == {it.fuller.path, it.other.path} for it in diverged_instructions(facts)):
+        fix = f"The two files disagree, so settle that first (see `diverged-copy`). {finding.fix}"
+    else:
         return finding
-    fix = f"The two files disagree, so settle that first (see `diverged-copy`). {finding.fix}"
     return replace(finding, fix=fix, addition=None, addition_path=None)
 
 

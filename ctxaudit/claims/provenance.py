@@ -1,7 +1,7 @@
 """Whose text a context file or one of its blocks is, and whether it speaks of this repository."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -16,7 +16,7 @@ from ctxaudit.prose.notices import block_marker, says_generated
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_json, load_toml, table
-from ctxaudit.repo.file_names import is_file_name, is_in_every_project
+from ctxaudit.repo.file_names import is_a_changelog, is_file_name, is_in_every_project
 from ctxaudit.repo.history import former_paths
 from ctxaudit.repo.ignore import is_foreign, is_template
 from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
@@ -79,6 +79,14 @@ def describes_this_repository(repo: Repo, file: ContextFile) -> bool:
     is_standing = file.role in ("instructions", "import") and kind != "vendored"
     has_code_beside_it = not file.scope or not all(map(is_prose, repo.children(file.scope)))
     return (is_standing and has_code_beside_it) or _names_what_is_peculiar(repo, file, parsed)
+
+
+def about_this_repository(
+    repo: Repo, documents: Iterable[tuple[ContextFile, Document]]
+) -> list[tuple[ContextFile, Document]]:
+    """Those that describe it as it is now."""
+    current = (pair for pair in documents if not is_a_changelog(pair[0].path))
+    return [pair for pair in current if describes_this_repository(repo, pair[0])]
 
 
 def softened(repo: Repo, file: ContextFile, finding: Finding) -> Finding:

@@ -109,6 +109,12 @@ def earliest_with(repo: Repo, path: str, holds: Callable[[str], bool]) -> str | 
     return next((commit for commit, text in reversed(versions) if text is not None and holds(text)), None)
 
 
+def changed_since(repo: Repo, commit: str) -> list[str]:
+    """The files of that commit which a later one changed or removed."""
+    pairs = [(latest, commit) for latest in _commits(repo)[:1]]
+    return [path for _, path, _ in _changes(repo, pairs, "--diff-filter=DM")]
+
+
 def had(repo: Repo, commit: str, path: str) -> bool:
     return bool(_ask(repo, "rev-parse", "--verify", "--quiet", f"{commit}:{path}"))
 
@@ -225,8 +231,8 @@ def _changes(
     fields = iter(decode(output).split("\0")[:-1])
     changes, commit = [], ""
     for field in fields:
-        if field == "D" or field[0] == "R":
-            changes.append((commit, next(fields), next(fields) if field != "D" else None))
+        if field[0] in "DMR":
+            changes.append((commit, next(fields), next(fields) if field[0] == "R" else None))
         else:
             commit = field
     return changes

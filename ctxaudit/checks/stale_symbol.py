@@ -1,0 +1,44 @@
+"""The text names a function, class, variable or key that the code does not have.
+
+The agent searches for it in vain, or writes code that calls it, or makes a second one beside its successor.
+Use the present name, or remove the line.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ctxaudit.base.messages import listed
+from ctxaudit.claims.provenance import softened
+from ctxaudit.claims.symbols.stale import Stale, stale_symbols
+from ctxaudit.facts import Facts
+from ctxaudit.findings import Evidence, Finding
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    by_line = groupby(stale_symbols(facts), lambda it: (it.absence.file, it.absence.symbol.line))
+    for (file, line), group in by_line:
+        stale = {it.absence.symbol.name: it for it in group}
+        finding = Finding(
+            rule="stale-symbol",
+            severity="error" if any(it.is_proven for it in stale.values()) else "warning",
+            path=file.path,
+            line=line,
+            end_line=line,
+            message=f"The code has no {listed((f'`{name}`' for name in stale), 'or', most=4)}",
+            fix="Use the present name, or remove what the line says of it.",
+            evidence=tuple(map(_evidence, stale.values())),
+            identity=" ".join(stale),
+        )
+        yield softened(facts.repo, file, finding)
+
+
+def _evidence(stale: Stale) -> Evidence:
+    file, _, symbol, comment = stale.absence
+    if past := stale.past:
+        had = "defined" if past.is_defined else "used"
+        return Evidence(past.path, None, f"{had} `{symbol.name}` at {past.commit[:7]}, and no file does now")
+    if comment:
+        return Evidence(comment.path, comment.line, f"only a comment has `{symbol.name}`")
+    if stale.named_files:
+        return Evidence(stale.named_files[0], None, f"lacks `{symbol.name}`, as all other code does")
+    return Evidence(file.path, symbol.line, f"`{symbol.name}` is in no code, configuration or file name")

@@ -1,0 +1,1 @@
+"""Instructions that are loaded together and cannot both be followed."""

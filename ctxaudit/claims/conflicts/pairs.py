@@ -1,0 +1,76 @@
+"""Which positions contradict one another, in the same scope."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.agents.loading import load
+from ctxaudit.agents.registry import AGENT_NAMES
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.conflicts.positions import Position, positions
+from ctxaudit.claims.stack.declared import folder_meant, package_folders
+from ctxaudit.claims.style.judged import reach_of
+from ctxaudit.documents import Document
+from ctxaudit.prose.choices import parts_named
+from ctxaudit.prose.limits import limits_on
+from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import basename
+
+_MOST_POSITIONS = 60
+
+
+class Side(NamedTuple):
+    file: ContextFile
+    document: Document
+    position: Position
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.file.path, self.position.line
+
+
+class Conflict(NamedTuple):
+    question: str
+    first: Side
+    second: Side
+
+
+def conflicts(repo: Repo, documents: Sequence[tuple[ContextFile, Document]]) -> Iterator[Conflict]:
+    """Whether or not an agent loads the two sides together."""
+    by_question = defaultdict(list)
+    for file, document in documents:
+        reach = reach_of(file, document)
+        for position in positions(repo, file, document):
+            by_question[position.question, reach].append(Side(file, document, position))
+    for (question, _), sides in by_question.items():
+        sides.sort(key=lambda side: side.position.stance == "for")
+        for one, other in combinations(sides[:_MOST_POSITIONS], 2):
+            if _contradict(one.position, other.position) and _scope(repo, one) == _scope(repo, other):
+                yield Conflict(question, *sorted((one, other), key=lambda side: side.place))
+
+
+@fact
+def are_loaded_together(repo: Repo, one: ContextFile, other: ContextFile) -> bool:
+    loaded = ({file.path for file in load(repo, agent, one.scope).loaded} for agent in AGENT_NAMES)
+    return one == other or any({one.path, other.path} <= paths for paths in loaded)
+
+
+def _contradict(one: Position, other: Position) -> bool:
+    """What one block says on both sides is meant to be read together."""
+    stances = {one.stance, other.stance}
+    if one.block is other.block:
+        return False
+    if "against" in stances:
+        return len(stances) > 1 and one.value == other.value
+    return "only" in stances and one.value != other.value
+
+
+def _scope(repo: Repo, side: Side) -> set[str]:
+    """Of the words above it, only those that name a package, a part or an occasion limit it."""
+    file, document, position = side
+    above = limits_on(document, position.block, file.role != "instructions")
+    packages = {basename(folder).lower() for folder in package_folders(repo)}
+    named = parts_named(" ".join(above)) | (above & packages)
+    return {*named, *position.limits, folder_meant(repo, file, position.block)}

@@ -1,0 +1,161 @@
+"""The versions that the text gives, held against those that the repository declares."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.stack.declared import by_package, folder_meant, in_reach
+from ctxaudit.documents import Document
+from ctxaudit.prose.stack import Named, said_of, versions_in
+from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import is_within, parent
+from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
+from ctxaudit.toolchain.stack.manifests import normal
+from ctxaudit.toolchain.stack.pins import locked, pins, runs
+from ctxaudit.toolchain.stack.technologies import Technology, technology
+from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
+
+_RELEASED_BY_MINOR = ("python", "go", "rust", "ruby", "php", "elixir")
+# A package has the name of the format, protocol or server that it is for, but not its version.
+_VERSIONED_APART = words("""
+    anthropic cassandra clickhouse consul docker duckdb elasticsearch etcd git graphql grpc http json jsonrpc
+    jsonschema kafka kubernetes markdown mariadb mcp mongodb mqtt mssql nats neo4j oauth oauth2 ollama openai
+    openapi openssl protobuf redis sarif semver sqlite sqlite3 stripe swagger toml uuid version xml yaml
+""")
+_WORDS_TOO = ("go", "node", "next", "react", "express", "rails", "swift", "black", "dart", "expo")
+
+
+class Claim(NamedTuple):
+    file: ContextFile
+    document: Document
+    named: Named
+    subject: Technology
+    numbers: Sequence[str]
+    is_a_floor: bool
+
+    @property
+    def versions(self) -> list[Version]:
+        """Cut to the parts in which a difference matters."""
+        by_minor = self.subject.packages[0] in _RELEASED_BY_MINOR
+        whole = (parsed(number) for number in self.numbers)
+        if self.subject.packages == ("java",):
+            whole = (version[version[0] == 1 :] or version for version in whole)
+        return [version[: 2 if by_minor or not version[0] else 1] for version in whole]
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject.title} {', '.join(self.numbers)}{'+' * self.is_a_floor}"
+
+
+class Outdated(NamedTuple):
+    claim: Claim
+    against: Sequence[Declaration]
+    """The nearest first."""
+    is_stated: bool
+    """Whether the text says that the project has this version. Otherwise it only speaks of it."""
+
+
+@fact
+def claims_in(repo: Repo, file: ContextFile, document: Document) -> Sequence[Claim]:
+    return [
+        Claim(file, document, *known, mention.numbers, mention.is_a_floor)
+        for block in document.blocks
+        for mention in versions_in(block)
+        if (known := next(_subjects(repo, mention.names, mention.numbers[0]), None))
+    ]
+
+
+def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated]:
+    """A version that is merely spoken of counts only where the file also states it."""
+    found = []
+    for claim in claims_in(repo, file, document):
+        if _against(repo, claim) and (said := said_of(document, claim.named)):
+            against = _against(repo, claim._replace(is_a_floor=claim.is_a_floor or "floor" in said))
+            found += [Outdated(claim, against, not said.isdisjoint(("stated", "listed")))] * bool(against)
+    stated = {(it.claim.subject, it.claim.versions[0]) for it in found if it.is_stated}
+    # Beside the right version, another is there for comparison.
+    wrong = [it.claim for it in found]
+    right = {(it.subject, it.named.block) for it in claims_in(repo, file, document) if it not in wrong}
+    return [
+        it
+        for it in found
+        if (it.claim.subject, it.claim.versions[0]) in stated
+        and (it.claim.subject, it.claim.named.block) not in right
+    ]
+
+
+def declarations_for(repo: Repo, claim: Claim) -> list[Declaration]:
+    folder = folder_meant(repo, claim.file, claim.named.block)
+    found = in_reach(_declarations(repo, claim.subject), folder)
+    return sorted(found, key=lambda each: (each.kind == "runs", each.path.count("/"), each.kind, each.path))
+
+
+def replacement(stale: Outdated) -> tuple[str, str] | None:
+    """Where all declarations agree on one version, the text with that version in place of its own."""
+    claim = stale.claim
+    old, *others = claim.numbers
+    size = len(parsed(old))
+    lowest = {each.lowest[:size] for each in stale.against}
+    if others or len(lowest) > 1 or not stale.is_stated or stale.against[0].kind == "runs":
+        return None
+    new = ".".join(map(str, lowest.pop())) + "".join(re.findall(r"\.[x*]", old))
+    line = claim.document.lines[claim.named.line - 1]
+    written = re.findall(rf"{re.escape(claim.named.name)}\D{{1,30}}{re.escape(old)}(?!\.?\d|-[a-z])", line)
+    if len(written) != 1 or len(re.findall(rf"(?<![\d.]){re.escape(old)}(?!\d)", line)) > 1:
+        return None
+    return written[0], written[0].removesuffix(old) + new
+
+
+def _subjects(repo: Repo, names: Sequence[Named], number: str) -> Iterator[tuple[Named, Technology]]:
+    """Any dependency can be named, but "2" after a mere word is more often a count."""
+    for named in names:
+        text = named.block.text[named.start : named.end]
+        is_marked = "." in number or "`" in text or "@" in text
+        package = normal(named.name).replace(" ", "-")
+        if known := technology(named.name):
+            if is_marked or f"v{number}" in text or named.name not in _WORDS_TOO:
+                yield named, known
+        elif is_marked and package in by_package(repo) and package not in _VERSIONED_APART:
+            yield named, Technology(named.name, (package,), ("",))
+
+
+@fact
+def _declarations(repo: Repo, subject: Technology) -> Sequence[Declaration]:
+    found = [each for package in subject.packages for each in by_package(repo).get(package, ())]
+    first = subject.packages[0]
+    if subject.manifests:
+        found += locked(repo, first) if found else ()
+    else:
+        found = [each for each in found if first not in ("postgres", "mysql")]
+        found += [*pins(repo, first), *runs(repo, first)]
+    return [each for each in found if each.ranges]
+
+
+def _against(repo: Repo, claim: Claim) -> list[Declaration]:
+    """The declarations that contradict it, unless any other bears it out."""
+    folder = folder_meant(repo, claim.file, claim.named.block)
+    all_of_them = declarations_for(repo, claim)
+    own = [
+        it
+        for it in all_of_them
+        if it.kind != "runs" and not is_side_folder(parent(it.path).removeprefix(folder))
+    ]
+    required = [each for each in own if each.kind == "requires"]
+    pinned = [each for each in own if each.kind == "pins"]
+    versions = claim.versions
+    if claim.is_a_floor:
+        nearest = [each for each in required if is_within(folder, parent(each.path))] or required
+        is_too_low = not claim.subject.manifests and all(
+            each.lowest[: len(versions[0])] > versions[0] for each in nearest
+        )
+        is_too_high = all(high < versions[0][: len(high)] for each in all_of_them for _, high in each.ranges)
+        return nearest if is_too_low and nearest else own if is_too_high else []
+    if any(each.names(version) for each in all_of_them for version in versions):
+        return []
+    is_allowed = any(each.admits(version) for each in required for version in versions)
+    if versions[1:] and any(min(versions) <= each.lowest <= max(versions) for each in all_of_them):
+        return []
+    return pinned if is_allowed else own or [each for each in all_of_them if each.kind == "runs"]

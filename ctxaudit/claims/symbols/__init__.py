@@ -1,0 +1,1 @@
+"""Functions, classes, variables and keys that the text names, held against the code."""

@@ -1,0 +1,84 @@
+"""The names that context files mention and the code lacks, found in one pass over it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Block, Document
+from ctxaudit.facts import Facts
+from ctxaudit.prose.placeholders import is_placeholder
+from ctxaudit.prose.symbols import Symbol, symbols_in
+from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import is_file_name
+from ctxaudit.repo.paths import basename, is_within, join, lineage
+from ctxaudit.toolchain.identifiers import (
+    Sighting,
+    code_files,
+    contents,
+    file_stems,
+    folded,
+    is_code,
+    sightings,
+)
+
+LARGE = 4000
+"""Past so many files of code, a pass costs more than the rest of the audit, so history must call for it."""
+
+
+# `mapXToY`, `FeatureNameTests`, `test_caseDescription`
+_PATTERN = re.compile(
+    r"[a-z][XY](?:[A-Z][a-z]|$)|(?:Feature|Class|Module|Component|Model)Name|^[a-z]\w*(?:[a-z][A-Z]\w*_|_\w*[a-z][A-Z])"
+)
+
+
+class Absence(NamedTuple):
+    file: ContextFile
+    document: Document
+    symbol: Symbol
+    comment: Sighting | None
+    """Where a comment still has it."""
+
+
+@fact
+def searched_files(facts: Facts) -> Sequence[str]:
+    """A context file with no ending, such as .cursorrules, is no code."""
+    own = {file.path for file in facts.files}
+    return [path for path in code_files(facts.repo) if path not in own]
+
+
+def absences(facts: Facts, named: Mapping[tuple[ContextFile, Document], Sequence[Symbol]]) -> list[Absence]:
+    repo = facts.repo
+    wanted = {folded(symbol.name) for symbols in named.values() for symbol in symbols} - file_stems(repo)
+    scopes = tuple({f"{file.scope}/" for (file, _), symbols in named.items() if symbols and file.scope})
+    nearest_first = sorted(searched_files(facts), key=lambda path: not path.startswith(scopes))
+    seen = sightings(wanted, contents(repo, nearest_first))
+    lacking = {name for name in wanted if name not in seen or seen[name].is_a_comment}
+    return [
+        Absence(file, document, symbol, seen.get(name))
+        for (file, document), symbols in named.items()
+        for symbol in symbols
+        if (name := folded(symbol.name)) in lacking and not _stands_for_any(symbol.name)
+    ]
+
+
+def _stands_for_any(name: str) -> bool:
+    return is_placeholder(name) or bool(_PATTERN.search(name))
+
+
+@fact
+def symbols_of(document: Document) -> Sequence[Symbol]:
+    return [symbol for block in document.blocks for symbol in symbols_in(block)]
+
+
+def files_named(repo: Repo, block: Block, scope: str) -> list[str]:
+    """The files of code that a block names, by their path or by a name that only one has."""
+    found = []
+    for text in (*(span.text for span in block.spans), *(link.target for link in block.links)):
+        if "." in text and is_file_name(text) and is_code(text):
+            places = (join(folder, text) for folder in reversed(lineage(scope)))
+            alike = [path for path in repo.by_name.get(basename(text), ()) if is_within(path, scope)]
+            only = alike if len(alike) == 1 and f"/{alike[0]}".endswith(f"/{text}") else []
+            found += [path for path in places if path in repo.files][:1] or only
+    return found

@@ -1,0 +1,187 @@
+"""Which of the names that the code lacks were meant as its own."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.provenance import about_this_repository
+from ctxaudit.claims.symbols.absent import (
+    LARGE,
+    Absence,
+    absences,
+    files_named,
+    searched_files,
+    symbols_of,
+)
+from ctxaudit.claims.symbols.past import Past, pasts
+from ctxaudit.documents import Document
+from ctxaudit.facts import Facts
+from ctxaudit.prose.reading import tokens_of
+from ctxaudit.prose.status import is_in_doubt, presented_as
+from ctxaudit.prose.symbols import Symbol, place_of, said_of, symbols_in
+from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
+from ctxaudit.toolchain.identifiers import contents, defines, file_stems, folded, is_code, may_build
+from ctxaudit.toolchain.stack.technologies import technology
+
+# The first word of a variable that another program reads.
+_OTHERS_PREFIXES = words("""
+    ANDROID ANTHROPIC ASAN AWS AZURE BUN BUNDLE CARGO CC CGO CI CLAUDE CMAKE CODEX CUDA DOCKER DOTNET DYLD ERR
+    GH GIT GITHUB GO GOOGLE GRADLE HF HTTP HTTPS JAVA LC LD MIX NO NODE NPM PIP PLAYWRIGHT PYTEST PYTHON RAILS
+    RUST SSH SSL TF TSAN UBSAN UV XDG COMPOSE
+""")
+_PLATFORM_NAME = re.compile(
+    r"__\w+__|\w+(?:Error|Exception|Warning)|(?:NS|UI|XCT|HTML)[A-Z]\w+|\w+_"
+    r"|use(?:Callback|Context|Effect|LayoutEffect|Memo|Reducer|Ref|State|Transition|Optimistic|ActionState)"
+)
+_LAST_WORD = re.compile(r"(?<=[a-z])[A-Z][a-z]+$")
+_FEWEST_OF_A_FAMILY = 3
+_FEWEST_TO_JUDGE_A_FILE = 6
+
+
+class Stale(NamedTuple):
+    absence: Absence
+    past: Past | None
+    named_files: Sequence[str]
+
+    @property
+    def is_proven(self) -> bool:
+        """Another program may go on reading a variable that this code no longer sets."""
+        is_anothers = self.absence.symbol.name.partition("_")[0] in _OTHERS_PREFIXES
+        return bool(self.past and self.past.is_defined) and not is_anothers
+
+
+def stale_symbols(facts: Facts) -> Iterator[Stale]:
+    repo = facts.repo
+    is_large = len(searched_files(facts)) > LARGE
+    documents = about_this_repository(repo, facts.in_focus(*STANDING_ROLES if is_large else ()))
+    named = {
+        pair: _lost_from_their_files(repo, *pair) if is_large else symbols_of(pair[1]) for pair in documents
+    }
+    absent = absences(facts, named)
+    presented = [each for each in absent if _is_presented(each.document, each.symbol)]
+    beside = {each.symbol: files_named(repo, each.symbol.block, each.file.scope) for each in presented}
+    mentions = [(each.document, each.symbol) for each in presented]
+    held = pasts(repo, mentions, [path for paths in beside.values() for path in paths])
+    lacking = {each.symbol.name for each in absent}
+    for absence in presented:
+        stale = Stale(absence, held.get(absence.symbol), beside[absence.symbol])
+        if stale.is_proven or _is_asserted(facts, stale, lacking):
+            yield stale
+
+
+def _lost_from_their_files(repo: Repo, file: ContextFile, document: Document) -> list[Symbol]:
+    """The names that stand beside a file which defined them then and lacks them now."""
+    suspects, named = [], []
+    for block in (block for block in document.blocks if block.spans[1:]):
+        if paths := files_named(repo, block, file.scope):
+            texts = [content for _, content in contents(repo, paths)]
+            marked = (symbol for symbol in symbols_in(block) if symbol.is_marked)
+            lost = [each for each in marked if not any(each.name.encode() in text for text in texts)]
+            suspects += [(document, symbol) for symbol in lost]
+            named += paths if lost else []
+    return [symbol for _, symbol in suspects]
+
+
+def _is_presented(document: Document, symbol: Symbol) -> bool:
+    clause, span = place_of(document, symbol)
+    return clause.force != "ban" and presented_as(clause, span) in ("present", "example")
+
+
+def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
+    """Where history shows no definition, whether all else says that the name is this repository's own."""
+    file, document, symbol, _ = stale.absence
+    if not symbol.is_marked or _is_anothers(facts.repo, document, symbol):
+        return False
+    clause, span = place_of(document, symbol)
+    said = said_of(document, symbol)
+    if clause.force == "example" or is_in_doubt(clause, span) or "pattern" in said:
+        return False
+    if stale.past and ("_" in symbol.name or stale.named_files):
+        is_ours = True
+    elif "foreign" in said or not _can_speak_for(facts, document, lacking):
+        return False
+    elif file.role not in ("instructions", "rule"):
+        is_ours = bool(stale.named_files) and not said.isdisjoint(("ours", "subject"))
+    else:
+        is_ours = _is_tied_to_a_file(stale) or _reads_as_ours(facts, document, symbol, said, lacking)
+    return is_ours and not any(may_build(content, symbol.name) for content in _code(facts))
+
+
+def _is_tied_to_a_file(stale: Stale) -> bool:
+    clause, _ = place_of(stale.absence.document, stale.absence.symbol)
+    written = [token.text for each in clause.sentence for token in each.tokens if token.is_code]
+    return any(f"/{path}".endswith(f"/{text}") for path in stale.named_files for text in written)
+
+
+def _is_anothers(repo: Repo, document: Document, symbol: Symbol) -> bool:
+    if _PLATFORM_NAME.fullmatch(symbol.name) or technology(symbol.name):
+        return True
+    if symbol.is_a_variable:
+        return symbol.name.partition("_")[0] in _OTHERS_PREFIXES
+    if symbol.owner and folded(symbol.owner) not in file_stems(repo):
+        return True
+    return any(
+        span.text.startswith("@") and "/" in span.text[2:] and span.text[1] != "/"
+        for span in symbol.block.spans
+    )
+
+
+def _can_speak_for(facts: Facts, document: Document, lacking: set[str]) -> bool:
+    """A submodule may hold any name, and a text most of whose names are absent is about other code."""
+    names = {symbol.name for symbol in symbols_of(document) if symbol.is_marked}
+    is_about_other_code = len(names) >= _FEWEST_TO_JUDGE_A_FILE and 2 * len(names & lacking) > len(names)
+    has_source = any(extension(path) in AUTHORED_EXTENSIONS for path in searched_files(facts))
+    return has_source and not facts.repo.submodules and not is_about_other_code
+
+
+def _reads_as_ours(
+    facts: Facts, document: Document, symbol: Symbol, said: set[str], lacking: set[str]
+) -> bool:
+    peers = [peer.name for peer in _peers(document, symbol) if peer.name not in lacking]
+    if symbol.is_a_variable:
+        return bool(peers) or not said.isdisjoint(("setting", "ours"))
+    prose = (token.text for token in tokens_of(document, symbol.block).tokens if not token.is_code)
+    if any(word[0].isupper() and technology(word) for word in prose):
+        return False
+    is_a_subject = "subject" in said and (
+        symbol.name[0].isupper() or "(" in symbol.block.text[symbol.start : symbol.end]
+    )
+    return (
+        is_a_subject
+        or bool(symbol.owner)
+        or "ours" in said
+        or _has_a_family(facts.repo, symbol.name)
+        or any(defines(content, peer) for content in _code(facts) for peer in peers)
+    )
+
+
+def _peers(document: Document, symbol: Symbol) -> Iterator[Symbol]:
+    """Names of its shape in its clause or code block, or at the head of items beside its own."""
+    block, clause = symbol.block, place_of(document, symbol)[0]
+    for other in symbols_of(document):
+        if other.block is block:
+            is_beside = block.kind == "code" or place_of(document, other)[0] is clause
+        else:
+            is_beside = other.start == symbol.start == 0 and other.block.section is block.section
+        if is_beside and other.is_marked and _shape(other.name) == _shape(symbol.name):
+            yield other
+
+
+def _shape(name: str) -> tuple[bool, bool, bool]:
+    return name.isupper(), name[0].isupper(), "_" in name
+
+
+def _has_a_family(repo: Repo, name: str) -> bool:
+    """As `SyncJob` has where several files are named for a job."""
+    last = _LAST_WORD.search(name) if name[0].isupper() else None
+    stems = (stem for stem in file_stems(repo) if last and stem.endswith(folded(last[0])))
+    return len(list(stems)) >= _FEWEST_OF_A_FAMILY
+
+
+@fact
+def _code(facts: Facts) -> Sequence[bytes]:
+    return [content for path, content in contents(facts.repo, searched_files(facts)) if is_code(path)]

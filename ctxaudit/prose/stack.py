@@ -1,0 +1,102 @@
+"""The runtimes, libraries and tools that a document names, with any version, and what it says of them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxaudit.documents import Block, Document
+from ctxaudit.prose.match import Source, rules
+from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
+from ctxaudit.prose.reading import Clause, clause_at, read
+from ctxaudit.prose.status import presented_as, views_of
+
+_NUMBER = r"\d{1,3}(?:\.(?:\d{1,4}|[x*]))*+"
+_VERSION = re.compile(
+    rf"(?P<number>\d(?<![\d.]\d)\d{{0,2}}(?:\.(?:\d{{1,4}}|[x*]))*+)(?:-[a-z]+[.\d]*+(?=[`)\s]|$))?"
+    rf"(?P<others>(?:\+?`? ?(?:[-–~/,&]|--|,? ?\b(?:or|and|to|through)\b) ?`?v?{_NUMBER}(?![\w-]| [a-z]))*+)"
+    r"(?![A-Za-z0-9_%/]|[-.,:][A-Za-z0-9])"
+    r"(?P<upwards>`?(?:\+| ?(?:以上|以降|이상|或更高)| \(?(?:or|and|ou|o|oder) "
+    r"(?:newer|later|higher|above|greater|up|superior|plus|höher|neuer)| \(?minimum))?"
+)
+_BEFORE = re.compile(
+    r"(?<![A-Za-z0-9_/.@-])(?P<name>(?:[A-Za-z.][\w.]*+ ){0,2}[@.]?[A-Za-z][A-Za-z0-9_./-]*?)"
+    r"(?P<gap>(?:[ `:：|(（@=—–]|- |\b(?:[vV]ersion|[tT]oolchain|SDK|LTS|is)\b|版本|バージョン|버전)+)"
+    r"(?P<sign>>=?|≥|[~^]|at least|minimum)?[ `]*[vV]?$"
+)
+_LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
+_REACH = 70
+_COMMENT = re.compile(r"(?:^|\s)(?:#+|//|←|<-|—)\s(.*)")
+
+
+class Named(NamedTuple):
+    name: str
+    block: Block
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.block.line_at(self.start)
+
+
+class Versioned(NamedTuple):
+    names: list[Named]
+    """The three, two and one words before the number, any of which may be the name."""
+    numbers: list[str]
+    """Several in "20 or 22" and "3.9-3.13"."""
+    is_a_floor: bool
+
+
+def versions_in(block: Block) -> Iterator[Versioned]:
+    for start, end in stretches(block):
+        for found in _VERSION.finditer(block.text, start, end):
+            reach = block.text, max(start, found.start() - _REACH), found.start()
+            if before := _BEFORE.search(*reach):
+                words, stop = before["name"].split(" "), before.end("name")
+                phrases = (" ".join(words[at:]) for at in range(len(words)))
+                names = [Named(name, block, stop - len(name), found.end("number")) for name in phrases]
+                if "." in found["number"] and (label := _LABEL.search(*reach)):
+                    names.append(Named(label[1], block, label.start(), label.end(1)))
+                yield Versioned(
+                    names,
+                    [found["number"], *re.findall(_NUMBER, found["others"])],
+                    bool(found["upwards"] or (before["sign"] or "^") not in "^~"),
+                )
+
+
+def stretches(block: Block) -> list[tuple[int, int]]:
+    """Where a block has prose. Commands and drawn trees have it in their comments."""
+    if block.kind == "code":
+        has_prose = block.language in SHELL_LANGUAGES or block.language in PLAIN_LANGUAGES
+        return [found.span(1) for found in _COMMENT.finditer(block.text)] if has_prose else []
+    return [] if block.kind == "html" else [(0, len(block.text))]
+
+
+def place_of(document: Document, named: Named) -> tuple[Clause, tuple[int, int]]:
+    """Its clause, and where it stands in that clause's source."""
+    clause = clause_at(document, named.block, named.start)
+    if named.block.kind != "code":
+        return clause, (named.start, named.end)
+    start, end = next(pair for pair in stretches(named.block) if pair[1] > named.start)
+    clauses = read(named.block.text[start:end]) or [clause]
+    at = max(clauses[0].source.find(named.name), 0)
+    return next((each for each in clauses if each.start <= at < each.end), clauses[0]), (
+        at,
+        at + named.end - named.start,
+    )
+
+
+def said_of(document: Document, named: Named) -> set[str]:
+    """By rules/stack.toml. Nothing, unless the text presents it as part of the project now."""
+    clause, span = place_of(document, named)
+    if presented_as(clause, span) != "present" or clause.force in ("ban", "example", "permission"):
+        return set()
+    own, *around = views_of(clause, span)
+    texts: list[Source] = [own, *around, *(section.title for section in named.block.section.lineage())]
+    names = rules("stack").names(own)
+    if "incidental" in names or any(rules("stack").says(text, "of another time") for text in texts):
+        return set()
+    if "prose" not in names and clause.link != "subordinate":
+        names.add("listed")
+    is_a_floor = any(rules("stack").says(tokens, "floor") for tokens in around)
+    return names | {"floor" if is_a_floor else "named"}

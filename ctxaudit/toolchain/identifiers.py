@@ -1,0 +1,121 @@
+"""The names that a repository's code and configuration hold. No language is parsed."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ctxaudit.base.errors import Unreadable
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
+from ctxaudit.repo import Repo
+
+_NOT_CODE = words("""
+    md mdx mdc markdown rst adoc txt log csv tsv jsonl ndjson po pot snap map lock lockb sum pdf
+    png jpg jpeg gif webp avif ico icns svg bmp tiff psd mp3 mp4 mov wav ogg webm ttf otf woff woff2 eot
+    zip gz tgz xz bz2 jar bin wasm so dll exe a o pyc db sqlite parquet npy onnx docx xlsx pptx
+""")
+_CODE_ALL_THE_SAME = ("CMakeLists.txt", "requirements.txt")
+_LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml")
+_LOWER = bytes(range(256)).lower()
+_ONLY_NAMES = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256))
+_COMMENT = re.compile(rb"\s*(?://|/\*|\*\s|#+\s)")
+_FEW = 24
+"""Up to this many names, looking for each is quicker than cutting a file into words."""
+_DEFINERS = (
+    "class|def|defp|defmacro|defmodule|function|fn|func|fun|const|let|var|val|type|interface|struct|enum"
+    "|module|trait|object|protocol|record|actor|model"
+)
+
+
+class Sighting(NamedTuple):
+    path: str
+    line: int
+    is_a_comment: bool
+
+
+def folded(name: str) -> bytes:
+    """One spelling for `MAX_AGE`, `maxAge` and `max-age`, since frameworks turn one into another."""
+    return _folded(name.encode())
+
+
+def is_code(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name in _CODE_ALL_THE_SAME or (
+        name.rpartition(".")[2].lower() not in _NOT_CODE and name not in _LOCK_FILES
+    )
+
+
+@fact
+def code_files(repo: Repo) -> Sequence[str]:
+    return repo.sorted_paths(filter(is_code, repo.by_name))
+
+
+@fact
+def file_stems(repo: Repo) -> frozenset[bytes]:
+    """The `folded` names of folders and of files without their endings, which name modules and components."""
+    names = "\n".join(name.partition(".")[0] for name in (*repo.by_name, *repo.folders_by_name))
+    return frozenset(_folded(names.encode("utf-8", "replace")).split(b"\n"))
+
+
+def contents(repo: Repo, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    for path in paths:
+        with suppress(Unreadable):
+            yield path, repo.read_bytes(path)
+
+
+def sightings(names: Iterable[bytes], files: Iterable[tuple[str, bytes]]) -> dict[bytes, Sighting]:
+    """Where each `folded` name occurs, in code for choice. One pass, which ends once all are seen in code."""
+    wanted, seen = set(names), {}
+    for path, content in files if wanted else ():
+        text = _folded(content)
+        if len(wanted) > _FEW:
+            present = wanted.intersection(text.translate(_ONLY_NAMES).split())
+        else:
+            present = {name for name in wanted if name in text}
+        for name in present:
+            for start in _lines_with(text, name):
+                is_a_comment = bool(_COMMENT.match(text, start))
+                if not is_a_comment or name not in seen:
+                    seen[name] = Sighting(path, text.count(b"\n", 0, start) + 1, is_a_comment)
+                if not is_a_comment:
+                    wanted.remove(name)
+                    break
+        if not wanted:
+            break
+    return seen
+
+
+def defines(content: bytes, name: str) -> bool:
+    """As opposed to using a name that a library defines."""
+    if name.encode() not in content:
+        return False
+    pattern = rf"\b(?:{_DEFINERS}) +(?:\([^()\n]*\) +|self\.|[\w.]{{1,80}}(?:\.|::))?{name}\b"
+    return bool(re.search(rf"{pattern}|(?m:^){name} *=".encode(), content))
+
+
+def may_build(content: bytes, name: str) -> bool:
+    """Whether a string holds a start or an end of the name, as `f"on_{event}"` and `prefix="APP_"` do."""
+    cuts = [found.end() for found in re.finditer(r"_+|[a-z](?=[A-Z])", name)]
+    pieces = []
+    for cut in cuts:
+        start, end = name[:cut], name[cut - (name[cut - 1] == "_") :]
+        pieces += [f"{quote}{start}{slot}" for quote in "\"'`" for slot in ("{", "${", "#{", "%s")]
+        pieces += [f'"{start}"', f"'{start}'"] if start.endswith("_") else [f'"{start}" +', f"'{start}' +"]
+        pieces += [f"{slot}{end}{quote}" for slot in ("}", "%s", '+ "', "+ '") for quote in "\"'`"]
+    return any(piece.encode() in content for piece in pieces)
+
+
+def _folded(content: bytes) -> bytes:
+    return content.translate(_LOWER, b"_-")
+
+
+def _lines_with(text: bytes, name: bytes) -> Iterator[int]:
+    """The start of each line that has it as a whole word."""
+    at = text.find(name)
+    while at >= 0:
+        end = at + len(name)
+        if not text[at - 1 : at].isalnum() and not text[end : end + 1].isalnum():
+            yield text.rfind(b"\n", 0, at) + 1
+            end = text.find(b"\n", end) % (len(text) + 1)
+        at = text.find(name, end)

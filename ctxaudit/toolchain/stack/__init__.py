@@ -1,0 +1,1 @@
+"""The runtimes, libraries and tools that a repository declares, and their versions."""
