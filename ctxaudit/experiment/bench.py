@@ -71,12 +71,13 @@ class Bench:
         # What can be run depends on the setup, so one task speaks for all that share it.
         first = next(other for other in self._job.tasks.values() if other.record.setup == task.record.setup)
         orders = dict.fromkeys(order for arm in arms.values() for order in arm.commands if task is first)
-        agents = self._driver.loads_like if "without" in arms else ()
+        context, agents = arms[BASELINE].context, self._driver.loads_like
         try:
-            return vetting.prove(self._workshop, task, arms[BASELINE].context, agents, list(orders))
+            proof = vetting.prove(self._workshop, task, context, agents, list(orders))
+            if "without" in arms:
+                proof.require_no_context_left()
+            return proof
         except TaskError as error:
-            # A setup that was kept may have gone stale.
-            self._workshop.forget(task.record)
             raise TaskError(f"the task '{task_id}' is refused: {error}") from error
 
     def attempt(self, brief: Brief, on_spend: Callable[[float], None]) -> Attempt:

@@ -90,6 +90,10 @@ class Workshop:
         self._built.pop(task.id, None)
         self._setups_for(task).forget(self._key(task))
 
+    def note(self, task: Task, about: str) -> Path:
+        """A file beside the task's setup, which goes when that does. No trial sees it."""
+        return self._setups_for(task).folder / self._key(task) / short_hash(about)
+
     def git(self, cell: Cell, script: str, stdin: bytes = b"") -> bytes:
         finished = self.sandbox.shell(cell, script, _GIT_SECONDS, stdin)
         if finished.code != 0:

@@ -8,6 +8,7 @@ import pytest
 from ctxaudit.experiment.folders import setups_home
 from ctxaudit.experiment.scripted import in_turn
 from ctxaudit.experiment.setups import KEPT_DAYS, Setups
+from ctxaudit.experiment.workspaces import Workspace
 from tests.experiment.shop import CHECK, FIX, MODEL
 
 COUNTED = "echo . >> $PIP_CACHE_DIR.runs"
@@ -24,6 +25,21 @@ def test_one_setup_serves_init_a_dry_run_a_run_and_its_resumption(cli, shop, mod
     for words in (("--dry-run",), ("--repeats", 1), ("--repeats", 2)):
         assert cli("ab", "--repo", shop, "--yes", *words).code == 0
     assert setups_run() == 1 and model.requests[-1].results[0].count("No such file") == 2
+
+
+@pytest.mark.external
+def test_a_task_is_proved_once_until_its_check_or_the_context_changes(cli, shop, model, monkeypatch):
+    checks, check = [], Workspace.check
+    monkeypatch.setattr(Workspace, "check", lambda *given: checks.append(1) or check(*given))
+    cli("ab", "init", "--repo", shop, "--setup", "true", "--check", CHECK, "--model", MODEL)
+    plan = cli("ab", "--repo", shop, "--dry-run", "--arm", "repeat").err
+    assert len(checks) == 4 and "1 failing test must pass" in plan
+    file = shop / "harness/experiment.yaml"
+    file.write_text(file.read_text().replace(CHECK, f"{CHECK} -b"))
+    cli("ab", "--repo", shop, "--dry-run")
+    (shop / "AGENTS.md").write_text("Be brief.\n")
+    cli("ab", "--repo", shop, "--dry-run")
+    assert len(checks) == 12
 
 
 @pytest.mark.external

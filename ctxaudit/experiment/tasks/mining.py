@@ -61,11 +61,8 @@ class Judge:
         ready = self._source.ready_task(task, self._context.files)
         if how := leak(self._source, task, ready, [self._context]):
             raise TaskError(f"the context gives it away: {how}")
-        try:
-            proof = vetting.prove(self._workshop, ready, self._context, self._agents, self._orders)
-        except TaskError:
-            self._workshop.forget(ready.record)
-            raise
+        proof = vetting.prove(self._workshop, ready, self._context, self._agents, self._orders)
+        proof.require_no_context_left()
         if self._orders:
             self.caveats, self._orders = proof.caveats, ()
 

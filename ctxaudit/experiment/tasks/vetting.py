@@ -1,12 +1,13 @@
 """What is proved about a task before any money is spent on it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
 
 from ctxaudit.agents.loading import load
 from ctxaudit.experiment.context import Snapshot
 from ctxaudit.experiment.records import Grading
 from ctxaudit.experiment.sandbox import Sandbox
+from ctxaudit.experiment.schema import Model
 from ctxaudit.experiment.source import ReadyTask
 from ctxaudit.experiment.tasks.grading import complaints, passing_tests
 from ctxaudit.experiment.tasks.orders import Order, unrunnable
@@ -21,18 +22,54 @@ class BrokenCheck(TaskError):
     """The reference does not pass it."""
 
 
-class Proof(NamedTuple):
+class Proof(Model):
     complaint: str
     """The last line of the check, as it fails at the start."""
     grading: Grading
-    caveats: Sequence[str]
+    caveats: tuple[str, ...]
+    loaded: tuple[str, ...]
+    """What the agent would load with the context removed."""
+
+    def require_no_context_left(self) -> None:
+        if self.loaded:
+            raise TaskError(
+                f"with the context removed, the agent would still load {', '.join(self.loaded[:5])}"
+            )
 
 
 def prove(
     workshop: Workshop, task: ReadyTask, context: Snapshot, agents: Sequence[str], orders: Sequence[Order]
 ) -> Proof:
-    """The check fails with the context and passes with the reference, and without a context these agents
-    load nothing. Raises TaskError."""
+    """The check fails with the context and passes with the reference. Raises TaskError.
+
+    That takes four runs of the check, so the proof is kept for as long as the task's setup is.
+    """
+    record = task.record
+    basis = (
+        record.model_dump(exclude={"id", "prompt"}),
+        task.solved,
+        task.listing,
+        workshop.limits.check_seconds,
+    )
+    note = workshop.note(
+        record, repr((basis, context.files, context.documents, tuple(agents), tuple(orders)))
+    )
+    with suppress(OSError, ValueError):
+        return Proof.model_validate_json(note.read_bytes())
+    try:
+        proof = _proved(workshop, task, context, agents, orders)
+    except TaskError:
+        # A setup that was kept may have gone stale.
+        workshop.forget(record)
+        raise
+    with suppress(OSError, ValueError):
+        note.write_text(proof.model_dump_json(), "utf-8")
+    return proof
+
+
+def _proved(
+    workshop: Workshop, task: ReadyTask, context: Snapshot, agents: Sequence[str], orders: Sequence[Order]
+) -> Proof:
     with workshop.workspace(task.record, context) as workspace:
         before = workspace.check(task.listing)
         # Twice, here and with the reference, so that a test that passes only at times decides nothing.
@@ -42,12 +79,13 @@ def prove(
         if before.never_started and not task.solved:
             raise TaskError(f"its check cannot be run:\n{before.tail()}")
     with workshop.workspace(task.record, NO_CONTEXT) as workspace:
-        if left := _loaded(workspace, agents):
-            raise TaskError(f"with the context removed, the agent would still load {', '.join(left[:5])}")
-        passed = passing_tests(before), passing_tests(again)
-        grading = _grading(workspace, task, task.solved, passed) if task.solved else task.record.grading
-        caveats = list(unrunnable(orders, workspace.run, may_try=workshop.sandbox.name != Sandbox.name))
-    return Proof("it ran out of time" if before.code is None else before.tail(1), grading, caveats)
+        loaded, passed = _loaded(workspace, agents), (passing_tests(before), passing_tests(again))
+        return Proof(
+            complaint="it ran out of time" if before.code is None else before.tail(1),
+            grading=_grading(workspace, task, task.solved, passed) if task.solved else task.record.grading,
+            caveats=tuple(unrunnable(orders, workspace.run, may_try=workshop.sandbox.name != Sandbox.name)),
+            loaded=tuple(loaded),
+        )
 
 
 def _grading(
@@ -71,8 +109,6 @@ def _grading(
 
 def _loaded(workspace: Workspace, agents: Sequence[str]) -> list[str]:
     """In the workspace as the setup left it, since a setup can write context files too."""
-    if not agents:
-        return []
     repo = WorkTree(workspace.cell.workspace)
     contexts = [load(repo, agent, "") for agent in agents]
     paths = {file.path for context in contexts for file in context.loaded}
