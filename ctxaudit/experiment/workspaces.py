@@ -5,6 +5,8 @@ Once the setup or an agent has touched a workspace, its .git is used only inside
 
 import os
 import shlex
+import shutil
+import subprocess
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,7 +18,7 @@ from uuid import uuid4
 from ctxaudit import __version__
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.context import Snapshot
-from ctxaudit.experiment.folders import short_hash
+from ctxaudit.experiment.folders import setups_home, short_hash
 from ctxaudit.experiment.objects import ANONYMOUS, Files, Store
 from ctxaudit.experiment.records import Task
 from ctxaudit.experiment.sandbox import Cell, Finished, Sandbox
@@ -44,7 +46,19 @@ printf '__pycache__/\\n%s\\n' "$made" >> .git/info/exclude
 
 
 class TaskError(CtxauditError):
-    """A task cannot be used as it stands."""
+    """A task cannot be used as it stands. Any output follows the reason, after a colon and a line break."""
+
+    @property
+    def reason(self) -> str:
+        return str(self).partition(":\n")[0]
+
+    @property
+    def output(self) -> str:
+        return str(self).partition(":\n")[2]
+
+
+class NoRoom(TaskError):
+    """What its setup installs would fill the disk."""
 
 
 class SetupError(TaskError):
@@ -127,6 +141,7 @@ class Workshop:
             if setup.code != 0:
                 how = "ran out of time" if setup.code is None else f"failed with exit code {setup.code}"
                 raise SetupError(f"its setup {how}:\n{setup.tail(_SETUP_LINES_SHOWN)}")
+            _require_room(folder)
         self.git(cell, _IGNORE_WHAT_SETUP_MADE)
 
     def _survey(self, task: Task, cell: Cell) -> _Built:
@@ -183,6 +198,17 @@ class Workspace:
     def run(self, line: str, seconds: float, variables: Mapping[str, str] | None = None) -> Finished:
         network = self._task.network
         return self._workshop.sandbox.shell(self.cell, line, seconds, network=network, variables=variables)
+
+
+def _require_room(folder: Path) -> None:
+    """For a trial's copy and for the next task's setup, with as much again left to the user."""
+    usage = subprocess.run(["du", "-sk", folder], capture_output=True).stdout.split()
+    size, free = int(usage[0]) * 1024 if usage else 0, shutil.disk_usage(folder).free
+    if free < 3 * size:
+        raise NoRoom(
+            f"its setup takes {size / 1e9:.1f} GB, and only {free / 1e9:.1f} GB are free. "
+            f"Give a setup that installs less, or clear {setups_home()}"
+        )
 
 
 def _on_disk(root: Path, wanted: Callable[[str], bool]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What an agent is told, what it is not told, and what it is graded by."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -246,3 +247,20 @@ def test_init_gives_up_on_a_check_that_never_passes(cli, shop):
         2,
         10,
     ) and "pytets: command not found" in result.err
+
+
+def test_init_takes_the_commands_that_each_commit_had(cli, shop):
+    commit(shop, {"Makefile": f"test:\n\t{CHECK}\n"})
+    add_tax(shop)
+    commit(shop, {"Makefile": f"check:\n\t{CHECK}\n"})
+    result = cli("ab", "init", "--repo", shop, "--tasks", 1, "--no-sandbox")
+    assert "Check: make check\nCheck before that: make test\n" in result.err
+    assert load_experiment(WorkTree(shop)).tasks[0].check == "make test"
+
+
+def test_init_stops_before_its_setups_fill_the_disk(cli, shop, monkeypatch):
+    add_tax(shop)
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=2_000_000))
+    setup = "head -c 1000000 /dev/urandom > big"
+    result = cli("ab", "init", "--repo", shop, "--setup", setup, "--check", CHECK, "--no-sandbox")
+    assert (result.code, result.err.count("  its setup takes")) == (2, 1)

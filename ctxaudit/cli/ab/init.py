@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import islice
 from textwrap import indent
 
@@ -19,14 +20,14 @@ from ctxaudit.experiment.sandbox.scratch import scratch_folder
 from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import Limits, Task
 from ctxaudit.experiment.tasks import mining
-from ctxaudit.experiment.tasks.commands import usual_commands
+from ctxaudit.experiment.tasks.commands import Commands, usual_commands
 from ctxaudit.experiment.tasks.starter import starter_text
 from ctxaudit.experiment.tasks.vetting import BrokenCheck
-from ctxaudit.experiment.workspaces import SetupError, TaskError, Workshop
-from ctxaudit.repo import edits
+from ctxaudit.experiment.workspaces import NoRoom, SetupError, TaskError, Workshop
+from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.opening import open_repository
 
-_PATIENCE = {SetupError: 3, BrokenCheck: 10}
+_PATIENCE = {NoRoom: 1, SetupError: 3, BrokenCheck: 10}
 """After this many with no task between, older commits are taken to fail alike."""
 
 
@@ -36,15 +37,15 @@ def run(arguments: argparse.Namespace) -> int:
         raise CtxauditError(f"{EXPERIMENT_FILE} is already there. Move it away to start again.")
     if arguments.model:
         require_pinned(arguments.model)
-    commands, screen = usual_commands(repo, arguments.setup, arguments.check), Screen()
-    screen.say(f"Setup: {commands.setup or 'none'}\nCheck: {commands.check}")
+    screen = Screen()
+    commands = _Commands(repo, arguments.setup, arguments.check, screen)
     with ending_in_good_order(), scratch_folder() as scratch:
         source = Source(repo, scratch)
         sandbox = open_sandbox(access_from(arguments, repo.root, private_runs(repo.root)), scratch)
         workshop = Workshop(source.store, sandbox, scratch, Limits(), project_name(repo.root))
         judge = mining.Judge(source, workshop, DRIVERS[arguments.agent].loads_like)
-        candidates = islice(mining.candidates(source, commands), arguments.commits)
-        tasks = _Search(judge, screen).kept(candidates, arguments.tasks)
+        candidates = islice(mining.candidates(source, commands.at), arguments.commits)
+        tasks = _Search(judge, commands.todays.setup, screen).kept(candidates, arguments.tasks)
     edits.write(repo, {EXPERIMENT_FILE: starter_text(tasks, arguments.agent, arguments.model).encode()})
     for caveat in judge.caveats:
         screen.say(caveat, "yellow")
@@ -56,9 +57,27 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
+class _Commands:
+    """Those that were given, or else the repository's own at each commit. They are shown when they change."""
+
+    def __init__(self, repo: Repo, setup: str | None, check: str | None, screen: Screen) -> None:
+        self._given, self._screen = (setup, check), screen
+        self.todays = self._shown = usual_commands(repo, setup, check)
+        screen.say(f"Setup: {self.todays.setup or 'none'}\nCheck: {self.todays.check}")
+
+    def at(self, files: Repo) -> Commands:
+        with suppress(CtxauditError):
+            found = usual_commands(files, *self._given)
+            for label, now, before in zip(("Setup", "Check"), found, self._shown, strict=True):
+                if now != before:
+                    self._screen.say(f"{label} before that: {now or 'none'}")
+            self._shown = found
+        return self._shown
+
+
 class _Search:
-    def __init__(self, judge: mining.Judge, screen: Screen) -> None:
-        self._judge, self._screen = judge, screen
+    def __init__(self, judge: mining.Judge, todays_setup: str, screen: Screen) -> None:
+        self._judge, self._todays_setup, self._screen = judge, todays_setup, screen
         self._tasks: list[Task] = []
         self._problems: list[TaskError] = []
         self._since_last_kept: Counter[type] = Counter()
@@ -71,7 +90,7 @@ class _Search:
                     if len(self._tasks) == wanted:
                         break
                     if any(self._since_last_kept[kind] == most for kind, most in _PATIENCE.items()):
-                        self._screen.say("The commands do not fit these commits, so the search ends here.")
+                        self._screen.say("Older commits would fare no better, so the search ends here.")
                         break
         except KeyboardInterrupt:
             # What has been proved so far took minutes, and is as good as ever.
@@ -97,15 +116,16 @@ class _Search:
             self._since_last_kept.clear()
 
     def _turn_down(self, task: Task, problem: TaskError) -> None:
-        why, _, output = str(problem).partition(":\n")
-        self._say(task, why, "dim")
+        self._say(task, problem.reason, "dim")
         is_first = not any(type(earlier) is type(problem) for earlier in self._problems)
         self._problems.append(problem)
         self._since_last_kept[type(problem)] += 1
-        if is_first and type(problem) in _PATIENCE:
-            self._screen.say(indent(output, " " * 4))
+        if is_first and problem.output and type(problem) in _PATIENCE:
+            self._screen.say(indent(problem.output, " " * 4))
         is_doubtful = is_first and isinstance(problem, SetupError) and not self._tasks
-        if is_doubtful and not self._judge.can_set_up_today(task):
+        if is_doubtful and (failure := self._judge.todays_failure(self._todays_setup)):
+            if task.setup != self._todays_setup:
+                self._screen.say(f"On today's files:\n{indent(failure, ' ' * 4)}")
             raise CtxauditError("the setup fails on today's files too. Give one that works with --setup.")
 
     def _say(self, task: Task, verdict: str, style: str) -> None:

@@ -4,7 +4,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.documents import shell
@@ -25,8 +25,7 @@ _TEST_EXTRAS = ("test", "tests", "testing", "dev")
 _FROM_PYPI, _FROM_NPM = ("uv", "poetry", "pdm", "hatch"), ("pnpm", "yarn", "bun")
 
 
-@dataclass(frozen=True, slots=True)
-class Commands:
+class Commands(NamedTuple):
     setup: str
     check: str
     """`{tests}` stands for the test files that a commit changes."""

@@ -1,7 +1,7 @@
 """Tasks from history: commits that change source and tests, whose tests fail before and pass after."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.context import snapshot
@@ -14,6 +14,7 @@ from ctxaudit.experiment.tasks.leaks import leak
 from ctxaudit.experiment.tasks.orders import orders_in
 from ctxaudit.experiment.tasks.solution import is_code
 from ctxaudit.experiment.workspaces import SetupError, TaskError, Workshop
+from ctxaudit.repo import Repo
 from ctxaudit.repo.git import decode
 from ctxaudit.repo.paths import basename, parent
 from ctxaudit.usage.instructions import Instructions
@@ -22,8 +23,8 @@ _COMMITS_READ = 1000
 _MOST_SOURCE_FILES = 8
 
 
-def candidates(source: Source, commands: Commands) -> Iterator[Task]:
-    """The latest first."""
+def candidates(source: Source, commands_at: Callable[[Repo], Commands]) -> Iterator[Task]:
+    """The latest first, each with the commands that fit the files that it starts from."""
     if not source.head_files:
         raise CtxauditError(f"{source.repo.root} has no git history to take tasks from")
     is_test = protects(TEST_PATTERNS)
@@ -32,11 +33,15 @@ def candidates(source: Source, commands: Commands) -> Iterator[Task]:
     for entry in decode(log).split("\x01")[1:]:
         commit, *paths = (part.removeprefix("\n") for part in entry.split("\0"))
         code = list(filter(is_code, paths))
-        tests = [
-            path for path in code if is_test(path) and (TESTS not in commands.check or is_test_file(path))
-        ]
-        if tests and 0 < sum(not is_test(path) for path in code) <= _MOST_SOURCE_FILES:
-            fields = source.task_from_commit(commit)
+        if not (
+            any(map(is_test, code)) and 0 < sum(not is_test(path) for path in code) <= _MOST_SOURCE_FILES
+        ):
+            continue
+        fields = source.task_from_commit(commit)
+        commands = commands_at(source.revision(fields["commit"]))
+        if (
+            tests := [path for path in code if is_test(path) and is_test_file(path)]
+        ) or TESTS not in commands.check:
             fields |= {"setup": commands.setup, "check": commands.check.replace(TESTS, _arguments(tests))}
             yield Task.checked(fields, commit)
 
@@ -66,13 +71,13 @@ class Judge:
         if self._orders:
             self.caveats, self._orders = proof.caveats, ()
 
-    def can_set_up_today(self, task: Task) -> bool:
-        """If it cannot, the setup is at fault, and not the commit."""
-        today = self._source.ready_task(task.model_copy(update={"commit": "", "reference": ""}), ()).record
+    def todays_failure(self, setup: str) -> str:
+        """How the setup fails on today's files, if it does. Then it is at fault, and not a commit."""
+        today = self._source.ready_task(Task(id="today", prompt="-", setup=setup, check="-"), ()).record
         try:
             with self._workshop.workspace(today, vetting.NO_CONTEXT):
-                return True
-        except SetupError:
-            return False
+                return ""
+        except SetupError as error:
+            return error.output or error.reason
         finally:
             self._workshop.forget(today)
