@@ -69,6 +69,24 @@ def test_a_budget_overrun_is_worse_only_when_it_grows(since, cli, tmp_path):
     assert "Nothing new" in cli(tmp_path, "--since", "HEAD").out
 
 
+@pytest.mark.parametrize(("added", "expected"), [(20, []), (60, ["token-budget"])])
+def test_growth_is_held_against_the_excess_that_was_there(since, added, expected):
+    lines = [f"- Run `true` for case {n}.\n" for n in range(400 + added)]
+    base = {"CLAUDE.md": "".join(lines[:400]), ".ctxaudit.toml": "budgets.always-loaded-tokens = 50\n"}
+    new, rest = since(base, {"CLAUDE.md": "".join(lines)})
+    assert rest["tokens"][0]["after"] - rest["tokens"][0]["before"] > 200
+    assert [rule for rule, _ in new] == expected
+
+
+def test_the_comment_gives_one_cause_once_with_its_places(cli, tmp_path):
+    commit(tmp_path, {**BASE, "src/AGENTS.md": "Preview from the root.\n"})
+    again = "- Check a layout with `npm run shots`.\n"
+    write_files(tmp_path, {"CLAUDE.md": NOTES + again, "GEMINI.md": again})
+    comment = cli(tmp_path, "--since", "HEAD", "--format", "markdown", "--select", "stale-command").out
+    assert comment.count("`stale-command`") == 1
+    assert "`CLAUDE.md:6` and `GEMINI.md:1`" in comment
+
+
 def test_a_suppressed_finding_is_a_waiver_and_not_a_fix(since):
     new, rest = since(
         BASE, {"CLAUDE.md": NOTES.replace("gone`.", "gone`. <!-- ctxaudit: ignore stale-command -->")}

@@ -15,7 +15,7 @@ _VERDICTS_BY_HARM = ("partial", "unenforced", "contradicted")
 # These judge a stretch of text by its words, so only a change to that text can be blamed or praised.
 _ABOUT_A_STRETCH = ("overview-section", "task-specific-section", "diary-section", "generic-advice")
 _ABOUT_SIZE = ("token-budget", "context-truncated")
-_TOKENS_THAT_COUNT, _EXCESS_THAT_COUNTS = 50, 200
+_TOKENS_THAT_COUNT, _EXCESS_THAT_COUNTS, _GROWTH_THAT_ALWAYS_COUNTS = 50, 200, 500
 # Here another name is another fault, however alike the two lines are.
 _ABOUT_ONE_NAME = words("""
     stale-path stale-command stale-symbol stale-version stale-reference broken-import missing-command
@@ -60,12 +60,18 @@ def is_worse(old: Finding, new: Finding) -> bool:
     growth = new.tokens - old.tokens
     if new.rule in _ABOUT_A_STRETCH:
         # Its level follows the budget, which other text may have broken.
-        return new.severity != "note" and growth >= _TOKENS_THAT_COUNT
+        return new.severity != "note" and growth >= _growth_that_counts(old, _TOKENS_THAT_COUNT, 1 / 2)
     if old.severity != new.severity:
         return SEVERITIES.index(new.severity) < SEVERITIES.index(old.severity)
     if old.verdict in _VERDICTS_BY_HARM and new.verdict in _VERDICTS_BY_HARM:
         return _VERDICTS_BY_HARM.index(new.verdict) > _VERDICTS_BY_HARM.index(old.verdict)
-    return new.rule in _ABOUT_SIZE and new.severity != "note" and growth >= _EXCESS_THAT_COUNTS
+    enough = _growth_that_counts(old, _EXCESS_THAT_COUNTS, 1 / 10)
+    return new.rule in _ABOUT_SIZE and new.severity != "note" and growth >= enough
+
+
+def _growth_that_counts(old: Finding, least: int, share: float) -> float:
+    """To keep a long text up to date is no news, so growth is held against what was there."""
+    return min(max(least, share * old.tokens), _GROWTH_THAT_ALWAYS_COUNTS)
 
 
 def is_about_old_text(other: Report, own: Report, finding: Finding) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from ctxaudit.agents.definition import SHARED_FILE, SHARED_SKILLS
@@ -83,7 +83,7 @@ def divergence(one: Document, other: Document) -> Divergence | None:
     if shared < max(_FEWEST_SHARED_LINES, _SHARED_OF_A_COPY * max(map(len, lines))):
         return None
     # Searching the joined text lets a paragraph be wrapped differently.
-    whole = [" ".join(words_in(parsed.body)) for parsed in (one, other)]
+    whole = [" ".join(chain.from_iterable(_words_by_line(parsed))) for parsed in (one, other)]
     own = [[number for text, number in lines[side].items() if text not in whole[1 - side]] for side in (0, 1)]
     if len(own[0]) < len(own[1]):
         return Divergence(other, one, own[1], own[0], shared)
@@ -97,11 +97,17 @@ def _rough_lines(parsed: Document) -> set[bytes]:
 
 
 @fact
+def _words_by_line(parsed: Document) -> list[list[str]]:
+    """Line by line, since a fence's backticks would otherwise make one token of a whole block."""
+    return [words_in(line) for line in parsed.lines]
+
+
+@fact
 def _lines(parsed: Document) -> Mapping[str, int]:
     """The words of each line that says something, and says it to any agent."""
     found: dict[str, int] = {}
     for number, line in enumerate(parsed.lines[parsed.body_line - 1 :], parsed.body_line):
-        said = words_in(line)
+        said = _words_by_line(parsed)[number - 1]
         if (
             len(said) >= _FEWEST_WORDS
             and not line.startswith(("#", "<!--"))

@@ -1,11 +1,11 @@
 """The report as Markdown, for a pull request's comment or a job's summary."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from ctxaudit.auditor.report import Comparison, Report
-from ctxaudit.base.messages import count, shortened
+from ctxaudit.base.messages import count, listed, shortened
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.output import wording
 from ctxaudit.output.markup import cell, code, fenced, prose
@@ -20,7 +20,7 @@ def render(report: Report, blob_url: str = "", max_bytes: int | None = None) -> 
     comparison = report.comparison
     opening = list(_changes(report, comparison, blob_url) if comparison else _totals(report))
     closing = list(_closing(comparison)) if comparison else []
-    items = [_finding(report, finding, blob_url) for finding in report.findings]
+    items = [_finding(report, alike, blob_url) for alike in _by_cause(report)]
     if max_bytes is not None:
         room = max_bytes - _ROOM_FOR_THE_CUT_NOTE - sum(map(_size, (*opening, *closing)))
         fitting = [item for item in items if (room := room - _size(item)) >= 0]
@@ -30,6 +30,14 @@ def render(report: Report, blob_url: str = "", max_bytes: int | None = None) -> 
                 f"**{count(left_out, 'more finding')}** did not fit. `ctxaudit --all` lists them.",
             ]
     return "\n\n".join([*opening, *items, *closing]) + "\n"
+
+
+def _by_cause(report: Report) -> Iterable[list[Finding]]:
+    """Findings that say the same are given once, with their places."""
+    groups: dict[tuple[str, ...], list[Finding]] = {}
+    for it in report.findings:
+        groups.setdefault((it.rule, wording.level(report, it), it.message, it.fix), []).append(it)
+    return groups.values()
 
 
 def _size(paragraph: str) -> int:
@@ -80,9 +88,11 @@ def _list(items: list[str]) -> str:
     return "\n".join(f"- {item}" for item in [*items[:_MOST_LISTED], *rest])
 
 
-def _finding(report: Report, finding: Finding, blob_url: str) -> str:
-    stake = f" (about {count(finding.tokens, 'token')} at stake)" if finding.tokens else ""
-    heading = f"**{wording.level(report, finding)}** `{finding.rule}` {_place(finding, blob_url)}"
+def _finding(report: Report, alike: Sequence[Finding], blob_url: str) -> str:
+    finding, tokens = alike[0], sum(it.tokens for it in alike)
+    stake = f" (about {count(tokens, 'token')} at stake)" if tokens else ""
+    places = listed((_place(it, blob_url) for it in alike), most=_MOST_LISTED)
+    heading = f"**{wording.level(report, finding)}** `{finding.rule}` {places}"
     advice, _, to_paste = finding.fix.partition("\n")
     lines = [f"- {heading}: {prose(shortened(finding.message, _LONGEST_TEXT))}{stake}"]
     for item in _evidence(report, finding):
