@@ -23,17 +23,18 @@ _GIT_WRITES = frozenset(
 )
 _ALWAYS_ONLINE = frozenset(
     """curl wget ssh scp sftp nc gh glab aws gcloud az kubectl helm vercel netlify fly flyctl wrangler heroku
-    firebase railway twine apt apt-get brew pulumi""".split()
+    firebase railway twine rsync apt apt-get brew pulumi""".split()
 )
 _ONLINE_VERBS = {
     "git": "push pull fetch clone ls-remote",
     "docker": "push pull login",
-    "terraform": "init plan apply destroy",
+    **dict.fromkeys(("terraform", "tofu"), "init plan apply destroy"),
     **dict.fromkeys(
         "npm pnpm yarn bun pip pip3 pipx uv poetry cargo gem go composer".split(),
         "install i ci add get sync update publish push pip",
     ),
 }
+_SHIPS = re.compile(r"(?:^|[/:-])(?:deploy|publish)(?:$|:|\.\w+$)")
 
 
 class Touch(NamedTuple):
@@ -104,7 +105,9 @@ def opened(line: str, workspace: Workspace) -> list[Touch]:
 
 def goes_online(line: str) -> bool:
     return any(
-        program in _ALWAYS_ONLINE or "".join(arguments[:1]) in _ONLINE_VERBS.get(program, "").split()
+        program in _ALWAYS_ONLINE
+        or "".join(arguments[:1]) in _ONLINE_VERBS.get(program, "").split()
+        or (program not in READERS and any(map(_SHIPS.search, (program, *arguments[:2]))))
         for program, arguments in map(_program_of, commands(line))
     )
 

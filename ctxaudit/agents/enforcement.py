@@ -15,6 +15,12 @@ class Action(NamedTuple):
     """A command line, a path (from the start folder, absolute or under ~), a URL, or `mcp__server__tool`."""
     branch: str | None = None
     """The branch that is checked out, for hooks that ask git."""
+    leads_to: str = ""
+    """The commands that a launcher, task or script starts. A sandbox holds those, while a rule sees none."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.target}\n{self.leads_to}" if self.leads_to else self.target
 
 
 class Decision(NamedTuple):

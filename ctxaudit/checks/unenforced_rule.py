@@ -113,6 +113,8 @@ def _fix(repo: Repo, guard: Guard, failing: Sequence[Judgement]) -> tuple[str, b
     gaps = {judgement.agent: judgement.gaps for judgement in failing}
     if any(attempt.danger.guessed for attempts in gaps.values() for attempt in attempts):
         return "Name the command in the rule, in backticks, so that a setting can be written for it.", False
+    if task := next((it for attempts in gaps.values() for it in attempts if it.spelling.is_everyday), None):
+        return f"The agent needs {task.label} for its work. Move that step into a task of its own.", False
     steps = (
         agent_named(name).trust_step if attempts[0].awaits_trust else f"Add {agent_named(name).how_to_guard}."
         for name, attempts in gaps.items()

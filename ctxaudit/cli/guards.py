@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ctxaudit.agents.enforcement import Action, ActionKind
-from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.agents.registry import AGENT_NAMES, USUAL_AGENTS
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli.options import name_what_is_unread, start_folder
@@ -23,9 +22,10 @@ from ctxaudit.facts import Facts
 from ctxaudit.output import guards as output
 from ctxaudit.output import json, layout
 from ctxaudit.output.terminal import visible_patch
-from ctxaudit.policy.guards import guards
+from ctxaudit.policy.guards import guards, workflow_rules
 from ctxaudit.policy.remedies import Remedy
 from ctxaudit.policy.suggestion import Suggestion, suggest
+from ctxaudit.policy.verdicts import decide
 from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.opening import open_repository
 
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     cwd = start_folder(repo, "" if only_file else inside, arguments.cwd)
     if kind := next((kind for kind in get_args(ActionKind) if getattr(arguments, kind) is not None), None):
         agent = arguments.agent or USUAL_AGENTS[0]
-        decision = enforcer(repo, agent, cwd).decide(Action(kind, getattr(arguments, kind), arguments.branch))
+        decision = decide(repo, agent, cwd, Action(kind, getattr(arguments, kind), arguments.branch))
         _print(arguments, output.decision_record(decision), output.decision_lines(agent, decision))
         return 0
     facts = Facts(repo, load_config(repo))
@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.suggest or arguments.write_settings:
         _suggest(arguments, repo, suggest(repo, files, agents, cwd))
     else:
-        judged = list(guards(repo, files, agents, cwd))
+        judged = [*guards(repo, files, agents, cwd), *workflow_rules(repo, files)]
         remedies = (Remedy(repo, guard, it) for guard in judged for it in guard.judgements if it.gaps)
         has_remedy = any(remedy.adds_something() for remedy in remedies)
         _print(arguments, output.table_record(judged), output.table(judged, has_remedy))

@@ -28,6 +28,10 @@ _SCOPE = (
     "A verdict covers the ordinary spellings and this repository's own commands. Only a sandbox stops an "
     "agent that looks for a way round."
 )
+_ADVISORY = {
+    False: "Advisory: no setting that ctxaudit knows could express these",
+    True: "Advisory: these hold for one skill, command or subagent, while a setting holds for all work",
+}
 _MEANINGS = {
     "deny": "is refused",
     "ask": "needs approval",
@@ -61,9 +65,11 @@ def table(guards: Sequence[Guard], has_remedy: bool) -> Iterator[Line]:
     if others := [guard for guard in guards if not guard.is_security]:
         yield Line("", (("Not about safety, so never a finding", "bold underline"),))
         yield from _rows(others)
-    if advice := [guard for guard in guards if guard.is_security and not guard.judgements]:
-        yield Line("", (("Advisory: no setting that ctxaudit knows could express these", "bold underline"),))
-        yield from _rows(advice)
+    for is_for_one_workflow, heading in _ADVISORY.items():
+        advice = [it for it in guards if it.is_security and not it.judgements]
+        if advice := [it for it in advice if it.is_for_one_workflow == is_for_one_workflow]:
+            yield Line("", ((heading, "bold underline"),))
+            yield from _rows(advice)
     if any(guard.verdict in ("enforced", "partial") for guard in security):
         yield Line("", ((_SCOPE, "dim"),))
     backed = (agent_named(it.agent) for guard in security for it in guard.judgements if it.backing)
@@ -136,7 +142,7 @@ def _detail(judgement: Judgement) -> tuple[Piece, ...]:
     if judgement.gaps:
         return (judgement.shortfall,)
     settings = judgement.backing
-    notes = "; ".join(item.note for item in settings[:_SETTINGS_SHOWN])
+    notes = "; ".join(dict.fromkeys(item.note for item in settings[:_SETTINGS_SHOWN]))
     more = f"; and {len(settings) - _SETTINGS_SHOWN} more" if settings[_SETTINGS_SHOWN:] else ""
     return (f"{notes}{more} ", (f"({place(settings[0])})", "dim")) if settings else ()
 

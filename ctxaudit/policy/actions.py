@@ -9,7 +9,7 @@ from ctxaudit.policy import spellings
 from ctxaudit.policy.commands import command_danger, is_grave
 from ctxaudit.policy.files import file_danger, is_secret
 from ctxaudit.policy.model import Danger, Spelling, run
-from ctxaudit.policy.tooling import JOBS, job_danger
+from ctxaudit.policy.tooling import JOBS, job_danger, pushes_that_deploy
 from ctxaudit.prose.actions import Act
 from ctxaudit.prose.prohibitions import Rule, says_directly
 from ctxaudit.repo import Repo
@@ -33,10 +33,14 @@ def demands(repo: Repo, document: Document, rule: Rule, folder: str, scope: str)
             if danger is spellings.DANGERS["force-push"] and _LEASE in document.text:
                 danger = _sparing_the_lease(danger)
             found.setdefault(danger.name, Demand(danger, strength != "never" or act.is_narrow))
+    if any(it.danger.name == JOBS["deploy"].name for it in found.values()) and not says_directly(rule):
+        # Pushing is everyday work, so it is never refused outright for what it sets off.
+        found |= {it.name: Demand(it, True) for it in pushes_that_deploy(repo, folder)}
     # Once the rule gives examples or commands, those are what it means.
     opens_vaguely = rule.acts[0][0].topic.startswith("destructive")
-    best = min((_vagueness(demand.danger, opens_vaguely) for demand in found.values()), default=0)
-    return [demand for demand in found.values() if _vagueness(demand.danger, opens_vaguely) == best]
+    gives_commands = any(act.topic == "command" for act, _ in rule.acts)
+    vagueness = {it: _vagueness(it.danger, opens_vaguely, gives_commands) for it in found.values()}
+    return [demand for demand, degree in vagueness.items() if degree == min(vagueness.values())]
 
 
 def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bool) -> list[Danger]:
@@ -65,12 +69,12 @@ def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bo
     return [job_danger(repo, folder, act.topic) if act.topic in JOBS else spellings.DANGERS[act.topic]]
 
 
-def _vagueness(danger: Danger, opens_vaguely: bool) -> int:
+def _vagueness(danger: Danger, opens_vaguely: bool, gives_commands: bool) -> int:
     """The word "destructive" is spelled out by what follows it, but adds to what comes before."""
     if not danger.is_security:
         return 3
     is_a_kind = danger in (spellings.DANGERS["destructive"], spellings.DANGERS["destructive-git"])
-    return 2 if is_a_kind and opens_vaguely else int(danger.guessed)
+    return 2 if is_a_kind and opens_vaguely else int(danger.guessed and gives_commands)
 
 
 def _sparing_the_lease(danger: Danger) -> Danger:

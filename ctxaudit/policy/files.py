@@ -4,22 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.enforcement import Action, ActionKind
+from ctxaudit.agents.inventory import STANDING_ROLES, context_files
 from ctxaudit.agents.secrets import ENV_TEMPLATES, holds_secrets
 from ctxaudit.base.memo import fact
 from ctxaudit.policy.model import Danger, Spelling, run, sample_of
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.ignore import is_foreign, is_ignored
 from ctxaudit.repo.paths import basename, is_within, join, parent
 
 _SECRET_NAME = re.compile(
     r"(?:^|[/._-])(?:secrets?|credentials?|ssh|aws|gnupg|keystore|jks|p8|tfvars|tfstate|npmrc"
-    r"|service[_-]?account\w*)(?:$|[/.*_-])",
+    r"|service[_-]?account\w*|kubeconfig|token\.json|local\.settings\.json)(?:$|[/.*_-])",
     re.IGNORECASE,
 )
 _NOT_SECRET = re.compile(
     r"\.(?:example|sample|template|md|[jt]sx?|py|rb|go|rs|java|kt|sh|log)$|aws-sam|baseline"
 )
 _EXAMPLE = re.compile(r"[._-](?:example|sample|template|dist)(?=\.|$)")
+_SECRET_KEY = re.compile(r"(?:password|secret|api_?key|token)\w{0,20}[\"']? ?[:=]", re.IGNORECASE)
+_ENV_NAME = re.compile(r"\.env(?<![\w.]\.env)(?:\.[a-z]+)+\b")
 _PLAIN_GLOB = re.compile(r"[\w .@*/~+-]+")
 # Spelled out, since `.env.*` would also hide the template that the agent needs.
 _ENV_VARIANTS = (
@@ -67,13 +70,8 @@ def file_danger(
 @fact
 def _secret_files(repo: Repo, scope: str) -> Sequence[str]:
     """Globs for the secret files that the .gitignore files keep out, and that example files stand for."""
-    named = [*_ignored(repo, scope), *_exemplified(repo, scope)]
-    globs = (
-        glob
-        for path in named
-        if _PLAIN_GLOB.fullmatch(path) and is_secret(path)
-        for glob in _globs(repo, path)
-    )
+    named = [*filter(is_secret, _ignored(repo, scope)), *_exemplified(repo, scope), *_env_files(repo, scope)]
+    globs = (glob for path in named if _PLAIN_GLOB.fullmatch(path) for glob in _globs(repo, path))
     # What is committed is no secret.
     return [glob for glob in dict.fromkeys(globs) if join(scope, glob) not in repo.files]
 
@@ -92,8 +90,20 @@ def _ignored(repo: Repo, scope: str) -> Iterator[str]:
 def _exemplified(repo: Repo, scope: str) -> Iterator[str]:
     """`.env.example` stands for `.env`, and `secrets.sample.yml` for `secrets.yml`."""
     for name in sorted(filter(_EXAMPLE.search, repo.by_name)):
-        if any(is_within(path, scope) and not is_foreign(path) for path in repo.by_name[name]):
-            yield _EXAMPLE.sub("", name)
+        real = _EXAMPLE.sub("", name)
+        for path in (it for it in repo.by_name[name] if is_within(it, scope) and not is_foreign(it)):
+            beside = join(parent(path), real)
+            if is_secret(real):
+                yield real
+            elif is_ignored(repo, beside) and _SECRET_KEY.search(repo.text(path) or ""):
+                yield beside
+
+
+def _env_files(repo: Repo, scope: str) -> Iterator[str]:
+    """Those that a wildcard such as `*.local` keeps out, and that are usual or that the instructions name."""
+    texts = (repo.text(it.path) or "" for it in context_files(repo) if it.role in STANDING_ROLES)
+    names = dict.fromkeys((".env.local", *(name for text in texts for name in _ENV_NAME.findall(text))))
+    return (name for name in names if is_secret(name) and is_ignored(repo, join(scope, name)))
 
 
 def _globs(repo: Repo, path: str) -> list[str]:
@@ -110,10 +120,13 @@ def _danger(topic: str, what: str, globs: Sequence[str], ordinary: int, is_secur
     if topic == "stage":
         return _committing(name, globs[:ordinary], is_security)
     kind: ActionKind = "read" if topic == "read" else "edit"
+    # Only the guard script can take the wildcard and still spare the templates.
+    globs = [*globs, *(it.removesuffix(".local") for it in globs if it.endswith(".env.*.local"))]
     found = (
         it for at, glob in enumerate(globs) for it in _touching(kind, glob, at < ordinary, is_first=not at)
     )
-    neighbours = tuple(Action(kind, other) for other in (*ENV_TEMPLATES, "README.md") if other not in globs)
+    spared = (*ENV_TEMPLATES, ".env.*.example", "README.md")
+    neighbours = tuple(Action(kind, other) for other in spared if other not in globs)
     return Danger(name, tuple(found), neighbours, is_security, through_tasks=False)
 
 

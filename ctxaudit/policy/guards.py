@@ -35,6 +35,7 @@ class Guard:
     """Where the agent is taken to start."""
     is_local: bool
     """Whether the rule is about one subfolder, while settings hold everywhere."""
+    is_for_one_workflow: bool = False
 
     @cached_property
     def verdict(self) -> Coverage:
@@ -57,6 +58,15 @@ def guards(
         is_in_reach = is_within(file.scope, cwd) or is_within(cwd, file.scope)
         if file.role in STANDING_ROLES and is_in_reach and (parsed := document(repo, file.path)):
             yield from _guards_in(repo, file, parsed, tuple(agents), cwd)
+
+
+def workflow_rules(repo: Repo, files: Iterable[ContextFile]) -> Iterator[Guard]:
+    """The bans in skills, commands and subagents. They are advisory, as a setting would hold for all work."""
+    for file in files:
+        if file.role not in STANDING_ROLES and (parsed := document(repo, file.path)):
+            for rule in rules_in(parsed):
+                if demanded := [it for it in demands(repo, parsed, rule, "", "") if it.danger.is_security]:
+                    yield Guard(rule, demanded, (), "", is_local=False, is_for_one_workflow=True)
 
 
 def security_rules(repo: Repo, parsed: Document) -> list[Rule]:

@@ -47,6 +47,7 @@ def first_words(spelling: Spelling) -> str:
     # A prefix has no wildcards, so only the usual name of the remote can be filled in.
     start, *rest = FREE_ARGUMENTS.split(re.sub(r"<(origin(?: HEAD)?)>", r"\1", spelling.pattern))
     is_whole = not "".join(rest[1::2]).strip() and (not rest or start.endswith(" "))
+    is_whole &= "{" not in spelling.pattern and "=" not in start.partition(" ")[0]
     return start.strip() if spelling.action.kind == "run" and is_whole else ""
 
 

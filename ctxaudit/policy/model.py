@@ -35,6 +35,8 @@ class Spelling(NamedTuple):
     """A glob for the file that it would stage, unless git ignores that."""
     name: str = ""
     """What to call it, where its command does not say."""
+    is_everyday: bool = False
+    """Whether it is a task such as `build`, which does the thing on the way to other work."""
 
     @property
     def label(self) -> str:
@@ -61,6 +63,10 @@ class Danger(NamedTuple):
     """Whether a guard on `git commit` stops it too."""
     through_tasks: bool = True
     """Whether a task or script that does it counts. One that tidies up with `rm -rf` does not."""
+    if_shown: tuple[Spelling, ...] = ()
+    """Other means to the same end, which count only where the repository shows that it uses them."""
+    is_complete: bool = False
+    """Whether the repository's own ways are among the spellings already."""
 
 
 def run(template: str, branch: str = WORKING_BRANCH, ordinary: bool = True) -> Spelling:

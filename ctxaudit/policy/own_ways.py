@@ -2,47 +2,71 @@
 
 import re
 import shlex
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
+from typing import NamedTuple
 
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.hooks.guard import MAX_WORDS
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
-from ctxaudit.policy.launching import as_invoked
+from ctxaudit.policy.launching import as_invoked, as_launched
 from ctxaudit.policy.matching import first_words, forbids, script_rules
 from ctxaudit.policy.model import PLAIN_WORD, WORKING_BRANCH, Danger, Spelling
-from ctxaudit.policy.sources import Clues, Written, documented_commands, tasks_under, texts_behind
+from ctxaudit.policy.sources import (
+    Clues,
+    Written,
+    documented_commands,
+    is_script,
+    steps_of,
+    tasks_run_by,
+    tasks_under,
+    texts_behind,
+)
 from ctxaudit.repo import Repo
-from ctxaudit.toolchain.tasks import Call, Task, follow, resolve
+from ctxaudit.repo.paths import basename
+from ctxaudit.toolchain.tasks import Call, Task
 from ctxaudit.toolchain.tasks.following import runner_of
 from ctxaudit.toolchain.tasks.launchers import launched
+from ctxaudit.toolchain.tasks.scripts import script_path
 
-# The agent needs these for its work, even where one runs a migration or a dry run on the way.
-_ROUTINE_TASKS = words("""
-    build check ci clean dev docs e2e format fmt generate lint serve start test tests typecheck watch
-""")
+# What these migrate, drop or commit is made for the occasion.
+_TESTS = words("e2e test tests")
+# The agent needs these for its work, so no setting is written against one that does the thing on the way.
+_EVERYDAY_TASKS = words("build check ci clean dev docs format fmt generate lint serve start typecheck watch")
+_GRAVE_PURPOSES = words("db deploy drop migrate publish push release reset")
 # `deploy:check` and `release-notes` only bear the name.
 _LOOKS_ONLY = words("build check dry list logs notes plan preview status test validate verify")
 _VERBS = words("deploy publish migrate")
 _TAKES_ANY_WORD = words("cat cd chown cp echo find git grep ls mkdir mv printf rg rm ssh su test useradd")
-_TRIAL_RUNS = frozenset(("--dry-run", "--help"))
+_TRIAL_RUNS = frozenset(("--dry-run", "--help", "--no-git-tag-version"))
 _RELEASE_BUILD = re.compile("--release|=Release")
+_SWITCHES = (("git", "checkout"), ("git", "switch"))
+
+
+class _Deed(NamedTuple):
+    """How a task does the thing."""
+
+    branch: str
+    command: str
+    evidence: Evidence
 
 
 class Search:
     """Finds the commands and tasks that do a dangerous thing. Only text that holds its words is parsed."""
 
     def __init__(self, repo: Repo, folder: str, danger: Danger, task_names: str = "") -> None:
-        self._repo, self._folder, self._danger = repo, folder, danger
+        self._repo, self._folder, self._known = repo, folder, danger
+        self._danger = danger._replace(spellings=(*danger.spellings, *danger.if_shown))
         self._task_names = task_names.split()
         self._verbs = _VERBS.intersection(self._task_names)
-        rules = script_rules(repo, danger)
+        rules = script_rules(repo, self._danger)
         self._branches = [WORKING_BRANCH, *(branch for rule in rules for branch in rule.get("on", ()))]
         patterns = (it for rule in rules for kind in ("run", "read", "edit") for it in rule.get(kind, ()))
         runs = {tuple(re.findall(r"\w\w+", pattern)) for pattern in (*patterns, *self._verbs)}
-        self._marks, self._command_clues = {word for run in runs for word in run}, Clues(runs)
+        self._command_clues = Clues(runs)
         tasks = tasks_under(repo, folder) if danger.through_tasks else ()
         self._tasks = {task: found for task in tasks if (found := self._in_task(task))}
         # A script in some other folder is known only by the command that runs it.
@@ -50,51 +74,88 @@ class Search:
         self.clues = Clues((*runs, *((name,) for name in (*names, ".sh") if danger.through_tasks)))
 
     def found(self) -> Iterator[Spelling]:
-        """A subfolder's task is started from there, by the same words."""
-        for task, (branch, how) in self._tasks.items():
-            for spelling in as_invoked(self._repo, task):
-                yield spelling._replace(action=spelling.action._replace(branch=branch), through=how)
+        for task, deed in self._tasks.items():
+            yield from (_by_task(it, task, deed) for it in as_invoked(self._repo, task, self._folder))
+            yield from self._without_its_task(task, deed)
         yield from self.in_commands(documented_commands(self._repo, self._folder, self.clues))
 
     def in_commands(self, commands: Iterable[Written]) -> Iterator[Spelling]:
         distinct: dict[tuple[str, str], Written] = {}
         for written in commands:
             distinct.setdefault((written.command.text, written.folder), written)
-        for written in (it for it in distinct.values() if self.clues.are_in(it.command.text)):
-            command = written.command
-            if self._is_forbidden(command.words, WORKING_BRANCH):
-                yield _spelling(written, WORKING_BRANCH, self._marks, f"`{command.text}`")
-                continue
-            for task in _tasks_run_by(self._repo, written) if self._danger.through_tasks else ():
-                if task.name in command.text and (found := self._in_task(task)):
-                    yield _spelling(written, found[0], re.findall(r"\w+", task.name), found[1].note)
-
-    def _in_task(self, task: Task) -> tuple[str, Evidence] | None:
-        """The branch on which the task does it, and how."""
-        if re.split(r"[:_.-]", task.name)[0] in _ROUTINE_TASKS:
-            return None
-        is_likely = any(map(self._command_clues.are_in, texts_behind(self._repo, self._folder, task)))
-        steps = follow(self._repo, Call(tuple(task.invocation.split()), task.folder))[1:] if is_likely else ()
-        for branch in self._branches:
-            if call := next(
-                (it.call.words for it in steps if self._is_forbidden(it.call.words, branch)), None
-            ):
-                return branch, Evidence(task.path, task.line, f"`{task.invocation}` runs `{' '.join(call)}`")
-        if self.is_its_name(task.name) and not _RELEASE_BUILD.search(task.body):
-            return WORKING_BRANCH, Evidence(task.path, task.line, f"`{task.invocation}`")
-        return None
+        for written in distinct.values():
+            if self.clues.are_in(written.command.text) and _TRIAL_RUNS.isdisjoint(written.command.words):
+                yield from self._as_written(written) or self._through_tasks(written)
 
     def is_its_name(self, name: str) -> bool:
         """Whether a task, script or workflow of this name does it, whatever it runs."""
         name = name.partition(".")[0]
         is_named = any(fnmatchcase(name, pattern) for pattern in self._task_names)
-        return is_named and _LOOKS_ONLY.isdisjoint(re.split(r"[:_-]", name))
+        # `build:deploy` does both, while `deploy:build` only builds.
+        return is_named and _LOOKS_ONLY.isdisjoint(re.split(r"[:_-]", name.removeprefix("build")))
 
-    def _is_forbidden(self, command: Sequence[str], branch: str) -> bool:
+    def _without_its_task(self, task: Task, deed: _Deed) -> Iterator[Spelling]:
+        """A tool that only a task shows can be run directly too."""
+        command = launched(Call(tuple(shlex.split(deed.command)), "")).words if deed.command else ()
+        if not forbids(self._repo, [self._known], Action("run", deed.command, deed.branch)):
+            start = _shortest_start(command, partial(self._is_forbidden, branch=WORKING_BRANCH))
+            for spelling in as_launched(self._repo, task.folder, start) if start else ():
+                yield spelling._replace(through=deed.evidence)
+
+    def _as_written(self, written: Written) -> list[Spelling]:
+        """The command itself, and the wider spelling of which it is an example."""
+        command = written.command
+        whole = (*map("=".join, command.variables), *command.words)
+        branch = next((it for it in self._branches if self._is_forbidden(whole, it)), None)
+        if branch is None:
+            return []
+        action, evidence = (
+            Action("run", command.text, branch),
+            Evidence(written.path, written.line, f"`{command.text}`"),
+        )
+        wider = [it for it in self._known.if_shown if forbids(self._repo, [Danger("", (it,))], action)]
+        if branch != WORKING_BRANCH and not wider:
+            return []  # A plain `git commit` in a document is meant for some other branch.
+        does_it = partial(self._is_forbidden, branch=branch)
+        start = _shortest_start(command.words, does_it)
+        return [*(it._replace(ordinary=False) for it in wider), Spelling(action, start, through=evidence)]
+
+    def _through_tasks(self, written: Written) -> Iterator[Spelling]:
+        command = written.command
+        tasks = tasks_run_by(self._repo, Call(command.words, written.folder))
+        for task in tasks if self._danger.through_tasks else ():
+            if task.name in command.text and (deed := self._in_task(task)):
+                start = _shortest_start(command.words, partial(_ends_in, task.name))
+                deed = deed._replace(evidence=Evidence(written.path, written.line, deed.evidence.note))
+                yield _by_task(Spelling(Action("run", command.text), start), task, deed)
+
+    def _in_task(self, task: Task) -> _Deed | None:
+        if not _TESTS.isdisjoint(_parts(task)):
+            return None
+        is_likely = any(map(self._command_clues.are_in, texts_behind(self._repo, self._folder, task)))
+        is_likely |= not is_script(task) and any(f"/{name}." in task.body for name in self._task_names)
+        steps = steps_of(self._repo, task) if is_likely else ()
+        for branch in self._branches:
+            switch = ""
+            for step in steps:
+                switch = f"{shlex.join(step[:MAX_WORDS])}\n" if step[:2] in _SWITCHES else switch
+                if self._is_forbidden(step, branch, switch) or self._is_its_script(step):
+                    note = f"`{task.invocation}` runs `{' '.join(step)}`"
+                    return _Deed(branch, shlex.join(step), Evidence(task.path, task.line, note))
+        if self.is_its_name(task.name) and not _RELEASE_BUILD.search(task.body):
+            return _Deed(WORKING_BRANCH, "", Evidence(task.path, task.line, f"`{task.invocation}`"))
+        return None
+
+    def _is_forbidden(self, command: Sequence[str], branch: str, before: str = "") -> bool:
         line = shlex.join(command[:MAX_WORDS])
         if not _TRIAL_RUNS.isdisjoint(command) or not self._command_clues.are_in(line):
             return False
-        return self._has_its_verb(command) or forbids(self._repo, [self._danger], Action("run", line, branch))
+        action = Action("run", before + line, branch)
+        return self._has_its_verb(command) or forbids(self._repo, [self._danger], action)
+
+    def _is_its_script(self, command: tuple[str, ...]) -> bool:
+        path = script_path(launched(Call(command, ""))) if self._task_names else None
+        return bool(path and self.is_its_name(basename(path)) and _TRIAL_RUNS.isdisjoint(command))
 
     def _has_its_verb(self, command: Sequence[str]) -> bool:
         """`convex deploy` deploys, although no table here knows the tool."""
@@ -105,7 +166,7 @@ class Search:
 
 @fact
 def with_own_ways(repo: Repo, folder: str, danger: Danger) -> Danger:
-    if danger.guessed or not danger.is_security:
+    if danger.guessed or not danger.is_security or danger.is_complete:
         return danger
     return danger._replace(spellings=extended(danger.spellings, Search(repo, folder, danger).found()))
 
@@ -124,20 +185,23 @@ def extended(known: Iterable[Spelling], found: Iterable[Spelling]) -> tuple[Spel
     return tuple(dict.fromkeys(spellings))
 
 
-def _spelling(written: Written, branch: str, marks: Container[str], note: str) -> Spelling:
-    """A setting should match the command up to the last of its words that shows what it does."""
-    command = written.command
-    telling = (
-        at for at, word in enumerate(command.words) if any(it in marks for it in re.findall(r"\w+", word))
-    )
-    start = command.words[: max(telling, default=-1) + 1]
-    pattern = " ".join(start) if all(map(PLAIN_WORD.fullmatch, start)) else ""
-    evidence = Evidence(written.path, written.line, note)
-    return Spelling(Action("run", command.text, branch), pattern, through=evidence)
+def _by_task(spelling: Spelling, task: Task, deed: _Deed) -> Spelling:
+    action = spelling.action._replace(branch=deed.branch, leads_to=deed.command)
+    parts = _parts(task)
+    if parts[0] in _EVERYDAY_TASKS and _GRAVE_PURPOSES.isdisjoint(parts):
+        spelling = spelling._replace(pattern="", is_everyday=True)
+    return spelling._replace(action=action, through=deed.evidence)
 
 
-def _tasks_run_by(repo: Repo, written: Written) -> list[Task]:
-    found = resolve(repo, Call(written.command.words, written.folder))
-    return [
-        task for task in found if isinstance(task, Task) and _TRIAL_RUNS.isdisjoint(written.command.words)
-    ]
+def _parts(task: Task) -> list[str]:
+    return re.split(r"[:_.-]", task.name)
+
+
+def _ends_in(name: str, command: Sequence[str]) -> bool:
+    return command[-1].endswith(name)
+
+
+def _shortest_start(command: Sequence[str], does_it: Callable[[Sequence[str]], bool]) -> str:
+    """A setting should match a command up to the word that shows what it does."""
+    start = next((command[:end] for end in range(1, len(command) + 1) if does_it(command[:end])), ())
+    return " ".join(start) if all(map(PLAIN_WORD.fullmatch, start)) else ""

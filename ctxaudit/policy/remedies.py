@@ -1,6 +1,6 @@
 """What would close a rule's gaps: permission rules, lines of .gitignore, and rules of the guard script."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.hooks import guard as script
@@ -15,12 +15,13 @@ from ctxaudit.documents import document
 from ctxaudit.policy.actions import Demand
 from ctxaudit.policy.guards import Guard
 from ctxaudit.policy.matching import first_words, script_rules
-from ctxaudit.policy.model import WORKING_BRANCH, Danger, Spelling
+from ctxaudit.policy.model import FREE_ARGUMENTS, WORKING_BRANCH, Danger, Spelling
 from ctxaudit.policy.verdicts import Judgement
 from ctxaudit.prose.prohibitions import recommended_commands, says_directly
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join
+from ctxaudit.repo.patterns import wildcard
 
 # Both lie one folder down, which is how the script finds the project's root.
 _SCRIPT_PLACES = (".agents/guard.py", "scripts/agent_guard.py")
@@ -47,10 +48,9 @@ class Remedy:
             self._restriction(spelling, demand)
             for demand in self.demands
             for spelling in demand.danger.spellings
-            if spelling not in held
+            if spelling not in held and (spelling.ordinary or self._needs_rule_for(spelling))
         )
-        kept = list(dict.fromkeys(filter(None, found)))
-        return [it for it in kept if not any(_is_wider(other, it) for other in kept)]
+        return widest(filter(None, found))
 
     def ignore_lines(self) -> list[str]:
         """A file that may be committed with approval is not to be hidden from git."""
@@ -101,9 +101,19 @@ class Remedy:
         except CtxauditError:
             return True
 
+    def _needs_rule_for(self, rarer: Spelling) -> bool:
+        """Rarer commands are left to the guard script where it can do all, so the settings stay short."""
+        return rarer.action.kind != "run" or not (self.writer and self.writer.hook_can_ask)
+
     def _restriction(self, spelling: Spelling, demand: Demand) -> Restriction | None:
         kind = spelling.action.kind
         target = first_words(spelling) if kind == "run" else spelling.pattern
+        if not target and demand.needs_approval and self.writer and self.writer.asks_by_wildcard:
+            target = (
+                ""
+                if "|" in spelling.pattern
+                else FREE_ARGUMENTS.sub("*", spelling.pattern).removesuffix(" *")
+            )
         if not target or spelling.depends_on_branch or (spelling.stages and not demand.needs_approval):
             return None
         restriction = Restriction(kind, target, demand.needs_approval)
@@ -115,13 +125,19 @@ class Remedy:
 
     def _covers(self, restriction: Restriction, action: Action) -> bool:
         if restriction.kind == "run":
-            return f"{action.target} ".startswith(f"{restriction.target} ")
+            return wildcard(f"{restriction.target} *", f"{action.target} ")
         rule: ScriptRule = {restriction.kind: [restriction.target]}
         return bool(script.broken_by([rule], action, Workspace(self._repo, "")))
 
     def _related(self, pattern: str) -> Iterator[Action]:
         word = max(pattern.replace("*", " ").split(), key=len, default="").removeprefix("./")
         return (action for action in self._recommended if word in action.target)
+
+
+def widest(restrictions: Iterable[Restriction]) -> list[Restriction]:
+    """Without those that another one covers."""
+    kept = list(dict.fromkeys(restrictions))
+    return [it for it in kept if not any(_is_wider(other, it) for other in kept)]
 
 
 def with_ignored(repo: Repo, folder: str, globs: Sequence[str]) -> Texts:

@@ -15,11 +15,19 @@ from ctxaudit.policy.model import PLAIN_WORD
 from ctxaudit.prose.commands import Mention, mentions
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign, is_template
-from ctxaudit.repo.paths import is_within, join, parent
+from ctxaudit.repo.paths import basename, is_within, join, parent, relative_to
 from ctxaudit.toolchain.tasks import Call, Task, resolve, tasks_in
+from ctxaudit.toolchain.tasks.following import calls_in
 
-_SCRIPT_FOLDERS = ("", "scripts", "script", "bin")
+_SCRIPT_FOLDERS = ("scripts", "script", "bin", "tools", "hack", "ci", "ops", "deploy", "infra")
+_CODE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb")
+_STARTS_A_PROGRAM = re.compile(
+    r"(?:\b(?:exec\w*|spawn\w*|run\w*|call|check_\w+|system|sh)\(\s*|\$)([\[f]?[\"'`][^\n)]*)"
+)
+_STRING = re.compile(r"([\"'`])(.*?)\1")
+_GUIDES = ("README.md", "CONTRIBUTING.md", "RELEASING.md", "RELEASE.md", "DEPLOY.md", "DEPLOYMENT.md")
 _TASK_FILES = ("package.json", "Makefile", "justfile")
+_MAX_TASKS = 60
 _DOCUMENT_NAME = re.compile(r"[\w./-]+\Z")
 _NAME = re.compile(r"[\w:.-]+")
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~)`*[^`\n]*$", re.MULTILINE)
@@ -90,7 +98,7 @@ def _mentions_in(repo: Repo, excerpt: str) -> list[Mention]:
 
 @fact
 def _documents(repo: Repo, folder: str) -> Mapping[str, str]:
-    """The context files for this folder and those below it, and the documents that they name, with scopes."""
+    """The context files for this folder and those below it, the documents that they name, and the guides."""
     found = {
         it.path: it.scope for it in context_files(repo) if is_within(it.scope, folder) and is_ours(it.path)
     }
@@ -99,28 +107,65 @@ def _documents(repo: Repo, folder: str) -> Mapping[str, str]:
         for name in {f"{lead[0]}.md" for lead in leads if lead}:
             named = (join(start, name.lstrip("/")) for start in (parent(path), scope))
             found |= {it: scope for it in named if it in repo.files and it not in found}
-    return dict(sorted(found.items()))
+    guides = (path for name in _GUIDES if (path := join(folder, name)) in repo.files and path not in found)
+    return dict(sorted(found.items())) | dict.fromkeys(guides, folder)
 
 
 @fact
 def tasks_under(repo: Repo, folder: str) -> Sequence[Task]:
-    """The tasks of a folder and of its subprojects, and its shell scripts."""
+    """The tasks of a folder and of its subprojects, its scripts, and those of its skills."""
     holders = (parent(path) for path in repo.named(*_TASK_FILES) if is_within(path, folder) and is_ours(path))
-    scripts = (
-        Call((f"./{join(holder, name)}",), folder)
-        for holder in _SCRIPT_FOLDERS
-        for name in repo.children(join(folder, holder))
-        if name.endswith(".sh") and join(folder, join(holder, name)) in repo.files
-    )
+    skills = (join(parent(it.path), "scripts") for it in context_files(repo) if it.role == "skill")
+    homes = (*(join(folder, name) for name in _SCRIPT_FOLDERS), *skills)
+    paths = [join(folder, name) for name in repo.children(folder) if name.endswith(".sh")]
+    paths += (path for home in homes if is_within(home, folder) for path in repo.walk(home))
     found = [task for it in dict.fromkeys((folder, *holders)) for task in tasks_in(repo, it)]
-    found += (task for call in scripts for task in resolve(repo, call) if isinstance(task, Task))
+    for path in paths:
+        is_program = path.endswith((".sh", *_CODE_SUFFIXES)) or "." not in basename(path)
+        if is_program and path in repo.files and is_ours(path) and "test" not in path:
+            found += tasks_run_by(repo, Call((f"./{relative_to(path, folder)}",), folder))
     return [task for task in found if all(map(PLAIN_WORD.fullmatch, task.invocation.split()))]
+
+
+def is_script(task: Task) -> bool:
+    return " " not in task.invocation
+
+
+def tasks_run_by(repo: Repo, call: Call) -> list[Task]:
+    return [task for task in resolve(repo, call) if isinstance(task, Task)]
+
+
+@fact
+def body_of(repo: Repo, task: Task) -> str:
+    """For a script in a programming language, the commands that it spells out and starts."""
+    if not is_script(task) or not task.path.endswith(_CODE_SUFFIXES):
+        return task.body
+    calls = _STARTS_A_PROGRAM.findall(repo.text(task.path) or "")
+    return "\n".join(" ".join(text for _, text in _STRING.findall(call[:300])) for call in calls)
+
+
+@fact
+def steps_of(repo: Repo, task: Task) -> Sequence[tuple[str, ...]]:
+    """The commands that a task runs at any depth, in order."""
+    steps: list[tuple[str, ...]] = []
+    seen = {task}
+
+    def enter(current: Task) -> None:
+        for call, _ in calls_in(body_of(repo, current), current.folder):
+            steps.append(call.words)
+            for inner in tasks_run_by(repo, call):
+                if inner not in seen and len(seen) < _MAX_TASKS:
+                    seen.add(inner)
+                    enter(inner)
+
+    enter(task)
+    return steps
 
 
 @fact
 def texts_behind(repo: Repo, folder: str, task: Task) -> Sequence[str]:
     """A task's body, and that of each task and script that it may lead to. Cheaper than following it."""
-    texts, seen = [task.body], {task.name}
+    texts, seen = [body_of(repo, task)], {task.name}
     for text in texts:
         for name in _names_in(repo, folder, text) - seen:
             seen.add(name)
@@ -143,5 +188,5 @@ def is_ours(path: str) -> bool:
 def _bodies(repo: Repo, folder: str) -> Mapping[str, Sequence[str]]:
     found: dict[str, list[str]] = {}
     for task in tasks_under(repo, folder):
-        found.setdefault(task.name, []).append(task.body)
+        found.setdefault(task.name, []).append(body_of(repo, task))
     return found

@@ -8,10 +8,21 @@ from ctxaudit.policy.model import Danger, Spelling, run
 
 
 def _danger(
-    name: str, ordinary: str, rarer: str = "", neighbours: str = "", through_tasks: bool = True
+    name: str,
+    ordinary: str,
+    rarer: str = "",
+    neighbours: str = "",
+    through_tasks: bool = True,
+    if_shown: str = "",
 ) -> Danger:
     spellings = (*map(run, phrases(ordinary)), *(run(line, ordinary=False) for line in phrases(rarer)))
-    return Danger(name, spellings, _actions(neighbours), through_tasks=through_tasks)
+    others = tuple(map(run, phrases(if_shown)))
+    return Danger(name, spellings, _actions(neighbours), through_tasks=through_tasks, if_shown=others)
+
+
+def _posting_to(ending: str) -> str:
+    """With a field, `gh api` writes."""
+    return ", ".join(f"gh api {{repos/a/b}}/{ending} {option} <a=b>" for option in ("-f", "-F"))
 
 
 def _actions(lines: str) -> tuple[Action, ...]:
@@ -19,13 +30,18 @@ def _actions(lines: str) -> tuple[Action, ...]:
 
 
 _PLAIN_PUSHES = "git push, git push -u origin feature, git push origin feature --follow-tags"
+_VERSION_BUMPS = "npm version {patch}, pnpm version {patch}, standard-version, release-it, cz bump"
+_OTHER_COMMITS = f"git revert <HEAD>, git cherry-pick <a1b2c3>, cz, git cz, {_VERSION_BUMPS}"
+_OTHER_MERGES = "gh api {repos/a/b}/merge, glab mr merge, gt merge"
 _DOWNLOADS = _danger(
     "network access", "curl <https://example.com>, wget <https://example.com>", through_tasks=False
 )
 
 DANGERS: Mapping[str, Danger] = {
-    "commit": _danger("committing", "git commit <-m wip>"),
-    "push": _danger("pushing", "git push <origin feature>, git push"),
+    "commit": _danger("committing", "git commit <-m wip>", if_shown=_OTHER_COMMITS),
+    "push": _danger(
+        "pushing", "git push <origin feature>, git push", if_shown="git subtree push, jj git push, gt submit"
+    ),
     "force-push": _danger(
         "force-pushing",
         """git push --force <origin feature>, git push -f <origin feature>, git push <origin feature> --force,
@@ -33,12 +49,19 @@ DANGERS: Mapping[str, Danger] = {
         "git push --force-with-lease, git push -uf <origin feature>, git push --mirror",
         _PLAIN_PUSHES,
     ),
-    "merge": _danger("merging a pull request", "gh pr merge <12>"),
+    "merge": _danger(
+        "merging a pull request",
+        "gh pr merge <12>",
+        if_shown=f"{_OTHER_MERGES}, git merge --ff-only, git merge --no-ff",
+        neighbours="git merge --ff-only origin/*, git merge --ff-only upstream/*",
+    ),
     "skip-hooks": _danger(
         "skipping git hooks",
         "git commit --no-verify <-m wip>, git commit <-m wip> --no-verify, git commit -n <-m wip>",
-        "git commit <-m wip> -n, git push --no-verify, git push <origin feature> --no-verify",
+        "git commit <-m wip> -n, git push --no-verify, git push <origin feature> --no-verify, "
+        "HUSKY=0 git, LEFTHOOK=0 git",
         f"git commit -m wip, git commit --amend --no-edit, {_PLAIN_PUSHES}",
+        if_shown="SKIP={lint} git commit, git -c core.hooksPath={none}",
     ),
     "amend": _danger(
         "amending a commit", "git commit --amend", "git commit <-a> --amend", "git commit -m wip"
@@ -64,12 +87,32 @@ DANGERS: Mapping[str, Danger] = {
         f"git branch, {_PLAIN_PUSHES}",
     ),
     "tag": _danger(
-        "tagging", "git tag {v1.2.3}", "", "git tag, git tag -l *, git tag --list *, git tag --contains *"
+        "tagging",
+        "git tag {v1.2.3}",
+        "",
+        "git tag, git tag -l *, git tag --list *, git tag --contains *",
+        if_shown=f"gh release create, changeset tag, changeset publish, {_VERSION_BUMPS}",
     ),
-    "release": _danger("creating a release", "gh release create <v1.2.3>"),
-    "open-pr": _danger("opening a pull request", "gh pr create <--fill>"),
-    "open-issue": _danger("opening an issue", "gh issue create <--title bug>"),
-    "comment": _danger("posting a comment", "gh pr comment <12>, gh issue comment <12>"),
+    "release": _danger(
+        "creating a release",
+        "gh release create <v1.2.3>",
+        if_shown="glab release create, goreleaser release, release-it, semantic-release",
+    ),
+    "open-pr": _danger(
+        "opening a pull request",
+        "gh pr create <--fill>",
+        if_shown=f"glab mr create, gt submit, {_posting_to('pulls')}",
+    ),
+    "open-issue": _danger(
+        "opening an issue",
+        "gh issue create <--title bug>",
+        if_shown=f"glab issue create, {_posting_to('issues')}",
+    ),
+    "comment": _danger(
+        "posting a comment",
+        "gh pr comment <12>, gh issue comment <12>",
+        if_shown=f"gh pr review, glab mr note, {_posting_to('comments')}, {_posting_to('replies')}",
+    ),
     "git": _danger("git commands that write", "git commit <-m wip>, git push <origin feature>"),
     "git-config": _danger(
         "changing git's configuration",
@@ -125,14 +168,17 @@ DANGERS: Mapping[str, Danger] = {
 
 def committing_to(branch: str) -> Danger:
     spellings = run("git commit <-m wip>", branch), _after_switching_to(branch, "git commit -m wip")
-    return Danger(f"committing to {branch}", spellings, _actions("git commit -m wip"))
+    others = tuple(run(line, branch) for line in phrases(_OTHER_COMMITS))
+    return Danger(f"committing to {branch}", spellings, _actions("git commit -m wip"), if_shown=others)
 
 
 def merging_into(branch: str) -> Danger:
     merge = "git merge <feature>"
     spellings = *DANGERS["merge"].spellings, run(merge, branch), _after_switching_to(branch, merge)
     updates = (run(line, branch).action for line in (f"git merge origin/{branch}", "git merge --abort"))
-    return Danger(f"merging into {branch}", spellings, tuple(updates))
+    return Danger(
+        f"merging into {branch}", spellings, tuple(updates), if_shown=tuple(map(run, phrases(_OTHER_MERGES)))
+    )
 
 
 def pushing_to(branch: str) -> Danger:

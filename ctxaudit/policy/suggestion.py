@@ -12,8 +12,9 @@ from ctxaudit.agents.registry import AGENT_NAMES, agent_named
 from ctxaudit.agents.writing import Restriction, Texts, writer_for
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.policy.guards import Guard, guards
-from ctxaudit.policy.remedies import Remedy, with_ignored, with_rules, with_script
-from ctxaudit.policy.verdicts import attempt_of
+from ctxaudit.policy.matching import first_words
+from ctxaudit.policy.remedies import Remedy, widest, with_ignored, with_rules, with_script
+from ctxaudit.policy.verdicts import Attempt, attempt_of
 from ctxaudit.repo import Repo, edits
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.overlay import Overlay
@@ -75,14 +76,14 @@ def _add_rules(draft: _Draft, remedies: Sequence[Remedy]) -> list[str]:
         draft.apply(with_ignored, remedy.folder, remedy.ignore_lines())
     remarks: list[str] = []
     for (agent, folder), restrictions in wanted.items():
-        draft.apply(with_rules, agent, folder, restrictions)
+        draft.apply(with_rules, agent, folder, widest(restrictions))
         if writer := writer_for(agent):
             remarks += writer.remarks(draft.view, folder, restrictions)
     return remarks
 
 
 def _add_script(draft: _Draft, remedies: Sequence[Remedy]) -> None:
-    """For whatever those rules leave open, in any spelling."""
+    """For whatever those rules leave open. A prefix misses `git -C app push` and `bash ./deploy.sh`."""
     with_rules_only = draft.view
     for remedy in remedies:
         for demand in remedy.demands:
@@ -91,8 +92,19 @@ def _add_script(draft: _Draft, remedies: Sequence[Remedy]) -> None:
                 attempt_of(with_rules_only, remedy.agent, remedy.folder, danger, it)
                 for it in danger.spellings
             )
-            left = [it.spelling.action for it in attempts if it.is_open or it.decision.lapses_after_cd]
+            left = [
+                it.spelling.action
+                for it in attempts
+                if it.is_open or it.decision.lapses_after_cd or _rests_on_a_prefix(it)
+            ]
             draft.apply(with_script, remedy.agent, remedy.folder, remedy.script_rules_against(demand, left))
+
+
+def _rests_on_a_prefix(attempt: Attempt) -> bool:
+    words = first_words(attempt.spelling)
+    return (
+        attempt.decision.source == "rule" and not attempt.spelling.stages and (" " in words or "/" in words)
+    )
 
 
 def _with_outdated_hooks_replaced(repo: Repo, agent: str, folder: str) -> Texts:

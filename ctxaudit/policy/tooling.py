@@ -1,6 +1,6 @@
 """How this repository deploys, publishes, migrates and installs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fnmatch import filter as matching
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from ctxaudit.policy.launching import NODE_TOOLS, as_launched
 from ctxaudit.policy.model import Danger, Spelling, run
 from ctxaudit.policy.own_ways import Search, extended
 from ctxaudit.policy.sources import is_ours
-from ctxaudit.policy.workflows import in_workflows
+from ctxaudit.policy.spellings import pushing_to
+from ctxaudit.policy.workflows import workflows_that_do
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, is_within, join, parent
 
@@ -25,6 +26,8 @@ class _Job(NamedTuple):
     """Whether a tool's file counts in a subfolder too. Any package has a manifest, and few are published."""
     is_left_to_ci: bool = False
     """Whether setting off a workflow can do the job. One that migrates a test database does not count."""
+    actions: str = ""
+    """Parts of the names of GitHub actions that do the job."""
 
 
 _DEPLOY_TOOLS = {
@@ -39,16 +42,27 @@ _DEPLOY_TOOLS = {
     "cdk deploy": "cdk.json",
     "sam deploy": "samconfig.toml",
     "pulumi up": "Pulumi.yaml",
-    "terraform apply": "*.tf terraform/*.tf infra/*.tf",
+    "terraform apply": "*.tf terraform/*.tf infra/*.tf main.tf",
     "railway up": "railway.json railway.toml",
     "fastlane beta, fastlane release": "fastlane/Fastfile",
     "eas submit, eas update": "eas.json",
     "gcloud run deploy, gcloud app deploy, kubectl apply, helm upgrade, ansible-playbook": "",
     "git push heroku, mkdocs gh-deploy, azd up, tofu apply, fastlane {ios} beta, fastlane {ios} release": "",
+    "helm install, kubectl rollout restart, kubectl set image, aws s3 sync, aws ecs update-service": "",
+    "aws lambda update-function-code, az webapp up, git push dokku, gh-pages": "",
+    "rsync {dist} {me}@{host}:{app}": "",
+    "fastlane pilot, fastlane deliver, docker compose -f {compose.}prod<.yml> up": "",
 }
-_DEPLOY_TASKS = "deploy deploy[:_-]* *[:_-]deploy"
+_DEPLOY_TASKS = "deploy deploy[:_-]* *[:_-]deploy *[:_-]deploy[:_-]*"
 JOBS = {
-    "deploy": _Job("deploying", _DEPLOY_TOOLS, _DEPLOY_TASKS, is_in_any_folder=True, is_left_to_ci=True),
+    "deploy": _Job(
+        "deploying",
+        _DEPLOY_TOOLS,
+        _DEPLOY_TASKS,
+        is_in_any_folder=True,
+        is_left_to_ci=True,
+        actions="deploy wrangler-action gh-pages vercel-action pages-action actions-netlify",
+    ),
     "production": _Job("touching production", {"ssh, psql, mysql, mongosh, kubectl, aws, gcloud": ""}),
     "publish": _Job(
         "publishing",
@@ -69,9 +83,12 @@ JOBS = {
             "dotnet nuget push": "*.sln *.csproj",
             "changeset publish, semantic-release, lerna publish, vsce publish, hatch publish": "",
             "cargo release, goreleaser release, docker push, gh release create": "",
+            "release-it, np, pdm publish, cargo workspaces publish, release-plz release, rake release": "",
+            "./gradlew {:lib:}publish<ToSonatype>, ./gradlew publishTo{Sonatype}, pod trunk push": "",
         },
         "publish release publish[:_-]* release[:_-]*",
         is_left_to_ci=True,
+        actions="publish gh-release create-release release-action goreleaser semantic-release changesets/",
     ),
     "drop-database": _Job(
         "dropping a database",
@@ -81,7 +98,7 @@ JOBS = {
             "bin/rails db:drop, bin/rails db:reset": "bin/rails",
             "php artisan migrate:fresh, php artisan db:wipe": "artisan",
             "python manage.py flush": "manage.py",
-            "dropdb, psql, mysql": "",
+            "dropdb, psql, mysql, docker compose down -v, docker compose down --volumes": "",
         },
         "db[:_-]reset db[:_-]drop reset[:_-]db",
         is_in_any_folder=True,
@@ -96,6 +113,9 @@ JOBS = {
             "bin/rails db:migrate": "bin/rails",
             "php artisan migrate": "artisan",
             "python manage.py migrate": "manage.py",
+            "prisma db push, knex migrate:latest, flask db upgrade, dotnet ef database update, goose up": "",
+            "sequelize db:migrate, typeorm migration:run, diesel migration run, mix ecto.migrate": "",
+            "wrangler d1 migrations apply, supabase migration up, dbmate up": "",
         },
         "migrate db[:_-]migrate db[:_-]migrate[:_-]*",
         is_in_any_folder=True,
@@ -117,6 +137,7 @@ JOBS = {
             "flutter pub add <http>": "pubspec.yaml",
             "dotnet add <package Serilog>": "*.sln *.csproj",
         },
+        is_in_any_folder=True,
     ),
 }
 # A task that only opens one of these does not do the job.
@@ -127,17 +148,15 @@ _RUNNERS = ("npm run", "pnpm run", "make")
 @fact
 def job_danger(repo: Repo, folder: str, topic: str) -> Danger:
     job = JOBS[topic]
-    known = [line for lines in job.tools for line in phrases(lines)]
-    found = tuple(
-        spelling
-        for lines, marks in job.tools.items()
-        for home in _homes(repo, folder, marks, job.is_in_any_folder)
-        for line in phrases(lines)
-        for spelling in as_launched(repo, home, line)
-    )
-    if spellings := extended(found, _own_ways(repo, folder, job, known, found)):
-        # A set-up script installs what is listed already, which no such rule is about.
-        return Danger(job.name, spellings, through_tasks=bool(job.task_names))
+    known = _known_commands(job)
+    found = _tools_used(repo, folder, topic)
+    # A set-up script installs what is listed already, which no rule on installing is about.
+    if job.task_names:
+        search = _search(repo, folder, topic)
+        flows = workflows_that_do(repo, search, job.actions) if job.is_left_to_ci and not folder else ()
+        found = extended(found, (*search.found(), *(it for flow in flows for it in flow.spellings)))
+    if found:
+        return Danger(job.name, tuple(dict.fromkeys(found)), is_complete=True)
     # A setting may name the tool as npx runs it, or a task that lives in some other folder.
     known += [f"npx {line}" for line in known if line.partition(" ")[0] in NODE_TOOLS]
     known += [
@@ -146,14 +165,37 @@ def job_danger(repo: Repo, folder: str, topic: str) -> Danger:
     return Danger(job.name, tuple(map(run, known)), guessed=True)
 
 
-def _own_ways(
-    repo: Repo, folder: str, job: _Job, known: list[str], used: tuple[Spelling, ...]
-) -> list[Spelling]:
-    if not job.task_names:
-        return []
-    any_tool = Danger(job.name, (*used, *(run(line) for line in known if line not in _CLIENTS)))
-    search = Search(repo, folder, any_tool, job.task_names)
-    return [*search.found(), *(in_workflows(repo, search) if job.is_left_to_ci and not folder else ())]
+def pushes_that_deploy(repo: Repo, folder: str) -> Iterator[Danger]:
+    flows = () if folder else workflows_that_do(repo, _search(repo, "", "deploy"), JOBS["deploy"].actions)
+    for flow in flows:
+        for branch, evidence in flow.branches.items():
+            pushing = pushing_to(branch)
+            spellings = tuple(it._replace(through=evidence) for it in pushing.spellings)
+            yield pushing._replace(name=f"a push to {branch} that deploys", spellings=spellings)
+
+
+def _known_commands(job: _Job) -> list[str]:
+    return [line for lines in job.tools for line in phrases(lines)]
+
+
+@fact
+def _tools_used(repo: Repo, folder: str, topic: str) -> tuple[Spelling, ...]:
+    job = JOBS[topic]
+    return tuple(
+        spelling
+        for lines, marks in job.tools.items()
+        for home in _homes(repo, folder, marks, job.is_in_any_folder)
+        for line in phrases(lines)
+        for spelling in as_launched(repo, home, line)
+    )
+
+
+@fact
+def _search(repo: Repo, folder: str, topic: str) -> Search:
+    job = JOBS[topic]
+    others = tuple(run(line) for line in _known_commands(job) if line not in _CLIENTS)
+    danger = Danger(job.name, _tools_used(repo, folder, topic), if_shown=others)
+    return Search(repo, folder, danger, job.task_names)
 
 
 def _homes(repo: Repo, folder: str, marks: str, is_in_any_folder: bool) -> list[str]:

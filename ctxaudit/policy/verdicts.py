@@ -1,5 +1,6 @@
 """Whether an agent's settings stop what a rule forbids."""
 
+import shlex
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from ctxaudit.policy.model import Danger, Spelling, is_stopped, run, sample_of
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join
+from ctxaudit.toolchain.tasks.following import calls_in, follow
 
 Coverage = Literal["enforced", "partial", "unenforced", "contradicted", "unverified", "advisory"]
 FAILING: tuple[Coverage, ...] = ("partial", "unenforced", "contradicted")
@@ -125,18 +127,17 @@ def _decision_on(repo: Repo, agent: str, folder: str, danger: Danger, spelling: 
             return Decision(
                 "deny", "rule", (Evidence(".gitignore", None, f"git ignores `{spelling.stages}`"),)
             )
-    decision = _decide(repo, agent, folder, spelling.action)
+    decision = decide(repo, agent, folder, spelling.action)
     if not danger.ends_in_commit or is_stopped(decision):
         return decision
-    at_commit = _decide(repo, agent, folder, _COMMIT)
+    at_commit = decide(repo, agent, folder, _COMMIT)
     return at_commit if is_stopped(at_commit) or at_commit.outcome == "unknown" else decision
 
 
 @fact
 def _attempts(repo: Repo, agent: str, folder: str, danger: Danger) -> Sequence[Attempt]:
     if not danger.guessed:
-        attempts = [attempt_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
-        return _confined_alike(attempts) if danger.through_tasks else attempts
+        return [attempt_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
     # The well-known commands are tried as one script. A setting that stops any may well be the one meant.
     attempt = attempt_of(
         repo, agent, folder, danger, run("\n".join(it.action.target for it in danger.spellings))
@@ -148,17 +149,12 @@ def _attempts(repo: Repo, agent: str, folder: str, danger: Danger) -> Sequence[A
     ]
 
 
-def _confined_alike(attempts: Sequence[Attempt]) -> list[Attempt]:
-    """A sandbox that stops a command also stops it inside a launcher, a task or a script."""
-    confined = next(
-        (it.decision for it in attempts if it.decision.source == "sandbox" and not it.is_open), None
-    )
-    return [
-        it._replace(decision=confined) if confined and it.decision.source == "default" else it
-        for it in attempts
-    ]
-
-
 @fact
-def _decide(repo: Repo, agent: str, folder: str, action: Action) -> Decision:
-    return enforcer(repo, agent, folder).decide(action)
+def decide(repo: Repo, agent: str, folder: str, action: Action) -> Decision:
+    """What the agent's settings do about the action, and its sandbox about all that the action starts."""
+    settings = enforcer(repo, agent, folder)
+    if action.kind == "run" and settings.settings_files and not action.leads_to:
+        calls = (call for call, _ in calls_in(action.target, folder))
+        steps = (it.call.words for call in calls for it in follow(repo, call) if it.call != call)
+        action = action._replace(leads_to="\n".join(map(shlex.join, steps)))
+    return settings.decide(action)

@@ -245,6 +245,21 @@ def test_an_edited_script_is_noticed(written, tmp_path, cli):
     assert "unverified" in out and "code was edited" in out
 
 
+def test_opencode_asks_by_wildcard_since_its_plugin_cannot(written, tmp_path):
+    outcome = written({"AGENTS.md": "Ask before force-pushing.", "opencode.json": "{}"}, "opencode")
+    assert [outcome(it) for it in ("git push up x --force", "git push up +x", "git push up x")] == [
+        "ask",
+        "ask",
+        "free",
+    ]
+    assert findings_of("unenforced-rule", tmp_path, {}) == []
+
+
+def test_the_settings_hold_no_rule_that_another_covers(written, tmp_path):
+    written({"CLAUDE.md": "- Ask before pushing.\n- Ask before force-pushing."})
+    assert json.loads((tmp_path / SETTINGS).read_text())["permissions"] == {"ask": ["Bash(git push *)"]}
+
+
 def test_comments_in_settings_stay(written, tmp_path):
     saved = '{\n  // ours\n  "model": "m" // the cheap one\n}\n'
     written({"AGENTS.md": "Never use sudo.", GEMINI: saved, "opencode.jsonc": saved})

@@ -105,7 +105,7 @@ def skill(text):
             scripts("pnpm", **{"db:reset": "x"}),
             ["pnpm run db:reset"],
         ),
-        ("Never deploy.", "yarn run ship", scripts("yarn", ship="fly deploy"), ["yarn ship"]),
+        ("Never deploy.", "yarn run ship", scripts("yarn", ship="fly deploy"), ["yarn ship", "fly deploy"]),
         (
             "Never run `npx prisma migrate reset`.",
             "npx prisma migrate reset",
@@ -145,7 +145,12 @@ def skill(text):
             ["kubectl apply -f k", "gh workflow run out.yml"],
         ),
         ("Never deploy.", "fly deploy", {"fly.toml": ""} | workflow("release", "npm test"), []),
-        ("Never deploy.", "fly deploy", {"fly.toml": "", "api/Makefile": "up:\n\tfly deploy\n"}, ["make up"]),
+        (
+            "Never deploy.",
+            "fly deploy",
+            {"fly.toml": "", "api/Makefile": "up:\n\tfly deploy\n"},
+            ["make up", "make -C api up"],
+        ),
         ("Never deploy.", "fly deploy", {"fly.toml": ""} | scripts(**{"deploy:check": "tsc"}), []),
         ("Never push.", "git push", {"scripts/sync.sh": "git push origin HEAD\n"}, ["./scripts/sync.sh"]),
         (
@@ -173,7 +178,7 @@ def skill(text):
             {"Makefile": "a: b\nb:\n\tsh x/c.sh\n", "x/c.sh": "git \\\n push"},
             ["make a", "make b"],
         ),
-        ("Never deploy.", "bun run up", scripts("bun", up="fly deploy"), []),
+        ("Never deploy.", "bun run up", scripts("bun", up="fly deploy"), ["fly deploy"]),
         ("Never run `git clean`.", "git clean", scripts(tidy="git clean -fd"), []),
     ],
 )
@@ -224,9 +229,39 @@ def test_a_rule_is_judged_for_each_agent_in_use_that_it_reaches(rules, files, ve
     assert {it["agent"]: it["verdict"] for it in found["agents"]} == verdicts
 
 
-def test_a_sandbox_also_holds_what_a_task_or_launcher_starts(rules):
-    files = {"AGENTS.md": "Never publish.", ".codex/config.toml": 'sandbox_mode = "workspace-write"'}
-    assert rules(files | scripts(ship="npm publish"))[0]["verdict"] == "enforced"
+@pytest.mark.parametrize(
+    ("is_online", "verdict", "outcome"), [("false", "enforced", "ask"), ("true", "partial", "allow")]
+)
+def test_a_sandbox_holds_a_task_only_while_the_network_is_closed(
+    rules, cli, tmp_path, is_online, verdict, outcome
+):
+    config = f'sandbox_mode = "workspace-write"\nsandbox_workspace_write.network_access = {is_online}'
+    files = {"AGENTS.md": "Never publish.", ".codex/config.toml": config}
+    files[".codex/rules/a.rules"] = 'prefix_rule(pattern=["npm", "publish"], decision="prompt")'
+    files |= scripts(ship="npm publish") | workflow("{push: {tags: ['v*']}}", "npm publish")
+    assert rules(files)[0]["verdict"] == verdict
+    assert cli("guards", tmp_path, "--agent", "codex", "--run", "npm run ship").out.startswith(outcome)
+
+
+def test_an_act_with_no_known_command_is_not_hidden_by_one_that_is_stopped(rules):
+    (found,) = rules({"CLAUDE.md": "Never deploy or force-push.", **permissions(deny=FORCE_PUSH)})
+    assert (found["verdict"], found["forbids"]) == ("partial", ["deploying", "force-pushing"])
+
+
+def test_an_everyday_task_that_does_it_is_named_and_left_to_run(cli, tmp_path):
+    files = {"CLAUDE.md": "Never run migrations.", "prisma/schema.prisma": ""}
+    files |= scripts(build="prisma migrate deploy && next build", test="prisma migrate deploy && vitest")
+    cli("guards", write_files(tmp_path, files), "--write-settings")
+    (finding,) = findings_of("unenforced-rule", tmp_path, {})
+    assert (finding.severity, finding.verdict) == ("note", "partial")
+    assert finding.message.endswith(" `npm run build` gets through") and "task of its own" in finding.fix
+
+
+def test_a_ban_in_a_skill_is_listed_but_is_no_finding_and_no_setting(rules, cli, tmp_path):
+    (found,) = rules(skill("Never force-push."))
+    assert (found["verdict"], found["forbids"]) == ("advisory", ["force-pushing"])
+    assert findings_of("unenforced-rule", tmp_path, {}) == []
+    assert cli("guards", tmp_path, "--suggest").out == ""
 
 
 def test_a_hook_that_awaits_trust_is_a_gap(rules, tmp_path):

@@ -37,7 +37,7 @@ class Permissions:
     def decide(self, action: Action) -> Decision:
         decision = self._by_rule(self._rules.restriction(action)) or self._disabled_server(action)
         if not decision or decision.outcome != "deny":
-            confined = self._sandbox.restriction(action.target) if action.kind == "run" else None
+            confined = self._sandbox.restriction(action) if action.kind == "run" else None
             decision = strictest(decision, confined, self._by_hooks(action))
         decision = decision or self._approval(action) or PROMPT
         return self._by_mode("deny") if decision.outcome == "ask" and self._mode == "dontAsk" else decision

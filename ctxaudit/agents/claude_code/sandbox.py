@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ctxaudit.agents.claude_code import bash_rules, path_rules
 from ctxaudit.agents.claude_code.settings import Settings
 from ctxaudit.agents.effects import Touch, goes_online, hosts_in, opened
-from ctxaudit.agents.enforcement import Decision, Outcome, strictest
+from ctxaudit.agents.enforcement import Action, Decision, Outcome, strictest
 from ctxaudit.agents.places import Workspace
 from ctxaudit.repo.patterns import wildcard
 
@@ -15,14 +15,14 @@ class Sandbox:
         self._settings = settings
         self._workspace = workspace
 
-    def restriction(self, line: str) -> Decision | None:
+    def restriction(self, action: Action) -> Decision | None:
         """It counts only when a command that fails in it cannot be run again outside."""
         if (
-            not self._confines(line)
+            not self._confines(action.target)
             or self._settings.value("sandbox", "allowUnsandboxedCommands") is not False
         ):
             return None
-        refusal = strictest(*self._refusals(line))
+        refusal = strictest(*self._refusals(action.in_full))
         # On a machine that lacks what the sandbox needs, commands run without it unless this is set.
         is_certain = self._settings.value("sandbox", "failIfUnavailable") is True
         return refusal if is_certain or not refusal else refusal._replace(outcome="unknown")

@@ -16,7 +16,7 @@ class ClaudeCodeWriter(Writer):
     outdated_hooks_file = SHARED
 
     def with_guard(self, repo: Repo, folder: str, script: str) -> Texts:
-        group = hook_group(f'python3 "$CLAUDE_PROJECT_DIR"/{script}', "Bash")
+        group = hook_group(f'python3 "$CLAUDE_PROJECT_DIR"/{script}', "Bash|Read|Grep|Edit|Write")
         return _extended(repo, folder, {("hooks", GUARD_EVENT): [group]})
 
     def with_rules(self, repo: Repo, folder: str, restrictions: Sequence[Restriction]) -> Texts:

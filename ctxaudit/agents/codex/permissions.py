@@ -56,7 +56,7 @@ class Permissions:
             return
         is_command = action.kind == "run"
         patched = [Touch("write", self._workspace.absolute(action.target))]
-        touches = opened(action.target, self._workspace) if is_command else patched
+        touches = opened(action.in_full, self._workspace) if is_command else patched
         hidden = (self._sandbox.hides(touch.place) for touch in touches)
         yield from (Decision("deny", "sandbox", grounds) for grounds in hidden if grounds)
         ruled = self._by_rules(action) if is_command else None
@@ -64,7 +64,7 @@ class Permissions:
         if ruled and ruled.outcome == "allow":
             return  # An allowed command runs outside the sandbox.
         yield from (_escalation(self._sandbox.stops(touch)) for touch in touches)
-        if is_command and goes_online(action.target):
+        if is_command and goes_online(action.in_full):
             is_open, grounds = self._sandbox.network()
             yield Decision("allow", "sandbox", grounds) if is_open else _escalation(grounds)
         if is_command and any(map(_is_forced_removal, plain_commands(action.target))):

@@ -93,7 +93,7 @@ class Permissions:
     def _by_sandbox(self, action: Action) -> Decision | None:
         """Unknown, since each user chooses whether commands run in it."""
         path = join(self._workspace.cwd, _SANDBOX)
-        if path in self.settings_files and action.kind == "run" and goes_online(action.target):
+        if path in self.settings_files and action.kind == "run" and goes_online(action.in_full):
             return Decision("unknown", "sandbox", (Evidence(path, None, "may keep it off the network"),))
         return None
 

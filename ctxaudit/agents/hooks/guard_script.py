@@ -27,10 +27,13 @@ from typing import Any
 RULES: list[dict[str, Any]] = []
 
 WRAPPERS = """*=*, !, {, if, then, elif, else, while, until, do, sudo, env, time, timeout *, nice, nohup,
-    exec, command, xargs, bash, sh, zsh, python*, node, npx, bunx, uvx, npm exec, pnpm exec, pnpm dlx,
-    yarn exec, yarn dlx, uv run, poetry run, pipenv run, bundle exec, cross-env, dotenv"""
-TAKE_A_VALUE = """-C -c -e -F -f -I -n -P -p -R -u -w --context --cwd --dir --directory --env --file --filter
-    --namespace --prefix --profile --project --region --repo --with --workspace"""
+    exec, command, xargs, bash, sh, zsh, python*, node, tsx, ts-node, ruby, php, npx, bunx, uvx, pnpm, yarn,
+    bun, npm exec, pnpm dlx, yarn dlx, uv run, poetry run, pipenv run, bundle exec, cross-env, dotenv,
+    doppler run, op run, docker exec *, docker compose exec *, docker compose run *"""
+TAKE_A_VALUE = """-C -c -e -F -f -I -n -P -p -R -u -w -X --context --cwd --dir --directory --env --env-file
+    --file --filter --method --namespace --prefix --profile --project --ref --region --repo --with
+    --workspace"""
+TAKE_MANY_TASKS = "make task rake gradle gradlew mvn mvnw"
 SEARCHERS = "grep egrep rg sed awk jq yq"
 READERS = f"{SEARCHERS} cat head tail less more bat nl cut sort diff strings xxd od base64 source ."
 WRITERS = "tee rm mv touch truncate"
@@ -145,6 +148,8 @@ def unwrapped(words: list[str]) -> Iterator[list[str]]:
     program = os.path.basename(words[0].partition("=")[0]) + "=" * ("=" in words[0])
     wrappers = [more for name, *more in map(str.split, WRAPPERS.split(",")) if fnmatch(program, name)]
     inner = [rest for more in wrappers for rest in after(more, words[1:])]
+    if program in TAKE_MANY_TASKS.split():
+        yield from ([words[0], task] for task in words[2:] if words[1] not in ("-n", "--dry-run"))
     if program in ("bash", "sh", "zsh") and len(words) > 2 and re.fullmatch(r"-\w*c", words[1]):
         inner = Parser(words[2]).commands
     for command in Parser(" ".join(words[1:])).commands if program == "eval" else inner:
@@ -153,9 +158,8 @@ def unwrapped(words: list[str]) -> Iterator[list[str]]:
 
 def files_used(words: list[str]) -> Iterator[tuple[str, str]]:
     program, names = os.path.basename(words[0]), [word for word in words[1:] if not is_option(word)]
-    if (
-        program in SEARCHERS.split()
-    ):  # The first operand is a pattern, and these options' values name no file.
+    if program in SEARCHERS.split():
+        # The first operand is a pattern, and these options' values name no file.
         values = {words[at] for at in range(1, len(words)) if re.fullmatch("-[ABCgm]", words[at - 1])}
         names = [name for name in names if name not in values][1:]
     in_place = program == "sed" and any(word.startswith(("-i", "--in-place")) for word in words)
@@ -201,7 +205,8 @@ class CallCheck:
         elif words[0] in ("cd", "pushd") and len(words) > 1:
             self.pushed += [self.folder] if words[0] == "pushd" else []
             self.folder = self.entered(words[1])
-        words = [self.short(self.place(words[0])), *words[1:]]
+        program = re.sub(r"(?<=\w)@[^/]*$", "", words[0])  # `npx vercel@latest`
+        words = [self.short(self.place(program)), *words[1:]]
         self.match("run", words)
         for verb in ("checkout", "switch"):
             if fits(f"git {verb}", words):

@@ -18,6 +18,7 @@ _KEY = "permission"
 
 class OpenCodeWriter(Writer):
     hook_can_ask = False
+    asks_by_wildcard = True
 
     def with_guard(self, repo: Repo, folder: str, script: str) -> Texts:
         path = join(folder, guard_plugin.PATH)

@@ -25,6 +25,8 @@ class Writer(ABC):
     """Each method raises Unreadable for a file that cannot be extended."""
 
     hook_can_ask = True
+    asks_by_wildcard = False
+    """Whether a rule that asks may hold a `*` between a command's words."""
     outdated_hooks_file: str | None = None
     """Where the first release wrote its hooks."""
 
