@@ -9,6 +9,7 @@ from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 
+from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli.options import positive
 from ctxaudit.output import layout
 from ctxaudit.output.json import dump
@@ -33,6 +34,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", choices=("text", "markdown", "json", "html"), default="text", help="default: text")
     add("--output", type=Path, metavar="FILE", help="write the report here instead of printing it")
+    add(
+        "--usage",
+        nargs="+",
+        action="extend",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="what `ctxaudit usage --format json` printed, for one person or several",
+    )
     add("--jobs", type=positive, help="repositories at a time (default: one for each core)")
     parser.epilog = _EXAMPLES
 
@@ -40,10 +50,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     paths, today = arguments.paths or [Path()], date.today()
     if len(paths) > 1:
+        if arguments.usage:
+            raise CtxauditError("--usage is about one repository, so name only that one")
         standings = rank(paths, today, arguments.write, arguments.jobs)
         _deliver(_ranking_page(standings, arguments.format), arguments.output)
         return 2 if any(standing.error for standing in standings) else 0
-    review = review_path(paths[0], today, arguments.write)
+    review = review_path(paths[0], today, arguments.write, arguments.usage)
     _deliver(_review_page(review, arguments.format), arguments.output)
     written = [f"wrote {path}" for path in review.records if arguments.write]
     for message in (*review.problems, *written):

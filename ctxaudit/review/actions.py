@@ -18,6 +18,7 @@ from ctxaudit.review.retests import Retests
 
 class Harm(IntEnum):
     LEAK = auto()
+    BROKEN_BAN = auto()
     UNGUARDED = auto()
     MEASURED = auto()
     WRONG_AT_START = auto()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import groupby
+from pathlib import Path
 
 from ctxaudit.auditor import audit
 from ctxaudit.base.credentials import mask
@@ -29,6 +30,7 @@ from ctxaudit.review.measurements import current_pins, measurements, standing_de
 from ctxaudit.review.pieces import Piece, pieces_of, unread_files, worth_a_row
 from ctxaudit.review.retests import Retests
 from ctxaudit.review.startup import Startup, startup_pruning, startups
+from ctxaudit.review.usage import PastUse
 
 _ACTIONS = 3
 
@@ -73,6 +75,7 @@ class Review:
     """Files of ours that could not be read."""
     records: Mapping[str, bytes]
     """The ledger and the page of tasks, where they differ from what is saved."""
+    past_use: PastUse | None = None
 
     @property
     def actions(self) -> Sequence[Action]:
@@ -123,8 +126,9 @@ class Review:
         return sum(finding.rule == "unenforced-rule" for finding in self.findings)
 
 
-def review(repo: Repo, today: date) -> Review:
+def review(repo: Repo, today: date, usage_files: Sequence[Path] = ()) -> Review:
     """Reads only. Write `records` with `edits.write`."""
+    past_use = PastUse(usage_files, repo) if usage_files else None
     report = audit(repo)
     runs, problems = load_runs(repo.root)
     try:
@@ -135,8 +139,11 @@ def review(repo: Repo, today: date) -> Review:
     saved = _saved(repo, LEDGER_FILE)
     pieces, unread = pieces_of(report, saved or ""), unread_files(report, saved or "")
     problems += [f"{path} could not be read, so no ledger row is marked as removed" for path in unread]
-    wanted = worth_a_row(pieces)
-    ledger, entries = updated_ledger(saved, pieces, wanted, measurements(runs), pins, today, unread)
+    wanted = {*worth_a_row(pieces), *(it.label for it in pieces if past_use and past_use.is_unused(it))}
+    sightings = past_use.sightings(pieces, today) if past_use else None
+    ledger, entries = updated_ledger(
+        saved, pieces, wanted, measurements(runs), pins, today, unread, sightings
+    )
     pages = {LEDGER_FILE: ledger, TASKS_FILE: updated_tasks_page(_saved(repo, TASKS_FILE), experiment, runs)}
     pruning, found_layers = startup_pruning(report, holds(repo, runs)), layers(report)
     weak = weakest_first(found_layers)
@@ -147,6 +154,7 @@ def review(repo: Repo, today: date) -> Review:
         *actions.from_pruning(pruning, standing_decisions(repo, runs)),
         *actions.from_the_ledger(entries, retests),
         *actions.from_layers(weak),
+        *(past_use.actions(pieces) if past_use else ()),
     ]
     return Review(
         facts=report.facts,
@@ -162,6 +170,7 @@ def review(repo: Repo, today: date) -> Review:
         runs=runs,
         retests=retests,
         problems=problems,
+        past_use=past_use,
         records={
             path: _as_saved(repo, path, text) for path, text in pages.items() if text != _saved(repo, path)
         },

@@ -25,10 +25,10 @@ class Standing:
     first_action: str = ""
 
 
-def review_path(target: Path, today: date, write: bool) -> Review:
+def review_path(target: Path, today: date, write: bool, usage_files: Sequence[Path] = ()) -> Review:
     """A subfolder stands for its whole repository, since there is one ledger."""
     repo, _ = open_repository(target)
-    found = review(repo, today)
+    found = review(repo, today, usage_files)
     if write:
         edits.write(repo, found.records)
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ctxaudit.agents.hooks.committed import committed_hooks, is_stop_hook
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.registry import written_for
 from ctxaudit.auditor.report import Report
@@ -18,7 +19,6 @@ from ctxaudit.prose.workflow import definition_of_done
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename
-from ctxaudit.review.hooks import committed_hooks, is_stop_hook
 from ctxaudit.toolchain.tasks.real import real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 

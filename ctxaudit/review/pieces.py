@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Literal
 from zlib import crc32
 
+from ctxaudit.agents.hooks.committed import committed_hooks, malformed_settings
 from ctxaudit.agents.inventory import STANDING_ROLES, is_prose
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.auditor.report import Report
@@ -25,7 +26,6 @@ from ctxaudit.output.terminal import visible
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename
-from ctxaudit.review.hooks import committed_hooks, malformed_settings
 
 HOOK_COST = "its run time, on each event"
 MOST_SECTIONS, MOST_SKILLS = 20, 10

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ctxaudit.agents.hooks.committed import committed_hooks, is_stop_hook
 from ctxaudit.base.messages import count, listed
 from ctxaudit.policy.guards import Guard
 from ctxaudit.prose.commands import Mention
@@ -196,6 +197,11 @@ def _check(usage: Usage, instructions: Instructions) -> Item:
         return Item(subject, seen, "Not enough yet: look again once agents have changed code.")
     seen = f"did not run after the last edit in {unchecked} of {_sessions(edited)} that changed code"
     if unchecked >= ENOUGH_REPEATS and unchecked >= _OFTEN * edited:
+        if hook := next(filter(is_stop_hook, committed_hooks(instructions.repo)), None):
+            action = (
+                f"See that the hook at {hook.path}:{hook.line} runs it. Transcripts show few hooks at work."
+            )
+            return Item(subject, seen.replace("did not run", "was not run by the agent"), action)
         action = "Run it from a Stop hook, which the agent cannot forget."
         return Item(subject, seen, action, "waste", "Run the check from a Stop hook")
     return Item(

@@ -4,24 +4,25 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from ctxaudit.agents.places import Workspace, beneath
 from ctxaudit.repo import Repo
-from ctxaudit.repo.git import decode, git
-from ctxaudit.repo.paths import is_within
+from ctxaudit.repo.git import checkout_root, decode, git
 
 
 class Checkouts:
     def __init__(self, repo: Repo, former: Sequence[str], worktree_folders: Sequence[str]) -> None:
         """`former` are other paths that the checkout has had, as in a container."""
-        self._repo, self.root = repo, Workspace(repo, "").root
+        self.root = Workspace(repo, "").root
         self.roots = sorted({self.root, *former, *_worktrees(repo)}, key=len, reverse=True)
         made_by_agents = "".join(rf"(?:/{re.escape(it)}/[^/\s\"';&|]+)?" for it in worktree_folders)
         self._any_root = re.compile(
             rf"(?:{'|'.join(map(re.escape, self.roots))}){made_by_agents}(?![^/\s\"';&|)])"
         )
         self._home = f"{Path.home()}/"
+        self.inside = lru_cache(maxsize=1024)(self._inside)
 
     def as_here(self, text: str) -> str:
         """A path or a command line, as if it had been written for this checkout."""
@@ -33,10 +34,16 @@ class Checkouts:
             return text
         return self.root.join(part.replace(self._home, "~/") for part in text.split(self.root))
 
-    def inside(self, place: str) -> str | None:
-        """The path from the root. None for one elsewhere, or in another repository within this one."""
-        path = beneath(os.path.normpath(self.as_here(place)), self.root)
-        return None if path is None or any(is_within(path, it) for it in self._repo.submodules) else path
+    def _inside(self, place: str) -> str | None:
+        """The path from the root, or None for one elsewhere."""
+        return beneath(os.path.normpath(self.as_here(place)), self.root)
+
+    def are_home_to(self, folder: str) -> bool:
+        """Whether a session that starts there is about this repository, and not one that lies within it."""
+        if self.inside(folder) is None:
+            return False
+        nearest = checkout_root(Path(folder))
+        return not (nearest and self.inside(nearest.as_posix()))
 
 
 def _worktrees(repo: Repo) -> Iterator[str]:

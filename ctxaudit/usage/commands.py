@@ -43,14 +43,18 @@ class Gist(NamedTuple):
 @lru_cache(maxsize=4096)
 def gist(line: str, everything: bool = False) -> Gist:
     """With `everything`, programs such as `cat` and `rm` count too."""
-    found = (shell.unwrapped(command.words)[-1] for command in shell.commands(line))
-    calls = [Call(each, "") for each in found if each]
-    folder = "".join(calls[0].words[1:2]) if calls and calls[0].program == "cd" else ""
-    if not everything:
-        calls = [
-            call for call in calls if call.words[0] not in _LOOKING_AROUND and not edits_files(call.words)
-        ]
-    return Gist(" && ".join(list(dict.fromkeys(map(short_form, calls)))[:_MOST_PARTS]), tuple(calls), folder)
+    calls, shown, folder = [], [], ""
+    for number, command in enumerate(shell.commands(line)):
+        if not (inner := shell.unwrapped(command.words)[-1]):
+            continue
+        if inner[0] == "cd" and not number:
+            folder = "".join(inner[1:2])
+        if everything or not (inner[0] in _LOOKING_AROUND or edits_files(inner)):
+            calls.append(call := Call(inner, ""))
+            # Backticks in a quoted message make a command of any word.
+            if "command_substitution" not in command.within:
+                shown.append(short_form(call))
+    return Gist(" && ".join(list(dict.fromkeys(shown))[:_MOST_PARTS]), tuple(calls), folder)
 
 
 def short_form(call: Call) -> str:

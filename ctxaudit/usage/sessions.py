@@ -22,6 +22,7 @@ from ctxaudit.usage.recorder import Recorder
 
 _MOST_EVENTS = 2000
 """Held at once. A longer transcript is judged in stretches, so that memory stays flat."""
+_MOST_TOKENS = 10**9
 
 
 class Setting(NamedTuple):
@@ -94,6 +95,8 @@ class ThreadLog:
         """Calls by their model, their start-up tokens, and whether a cache would have held those."""
 
     def at(self, time: str, folder: str, branch: str) -> None:
+        if not (isinstance(time, str) and isinstance(folder, str) and isinstance(branch, str)):
+            raise TypeError("not text")
         self._time = time or self._time
         self._folder, self._branch = folder or self._folder, branch
         self._counts = self._time >= self._setting.since and not self.is_history
@@ -132,7 +135,7 @@ class ThreadLog:
     def billed(self, model: str, tokens: Tokens) -> None:
         self.has_replies = True
         # A reply with no tokens is the agent's own, such as a note about an error.
-        if self._counts and any(tokens) and min(tokens) >= 0:
+        if self._counts and any(tokens) and 0 <= min(tokens) <= max(tokens) < _MOST_TOKENS:
             self._note_activity()
             self._calls.append((str(model), tokens))
             self._sent[str(model), self._text_tokens + self._listing_tokens, self._is_cached] += 1

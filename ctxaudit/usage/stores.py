@@ -104,7 +104,7 @@ class Search:
         return None
 
     def _add(self, transcript: Transcript | None) -> None:
-        if transcript and self.checkouts.inside(transcript.header.folder) is not None:
+        if transcript and self.checkouts.are_home_to(transcript.header.folder):
             threads = self.sessions.setdefault((transcript.agent, transcript.header.session), {})
             # Of two copies, the longer is the later.
             known = threads.setdefault(transcript.header.thread, transcript)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.experiment.folders import short_hash
@@ -42,6 +43,14 @@ _STATUS = re.compile(r" ?\((?:suspect: [^)]*|removed)\)")
 _OWN_COST = re.compile(
     r"[\d,]+ tokens? (at every start|on demand)( \([\d,]+ with subsections\)|, [\d,]+ on use)?"
 )
+_SIGHTING = re.compile(r" \(seen by (\d{4}-\d\d-\d\d): [\w ,;]+\)$")
+
+
+class Sighting(NamedTuple):
+    """What past sessions did with a piece. It follows the cost, and stays until a later one replaces it."""
+
+    day: date
+    counts: str
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,7 @@ def updated_ledger(
     pins: Mapping[str, str],
     today: date,
     unread: Collection[str] = (),
+    sightings: Mapping[str, Sighting] | None = None,
 ) -> tuple[str, list[Entry]]:
     """A row is added for each piece that is `wanted` or was measured. A row stays as long as its piece.
 
@@ -92,6 +102,7 @@ def updated_ledger(
         if measurement and measurement.lift.startswith(SCRIPTED_CAVEAT) and _rests_on_a_model(row, memory):
             measurement = None
         kept[piece.label] = _refresh(row, piece, memory, measurement, pins)
+        _refresh_cost(row, piece, (sightings or {}).get(piece.label))
         entries.append(entry := _entry(row, piece, kept[piece.label], measurement, today))
         _name(row, piece.label, f"suspect: {', '.join(entry.suspicions)}" if entry.suspicions else "")
     for label, measurement in ((fit_for_a_cell(arm), m) for (path, arm), m in measured.items() if not path):
@@ -151,8 +162,6 @@ def _refresh(
     )
     if is_own_lift:
         row[LIFT] = lift
-    if _is_own_cost(row):
-        row[COST] = piece.cost
     return Memory(
         label=piece.label,
         # A pin that is known for the first time is no change.
@@ -163,6 +172,16 @@ def _refresh(
         lift=_hash(lift) if is_own_lift and lift != UNMEASURED else "",
         measured=started,
     )
+
+
+def _refresh_cost(row: Row, piece: Piece, sighting: Sighting | None) -> None:
+    if not _is_own_cost(row):
+        return
+    earlier = _SIGHTING.search(row[COST])
+    note = earlier[0] if earlier else ""
+    if sighting and not (earlier and earlier[1] > str(sighting.day)):
+        note = f" (seen by {sighting.day}: {sighting.counts})" if sighting.counts else ""
+    row[COST] = piece.cost + note
 
 
 def _record_change(row: Row, label: str, memory: Memory | None, measurement: Measurement) -> Memory:
@@ -189,7 +208,8 @@ def _is_own_lift(row: Row, memory: Memory) -> bool:
 
 
 def _is_own_cost(row: Row) -> bool:
-    return row[COST] in ("", HOOK_COST) or bool(_OWN_COST.fullmatch(row[COST]))
+    cost = _SIGHTING.sub("", row[COST])
+    return cost in ("", HOOK_COST) or bool(_OWN_COST.fullmatch(cost))
 
 
 def _entry(row: Row, piece: Piece, memory: Memory, measurement: Measurement | None, today: date) -> Entry:

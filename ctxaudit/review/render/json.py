@@ -35,6 +35,7 @@ def review_record(review: Review) -> dict[str, Any]:
             ],
         },
         "runs": [run_record(run) for run in review.runs],
+        "usage": review.past_use.usage.model_dump(mode="json") if review.past_use else None,
         "problems": review.problems,
     }
 

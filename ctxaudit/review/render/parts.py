@@ -15,6 +15,7 @@ from ctxaudit.review.history import MOST_COMMITS, Age
 from ctxaudit.review.ledger import UNMEASURED, Entry
 from ctxaudit.review.retests import Retests
 from ctxaudit.review.startup import SHARES
+from ctxaudit.usage.text import basis, caveats
 
 LATEST_RUNS = 3
 
@@ -44,8 +45,20 @@ def later(review: Review) -> str:
 
 
 def parts(review: Review) -> list[Part]:
-    found = (part(review) for part in (startup, sections, history, guards, retests, experiments, layers))
+    found = (
+        part(review)
+        for part in (startup, sections, history, guards, past_sessions, retests, experiments, layers)
+    )
     return [part for part in found if part.summary]
+
+
+def past_sessions(review: Review) -> Part:
+    if not (past := review.past_use):
+        return Part("Past sessions", "")
+    items = sorted((item for topic in past.topics for item in topic.items), key=lambda item: not item.weight)
+    rows = [(item.subject, item.seen, item.action) for item in items]
+    summary = " ".join([f"{basis(past.usage)}.", *caveats(past.usage)])
+    return Part("Past sessions", summary, ("What", "Seen", "Action"), rows)
 
 
 def startup(review: Review) -> Part:
