@@ -87,6 +87,23 @@ def test_the_comment_gives_one_cause_once_with_its_places(cli, tmp_path):
     assert "`CLAUDE.md:6` and `GEMINI.md:1`" in comment
 
 
+def test_a_stale_command_that_moves_behind_a_pointer_is_not_fixed(since):
+    stale = "- Preview with `npm run gone`.\n"
+    pointer = "- Before a preview, read [preview.md](docs/agents/preview.md).\n"
+    new, rest = since(BASE, {"CLAUDE.md": NOTES.replace(stale, pointer), "docs/agents/preview.md": stale})
+    assert (new, rest["fixed"], rest["old"]) == ([], [], 2)
+
+
+def test_what_remains_of_a_copied_file_is_not_new(since):
+    things = ("invoice", "refund", "coupon", "parcel", "basket")
+    parts = [
+        f"## The {it}\n\n- Always give each {it} a number that no other {it} has had.\n\n" for it in things
+    ]
+    copies = {"AGENTS.md": "".join(parts), "src/AGENTS.md": "".join(parts)}
+    new, rest = since(copies, {"src/AGENTS.md": "".join(parts[:2])})
+    assert (new, rest["old"]) == ([], 2)
+
+
 def test_a_suppressed_finding_is_a_waiver_and_not_a_fix(since):
     new, rest = since(
         BASE, {"CLAUDE.md": NOTES.replace("gone`.", "gone`. <!-- ctxaudit: ignore stale-command -->")}

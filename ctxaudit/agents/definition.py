@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ctxaudit.agents.enforcement import Enforcer, Fault
     from ctxaudit.agents.loading import Context
 
-Role = Literal["instructions", "import", "rule", "skill", "command", "subagent"]
+Role = Literal["instructions", "import", "rule", "skill", "command", "subagent", "document"]
 NamedFile = tuple[str, Role, str]
 """A path, its role, and the folder whose work it is about."""
 

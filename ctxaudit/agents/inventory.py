@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from ctxaudit.agents.definition import SHARED_FILE, Agent, Reader, Role
 from ctxaudit.agents.imports import Import, ImportSyntax
+from ctxaudit.agents.pointed_to import moved_documents
 from ctxaudit.agents.projects import holders, named_under
 from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS, READERS, written_for
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.memo import fact
+from ctxaudit.documents import document
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename, is_within, join, parent
@@ -47,6 +49,11 @@ def context_files(repo: Repo) -> Sequence[ContextFile]:
         for path in _imported_by(repo, file):
             if path in repo.files and is_prose(path):
                 found.setdefault(path, ContextFile(path, "import", file.scope))
+    for file in sorted(found.values(), key=lambda file: len(file.scope)):
+        source = document(repo, file.path) if file.role in STANDING_ROLES else None
+        for path in filter(is_prose, moved_documents(repo, [source] if source else [])):
+            if repo.resolve(path) == path:
+                found.setdefault(path, ContextFile(path, "document", file.scope))
     return [found[path] for path in sorted(found)]
 
 

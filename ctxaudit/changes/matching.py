@@ -1,7 +1,7 @@
 """Which of today's findings were already there, through moved lines, renamed files and rewording."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
 
 from ctxaudit.auditor.report import Report
@@ -48,7 +48,8 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
                 pairs[finding] = twins.pop(0)
         old = [finding for twins in waiting.values() for finding in twins]
         new = [finding for finding in new if finding not in pairs]
-    pairs |= _rewritten_in_place(before, old, after, new)
+    for rules in (_ABOUT_A_STRETCH, ("duplicate-instruction",)):
+        pairs |= _rewritten_in_place(before, old, after, new, rules)
     taken = set(pairs.values())
     old, new = [f for f in old if f not in taken], [f for f in new if f not in pairs]
     if len(old) * len(new) <= _MOST_PAIRS_COMPARED:
@@ -90,11 +91,11 @@ def _lines_in(facts: Facts, path: str) -> set[str]:
 
 
 def _rewritten_in_place(
-    before: Report, old: list[Finding], after: Report, new: list[Finding]
+    before: Report, old: list[Finding], after: Report, new: list[Finding], rules: Sequence[str]
 ) -> dict[Finding, Finding]:
     """A section that stands where one stood is that one, however it was retitled, split or merged."""
     pairs = {}
-    old, new = ([f for f in findings if f.rule in _ABOUT_A_STRETCH] for findings in (old, new))
+    old, new = ([f for f in findings if f.rule in rules] for findings in (old, new))
     for path in {finding.path for finding in new}:
         earlier = [finding for finding in old if finding.path == path]
         then, now = ((report.facts.repo.text(path) or "").split("\n") for report in (before, after))

@@ -76,7 +76,7 @@ def describes_this_repository(repo: Repo, file: ContextFile) -> bool:
     kind = _of_file(repo, file).kind
     if kind == "template" or not (parsed := document(repo, file.path)):
         return False
-    is_standing = file.role in ("instructions", "import") and kind != "vendored"
+    is_standing = file.role in ("instructions", "import", "document") and kind != "vendored"
     has_code_beside_it = not file.scope or not all(map(is_prose, repo.children(file.scope)))
     return (is_standing and has_code_beside_it) or _names_what_is_peculiar(repo, file, parsed)
 

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, context_files, context_names, is_prose
 from ctxaudit.agents.loading import readers
+from ctxaudit.agents.pointed_to import moved_documents
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import document
 from ctxaudit.experiment.harness import HARNESS_FILES
 from ctxaudit.experiment.objects import FILE_MODE, Entry, Files, Store
-from ctxaudit.moves.homes import moved_documents
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE
 from ctxaudit.repo.ignore import is_foreign

@@ -1,19 +1,15 @@
 """The folder that moved text goes to, and the links that lead there."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from ctxaudit.agents.pointed_to import DOCS_FOLDERS, OWN_FOLDER, SUBFOLDER
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Document
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
-from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
+from ctxaudit.repo.paths import basename, join, lineage, parent
 
-_DOCS_FOLDERS = ("docs", "doc", "documentation", "Documentation")
-_SUBFOLDER, _OWN_FOLDER = "agents", "agent-docs"
-_HOMES = (_OWN_FOLDER, *(f"{docs}/{_SUBFOLDER}" for docs in _DOCS_FOLDERS))
 _SITE_AT_THE_ROOT = ("mkdocs.", "zensical.", "docfx.json", ".gitbook.", "book.toml", ".readthedocs.")
 _SERVED_FOLDERS = words("public static site www pages content")
 _SITE_FILES = words("""
@@ -27,9 +23,9 @@ _SITE_FILES = words("""
 @fact
 def documents_folder(repo: Repo) -> str | None:
     """In the repository's own docs, unless those are published or git-ignored. None if no place will do."""
-    docs = next((name for name in _DOCS_FOLDERS if name in repo.folders), _DOCS_FOLDERS[0])
-    choices = [] if is_published(repo, docs) else [f"{docs}/{_SUBFOLDER}"]
-    return next((it for it in (*choices, _OWN_FOLDER) if can_hold(repo, f"{it}/reference.md")), None)
+    docs = next((name for name in DOCS_FOLDERS if name in repo.folders), DOCS_FOLDERS[0])
+    choices = [] if is_published(repo, docs) else [f"{docs}/{SUBFOLDER}"]
+    return next((it for it in (*choices, OWN_FOLDER) if can_hold(repo, f"{it}/reference.md")), None)
 
 
 def can_hold(repo: Repo, path: str) -> bool:
@@ -47,7 +43,7 @@ def is_published(repo: Repo, folder: str) -> bool:
     if not _SERVED_FOLDERS.isdisjoint(folder.split("/")):
         return True
     docs = folder.partition("/")[0]
-    if docs not in _DOCS_FOLDERS:
+    if docs not in DOCS_FOLDERS:
         return False
     beside = (name for holder in ("website", "site") for name in repo.children(holder))
     within = (name for holder in ("", "source", "src") for name in repo.children(join(docs, holder)))
@@ -68,19 +64,3 @@ def link(source: str, path: str) -> str:
     target = relative(source, path)
     is_plain = not target.startswith("../") and basename(path).islower()
     return f"[{basename(path) if is_plain else path}]({target})"
-
-
-def moved_documents(repo: Repo, sources: Iterable[Document]) -> Iterator[str]:
-    """The documents in that folder to which these files point."""
-    for source in sources:
-        if any(home in source.text for home in _HOMES):
-            yield from (it for it in linked_files(source) if it in repo.files and is_moved_document(it))
-
-
-def is_moved_document(path: str) -> bool:
-    return any(is_within(path, home) for home in _HOMES)
-
-
-def linked_files(source: Document) -> list[str]:
-    targets = (link.target.partition("#")[0] for block in source.blocks for link in block.links)
-    return list(dict.fromkeys(join(parent(source.path), target) for target in targets))

@@ -191,7 +191,8 @@ def _free_path(facts: Facts, group: _Group, source: Document) -> str:
     for name in (group.name, f"{group.name}-guide", *(f"{group.name}-{n}" for n in range(2, 100))):
         path = join(group.folder, f"{name}.md")
         is_plain = repo.text(path) is not None and repo.resolve(path) == path and path in repo.files
-        if is_plain and link(source.path, path) in source.text and all(it.path != path for it in facts.files):
+        is_loaded = any(it.path == path and it.role != "document" for it in facts.files)
+        if is_plain and link(source.path, path) in source.text and not is_loaded:
             return path
         if f"{name}.md" not in taken and can_hold(repo, path):
             return path

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from ctxaudit.agents.hooks.committed import committed_hooks, malformed_settings
 from ctxaudit.agents.inventory import STANDING_ROLES, is_prose
+from ctxaudit.agents.pointed_to import linked_files, moved_documents
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.credentials import mask
@@ -21,7 +22,6 @@ from ctxaudit.documents.tokens import estimate
 from ctxaudit.experiment.folders import short_hash
 from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.facts import Facts
-from ctxaudit.moves.homes import linked_files, moved_documents
 from ctxaudit.output.terminal import visible
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.repo import Repo

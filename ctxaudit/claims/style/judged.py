@@ -35,7 +35,9 @@ class JudgedRule(NamedTuple):
 def judged_rules(facts: Facts) -> Sequence[JudgedRule]:
     found = []
     for file, document in facts.in_focus():
-        if file.role in STANDING_ROLES or describes_this_repository(facts.repo, file):
+        if file.role in STANDING_ROLES or (
+            file.role != "document" and describes_this_repository(facts.repo, file)
+        ):
             reach = reach_of(file, document)
             for rule in _rules_in(facts.repo, reach, document):
                 found.append(JudgedRule(file, document, reach, rule, _outcomes(facts.repo, reach, rule)))

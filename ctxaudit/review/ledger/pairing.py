@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
-from ctxaudit.moves.homes import is_moved_document
+from ctxaudit.agents.pointed_to import is_moved_document
 from ctxaudit.review.ledger.memory import Memory
 from ctxaudit.review.pieces import Piece
 
