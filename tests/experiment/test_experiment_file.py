@@ -58,7 +58,7 @@ def test_any_commit_message_and_id_survive_the_file(prompt, name):
     [
         (
             {"pyproject.toml": "[project]\nname='a'\n[tool.pytest.ini_options]\n", "tests/test_a.py": ""},
-            "python3 -m venv .venv && pip install -e . && pip install pytest",
+            "python3 -m venv .venv && pip install -e . pytest",
             "pytest {tests}",
         ),
         (
@@ -139,6 +139,11 @@ PYPROJECT = "[project]\nname='a'\n[tool.pytest.ini_options]\n"
 VITEST = {"scripts": {"test": "vitest run"}, "devDependencies": {"vitest": "3"}}
 
 
+def workflow(*lines):
+    jobs = {"test": {"steps": [{"run": line} for line in lines]}}
+    return {".github/workflows/ci.yml": json_text({"on": "push", "jobs": jobs}).replace('"run"', "run")}
+
+
 @pytest.mark.parametrize(
     ("files", "in_setup", "check"),
     [
@@ -150,6 +155,18 @@ VITEST = {"scripts": {"test": "vitest run"}, "devDependencies": {"vitest": "3"}}
         (
             {"pyproject.toml": f"{PYPROJECT}[dependency-groups]\ndev=['x']\n"},
             "pip install --upgrade pip && pip install -e . --group dev",
+            "pytest {tests}",
+        ),
+        (
+            {"pyproject.toml": PYPROJECT, "requirements/test.txt": "", "requirements/dev.txt": ""}
+            | workflow("uv pip install --system '.[docs,fast]'", "pytest -n auto tests/ -m 'not slow'"),
+            "python3 -m venv .venv && pip install -e '.[fast]' -r requirements/test.txt pytest",
+            "pytest -m 'not slow' {tests}",
+        ),
+        (
+            {"pyproject.toml": PYPROJECT, "conftest.py": "", "dev_requirements.txt": ""}
+            | workflow("pip install .", "nox -s tests"),
+            "pip install -e . -r dev_requirements.txt pytest",
             "pytest {tests}",
         ),
         (

@@ -4,23 +4,28 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.base.lists import words
 from ctxaudit.documents import shell
 from ctxaudit.experiment.tasks.grading import appended, runner_behind
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_toml, table
+from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks.following import calls_in, follow
 from ctxaudit.toolchain.tasks.real import real_command
-from ctxaudit.toolchain.tasks.subjects import tool_words
+from ctxaudit.toolchain.tasks.subjects import name_words, tool_words
 
 TESTS = "{tests}"
 _NODE_RUNNERS = ("jest", "vitest", "mocha")
 _RUNNERS_OF_FILES = frozenset({"pytest", "unittest", "rspec", *_NODE_RUNNERS})
-_PIP = re.compile(r"(?:^|&& )(?:python3? -m )?pip3? install ")
-_BARE_PROJECT = re.compile(r"install (?:-e )?\.(?=$| &&)")
-_TEST_EXTRAS = ("test", "tests", "testing", "dev")
+_PIP = re.compile(r"(?:^|(?<=&& ))(?:python3? -m |uv )?pip3? install [^&]*[^& ]")
+_EXTRAS = re.compile(r"\.\[([\w, -]+)\]")
+_FOR_TESTS = ("test", "tests", "testing", "dev")
+_OPTIONS_WITH_A_FOLDER = words("--basetemp --cov --dir --ignore --project --root --rootDir --rootdir -s -t")
+_IN_PARALLEL = re.compile(r" (?:-n|--numprocesses)[ =]?(?:auto|logical|\d+)\b")
 # Package managers that a setup can fetch into its own home folder, whose bin is on every trial's PATH.
 _FROM_PYPI, _FROM_NPM = ("uv", "poetry", "pdm", "hatch"), ("pnpm", "yarn", "bun")
 
@@ -33,27 +38,53 @@ class Commands(NamedTuple):
 
 def usual_commands(repo: Repo, setup: str | None, check: str | None) -> Commands:
     """The repository's own, for whichever is not given."""
+    own = command.line if (command := real_command(repo, "setup")) else ""
+    if check is None:
+        check = _usual_check(repo, setup if setup is not None else "" if _PIP.search(own) else own)
     if setup is None:
-        setup = command.line if (command := real_command(repo, "setup")) else ""
-        check = _usual_check(repo, setup) if check is None else check
-        if _PIP.search(setup):
-            setup = _in_an_environment(repo, setup) + " && pip install pytest" * ("pytest" in check)
-        setup = " && ".join([*_package_managers(repo, setup), setup])
-    return Commands(setup, _usual_check(repo, setup) if check is None else check)
+        setup = _in_an_environment(repo, own, "pytest" in check) if _PIP.search(own) else own
+    return Commands(" && ".join([*_package_managers(repo, setup), setup]), check)
 
 
-def _in_an_environment(repo: Repo, setup: str) -> str:
-    """Editable, since an installed copy would not see the agent's edits, and with what the tests need."""
+def _in_an_environment(repo: Repo, own: str, needs_pytest: bool) -> str:
+    """Editable, since an installed copy would not see the agent's edits, and with what the tests need.
+
+    CI's own line is seldom whole: it spreads its installs over several steps, and over jobs.
+    """
     project = load_toml(repo, "pyproject.toml")
     extras, groups = table(project, "project", "optional-dependencies"), table(project, "dependency-groups")
-    wishes = (
-        f"'.[{name}]'" if name in extras else f". --group {name}"
-        for name in _TEST_EXTRAS
-        if name in extras | groups
-    )
-    setup = _BARE_PROJECT.sub(f"install -e {next(wishes, '.')}", setup).replace("install .", "install -e .")
+    extra, group = (next((name for name in _FOR_TESTS if name in known), "") for known in (extras, groups))
+    wanted = []
+    if table(project, "project") or table(project, "build-system") or repo.is_file("setup.py"):
+        named = (name.strip() for found in _EXTRAS.findall(own) for name in found.split(","))
+        names = ",".join(dict.fromkeys(name for name in (*named, extra) if name and name != "docs"))
+        wanted += ["-e", f".[{names}]" if names else ".", *["--group", group] * bool(group and not extra)]
+    for path in _requirement_files(repo):
+        wanted += ["-r", path]
+    if not (wanted and (at_root := _PIP.match(own))):
+        return f"python3 -m venv .venv && {own}{' && pip install pytest' * needs_pytest}"
     # The pip that comes with a Python may be older than `--group`.
-    return f"python3 -m venv .venv && {'pip install --upgrade pip && ' * ('--group' in setup)}{setup}"
+    upgrade = "pip install --upgrade pip && " * ("--group" in wanted)
+    install = f"pip install {shlex.join(wanted + ['pytest'] * needs_pytest)}"
+    return f"python3 -m venv .venv && {upgrade}{install}{own[at_root.end() :]}"
+
+
+def _requirement_files(repo: Repo) -> list[str]:
+    """The plain one, and the one for tests or else for development."""
+    paths = [
+        join(folder, name)
+        for folder in ("", "requirements", "deps", "tests")
+        for name in repo.children(folder)
+    ]
+    by_purpose = {
+        " ".join(
+            word for word in name_words(path[:-4].replace("/", " ")) if word not in ("requirements", "deps")
+        ): path
+        for path in paths
+        if path.endswith(".txt") and "requirements" in path
+    }
+    for_tests = next((name for name in _FOR_TESTS if name in by_purpose), None)
+    return [path for purpose, path in by_purpose.items() if purpose in ("", for_tests)]
 
 
 def _package_managers(repo: Repo, setup: str) -> Iterator[str]:
@@ -61,6 +92,8 @@ def _package_managers(repo: Repo, setup: str) -> Iterator[str]:
     used = (step.call.program for call, _ in calls_in(setup, "") for step in follow(repo, call))
     pinned = str(dig(load_json(repo, "package.json"), "packageManager")).partition("+")[0]
     for program in (program for program in dict.fromkeys(used) if not shutil.which(program)):
+        if re.search(rf"install [^&;]*\b{re.escape(program)}\b", setup):
+            continue
         if program in _FROM_PYPI:
             yield f"python3 -m venv ~/.local && ~/.local/bin/pip install {program}"
         elif program in _FROM_NPM:
@@ -83,8 +116,8 @@ def _usual_check(repo: Repo, setup: str) -> str:
         return f"{_without_folders(repo, line)} {appended(line, TESTS)}"
     # A recipe passes no files on, so its runner is called directly.
     for tool, *rest in (tool_words(step.call) for step in reversed(follow(repo, call))):
-        if tool == "pytest":
-            return f"python3 -m pytest {TESTS}"
+        if tool == "pytest" or (tool in ("nox", "tox", "invoke") and "conftest.py" in repo.by_name):
+            return f"{'poetry run ' * ('poetry' in setup.split())}python3 -m pytest {TESTS}"
         if tool in _NODE_RUNNERS and "$" not in "".join(rest):
             return f"{_without_folders(repo, shlex.join(['npx', tool, *rest]))} {TESTS}"
     return line
@@ -92,8 +125,10 @@ def _usual_check(repo: Repo, setup: str) -> str:
 
 def _without_folders(repo: Repo, line: str) -> str:
     """`pytest tests/` would run them all, whichever files follow it."""
-    *before, last = shell.commands(line)[-1].words
-    is_operand = (
-        len(before) > 0 and not before[-1].startswith("--") and before[-1] not in ("run", *_FROM_NPM, "npm")
-    )
-    return line.removesuffix(last).rstrip() if is_operand and repo.is_dir(last.rstrip("/")) else line
+    given = shell.commands(line)[-1].words
+    runner = next((place for place, word in enumerate(given) if word in _RUNNERS_OF_FILES), len(given))
+    for before, word in pairwise(given[runner:]):
+        if word and before not in _OPTIONS_WITH_A_FOLDER and repo.is_dir(join("", word)):
+            line = re.sub(rf"(.*) {re.escape(word)}(?!\S)", r"\1", line)
+    # A few files are done before the workers would have started.
+    return _IN_PARALLEL.sub("", line) if "pytest" in given else line
