@@ -61,7 +61,13 @@ def decide(
             arm, "unknown", f"{how}, no trial passed in either arm, so the tasks need a look first"
         )
     if not (is_complete and found.rules_out_a_loss):
-        return _unknown(found, how, (ours, theirs), manifest, is_complete)
+        return _unknown(
+            found,
+            f"{how}, {tally}" if ours.trials and theirs.trials else how,
+            (ours, theirs),
+            manifest,
+            is_complete,
+        )
     saving = f"a trial costs {1 - cost.value:.0%} less, " if cost and cost.verdict == "lower" else ""
     if saving or arm.kind in _TAKE_TEXT_AWAY or (passes and passes.verdict == "higher"):
         return Decision(arm, "cut", f"{how}, {saving}{tally}, and {_LOSS} is ruled out")
@@ -74,19 +80,14 @@ def _unknown(
     costs = [summary.cost for summary in both if summary.cost is not None]
     each = sum(costs) / 2 if len(costs) == 2 else None
     if is_complete and (design := found.to_settle):
-        trials, step = 2 * design.tasks * design.repeats, f"a run of about {wording.design_text(design)}"
-        step = f"{_LOSS} is neither shown nor ruled out; if these rates hold, {step} would settle it"
+        trials = 2 * design.tasks * design.repeats
+        step = f"if these rates hold, a run of about {wording.design_text(design)} would settle it"
     else:
         trials = 2 * len(manifest.tasks) * manifest.repeats - sum(summary.trials for summary in both)
         step = "the run is unfinished, and the same command resumes it"
     price = None if each is None else each * trials
-    return Decision(
-        found.arm,
-        "unknown",
-        f"{how}, {step}{f', for about {wording.dollars(price)}' if price else ''}",
-        False,
-        price,
-    )
+    step += f", for about {wording.dollars(price)}" if price else ""
+    return Decision(found.arm, "unknown", f"{how}; {step}", cost_to_know=price)
 
 
 def _how(arm: Arm) -> str:

@@ -39,7 +39,7 @@ def stored(root, arm, cost, passes, base_passes=3, tasks=20, repeats=3, kept=Non
             "keep",
             "Keep it: with the context pruned, on these 4 tasks, 0 of 20 trials pass, against 20 of 20.",
         ),
-        ("pruned", {"cost": 1, "passes": 2, "tasks": 2}, "unknown", "neither shown nor ruled out"),
+        ("pruned", {"cost": 1, "passes": 2, "tasks": 2}, "unknown", "4 of 6 trials pass, against 6 of 6; if"),
         (
             "without",
             {"cost": 1.5, "passes": 3},
@@ -122,4 +122,15 @@ def test_an_arm_that_never_passes_has_only_a_lower_bound(cli, tmp_path):
     }
     page = cli("ab", "report", "--repo", tmp_path, "--format", "html").out
     places = [float(place) for place in re.findall(r"(?:left|right): (\S+?)%", page)]
-    assert len(places) == 12 and all(0 <= place <= 100 for place in places)
+    assert len(places) == 11 and all(0 <= place <= 100 for place in places)
+
+
+def test_the_size_that_would_show_a_loss_does(tmp_path):
+    needs = stored(tmp_path / "a", "pruned", 1, 2, 6, 1, 6).comparisons[0].to_settle.repeats
+    assert stored(tmp_path / "b", "pruned", 1, round(needs / 3), needs, 1, needs).decisions[0].is_harm
+
+
+def test_the_tables_fit_80_columns_whatever_the_arms_are_named(cli, tmp_path):
+    stored(tmp_path, made_up.section_arm("section:AGENTS.md#How we work with money and dates"), 0.005, 2)
+    rows = [line for line in cli("ab", "report", "--repo", tmp_path).out.split("\n") if "/60" in line]
+    assert len(rows) == 4 and max(map(len, rows)) <= 80

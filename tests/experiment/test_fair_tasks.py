@@ -81,6 +81,8 @@ def test_a_subject_may_name_only_what_the_tests_name_too(ab, shop, subject, prom
             {"AGENTS.md": f"{AGENTS}\nVAT, and is *rounded down*\nbefore it is added to a bill.\n"},
             "AGENTS.md:19 was written with the solution",
         ),
+        ({"fees/__init__.py": "A = 1\n"}, {"AGENTS.md": f"{AGENTS}\nSee fees/.\n"}, "names `fees/`"),
+        ({"a.py": "def vat(): ...\n"}, {"AGENTS.md": f"{AGENTS}\n```\nvat(3)\n```\n"}, "names `vat`"),
         ({"rates.py": "A = 1\n"}, {"AGENTS.md": f"{AGENTS}\nSee rates.py.\n"}, "names `rates.py`"),
         (
             {},

@@ -17,7 +17,8 @@ class Bar:
     arm: str
     text: str
     low: float
-    value: float
+    value: float | None
+    """None for an arm that never passes."""
     high: float
     is_result: bool
 
@@ -46,7 +47,9 @@ def interval_plots(run: Run) -> list[Plot]:
     plots = (
         _per_pass(run),
         _changes(
-            "Change in cost", costs, lambda ratio: log(min(max(ratio, 1 / _WIDEST_RATIO), _WIDEST_RATIO))
+            "Change in trial cost",
+            costs,
+            lambda ratio: log(min(max(ratio, 1 / _WIDEST_RATIO), _WIDEST_RATIO)),
         ),
         _changes("Change in pass rate", passes, float),
     )
@@ -64,7 +67,10 @@ def _per_pass(run: Run) -> Plot:
     def x(value: float) -> float:
         return round(_MARGIN + (100 - 2 * _MARGIN) * min(1, value / top), 2)
 
-    bars = [Bar(arm, wording.dollars_text(a), x(a.low), x(a.value), x(a.high), True) for arm, a in amounts]
+    bars = [
+        Bar(arm, wording.dollars_text(a), x(a.low), x(a.value) if a.value < inf else None, x(a.high), True)
+        for arm, a in amounts
+    ]
     return Plot("Cost per passing trial", bars, ("$0", wording.dollars(top)), is_centred=False)
 
 

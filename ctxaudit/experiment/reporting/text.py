@@ -7,6 +7,8 @@ from ctxaudit.experiment.reporting import parts
 from ctxaudit.experiment.results import Run
 from ctxaudit.output.layout import Line
 
+_WIDTH = 80
+
 
 def report_lines(runs: Sequence[Run]) -> Iterator[Line]:
     for number, run in enumerate(runs):
@@ -23,15 +25,16 @@ def _run_lines(run: Run) -> Iterator[Line]:
     if run.manifest.pins.scripted:
         yield from (Line(("Scripted: ", "bold yellow"), ((wording.SCRIPTED, "yellow"),)), Line())
     yield from _table_lines(parts.bottom_line(run))
-    yield from (Line("", ((decision.sentence, "bold"),)) for decision in run.decisions)
+    for decision in run.decisions:
+        yield from (Line("", ((decision.sentence, "bold"),)), Line())
     for comparison in run.comparisons:
-        yield from (Line(), Line("", ((parts.title(run, comparison), "bold"),)))
+        yield Line("", ((parts.title(run, comparison), "bold"),))
         for row in parts.rows(comparison):
             verdict = row.verdict, "bold" if row.is_result else ""
             yield Line(f"  {row.label:<11}{row.measure:<25} ", (verdict,))
         for number, difference in enumerate(parts.why(run, comparison)):
             yield Line(f"  {'' if number else 'why':<11}", (difference.text,))
-    yield Line()
+        yield Line()
     for table in parts.tables(run):
         yield from _table_lines(table)
     yield from (Line("", (text,)) for text in (*parts.setting(run), *parts.notes(run)))
@@ -39,8 +42,13 @@ def _run_lines(run: Run) -> Iterator[Line]:
 
 
 def _table_lines(table: parts.Table) -> Iterator[Line]:
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    """A name too long for its column has a line to itself."""
+    names, *columns = zip(*table, strict=True)
+    widths = [max(map(len, column)) + 2 for column in columns]
+    room = max((len(name) for name in names if len(name) + sum(widths) <= _WIDTH), default=0)
     for number, (name, *cells) in enumerate(table):
-        padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
-        yield Line("", (("  ".join([name.ljust(widths[0]), *padded]), "" if number else "dim"),), "keep")
+        if len(name) > room:
+            yield Line("", (name,))
+        text = "".join(map(str.rjust, cells, widths))
+        yield Line("", ((f"{name * (len(name) <= room):<{room}}{text}", "" if number else "dim"),), "keep")
     yield Line()

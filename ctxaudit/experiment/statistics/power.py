@@ -7,14 +7,21 @@ from math import sqrt
 from statistics import NormalDist, fmean
 
 from ctxaudit.experiment.statistics import student
-from ctxaudit.experiment.statistics.estimates import ALPHA, Tally, adjusted_mean, newcombe, two_proportion_z
+from ctxaudit.experiment.statistics.estimates import (
+    ALPHA,
+    Tally,
+    adjusted_mean,
+    fisher,
+    newcombe,
+    two_proportion_z,
+)
 
 _Z_POWER = NormalDist().inv_cdf(0.8)
 # Assumed until there are results: how log cost and passing vary between repeats of a task, and how the
 # effect itself varies between tasks.
 _LOG_COST_VARIANCE, _PASS_VARIANCE, _EFFECT_VARIANCE = 0.35**2, 0.17, 0.1**2
 _USUAL_COUNTS_FOR = 2
-_LARGEST_SIZE = 100_000
+_LARGEST_SIZE, _FEW_TRIALS = 100_000, 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +82,13 @@ def settling(design: Design, pairs: Sequence[tuple[Tally, Tally]], loss: float) 
     def settles(units: int) -> bool:
         if design.tasks > 1:
             change = adjusted_mean(mean, mean_square, units)
-        else:
-            change = newcombe(*(Tally(round(tally.rate * units), units) for tally in pairs[0]))
-        return change.low > -loss or change.high < 0
+            return change.low > -loss or change.high < 0
+        tallies = [Tally(round(tally.rate * units), units) for tally in pairs[0]]
+        change = newcombe(*tallies)
+        # With few trials the test is stricter than the interval. It shares its bar with that of the cost.
+        return change.low > -loss or (
+            change.high < 0 and (units > _FEW_TRIALS or fisher(*tallies) <= ALPHA / 2)
+        )
 
     return design.resized(bisect_left(range(_LARGEST_SIZE), True, lo=design.units + 1, key=settles))
 

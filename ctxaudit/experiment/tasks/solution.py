@@ -11,14 +11,15 @@ from ctxaudit.base.messages import listed, shortened
 from ctxaudit.documents import Document
 from ctxaudit.experiment.objects import Store
 from ctxaudit.repo.git import GitError, decode
-from ctxaudit.repo.paths import basename
+from ctxaudit.repo.paths import basename, lineage, parent
 
 PLAIN_PROMPT = "Some of the tests fail. Change the code so that they pass."
 _CODE = words("""
     .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .go .rs .rb .java .kt .scala .swift .cs .php
     .c .h .cc .cpp .hpp .ex .exs .dart .lua .sh
 """)
-_NAME = re.compile(r"--[a-z][\w-]{3,}|[A-Za-z_]\w{3,}", re.ASCII)
+_NAME = re.compile(r"--[a-z][\w-]{2,}|[A-Za-z_]\w{2,}", re.ASCII)
+_CALLED = re.compile(r"\b([A-Za-z_]\w{2,})\((?!s\))", re.ASCII)
 _NO_ENGLISH = re.compile(r"_|^--|[a-z][A-Z]")
 _PULL_REQUEST = re.compile(r"(?: \(#\d+\))+$")
 _ABOUT_TESTS = re.compile(r"tests?(?:\(.*\))?!?: ")
@@ -56,7 +57,9 @@ class Solution:
         sources = list(context)
         new = self._new({name for parsed in sources for name in _names_in(parsed)})
         for parsed in sources:
-            files = (name for name in self._new_files if name in parsed.text)
+            files = (
+                name for name in self._new_files if re.search(rf"(?<![\w-]){re.escape(name)}", parsed.text)
+            )
             if names := sorted(new.intersection(_names_in(parsed)).union(files)):
                 some = listed((f"`{name}`" for name in names), most=2)
                 return f"{parsed.path} names {some}, which the solution adds"
@@ -86,8 +89,13 @@ class Solution:
 
     @cached_property
     def _new_files(self) -> set[str]:
-        known = set(map(basename, self._store.files(self._start)))
-        return {basename(path) for path in self._added if self._is_source(path)} - known
+        """Each by its name, or else by its path or its new folder, as for one more index.ts."""
+
+        def names(paths: Collection[str]) -> set[str]:
+            folders = {f"{folder}/" for path in paths for folder in lineage(parent(path))[1:]}
+            return {*paths, *map(basename, paths), *folders}
+
+        return names(list(filter(self._is_source, self._added))) - names(self._store.files(self._start))
 
     @property
     def _added(self) -> dict[str, list[str]]:
@@ -118,9 +126,9 @@ def _passages(lines: Iterable[str]) -> Iterator[tuple[bytes, int]]:
 
 @fact
 def _names_in(parsed: Document) -> set[str]:
-    """A plain word counts only where it is set as code."""
+    """A plain word counts only where it is set as code, or is called."""
     as_code = _NAME.findall("\n".join(_code_in(parsed)))
-    return {*as_code, *filter(_NO_ENGLISH.search, _NAME.findall(parsed.text))}
+    return {*as_code, *_CALLED.findall(parsed.text), *filter(_NO_ENGLISH.search, _NAME.findall(parsed.text))}
 
 
 def _code_in(parsed: Document) -> Iterator[str]:
