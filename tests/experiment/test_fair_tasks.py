@@ -1,6 +1,7 @@
 """What an agent is told, what it is not told, and what it is graded by."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -266,3 +267,26 @@ def test_init_stops_before_its_setups_fill_the_disk(cli, shop, monkeypatch):
     setup = "head -c 1000000 /dev/urandom > big"
     result = cli("ab", "init", "--repo", shop, "--setup", setup, "--check", CHECK, "--no-sandbox")
     assert (result.code, result.err.count("  its setup takes")) == (2, 1)
+
+
+@pytest.mark.external
+@pytest.mark.parametrize(
+    ("order", "named"),
+    [
+        ("Always run `pre-commit` before you finish.", "pre-commit"),
+        ("Run pre-commit before you finish.", "pre-commit"),
+        ("Run `pre-commit run --files <changed files>` before you finish.", "pre-commit"),
+        ("Always run `./scripts/generate` after an edit.", "./scripts/generate"),
+        ("Do not run pre-commit.", None),
+    ],
+)
+def test_an_installed_program_that_needs_the_network_is_named(ab, shop, order, named):
+    offline = "#!/bin/sh\necho 'fatal: Could not resolve host: hooks.example'; exit 3\n"
+    commit(shop, {"scripts/generate": offline, ".pre-commit-config.yaml": "repos: []\n"})
+    task = add_tax(shop)
+    commit(shop, {"AGENTS.md": f"{AGENTS}\n## Checks\n\n{order}\n"})
+    setup = "install -D scripts/generate ~/.local/bin/pre-commit"
+    plan = ab("--from-commit", task, "--setup", setup, "--dry-run", sandbox=True).err
+    assert re.findall(r"`(\S+)`, which the sandbox cannot run: it needs the network", plan) == [named] * bool(
+        named
+    )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ctxaudit.experiment.sandbox import Finished
 from ctxaudit.prose.placeholders import has_slot
+from ctxaudit.prose.reading import clause_at
 from ctxaudit.toolchain.tasks.arguments import is_literal
 from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.usage.commands import short_form
@@ -18,12 +19,13 @@ from ctxaudit.usage.recorder import says_missing
 
 _SECONDS = 10
 """A command that lacks a program or the network says so at once. One that is still running can run."""
-_MOST_TRIED = 6
+_MOST_TRIED = 8
 _OFFLINE = re.compile(
     r"Could not resolve|name resolution|Name or service not known|Network is unreachable|ENOTFOUND|EAI_AGAIN"
     r"|ENOTCACHED|[Nn]etwork (?:connectivity is|was) disabled|Cannot connect to the Docker daemon"
 )
 _TO_PREPARE = {"pre-commit": "pre-commit install-hooks", "prek": "prek install-hooks"}
+_HOOK_RUNNER = re.compile(r"(?<![\w./-])(?:pre-commit|prek)(?![\w-]| hook)")
 
 
 class Order(NamedTuple):
@@ -31,33 +33,51 @@ class Order(NamedTuple):
     """The program with its subcommand."""
     program: str
     line: str
-    """Empty unless it is a check that can be tried as it is written."""
+    """To try it with. Empty when it cannot be tried as it is written."""
+    is_check: bool
 
 
 def orders_in(instructions: Instructions) -> tuple[Order, ...]:
-    """Its checks, and whatever else it tells the agent outright to run."""
+    """Its checks, and then whatever else it tells the agent outright to run."""
     found: dict[str, Order] = {}
-    for mention, is_order in sorted(instructions.commands, key=lambda pair: not pair[1]):
-        command, is_check = mention.command, mention in instructions.checks
-        if (is_order or is_check) and is_literal(command.words[0]) and not mention.entered:
+    checks = instructions.checks
+    for mention, is_order in sorted(instructions.commands, key=lambda c: (c[0] not in checks, not c[1])):
+        command, program = mention.command, mention.command.words[0]
+        is_found_from_the_root = is_literal(program) and not (mention.entered and "/" in program)
+        if (is_order or mention in checks) and is_found_from_the_root and program != "cd":
             name = short_form(Call(command.words, ""))
-            can_try = is_check and not command.expands and not has_slot(mention.text)
-            found.setdefault(name, Order(name, command.words[0], command.text if can_try else ""))
-    return tuple(found.values())
+            line = "" if command.expands or has_slot(mention.text) or mention.entered else command.text
+            found.setdefault(
+                name, Order(name, program, line or _TO_PREPARE.get(program, ""), mention in checks)
+            )
+    return (*_hook_runners(instructions, found.values()), *found.values())
+
+
+def _hook_runners(instructions: Instructions, orders: Iterable[Order]) -> Iterator[Order]:
+    """Such a tool fetches its hooks on first use, so it is tried however loosely the order is worded."""
+    if any(order.program in _TO_PREPARE for order in orders):
+        return
+    for parsed in instructions.at_start if instructions.repo.is_file(".pre-commit-config.yaml") else ():
+        for block in parsed.blocks:
+            if found := _HOOK_RUNNER.search(block.text):
+                clause = clause_at(parsed, block, found.start())
+                if clause.force == "order":
+                    yield Order(found[0], found[0], _TO_PREPARE[found[0]], is_check=False)
+                    return
 
 
 def unrunnable(
-    orders: Iterable[Order], run: Callable[[str, float], Finished], may_try: bool
+    orders: Iterable[Order], run: Callable[[str, float], Finished], is_confined: bool, has_network: bool
 ) -> Iterator[str]:
-    """Without `may_try`, only the programs are looked for."""
-    tries, absent = _MOST_TRIED if may_try else 0, set()
+    """Without a sandbox, only the programs are looked for. With the network, only checks are tried."""
+    tries, absent = _MOST_TRIED if is_confined else 0, set()
     for order in orders:
         if order.program in absent:
             continue
         if run(f"command -v {shlex.quote(order.program)}", _SECONDS).code != 0:
             absent.add(order.program)
             yield _caveat(order, f"{order.program} is not installed")
-        elif order.line and tries:
+        elif order.line and tries and (order.is_check or not has_network):
             tries -= 1
             tried = run(order.line, _SECONDS)
             if tried.code and _OFFLINE.search(tried.text):

@@ -83,7 +83,9 @@ def _proved(
         return Proof(
             complaint="it ran out of time" if before.code is None else before.tail(1),
             grading=_grading(workspace, task, task.solved, passed) if task.solved else task.record.grading,
-            caveats=tuple(unrunnable(orders, workspace.run, may_try=workshop.sandbox.name != Sandbox.name)),
+            caveats=tuple(
+                unrunnable(orders, workspace.run, workshop.sandbox.name != Sandbox.name, task.record.network)
+            ),
             loaded=tuple(loaded),
         )
 
