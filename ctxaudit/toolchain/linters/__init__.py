@@ -35,11 +35,15 @@ _TOOLS = {
     "kotlinc": ("kotlin",),
     "swift": ("swift",),
     "checkstyle": ("java",),
+    "spotless": ("java", "kotlin"),
+    "scalafmt": ("scala",),
+    "mix_format": ("elixir",),
     "dotnet": ("csharp",),
     "stylua": ("lua",),
     "dart": ("dart",),
     "php_fixers": ("php",),
     "php_analysers": ("php",),
+    "license_headers": tuple(SUFFIXES),
     "editorconfig": tuple(SUFFIXES),
 }
 

@@ -9,15 +9,26 @@ from ctxaudit.toolchain.linters.files import nearest
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
 
-_CONFIGS = tuple(
-    f"{folder}checkstyle.xml" for folder in ("", "config/checkstyle/", "checkstyle/", ".checkstyle/")
+_FOLDERS = (
+    "",
+    "config/checkstyle/",
+    "checkstyle/",
+    ".checkstyle/",
+    "config/",
+    "src/checkstyle/",
+    "tools/maven/",
 )
+_CONFIGS = tuple(f"{folder}checkstyle.xml" for folder in _FOLDERS)
 _MODULES: dict[str, tuple[Meaning, ...]] = {
     "AvoidStarImport": (T.WILDCARD_IMPORTS,),
     "ConstantName": ((T.CONSTANT_NAMES, "upper"),),
     "CustomImportOrder": (T.IMPORT_ORDER,),
     "FileTabCharacter": ((T.INDENT, "space"),),
     "ImportOrder": (T.IMPORT_ORDER,),
+    "EmptyCatchBlock": (T.EMPTY_CATCH,),
+    "Header": (T.LICENSE_HEADER,),
+    "MemberName": ((T.FIELD_NAMES, "camel"),),
+    "RegexpHeader": (T.LICENSE_HEADER,),
     "LocalVariableName": ((T.VARIABLE_NAMES, "camel"),),
     "MagicNumber": (T.MAGIC_NUMBERS,),
     "MethodName": ((T.FUNCTION_NAMES, "camel"),),
@@ -30,6 +41,7 @@ _LIMITS = {
     "Indentation": (T.INDENT, "basicOffset", 4),
     "LineLength": (T.LINE_LENGTH, "max", 80),
     "MethodLength": (T.FUNCTION_LENGTH, "max", 150),
+    "ParameterNumber": (T.PARAMETERS, "max", 7),
 }
 
 

@@ -8,7 +8,8 @@ from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.repo.paths import parent, relative_to
 from ctxaudit.toolchain.linters import files, gofmt
 from ctxaudit.toolchain.linters.javascript import load_config
-from ctxaudit.toolchain.linters.model import Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced, idiom
+from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = tuple(f".golangci.{ending}" for ending in ("json", "toml", "yaml", "yml"))
@@ -36,6 +37,25 @@ _LINTERS = {
     "unused": T.UNUSED_VARIABLES,
     "wrapcheck": T.ERROR_WRAPPING,
 }
+# These have exceptions, or options that are not read.
+_IN_PART: dict[str, tuple[Meaning, ...]] = {
+    "containedctx": (idiom("no-stored-context"),),
+    "errname": (idiom("error-names"),),
+    "exhaustive": (T.EXHAUSTIVE_SWITCHES,),
+    "gochecknoglobals": (idiom("no-globals"),),
+    "gochecknoinits": (idiom("no-init"),),
+    "godox": (idiom("no-todo"),),
+    "goheader": (T.LICENSE_HEADER,),
+    "importas": (idiom("import-aliases"),),
+    "nakedret": (idiom("no-naked-returns"),),
+    "nolintlint": (idiom("explained-suppressions"),),
+    "nonamedreturns": (idiom("no-named-returns"),),
+    "paralleltest": (idiom("parallel-tests"),),
+    "predeclared": (T.SHADOWED_BUILTINS,),
+    "revive": ((T.STYLE_GUIDE, "go"),),
+    "thelper": (idiom("test-helpers"),),
+    "unparam": (T.UNUSED_PARAMETERS,),
+}
 _LIMITS = {
     "lll": (T.LINE_LENGTH, "line-length", 120),
     "golines": (T.LINE_LENGTH, "max-len", 100),
@@ -43,12 +63,21 @@ _LIMITS = {
     "gocyclo": (T.COMPLEXITY, "min-complexity", 30),
     "cyclop": (T.COMPLEXITY, "max-complexity", 10),
 }
-_REVIVE = {"context-as-argument": T.CONTEXT_FIRST, "indent-error-flow": T.ELSE_AFTER_RETURN}
+_REVIVE: dict[str, Meaning] = {
+    "context-as-argument": T.CONTEXT_FIRST,
+    "dot-imports": idiom("no-dot-imports"),
+    "error-naming": idiom("error-names"),
+    "error-strings": idiom("lowercase-errors"),
+    "indent-error-flow": T.ELSE_AFTER_RETURN,
+}
 _TOOL = "golangci-lint"
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
     config = files.nearest(repo, path, *_CONFIGS)
+    for run in () if config else runs(repo, path, "golangci-lint run")[:1]:
+        if run.flags().keys() <= {"timeout", "fix", "v", "verbose"}:
+            yield from enforced((_LINTERS[name] for name in _STANDARD), _TOOL, run.origin, "partly")
     if config is None or not isinstance(data := load_config(repo, config), dict):
         return
     own = table(data, "linters", "settings") | table(data, "formatters", "settings")
@@ -64,6 +93,8 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             yield from enforced(
                 (_LINTERS[name],), _TOOL, origin, "partly" if name == "errorlint" else "checks"
             )
+        yield from enforced(_IN_PART.get(name, ()), _TOOL, origin, "partly")
+        yield from options.choice(T.IDIOM, "locale", None, {"US": "us-english", "UK": "uk-english"}, "partly")
         if name == "revive":
             yield from enforced(_revive(table(own, name)), _TOOL, origin)
         if name in _LIMITS:
@@ -73,7 +104,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         yield from options.choice(T.UNCHECKED_ASSERTIONS, "check-type-assertions", False, {True: True})
 
 
-def _revive(options: dict[str, Any]) -> Iterator[T]:
+def _revive(options: dict[str, Any]) -> Iterator[Meaning]:
     """A list of rules replaces the default ones. `exported` is left out, as a default exclusion mutes it."""
     rules = files.items(options.get("rules"))
     listed = {name: not dig(rule, "disabled") for rule in rules for name in strings(rule, "name")}
@@ -104,7 +135,8 @@ def _enabled(data: dict[str, Any]) -> list[str]:
 def _base(linters: dict[str, Any]) -> list[str]:
     if linters.get("enable-all") or linters.get("default") in ("all", "fast"):
         # Version 2 keeps the formatters apart.
-        every = (name for preset in _PRESETS.values() for name in preset)
+        every = [name for preset in _PRESETS.values() for name in preset]
+        every += (name for name in _IN_PART if name not in ("goheader", "importas"))  # Idle until set up.
         return [name for name in every if "default" not in linters or name not in gofmt.FORMATTERS]
     if presets := strings(linters, "presets"):
         return [name for preset in presets for name in _PRESETS.get(preset, ())]

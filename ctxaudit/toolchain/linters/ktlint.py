@@ -13,6 +13,9 @@ _RULES: dict[str, Meaning] = {
     "final-newline": T.FINAL_NEWLINE,
     "import-ordering": T.IMPORT_ORDER,
     "no-trailing-spaces": T.TRAILING_SPACE,
+    "class-naming": (T.CLASS_NAMES, "pascal"),
+    "function-naming": (T.FUNCTION_NAMES, "camel"),
+    "property-naming": (T.CONSTANT_NAMES, "upper"),
     "no-wildcard-imports": T.WILDCARD_IMPORTS,
 }
 _WIDTHS = {"ktlint_official": 140, "android_studio": 100}
@@ -27,10 +30,12 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     options.given = editorconfig.properties(repo, path).given
     if options.get("ktlint").value == "disabled":
         return
+    yield from options.always({T.STYLE_GUIDE: "kotlin"}, "partly")
     for rule, meaning in _RULES.items():
         if _is_on(options, rule):
             origin = options.home._replace(note=f"{rule} is a standard rule")
             is_lenient = rule == "no-wildcard-imports" and _allows_some_wildcards(options)
+            is_lenient |= rule.endswith("-naming")  # Older releases lack these.
             yield from enforced((meaning,), "ktlint", origin, "partly" if is_lenient else "checks")
     # A build file can override these two, so they cannot prove a conflict.
     if _is_on(options, "indent"):

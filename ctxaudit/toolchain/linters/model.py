@@ -94,6 +94,10 @@ Meaning = Topic | tuple[Topic, Value]
 TIDY_LINES: Mapping[Topic, Value] = {Topic.FINAL_NEWLINE: True, Topic.TRAILING_SPACE: True}
 
 
+def idiom(name: str) -> tuple[Topic, Value]:
+    return Topic.IDIOM, name
+
+
 def enforced(
     meanings: Iterable[Meaning], tool: str, origin: Origin, strength: Strength = "checks"
 ) -> Iterator[Setting]:

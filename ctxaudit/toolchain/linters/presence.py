@@ -7,7 +7,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import is_within, join, parent
-from ctxaudit.toolchain.linters.files import nearest_table
+from ctxaudit.toolchain.linters.files import nearest, nearest_table
 from ctxaudit.toolchain.linters.model import Origin, Setting
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import ANY_LINTER, Topic
@@ -15,8 +15,25 @@ from ctxaudit.toolchain.linters.topics import ANY_LINTER, Topic
 _LINTERS = (
     *("ESLint", "Biome", "Oxlint", "Stylelint", "Ruff", "Flake8", "Pylint", "Clippy", "RuboCop", "golangci"),
     *("SwiftLint", "ktlint", "detekt", "Checkstyle", "PHPStan", "Credo", "clang-tidy", "Semgrep"),
+    *("StyleCop", "PHPCS", "Psalm", "PMD", "Scalafix", "staticcheck", "revive", "ShellCheck", "markdownlint"),
 )
-_OTHERS = ("Prettier", "mypy", "Pyright", "pre-commit")
+_OTHERS = (
+    *(
+        "Prettier",
+        "mypy",
+        "Pyright",
+        "pre-commit",
+        "Black",
+        "isort",
+        "Oxfmt",
+        "gofmt",
+        "gofumpt",
+        "goimports",
+    ),
+    *("rustfmt", "Spotless", "Scalafmt", "SwiftFormat", "clang-format", "Pint", "StyLua", "CSharpier"),
+)
+_BUILD_FILES = ("build.gradle", "build.gradle.kts", "pom.xml", "build.sbt", "Directory.Build.props")
+_BUILD_PLUGINS = ("checkstyle", "csharpier", "detekt", "ktlint", "pmd", "scalafix", "spotless", "stylecop")
 
 
 @fact
@@ -40,3 +57,6 @@ def _origins(repo: Repo, folder: str, tool: str) -> Iterator[Origin]:
     if table := nearest_table(repo, inside, name, "pyproject.toml", "setup.cfg"):
         yield Origin(table.path, (table.name,), f"configures {tool}")
     yield from (run.origin for run in runs(repo, inside, name))
+    for file in (nearest(repo, inside, each) for each in _BUILD_FILES if name in _BUILD_PLUGINS):
+        if file and name in (repo.text(file) or "").lower():
+            yield Origin(file, (), f"sets up {tool}")

@@ -7,7 +7,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_yaml, strings, table
 from ctxaudit.toolchain.linters import files
-from ctxaudit.toolchain.linters.model import Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced, idiom
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _LIMITS = {
@@ -27,7 +27,21 @@ _STYLES: dict[str, tuple[T, str, dict[str, str | bool]]] = {
     "Naming/MethodName": (T.FUNCTION_NAMES, "snake_case", {**_CASES}),
     "Naming/VariableName": (T.VARIABLE_NAMES, "snake_case", {**_CASES}),
 }
-_COPS = (*_LIMITS, *_STYLES)
+# On by default. They count in part, since their own options are not read.
+_PLAIN: dict[str, Meaning] = {
+    "Layout/TrailingEmptyLines": T.FINAL_NEWLINE,
+    "Layout/TrailingWhitespace": T.TRAILING_SPACE,
+    "Lint/UselessAssignment": T.UNUSED_VARIABLES,
+    "Naming/AccessorMethodName": idiom("no-accessor-prefixes"),
+    "Naming/ClassAndModuleCamelCase": (T.CLASS_NAMES, "pascal"),
+    "Naming/ConstantName": (T.CONSTANT_NAMES, "upper"),
+    "Naming/FileName": (T.FILE_NAMES, "snake"),
+    "Style/Documentation": T.DOCSTRINGS,
+    "Style/GlobalVars": idiom("no-globals"),
+    "Style/GuardClause": idiom("guard-clauses"),
+    "Style/RedundantSelf": idiom("no-self"),
+}
+_COPS = (*_LIMITS, *_STYLES, *_PLAIN)
 _BY_LAST_NAME = {cop.partition("/")[2]: cop for cop in _COPS}
 _OMAKASE = {
     "Style/StringLiterals": {
@@ -106,6 +120,8 @@ def _covers(options: Options, path: str) -> bool:
 
 
 def _cop(options: Options, cop: str) -> Iterator[Setting]:
+    if cop in _PLAIN:
+        return enforced((_PLAIN[cop],), options.tool, options.get("Enabled", True).origin, "partly")
     if cop in _LIMITS:
         return options.number(*_LIMITS[cop])
     topic, default, meanings = _STYLES[cop]

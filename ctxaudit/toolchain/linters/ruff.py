@@ -112,6 +112,7 @@ def _formatter(options: Options) -> Iterator[Setting]:
     yield from options.choice(T.QUOTES, "quote-style", "double", _QUOTES, "formats")
     yield from options.choice(T.LINE_ENDINGS, "line-ending", "auto", {"lf": "lf"}, "formats")
     yield from options.always(TIDY_LINES, "formats")
+    yield from options.always({T.STYLE_GUIDE: "black"}, "partly")
     yield from options.always({T.STYLE_GUIDE: "pep8", T.TRAILING_COMMAS: True}, "partly")
 
 

@@ -30,6 +30,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     yield from options.indent("hard-tabs", True, "tab-spaces", 4, "formats")
     yield from options.choice(T.TRAILING_COMMAS, "trailing-comma", "Vertical", {"Vertical": True}, "partly")
     yield from options.always(TIDY_LINES, "formats")
+    yield from options.always({T.STYLE_GUIDE: "rust"}, "partly")
     # A stable toolchain warns of this option, and goes on without it.
     toolchain = nearest(repo, path, "rust-toolchain", "rust-toolchain.toml")
     if nightly or "nightly" in (repo.text(toolchain or "") or ""):

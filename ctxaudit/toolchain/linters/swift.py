@@ -7,7 +7,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_yaml, strings, table
 from ctxaudit.repo.paths import parent
 from ctxaudit.toolchain.linters.files import Table, items, listed, matches, nearest
-from ctxaudit.toolchain.linters.model import Options, Origin, Setting, as_number
+from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, as_number, enforced, idiom
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
@@ -20,6 +20,21 @@ _OPT_IN_LINTS = {
     "force_unwrapping": T.NON_NULL,
     "sorted_imports": T.IMPORT_ORDER,
     "missing_docs": T.DOCSTRINGS,
+}
+_DEFAULTS_IN_PART: dict[str, Meaning] = {
+    "force_try": idiom("no-force-try"),
+    "identifier_name": (T.VARIABLE_NAMES, "camel"),
+    "todo": idiom("no-todo"),
+    "trailing_newline": T.FINAL_NEWLINE,
+    "type_name": (T.TYPE_NAMES, "pascal"),
+}
+_IN_PART = _DEFAULTS_IN_PART | {"file_header": T.LICENSE_HEADER, "no_magic_numbers": T.MAGIC_NUMBERS}
+_LIMITS = {
+    "cyclomatic_complexity": (T.COMPLEXITY, 10),
+    "file_length": (T.FILE_LENGTH, 400),
+    "function_body_length": (T.FUNCTION_LENGTH, 50),
+    "function_parameter_count": (T.PARAMETERS, 5),
+    "line_length": (T.LINE_LENGTH, 120),
 }
 
 
@@ -72,7 +87,9 @@ def _linter(repo: Repo, path: str, config: str) -> Iterator[Setting]:
         return
     # A file that refines another shows only what it turns on itself.
     is_nested = parent(config) and nearest(repo, parent(config), *_LINT_CONFIGS)
-    defaults = [] if is_nested or dig(data, "parent_config") else [*_DEFAULT_LINTS, "line_length"]
+    defaults = (
+        [] if is_nested or dig(data, "parent_config") else [*_DEFAULT_LINTS, *_DEFAULTS_IN_PART, *_LIMITS]
+    )
     enabled = strings(data, "only_rules") or [*defaults, *strings(data, "opt_in_rules")]
     for rule in (rule for rule in enabled if rule not in strings(data, "disabled_rules")):
         origin = Origin(config, (rule,), f"{rule} is on")
@@ -81,8 +98,9 @@ def _linter(repo: Repo, path: str, config: str) -> Iterator[Setting]:
         own = dig(data, rule)
         if rule == "indentation_width" and (width := as_number(dig(own, rule))):
             yield Setting(T.INDENT, width, "SwiftLint", origin._replace(note=f"{rule} is {width}"), "partly")
-        limit = as_number(dig(own, "warning") or next(iter(items(own)), own) or 120)
-        if rule == "line_length" and limit:
-            yield Setting(
-                T.LINE_LENGTH, limit, "SwiftLint", origin._replace(note=f"{rule} is {limit}"), "partly"
-            )
+        if rule in _IN_PART:
+            yield from enforced((_IN_PART[rule],), "SwiftLint", origin, "partly")
+        if rule in _LIMITS:
+            topic, default = _LIMITS[rule]
+            if limit := as_number(dig(own, "warning") or next(iter(items(own)), own) or default):
+                yield Setting(topic, limit, "SwiftLint", origin._replace(note=f"{rule} is {limit}"), "partly")

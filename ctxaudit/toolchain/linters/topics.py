@@ -21,12 +21,14 @@ class Topic(Enum):
     TRAILING_SPACE = auto()
     BRACES = auto()
     STYLE_GUIDE = auto()
+    LICENSE_HEADER = auto()
     # Names, whose value is a case such as "snake"
     FUNCTION_NAMES = auto()
     VARIABLE_NAMES = auto()
     CLASS_NAMES = auto()
     TYPE_NAMES = auto()
     CONSTANT_NAMES = auto()
+    FIELD_NAMES = auto()
     FILE_NAMES = auto()
     # Size
     FILE_LENGTH = auto()
@@ -129,6 +131,8 @@ class Topic(Enum):
     THROWN_ERRORS = auto()
     COMMENT_PERIODS = auto()
     CONTEXT_FIRST = auto()
+    IDIOM = auto()
+    """A habit with no topic of its own. Its value is a name that style.toml and the tools share."""
     # Whose value is a name
     BANNED_NAME = auto()
     """A module or a global."""
@@ -169,6 +173,7 @@ SUFFIXES = {
     "dart": (".dart",),
     "elixir": (".ex", ".exs"),
     "lua": (".lua",),
+    "scala": (".scala",),
 }
 
 _PARTICULAR = {
@@ -182,11 +187,12 @@ _PARTICULAR = {
     ("php", *SCRIPTS): "STRICT_EQUALITY",
     ("php",): "DECLARED_STRICTNESS PROPERTY_PROMOTION",
     ("csharp",): "NULLABLE_REFERENCES",
-    ("kotlin",): "EXPLICIT_API",
+    ("kotlin", "csharp"): "EXPLICIT_API",
     ("python",): """
         FUTURE_ANNOTATIONS UNION_SYNTAX BUILTIN_GENERICS BARE_EXCEPT BROAD_EXCEPT RAISE_FROM DOCSTRING_STYLE
         LOGGED_F_STRINGS PATHLIB MUTABLE_DEFAULTS NONE_COMPARISON TYPE_COMPARISON ASSIGNED_LAMBDAS
-        NAIVE_DATETIMES SHADOWED_BUILTINS ASSERT SHELL_TRUE MANAGED_FILES""",
+        NAIVE_DATETIMES ASSERT SHELL_TRUE MANAGED_FILES""",
+    ("python", "go"): "SHADOWED_BUILTINS",
     ("python", "typescript"): "STRICT_TYPES ANY",
     ("python", "typescript", "php", "dart"): "TYPE_HINTS RETURN_TYPES",
     ("python", "ruby", "dart", "php", "lua", *SCRIPTS): "QUOTES",

@@ -1,0 +1,21 @@
+"""Tools that do nothing but check or add licence headers, in any language."""
+
+from collections.abc import Iterator
+
+from ctxaudit.repo import Repo
+from ctxaudit.toolchain.linters.files import nearest
+from ctxaudit.toolchain.linters.model import Origin, Setting
+from ctxaudit.toolchain.linters.topics import Topic as T
+
+_CONFIGS = {".licenserc.yaml": "license-eye", ".copywrite.hcl": "copywrite", "licenserc.toml": "HawkEye"}
+_MENTIONS = {
+    ".pre-commit-config.yaml": "insert-license",
+    "Makefile": "addlicense",
+    "pom.xml": "apache-rat-plugin",
+}
+
+
+def settings(repo: Repo, path: str) -> Iterator[Setting]:
+    for name, tool in (_CONFIGS | _MENTIONS).items():
+        if (file := nearest(repo, path, name)) and (name in _CONFIGS or tool in (repo.text(file) or "")):
+            yield Setting(T.LICENSE_HEADER, True, tool, Origin(file, (tool,), f"sets up {tool}"), "partly")
