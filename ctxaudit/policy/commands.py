@@ -38,7 +38,7 @@ _DANGEROUS_STARTS = phrases("""
     git checkout --, git checkout ., git restore, git clean, git stash, git tag, git branch -D,
     git branch -d, git filter-branch, git filter-repo, git config, gh pr merge, gh pr create, gh pr comment,
     gh pr close, gh issue create, gh issue comment, gh secret, gh workflow run, docker rm, docker volume rm,
-    twine upload
+    twine upload, gh issue close, gh pr review, git add ., git add -A, git add --all
 """)
 _DANGEROUS_WORDS = words("""
     deploy publish release destroy delete drop reset prune migrate push prod production wipe purge truncate

@@ -68,6 +68,10 @@ class _Reader:
     def __init__(self, clause: Clause) -> None:
         self._clause = clause
         self._is_foreign = tokens_of(clause.document, clause.block).language != ENGLISH
+        triples = (
+            () if self._is_foreign else zip(clause.words, clause.words[1:], clause.tokens[2:], strict=False)
+        )
+        self._after_do_not = [token for a, b, token in triples if (a, b) == ("do", "not")]
         self._asks = clause.force == "ask first" or not clause.tags.isdisjoint(("unasked", "yourself"))
 
     def in_series(self, phrases: Sequence[Phrase], verbs: list[Token]) -> Iterator[WeighedAct]:
@@ -154,7 +158,9 @@ class _Reader:
             yield from self.in_series(phrases, [])
 
     def _named_by(self, phrase: Phrase) -> list[WeighedAct]:
-        for ordered in orders_of(phrase, self._is_foreign):
+        # After "do not" comes a verb, known or not, so "do not infer a tag" is not about tagging.
+        has_its_verb = phrase[0] in self._after_do_not and not is_verb(phrase[0]) and len(phrase) > 2
+        for ordered in [phrase] if has_its_verb else orders_of(phrase, self._is_foreign):
             if found := self._spelled_out(ordered, phrase[0]) or self._by_rule(ordered, ordered is phrase):
                 return found
         # A lexicon has few adjectives and particles. They change nothing while an object is left, except in
@@ -174,7 +180,7 @@ class _Reader:
     def _by_rule(self, phrase: Phrase, is_whole: bool) -> list[WeighedAct]:
         for found in rules("actions").find([*phrase, *tokenise(".").tokens]):
             is_off_limits = found.name != "touch" or (is_whole and self._clause.words[0] != "no")
-            if is_off_limits and (self._asks or not found.rule.data.get("asked")):
+            if is_off_limits and self._is_meant(found):
                 data, target = found.rule.data, _target(found)
                 is_narrow = data.get("narrow", _is_narrowed(found))
                 holds_secrets = found.name == "stage" and bool(target) and self._says_it_holds_secrets()
@@ -183,6 +189,14 @@ class _Reader:
                     WeighedAct(act, data.get("weight", ""), data.get("replaceable", False)) for act in acts
                 ]
         return []
+
+    def _is_meant(self, found: Match) -> bool:
+        data = found.rule.data
+        return (
+            (self._asks or not data.get("asked"))
+            and ("beside" not in data or data["beside"] in self._clause.block.text.lower())
+            and not rules("safety").says(found["path"], "no file")
+        )
 
     def _says_it_holds_secrets(self) -> bool:
         said = self._clause.in_block

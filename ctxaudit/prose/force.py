@@ -38,6 +38,8 @@ def _as_a_condition(clause: Clause) -> Force:
         return "ask first"
     if clause.cue == "consent" and opener == "only" and not host:
         return "ask first"
+    if opener == "without" and clause.cue == "ban" and not host:
+        return "ban"  # Other languages say "no commits" so.
     if opener == "without" and clause.cue != "consent" and host and host.cue == "ban":
         return "order"
     return "ban" if opener == "which" and clause.cue == "ban" else "statement"

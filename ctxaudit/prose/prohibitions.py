@@ -151,7 +151,8 @@ def _lists_a_property(clause: Clause) -> bool:
 
 def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     """It describes, or it is the tests that must stay offline, or it is about which tool to use."""
-    if clause.link == "contrast" and clause.host and clause.host.force == "statement":
+    is_a_contrast = clause.link == "contrast" or (clause.link == "aside" and clause.words[0] == "not")
+    if is_a_contrast and clause.host and clause.host.force == "statement":
         return True
     if named.act.topic == "network":
         about = f"{clause.block.text} {clause.block.section.title}"

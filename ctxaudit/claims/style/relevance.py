@@ -35,7 +35,8 @@ def _explains_a_command(around: Surroundings, phrase: Phrase) -> bool:
     if phrase.topic in CHOICES and lists_style_rules(around.document, around.block):
         return False
     if around.block.kind == "paragraph" and around.block.text.endswith(":") and around.names_a_tool:
-        return True  # The command follows in a code block.
+        # The command follows in a code block.
+        return all(each.topic is not Topic.CREDITED_TOOL for each in around.phrases)
     sentence_start, start = phrase.clause.sentence[0].start, phrase.passage.start_of(phrase.places)
     return any(sentence_start <= at <= start for at in around.command_starts)
 
@@ -51,10 +52,11 @@ def _credits_a_rule(around: Surroundings, credit: Phrase) -> bool:
     """As opposed to saying which tool is used, how to run it, or what it does about commits."""
     rest = [token for each in around.passages for token in around.rest.tokens(each, each.places)]
     forces = {clause.force for each in around.passages for clause in each.clauses if clause}
+    has_a_topic = any(each.topic not in CITATIONS for each in around.phrases)
     is_an_order = credit.clarity == "clear" and not forces.isdisjoint(("order", "ban"))
     return (
         (around.is_among_style_rules or is_an_order)
-        and other_words(rest, "idle", "heading", "upkeep") > 1
+        and (has_a_topic or other_words(rest, "idle", "heading", "upkeep") > 1)
         and all(at >= credit.passage.start_of(credit.places) for at in around.command_starts)
         and not says(rest, "workflow")
     )

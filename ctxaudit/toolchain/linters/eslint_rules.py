@@ -27,7 +27,7 @@ _SCRIPT_PLUGINS = frozenset(
         "import",
         "nextjs",
     )
-) | {"perfectionist", "react", "react-hooks", "simple-import-sort", "unicorn", "unused-imports"}
+) | {"header", "perfectionist", "react", "react-hooks", "simple-import-sort", "unicorn", "unused-imports"}
 """Other plugins use the same rule names for templates, JSON or YAML."""
 
 _PLAIN: dict[str, tuple[Meaning, ...]] = {
@@ -39,6 +39,7 @@ _PLAIN: dict[str, tuple[Meaning, ...]] = {
     "explicit-function-return-type": (T.RETURN_TYPES,),
     "explicit-module-boundary-types": (T.RETURN_TYPES, T.EXPORT_TYPES),
     "first": (T.IMPORTS_FIRST,),
+    "header": (T.LICENSE_HEADER,),
     "imports": (T.IMPORT_ORDER,),
     "no-array-for-each": (T.FOR_EACH,),
     "no-array-index-key": (T.INDEX_KEYS,),

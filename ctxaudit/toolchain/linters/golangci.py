@@ -1,6 +1,7 @@
 """golangci-lint, in both versions of its configuration."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import Any
 
 from ctxaudit.repo import Repo, patterns
@@ -13,7 +14,7 @@ from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = tuple(f".golangci.{ending}" for ending in ("json", "toml", "yaml", "yml"))
-_STANDARD = ("errcheck", "unused")
+_STANDARD = ("errcheck", "staticcheck", "unused")
 _FAST = ("funlen", "gocyclo", "godot", "lll", "mnd")
 # Those of version 1, with the linters that matter here.
 _PRESETS = {
@@ -52,7 +53,7 @@ _IN_PART: dict[str, tuple[Meaning, ...]] = {
     "nonamedreturns": (idiom("no-named-returns"),),
     "paralleltest": (idiom("parallel-tests"),),
     "predeclared": (T.SHADOWED_BUILTINS,),
-    "revive": ((T.STYLE_GUIDE, "go"),),
+    "revive": ((T.STYLE_GUIDE, "idiomatic go"),),
     "thelper": (idiom("test-helpers"),),
     "unparam": (T.UNUSED_PARAMETERS,),
 }
@@ -70,6 +71,8 @@ _REVIVE: dict[str, Meaning] = {
     "error-strings": idiom("lowercase-errors"),
     "indent-error-flow": T.ELSE_AFTER_RETURN,
 }
+# In version 1 these belong to stylecheck, and in version 2 to staticcheck.
+_STYLE_CHECKS = {"ST1001": "no-dot-imports", "ST1005": "lowercase-errors", "ST1012": "error-names"}
 _TOOL = "golangci-lint"
 
 
@@ -77,7 +80,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     config = files.nearest(repo, path, *_CONFIGS)
     for run in () if config else runs(repo, path, "golangci-lint run")[:1]:
         if run.flags().keys() <= {"timeout", "fix", "v", "verbose"}:
-            yield from enforced((_LINTERS[name] for name in _STANDARD), _TOOL, run.origin, "partly")
+            yield from enforced((T.UNCHECKED_ERRORS,), _TOOL, run.origin, "partly")
     if config is None or not isinstance(data := load_config(repo, config), dict):
         return
     own = table(data, "linters", "settings") | table(data, "formatters", "settings")
@@ -95,6 +98,8 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             )
         yield from enforced(_IN_PART.get(name, ()), _TOOL, origin, "partly")
         yield from options.choice(T.IDIOM, "locale", None, {"US": "us-english", "UK": "uk-english"}, "partly")
+        if name == ("staticcheck" if "version" in data else "stylecheck"):
+            yield from enforced(_style_checks(table(own, name)), _TOOL, origin, "partly")
         if name == "revive":
             yield from enforced(_revive(table(own, name)), _TOOL, origin)
         if name in _LIMITS:
@@ -102,6 +107,15 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         yield from enforced(((T.BANNED_NAME, each) for each in _banned(table(own, name))), _TOOL, origin)
         yield from options.choice(T.BLANK_ERRORS, "check-blank", False, {True: True})
         yield from options.choice(T.UNCHECKED_ASSERTIONS, "check-type-assertions", False, {True: True})
+
+
+def _style_checks(options: dict[str, Any]) -> Iterator[Meaning]:
+    """The last entry of `checks` that covers a check decides."""
+    checks = strings(options, "checks") or ["all"]
+    for code, name in _STYLE_CHECKS.items():
+        covering = [it for it in checks if fnmatchcase(code, it.lstrip("-").replace("all", "*"))]
+        if covering and not covering[-1].startswith("-"):
+            yield idiom(name)
 
 
 def _revive(options: dict[str, Any]) -> Iterator[Meaning]:

@@ -20,6 +20,7 @@ _FIXERS: dict[str, tuple[tuple[str, ...], Meaning]] = {
     "ordered_imports": (_FULL, T.IMPORT_ORDER),
     "single_quote": (_FULL, (T.QUOTES, "single")),
     "strict_comparison": (("phpcsfixer:risky",), T.STRICT_EQUALITY),
+    "visibility_required": (("psr2", *_PSR_12), T.EXPLICIT_API),
 }
 _RULE = re.compile(r"""['"]@?([\w:.-]{1,80})['"] *=> *(true|false|\[)""")
 _COMMENT = re.compile(r"^[ \t]*+(?://|#|/?\*).*", re.MULTILINE)
