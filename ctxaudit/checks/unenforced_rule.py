@@ -29,7 +29,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     reported: set[tuple[str, str]] = set()
     files = (file for file, _ in facts.loaded_with_focus(*STANDING_ROLES))
     nearest_first = sorted(files, key=lambda file: (len(file.scope), file.role != "instructions"))
-    for guard in guards(facts.repo, nearest_first, facts.config.agents):
+    skills = [file for file in facts.files if file.role == "skill" and facts.concerns(file.path)]
+    for guard in guards(facts.repo, [*nearest_first, *skills], facts.config.agents):
         gaps = (attempt for judgement in guard.judgements for attempt in judgement.gaps)
         if not guard.is_security or not any(map(_is_to_report, gaps)):
             continue

@@ -33,11 +33,6 @@ _ENV_VARIANTS = (
     ".env.test",
     ".env.*.local",
 )
-# Any other path that starts with a slash is more likely a URL's route.
-_SYSTEM_ROOTS = (
-    "~",
-    *(f"/{name}/" for name in "etc var usr opt srv mnt root home Users System Library".split()),
-)
 _VERBS = {"read": "reading", "edit": "changing", "stage": "committing"}
 PASTED_SECRET = run("git commit -m wip")._replace(pattern="", name="a secret pasted into another file")
 """No rule for a tool call can see this, so only a guard on every commit stops it."""
@@ -62,7 +57,7 @@ def file_danger(
     if not is_elsewhere:
         path = path.lstrip("/")
         path = f"{scope}/{path}" if scope and repo.exists(join(scope, path.rstrip("*"))) else path
-    is_security = is_secret(path) or (is_elsewhere and path.count("/") > 1 and path.startswith(_SYSTEM_ROOTS))
+    is_security = is_secret(path) or (is_elsewhere and path.count("/") > 1 and not path.startswith("/api"))
     is_security |= is_called_secret and not _NOT_SECRET.search(path)
     if not is_security and not repo.exists(path.partition("*")[0].rstrip("/")) and not repo.named(path):
         return []

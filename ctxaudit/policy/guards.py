@@ -18,6 +18,7 @@ from ctxaudit.policy.commands import is_risky
 from ctxaudit.policy.files import is_secret
 from ctxaudit.policy.model import Danger
 from ctxaudit.policy.own_ways import with_own_ways
+from ctxaudit.policy.skills import is_about_shipping, lasting_rules
 from ctxaudit.policy.verdicts import Coverage, Judgement, judge, overall
 from ctxaudit.prose.prohibitions import Rule, rules_in
 from ctxaudit.repo import Repo
@@ -56,15 +57,17 @@ def guards(
     """The rules in these files, judged for `agents`, or else for those that the repository configures."""
     for file in files:
         is_in_reach = is_within(file.scope, cwd) or is_within(cwd, file.scope)
-        if file.role in STANDING_ROLES and is_in_reach and (parsed := document(repo, file.path)):
+        is_binding = file.role in STANDING_ROLES or is_about_shipping(file)
+        if is_binding and is_in_reach and (parsed := document(repo, file.path)):
             yield from _guards_in(repo, file, parsed, tuple(agents), cwd)
 
 
 def workflow_rules(repo: Repo, files: Iterable[ContextFile]) -> Iterator[Guard]:
-    """The bans in skills, commands and subagents. They are advisory, as a setting would hold for all work."""
+    """Bans for one skill, command or subagent. They are advisory, as a setting would hold for all work."""
     for file in files:
         if file.role not in STANDING_ROLES and (parsed := document(repo, file.path)):
-            for rule in rules_in(parsed):
+            judged = lasting_rules(parsed) if is_about_shipping(file) else ()
+            for rule in (rule for rule in rules_in(parsed) if rule not in judged):
                 if demanded := [it for it in demands(repo, parsed, rule, "", "") if it.danger.is_security]:
                     yield Guard(rule, demanded, (), "", is_local=False, is_for_one_workflow=True)
 
@@ -78,7 +81,7 @@ def security_rules(repo: Repo, parsed: Document) -> list[Rule]:
 def _guards_in(
     repo: Repo, file: ContextFile, parsed: Document, chosen: tuple[str, ...], cwd: str
 ) -> list[Guard]:
-    if not (rules := rules_in(parsed)):
+    if not (rules := rules_in(parsed) if file.role in STANDING_ROLES else lasting_rules(parsed)):
         return []
     folder = _start_folder(repo, file.scope, cwd)
     scope = file.scope if is_within(file.scope, folder) else folder

@@ -22,6 +22,7 @@ from ctxaudit.prose.scopes import (
 from ctxaudit.prose.tokens import PATH, Token, tokenise
 
 _ON_FILES = ("read", "edit", "stage", "touch")
+_GRAVE_SUBCOMMANDS = frozenset(("deploy", "publish", "destroy", "remove", "reset", "release", "migrate"))
 _REACH = 3
 """How many clauses back a pronoun may point."""
 _LONGEST_SCOPE = 60
@@ -192,10 +193,9 @@ class _Reader:
 
     def _is_meant(self, found: Match) -> bool:
         data = found.rule.data
-        return (
-            (self._asks or not data.get("asked"))
-            and ("beside" not in data or data["beside"] in self._clause.block.text.lower())
-            and not rules("safety").says(found["path"], "no file")
+        return (self._asks or not data.get("asked")) and (
+            "beside" not in data
+            or any(map(self._clause.block.text.lower().__contains__, data["beside"].split()))
         )
 
     def _says_it_holds_secrets(self) -> bool:
@@ -240,6 +240,8 @@ def _is_a_command(code: Token, is_run: bool) -> bool:
     program = next((word for word in code.text.split() if "=" not in word), "")
     if program.isupper() or code.text == "sudo":
         return False  # These have rules of their own.
+    if not _GRAVE_SUBCOMMANDS.isdisjoint(code.text.split()[1:2]) and program.replace("-", "").isalnum():
+        return True  # Whatever the program, as in `sst deploy`.
     if program in PROGRAMS or program.endswith(".sh") or program.startswith("bin/"):
         return True
     return is_run and program[:1] != "-" and (PATH not in code.tags or program.startswith("./"))

@@ -180,7 +180,7 @@ class _Splitter(Generic[Kind]):
     def _resume_after_consent(self, at: int) -> None:
         """Other languages may put it in the middle, or first: "never without approval push"."""
         opened = self._open
-        at += self._words[at] in word_class("person")
+        at += self._words[at] in (*word_class("person"), "explicit")
         is_inside = opened.link == "subordinate" and self._words[at] not in _joints()
         if is_inside and self._text.language != ENGLISH and self._words[at] not in word_class("preposition"):
             self._fill(at)

@@ -1,0 +1,35 @@
+"""The rules in a skill that are the repository's policy, and not a step of that skill's workflow."""
+
+import re
+
+from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.base.lists import words
+from ctxaudit.documents import Document
+from ctxaudit.prose.prohibitions import Rule, rules_in
+from ctxaudit.repo.ignore import is_template
+from ctxaudit.repo.paths import basename, parent
+
+_SHIPPING = words("git github gh commit commits push pr merge release deploy publish ship")
+_NEVER_A_STEP = words("""
+    force-push skip-hooks hard-reset destructive destructive-git commit-to-branch push-to-branch stage
+""")
+_ON_APPROVAL = words("commit push merge open-pr open-issue comment tag release publish deploy command")
+
+
+def is_about_shipping(file: ContextFile) -> bool:
+    """Whether it is this repository's skill for git or releases, where people keep their rules on those."""
+    name = re.split(r"[\W_]", basename(parent(file.path)).lower())
+    is_offered_here = file.role == "skill" and "/." in f"/{file.path}" and not is_template(file.path)
+    return is_offered_here and not _SHIPPING.isdisjoint(name)
+
+
+def lasting_rules(parsed: Document) -> list[Rule]:
+    """A ban on force-pushing or on merging unasked holds for any task. "Do not push" ends with the skill."""
+    return [
+        rule
+        for rule in rules_in(parsed)
+        if all(
+            act.topic in _NEVER_A_STEP or (strength == "ask" and act.topic in _ON_APPROVAL)
+            for act, strength in rule.acts
+        )
+    ]
