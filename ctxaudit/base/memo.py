@@ -7,23 +7,38 @@ from typing import Any, Generic, TypeVar, cast
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
 _UNKNOWN = object()
+_VARIADIC = 4
+"""`inspect.CO_VARARGS`, without that slow import."""
 
 
 def fact(compute: Function) -> Function:
     """Cache a function on its first argument, such as a repository. The rest are positional and hashable."""
     slot = f"{compute.__module__}.{compute.__qualname__}"
 
-    @wraps(compute)
-    def recall(owner: Any, /, *key: Any) -> Any:
-        known = owner.__dict__.get(slot)
-        if known is None:
-            known = owner.__dict__[slot] = {}
+    def of_owner(owner: Any, /) -> Any:
+        value = owner.__dict__.get(slot, _UNKNOWN)
+        if value is _UNKNOWN:
+            value = owner.__dict__[slot] = compute(owner)
+        return value
+
+    def by_one(owner: Any, key: Any, /) -> Any:
+        known = owner.__dict__.get(slot) or owner.__dict__.setdefault(slot, {})
+        value = known.get(key, _UNKNOWN)
+        if value is _UNKNOWN:
+            value = known[key] = compute(owner, key)
+        return value
+
+    def by_many(owner: Any, /, *key: Any) -> Any:
+        known = owner.__dict__.get(slot) or owner.__dict__.setdefault(slot, {})
         value = known.get(key, _UNKNOWN)
         if value is _UNKNOWN:
             value = known[key] = compute(owner, *key)
         return value
 
-    return cast(Function, recall)
+    # An audit makes some 200,000 of these calls, and packing arguments would take half of their time.
+    is_fixed = not compute.__defaults__ and not compute.__code__.co_flags & _VARIADIC
+    recall = {1: of_owner, 2: by_one}.get(compute.__code__.co_argcount * is_fixed, by_many)
+    return cast(Function, wraps(compute)(recall))
 
 
 class lazy(Generic[Value]):

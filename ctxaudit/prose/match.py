@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from operator import or_
-from typing import Any, NamedTuple
+from typing import Any
 
 from ctxaudit.base.memo import lazy
 from ctxaudit.prose.clauses import SplitClause
 from ctxaudit.prose.lexicons import data_file
 from ctxaudit.prose.patterns import Notation, Pattern
 from ctxaudit.prose.tokens import (
-    CODE,
-    NUMBER,
-    PATH,
     Token,
     possible_tags,
     tags_of,
@@ -23,8 +21,6 @@ from ctxaudit.prose.tokens import (
     trace_of,
 )
 
-_ANYTHING = frozenset([""])
-"""The empty tag is one that every text has."""
 Source = str | SplitClause | Sequence[Token]
 
 
@@ -71,45 +67,52 @@ class Match:
         return [self.tokens[at] for at in self.named.get(name, ())]
 
 
-class _Row(NamedTuple):
-    needed: int
-    rule: PatternRule
-    pattern: Pattern
-
-
 class _Index:
-    """The patterns whose needs a text's tags meet. Each set of words that some pattern needs is a bit."""
+    """Tells which patterns a text may match: those for each of whose needs it has a tag.
 
-    def __init__(self, rules: Sequence[PatternRule], key: Callable[[str], str]) -> None:
-        patterns = [(rule, pattern) for rule in rules for pattern in rule.patterns]
-        needs = dict.fromkeys(need for _, pattern in patterns for need in pattern.needs)
-        bits = {need: 1 << number for number, need in enumerate(needs)}
-        self._rows = [_Row(_all(map(bits.__getitem__, it.needs)), rule, it) for rule, it in patterns]
-        rarest_of: dict[frozenset[str], list[int]] = {_ANYTHING: []}
-        for number, (_, pattern) in enumerate(patterns):
-            rarest_of.setdefault(min(pattern.needs, key=_commonness, default=_ANYTHING), []).append(number)
-        self._met: dict[str, int] = {}
-        self._tried: dict[str, list[int]] = {}
-        for need in (*needs, _ANYTHING):
-            bit, numbers = bits.get(need, 0), rarest_of.get(need)
-            for tag in map(key, need):
-                self._met[tag] = self._met.get(tag, 0) | bit
-                if numbers:
-                    self._tried.setdefault(tag, []).extend(numbers)
-        self.tags = frozenset(self._met)
-        self._telling = frozenset(self._tried)
-        self._known: dict[frozenset[str], list[_Row]] = {}
+    A number with one bit for each need of each pattern stands for what a word meets. It is laid out in
+    layers, first needs lowest, so that a few shifts show the patterns with every need met.
+    """
 
-    def rows_for(self, tags: frozenset[str]) -> Sequence[_Row]:
-        """In the order of the file."""
-        if "" not in self._telling and self._telling.isdisjoint(tags):
-            return ()
-        if (rows := self._known.get(tags := self.tags & tags)) is None:
-            met = reduce(or_, map(self._met.__getitem__, tags), self._met[""])
-            tried = set(self._tried.get("", ())).union(*map(self._tried.__getitem__, self._telling & tags))
-            rows = [row for row in map(self._rows.__getitem__, sorted(tried)) if met & row[0] == row[0]]
-            self._known[tags] = rows
-        return rows
+    def __init__(self, patterns: Sequence[Pattern], key: Callable[[str], str] | None = None) -> None:
+        width, depth = len(patterns), max(len(pattern.needs) for pattern in patterns)
+        self._shifts = range(width, width * depth, width)
+        self._first_layer = (1 << width) - 1
+        of_need: dict[frozenset[str], int] = {}
+        for number, pattern in enumerate(patterns):
+            for layer, need in enumerate(pattern.needs):
+                of_need[need] = of_need.get(need, 0) | 1 << (layer * width + number)
+        self.of_tag: dict[str, int] = {}
+        for need, bits in of_need.items():
+            for tag in map(key, need) if key else need:
+                self.of_tag[tag] = self.of_tag.get(tag, 0) | bits
+        unneeded = ((1 << width * max(depth, 1)) - 1) ^ reduce(or_, of_need.values(), 0)
+        self._always = unneeded | self.of_tag.pop("", 0)
+        self.tags = frozenset(self.of_tag)
+
+    def met_by(self, tags: frozenset[str]) -> Iterable[int]:
+        return map(self.of_tag.__getitem__, self.tags & tags)
+
+    def possible(self, met: Iterable[int]) -> int:
+        """A bit for each pattern, the first one lowest."""
+        everything = reduce(or_, met, self._always)
+        found = everything & self._first_layer
+        for shift in self._shifts:
+            if not found:
+                break
+            found &= everything >> shift
+        return found
+
+
+class _Memo(dict[Any, Any]):
+    """Quicker to look into than a cached function."""
+
+    def __init__(self, compute: Callable[[Any], Any]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: Any) -> Any:
+        value = self[key] = self._compute(key)
+        return value
 
 
 class Rules:
@@ -118,18 +121,38 @@ class Rules:
     def __init__(self, data: Mapping[str, Any]) -> None:
         notation = Notation(data.get("classes", {}))
         self.rules = [PatternRule(row, notation) for row in data["rule"]]
-        self._seen: set[bytes] = set()
-        self._traces: dict[bytes, frozenset[str]] = {}
-        """Of the raw words that have been seen, those that some pattern needs."""
-        self._foreign: set[bytes] = set()
+        self._rows = [(rule, pattern) for rule in self.rules for pattern in rule.patterns]
+        self._rows_in = _Memo(self._rows_of)
+        self._names_in = _Memo(lambda bits: frozenset(rule.name for rule, _ in self._rows_in[bits]))
+        self._met_by_word = _Memo(self._met_by)
 
     @lazy
     def _by_tag(self) -> _Index:
-        return _Index(self.rules, str)
+        return _Index([pattern for _, pattern in self._rows])
 
     @lazy
     def _by_trace(self) -> _Index:
-        return _Index(self.rules, trace_of)
+        return _Index([pattern for _, pattern in self._rows], trace_of)
+
+    @lazy
+    def _named(self) -> Mapping[str, int]:
+        bits: Counter[str] = Counter()
+        for number, (rule, _) in enumerate(self._rows):
+            bits[rule.name] |= 1 << number
+        return bits
+
+    def _rows_of(self, bits: int) -> list[tuple[PatternRule, Pattern]]:
+        rows = []
+        while bits:
+            rows.append(self._rows[(bits & -bits).bit_length() - 1])
+            bits &= bits - 1
+        return rows
+
+    def _met_by(self, raw_word: bytes) -> int:
+        index, tags = self._by_trace, possible_tags(raw_word)
+        if tags is None:
+            return -1
+        return 0 if index.tags.isdisjoint(tags) else reduce(or_, index.met_by(tags))
 
     def find(self, source: Source, name: str = "") -> Iterator[Match]:
         """Of all rules or those with this name, in the order of the file. A string is searched whole."""
@@ -138,8 +161,10 @@ class Rules:
             tokens, tags = source.tokens, source.tags
         else:
             tags = tags_of(tokens := tokenise(source).tokens if isinstance(source, str) else source)
-        for _, rule, pattern in self._by_tag.rows_for(tags):
-            for start, end, named in pattern.find(tokens) if name in ("", rule.name) else ():
+        index = self._by_tag
+        possible = index.possible(index.met_by(tags))
+        for rule, pattern in self._rows_in[possible & self._named[name] if name else possible]:
+            for start, end, named in pattern.find(tokens):
                 if rule.is_cancelled_in(tokens, tags):
                     break
                 yield Match(rule, tokens, start, end, named)
@@ -157,34 +182,11 @@ class Rules:
         """Whether some pattern needs this word."""
         return not self._by_tag.tags.isdisjoint(token.tags)
 
-    def possible_in(self, words: Collection[bytes]) -> set[str]:
+    def possible_in(self, words: Iterable[bytes]) -> frozenset[str]:
         """The names of the rules that may match a text with these `raw_words`."""
-        if not self._seen.issuperset(words):
-            self._learn(set(words) - self._seen)
-        if self._foreign and not self._foreign.isdisjoint(words):
-            return {rule.name for rule in self.rules}
-        traces = frozenset().union(*filter(None, map(self._traces.get, words)))
-        return {row.rule.name for row in self._by_trace.rows_for(traces)}
-
-    def _learn(self, words: set[bytes]) -> None:
-        self._seen |= words
-        needed = self._by_trace.tags
-        for word, tags in zip(words, map(possible_tags, words), strict=True):
-            if tags is None:
-                self._foreign.add(word)
-            elif not needed.isdisjoint(tags):
-                self._traces[word] = needed & tags
-
-
-@cache
-def _commonness(need: frozenset[str]) -> float:
-    """Short words are the common ones, and kinds such as `<code>` commoner still."""
-    shortest = min(need, key=len)
-    return len(need) / len(shortest) ** 2 + (CODE in need or PATH in need or NUMBER in need)
-
-
-def _all(bits: Iterable[int]) -> int:
-    return reduce(or_, bits, 0)
+        met = filter(None, map(self._met_by_word.__getitem__, words))
+        names: frozenset[str] = self._names_in[self._by_trace.possible(met)]
+        return names
 
 
 @cache

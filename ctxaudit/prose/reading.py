@@ -214,12 +214,12 @@ def blocks_with(document: Document, wanted: Rules) -> Iterator[Block]:
     return (block for block in document.blocks if possible_rules(document, block, wanted))
 
 
-def possible_rules(document: Document, block: Block, wanted: Rules) -> set[str]:
+def possible_rules(document: Document, block: Block, wanted: Rules) -> frozenset[str]:
     """The names of the rules that have a pattern all of whose words are in the block."""
     if block.kind in ("code", "html"):
-        return set()
+        return frozenset()
     if language_of(document) != ENGLISH:
-        return {rule.name for rule in wanted.rules}
+        return frozenset(rule.name for rule in wanted.rules)
     return wanted.possible_in(_raw_words(document, block))
 
 

@@ -213,12 +213,17 @@ def _token(piece: str) -> Token:
     return Token(word, text, _tags(word), len(text))
 
 
+@lru_cache(maxsize=1 << 16)
 def _code_tags(code: str) -> frozenset[str]:
     """Its text, its first name, and any sign that it opens with: `.log(x)`, `log…` and `.…`."""
-    beginnings = [*_FIRST_NAME.findall(code)[:1], *(char for char in code[:1] if not char.isalnum())]
-    return frozenset(
-        (CODE, f"`{code}`", PATH if _PATH.fullmatch(code) else CODE, *(f"`{each}…`" for each in beginnings))
-    )
+    tags = [CODE, f"`{code}`"]
+    if _PATH.fullmatch(code):
+        tags.append(PATH)
+    if name := _FIRST_NAME.search(code):
+        tags.append(f"`{name[0]}…`")
+    if code and not code[0].isalnum():
+        tags.append(f"`{code[0]}…`")
+    return frozenset(tags)
 
 
 @lru_cache(maxsize=1 << 16)
