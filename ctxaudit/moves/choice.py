@@ -12,6 +12,7 @@ from ctxaudit.agents.loaded import LoadedFile
 from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.registry import USUAL_AGENTS
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.skill_flaws import Flaw
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
 from ctxaudit.documents.tokens import estimate
@@ -21,21 +22,23 @@ from ctxaudit.moves.holds import Hold
 from ctxaudit.moves.homes import documents_folder
 from ctxaudit.moves.ownership import why_not_ours
 from ctxaudit.moves.selection import Selection
+from ctxaudit.moves.skills import reference_parts
 from ctxaudit.moves.weighing import Scales
 
 _TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.3, 0.42, 0.55, 0.75, 1.1, 10.0)
 """These are tried in turn until a budget or a target is met."""
-_USUAL, _AT_TOKENS, _GROWTH = 0.11, 3000, 0.5
+_USUAL, _AT_TOKENS, _GROWTH = 0.14, 3000, 0.5
 """The tolerance for a start of up to this size. The longer the files, the less of them is essential."""
-_FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.3, 0.55
+_FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.3, 0.75
 """Only a target goes further."""
-_LEAN_TOKENS, _LEAN_SHARE = 200, 0.08
+_LEAN_TOKENS, _LEAN_SHARE = 160, 0.08
 """A file that would lose less than this is left as it is."""
+_ONE_SUBJECT = 4
+"""A rule file has one subject, so it is split only for this many times as much."""
 _POINTER = 35
 _MOST_POINTERS = 10
 _SURELY = 0.55
 _MOST_CARRIED = 0.3
-_REFERENCE_ROLES = ("reference", "overview", "diary")
 _Test = Callable[[Sequence[Selection]], bool]
 
 
@@ -92,11 +95,8 @@ class Chooser:
         if not (is_named or is_heavy or self.wishes.all_overviews) or not self.is_editable(path):
             return None
         chosen: list[Selection] = []
-        if file.role == "skill" and is_heavy:
-            attempts = (
-                self._sections(path, tolerance, (), _REFERENCE_ROLES) for tolerance in (_FOR_A_BUDGET, 1.1)
-            )
-            chosen = _no_more_than_needed(_first(attempts, fits), fits)
+        if file.role == "skill":
+            chosen = _no_more_than_needed([reference_parts(self.scales(path))], fits) if is_heavy else []
         elif is_named or is_heavy:
             chosen = _first((self._sections(path, it, ()) for it in _tolerances(estimate(parsed.body))), fits)
         return next(iter(chosen or self._overviews(path)), None)
@@ -124,6 +124,11 @@ class Chooser:
         assert parsed, "only readable files are weighed"
         return Scales(self.facts, self._files[path], parsed, self.wishes.holds)
 
+    def lost_scope(self, path: str) -> Flaw | None:
+        """A rule that was meant for some files needs its header mended, and no moves."""
+        flaws = (it.lost_scope(self._loaded[path]) for it in self._contexts if path in self._loaded)
+        return next(filter(None, flaws), None)
+
     def _is_enough(self, chosen: Sequence[Selection]) -> bool:
         """A long list of skills is no reason to move essential text, unless the user sets a target."""
         return all(
@@ -145,14 +150,12 @@ class Chooser:
             if path not in dropped:
                 yield from self._sections(path, tolerance, dropped) or self._overviews(path)
 
-    def _sections(
-        self, path: str, tolerance: float, dropped: Collection[str], kinds: Collection[str] = ()
-    ) -> list[Selection]:
+    def _sections(self, path: str, tolerance: float, dropped: Collection[str]) -> list[Selection]:
         scales = self.scales(path)
-        if scales.file.role != "skill" and not documents_folder(self._repo):
+        if not documents_folder(self._repo) or self.lost_scope(path):
             return []
-        selection = scales.select(tolerance, self._needed(path, dropped), kinds)
-        least = _LEAN_TOKENS * (1 if scales.file.role == "instructions" else 2)
+        selection = scales.select(tolerance, self._needed(path, dropped))
+        least = _LEAN_TOKENS * (1 if scales.file.role == "instructions" else _ONE_SUBJECT)
         least = max(least, round(_LEAN_SHARE * estimate(scales.document.text)))
         saved = sum(branch.tokens for branch in selection.branches) - _POINTER
         return [selection] * (saved >= (least if self.wishes.targets is None else 1))

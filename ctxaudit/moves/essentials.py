@@ -11,6 +11,7 @@ from ctxaudit.prose.commands import Mention
 from ctxaudit.prose.cross_references import speaks_of_its_file
 from ctxaudit.prose.prohibitions import rules_in
 from ctxaudit.prose.signposts import topic_of
+from ctxaudit.prose.themes import themes_of_heading
 from ctxaudit.prose.tokens import word_count
 from ctxaudit.repo import Repo
 from ctxaudit.roles import roles_in
@@ -47,13 +48,16 @@ def purpose(repo: Repo, parsed: Document, scope: str) -> Block | None:
     roles = roles_in(repo, parsed, scope)
     for place, section in enumerate(parsed.sections[:_PURPOSE_SECTIONS]):
         is_opening = place == 0 and section.level <= 1
+        is_summary = not is_opening and "summary" in themes_of_heading(parsed, section)
         if (
             is_opening
             or roles.of_section(section) == "overview"
             or topic_of(parsed, section.title) == "architecture"
         ):
             for block in section.blocks[: None if is_opening else 1]:
-                is_prose = block.kind == "paragraph" and word_count(block.text) >= _PURPOSE_WORDS
+                is_prose = (
+                    block.kind == "paragraph" or (is_summary and block.kind == "item")
+                ) and word_count(block.text) >= _PURPOSE_WORDS
                 if is_prose and not block.text.startswith("@") and not speaks_of_its_file(parsed, block):
                     return block
     return None

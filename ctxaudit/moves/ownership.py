@@ -25,7 +25,9 @@ def why_not_ours(repo: Repo, file: ContextFile) -> str | None:
         return generated_from(origin.source)
     if origin.kind != "ours":
         return "is a template" if origin.kind == "template" else "is installed from elsewhere"
-    if is_for_people(file.path) or (file.role == "import" and not _is_for_agents(file.path)):
+    if file.role != "rule" and (
+        is_for_people(file.path) or (file.role == "import" and not _is_for_agents(file.path))
+    ):
         return "is a document for people"
     if not is_prose(file.path):
         return "is not Markdown"

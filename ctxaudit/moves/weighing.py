@@ -13,31 +13,31 @@ from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.structure import announces, block_lines, is_header
 from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
-from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.holds import CHECK_OF_ROLE, Hold, holds_in, is_switched_off
 from ctxaudit.moves.ownership import fixed_ranges
-from ctxaudit.moves.selection import Selection, is_numbered, is_opening, own_lines
+from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section, own_lines
+from ctxaudit.moves.stakes import Stakes
 from ctxaudit.moves.units import lines_of, passage_around, units_of
-from ctxaudit.prose.signposts import is_list_of_pointers, topic_of
+from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.roles import roles_in
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 
-LIKELY = 0.22
+LIKELY = 0.35
 """Text with this chance of being essential always stays behind when its section moves."""
 _NAMING = 35
 """A move must pay for its place in a pointer, and for the reader's attention."""
-_GAP = 40
+_PICKING = 50
+"""For a subsection that moves while its parent stays."""
+_GAP = 70
 """For a subsection that stays while its parent moves."""
 _BROKEN_SERIES = 250
 """For parting numbered subsections."""
-_REMNANT = 40
+_REMNANT = 25
 _OCCASIONAL = 0.1
 """Many commands are called setting up or building. Below this need, one is a step of some other task."""
-OCCASIONS = ("releases", "deployment", "troubleshooting", "history")
-_DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER = 0.7, 0.4, 0.1
 _LONG_UNIT = 250
 """A rule or command keeps no more than this in place with it."""
-_LONG_OPENING = 800
+_LONG_OPENING = 500
 _LONG_LIST_OF_POINTERS, _USED_LIST = 300, 0.1
 _WORTH_A_COPY = 500
 """A section that stays in part is in two places afterwards, so half of it must go, or this much."""
@@ -56,6 +56,7 @@ class Scales:
     def __init__(self, facts: Facts, file: ContextFile, document: Document, holds: Iterable[Hold]) -> None:
         self._facts, self.file, self.document = facts, file, document
         self.roles = roles_in(facts.repo, document, file.scope)
+        self._stakes = Stakes(facts.repo, document, file.scope)
         self.asked = [*holds_in(facts, document), *(hold for hold in holds if hold.path == file.path)]
         fixed = fixed_ranges(document).items()
         self._holds = [*self.asked, *(Hold(file.path, *lines, why) for lines, why in fixed)]
@@ -75,11 +76,12 @@ class Scales:
                 keeping = keeping.plus(best[child, False])
                 moving = moving and moving.plus(best[child, not is_opening(self.document, section)])
             parting = _BROKEN_SERIES * (is_numbered(section) and section.level > 2)
+            picking = _PICKING * (main_section(self.document, section) is not section)
             for parent_moves in (False, True):
                 options = [keeping._replace(gain=keeping.gain - parent_moves * (_GAP + parting))]
                 if moving:
                     options.append(
-                        moving._replace(gain=moving.gain - (not parent_moves) * (_NAMING + parting))
+                        moving._replace(gain=moving.gain - (not parent_moves) * (_NAMING + parting + picking))
                     )
                 best[section, parent_moves] = max(options, key=lambda option: option.gain)
         tops = [best[section, False] for section in self.document.sections if not section.parent]
@@ -103,17 +105,14 @@ class Scales:
     @cached_property
     def needed(self) -> Mapping[int, str]:
         """The lines that must always load, each with what it is. Imports are not among them."""
-        repo, found = self._facts.repo, {}
-        if self.file.role != "skill":
-            commands = essentials.everyday_commands(repo, self.document, self.file.scope)
-            daily = (
-                it
-                for subject, it in commands.items()
-                if subject in CHECKS or self._need(it.block) >= _OCCASIONAL
-            )
-            found = {mention.line: "everyday commands" for mention in daily}
-            if block := essentials.purpose(repo, self.document, self.file.scope):
-                found[block.line] = "the purpose line"
+        repo, scope = self._facts.repo, self.file.scope
+        found = {
+            mention.line: "everyday commands"
+            for subject, mention in essentials.everyday_commands(repo, self.document, scope).items()
+            if subject in CHECKS or self._stakes.of(mention.block) >= _OCCASIONAL
+        }
+        if self.file.role == "instructions" and (block := essentials.purpose(repo, self.document, scope)):
+            found[block.line] = "the purpose line"
         found |= dict.fromkeys(essentials.tagged_lines(self.document), "tagged instructions")
         return found | dict.fromkeys(essentials.rule_lines(self.document), "security rules")
 
@@ -157,9 +156,9 @@ class Scales:
         gain = 0.0 if staying else self.document.tokens(section.line, section.line)
         for block, size in self._sizes(section).items():
             if block.line not in staying:
-                gain += size * (1 - self._need(block) / tolerance)
+                gain += size * (1 - self._stakes.of(block) / tolerance)
             elif not staying.issuperset(block_lines(block)):
-                gain += size * max(0, 1 - self._need(block) / tolerance)
+                gain += size * max(0, 1 - self._stakes.of(block) / tolerance)
         return _Option(gain, (section,), staying)
 
     def _staying(
@@ -189,23 +188,10 @@ class Scales:
             if not is_frame and block not in listed and block.kind != "html":
                 listed.update(steps := units.steps(block))
                 unit = {part for step in steps for part in units.whole(step) if part in sizes}
-                needed = sum(sizes[part] * self._need(part) for part in unit)
-                found.append((unit, needed / max(sum(sizes[part] for part in unit), 1)))
+                needed = sum(sizes[part] * self._stakes.of(part) for part in unit)
+                if any(map(self._stakes.stands_alone, unit)):
+                    found.append((unit, needed / max(sum(sizes[part] for part in unit), 1)))
         return found
-
-    def _need(self, block: Block) -> float:
-        return self.roles.need(block) * self._risk(block.section)
-
-    @fact
-    def _risk(self, section: Section) -> float:
-        """A move risks less where the occasion is plain: work in one folder, or a release."""
-        if folder := folder_of(self._facts.repo, self.document, self.file.scope, section):
-            return _NAMED_FOLDER if folder.is_named else _PLAIN_OCCASION
-        above = (it for it in section.lineage() if not is_opening(self.document, it))
-        is_plain = any(topic_of(self.document, it.title) in OCCASIONS for it in above)
-        if is_plain:
-            return _PLAIN_OCCASION
-        return _DESCRIPTION if self.roles.of_section(section) in ("overview", "diary") else 1
 
     @fact
     def _sizes(self, section: Section) -> Mapping[Block, int]:

@@ -1,9 +1,13 @@
 """Text whose meaning rests on what stands around it: the line before, a list below, or its folder."""
 
+import re
+
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import sentences_of, tokens_of
+
+_SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|CRITICAL|IMPORTANT)\b|⚠")
 
 
 def leans_back(document: Document, block: Block) -> bool:
@@ -36,6 +40,13 @@ def is_a_preamble(document: Document, block: Block) -> bool:
 
 def is_a_warning(document: Document, block: Block) -> bool:
     return "warning" in _references(document, block)
+
+
+def is_stressed(document: Document, block: Block) -> bool:
+    """By a label such as "Important:", or by capitals."""
+    return not _references(document, block).isdisjoint(("stress", "warning")) or bool(
+        _SHOUTED.search(block.text)
+    )
 
 
 @fact

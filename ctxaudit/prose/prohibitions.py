@@ -59,6 +59,10 @@ def rules_in(document: Document) -> Sequence[Rule]:
     ]
 
 
+def states_a_rule(document: Document, block: Block) -> bool:
+    return any(_in_block(document, block))
+
+
 def says_directly(rule: Rule) -> bool:
     """Whether the rule leaves an indirect way open, as "never run X directly" does."""
     return rules("safety").says(rule.text, "directly")

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.prose.lexicons import data_file, names_in
 from ctxaudit.prose.match import rules
@@ -11,7 +13,8 @@ from ctxaudit.prose.tokens import tokenise
 
 OTHER_TOPIC = "reference"
 _NUMBERING = r"^[^\w`.\[]*(?:\d[\d.]*[.):、]\s*|\d+(?:\.\d+)+\s+)?"
-_REMARK = r"\s*[(（].*|\s+[-–—|→]+\s.*"
+_CAPITALISED = r"`[^`]*`|(?<![\w.])[A-Z][a-z]+(?![\w.#+])"
+_REMARK = r"\s*[(（].*|\s+[-–—|→]+\s.*|:(?: [A-Z]{2,}){2,}\W*$"
 
 
 def topic_of(document: Document, title: str) -> str | None:
@@ -28,13 +31,28 @@ def short_title(title: str) -> str:
 
 def is_list_of_pointers(title: str) -> bool:
     """Whether it is the heading that `Wording` gives, in any language."""
-    return any(title == data_file("pointers", language)["heading"] for language in names_in("pointers"))
+    return title in _headings()
+
+
+@cache
+def _headings() -> set[str]:
+    return {data_file("pointers", language)["heading"] for language in names_in("pointers")}
+
+
+@fact
+def _names_in(document: Document) -> set[str]:
+    """The words that have a capital in the middle of a sentence, and never go without one."""
+    prose = [block.text for block in document.blocks if block.kind not in ("heading", "code")]
+    text = "\n".join(prose)
+    names = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+\b", text))
+    return {name for name in names if not re.search(rf"(?<= ){name.lower()}s?[ ,.]", text)}
 
 
 class Wording:
     """In the language of one document."""
 
     def __init__(self, document: Document) -> None:
+        self._document = document
         self._words = data_file("pointers", language_of(document))
         self.heading: str = self._words["heading"]
 
@@ -49,11 +67,8 @@ class Wording:
         return all(title.lower().startswith(tuple(self._words.get("activities", ()))) for title in titles)
 
     def when_working_on(self, titles: Sequence[str]) -> str:
-        if self.are_activities(titles):
-            return self._filled(
-                "activity", titles=self._words["or"].join(it[0].lower() + it[1:] for it in titles)
-            )
-        return self._filled("subject", titles=self._words["or"].join(titles))
+        key = "activity" if self.are_activities(titles) else "subject"
+        return self._filled(key, titles=self._words["or"].join(map(self._in_a_sentence, titles)))
 
     def when_working_in(self, folder: str) -> str:
         return self._filled("folder", folder=f"`{folder}/`")
@@ -72,6 +87,15 @@ class Wording:
 
     def see(self, link: str) -> str:
         return self._filled("see", link=link)
+
+    def _in_a_sentence(self, title: str) -> str:
+        """Without the capitals of a heading. A name keeps its own, as the text below spells it."""
+        if not self._words.get("lowers_titles"):
+            return title
+        names = _names_in(self._document)
+        return re.sub(
+            _CAPITALISED, lambda it: it[0] if it[0][0] == "`" or it[0] in names else it[0].lower(), title
+        )
 
     def _filled(self, key: str, **values: str) -> str:
         return str(self._words[key]).format(**values)

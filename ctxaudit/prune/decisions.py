@@ -29,7 +29,7 @@ def decide(chooser: Chooser, findings: Sequence[Finding]) -> Decisions:
     selections = {selection.file.path: selection for selection in chooser.all()}
     wanted = [finding for finding in findings if chooser.is_editable(finding.path)]
     proposals: dict[str, list[Proposal]] = {}
-    for path, proposal in (*_proposals(chooser.facts, wanted, selections), *_unreported(chooser, selections)):
+    for path, proposal in (*_proposals(chooser, wanted, selections), *_unreported(chooser, selections)):
         proposals.setdefault(path, []).append(proposal)
     cuts = [
         cut for path, it in proposals.items() for cut in cuts_in(chooser.facts.repo, chooser.scales(path), it)
@@ -38,16 +38,30 @@ def decide(chooser: Chooser, findings: Sequence[Finding]) -> Decisions:
 
 
 def _proposals(
-    facts: Facts, findings: Sequence[Finding], selections: Mapping[str, Selection]
+    chooser: Chooser, findings: Sequence[Finding], selections: Mapping[str, Selection]
 ) -> Iterator[tuple[str, Proposal]]:
+    facts = chooser.facts
     for finding in (finding for finding in findings if finding.rule in CUTTING_RULES):
         # A mere note is no reason to touch a lean file.
         is_due = finding.severity != "note" or finding.path in selections
-        if is_due and (parsed := document(facts.repo, finding.path)):
+        if (
+            is_due
+            and not _is_a_stray_remark(chooser, finding)
+            and (parsed := document(facts.repo, finding.path))
+        ):
             proposal = proposed_by(finding)
             lines = {n for n in proposal.lines if not is_switched_off(facts, finding.rule, parsed, n)}
             if lines := lines - _last_copies(facts, finding, selections):
                 yield finding.path, proposal._replace(lines=lines)
+
+
+def _is_a_stray_remark(chooser: Chooser, finding: Finding) -> bool:
+    """One line of general advice among a project's own rules was likely put there for a reason."""
+    if finding.rule != GENERIC:
+        return False
+    scales = chooser.scales(finding.path)
+    section = next(it for it in reversed(scales.document.sections) if it.line <= finding.line)
+    return scales.roles.of_section(section) != "generic"
 
 
 def _last_copies(facts: Facts, finding: Finding, selections: Mapping[str, Selection]) -> set[int]:

@@ -23,7 +23,7 @@ from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.homes import can_hold, documents_folder, link
 from ctxaudit.moves.ownership import why_not_ours
 from ctxaudit.moves.selection import Branch, Selection, is_opening, main_section
-from ctxaudit.moves.weighing import OCCASIONS
+from ctxaudit.moves.stakes import OCCASIONS
 from ctxaudit.prose.limits import limits_in
 from ctxaudit.prose.signposts import OTHER_TOPIC, short_title, topic_of
 from ctxaudit.repo.paths import basename, join, parent
@@ -39,7 +39,7 @@ _VAGUE_TOPICS = ("how-to", "conventions", "setup", "architecture")
 _OWN_DOCUMENT = 600
 """A section of this many tokens that fits no topic gets a document under its own name."""
 _LEAST_DOCUMENT = 250
-_MOST_DOCUMENTS, _TOKENS_FOR_ONE_MORE = 5, 4000
+_MOST_DOCUMENTS, _TOKENS_FOR_ONE_MORE = 5, 3000
 _NAME_WORDS = 4
 _INSTRUCTION_NAMES = (SHARED_FILE, *(name for reader in READERS for name in reader.instruction_files))
 
@@ -84,7 +84,7 @@ def destinations(facts: Facts, selections: Iterable[Selection], to_skills: bool)
     named: dict[str, Destination] = {}
     for group, parts in _merged(groups).items():
         titles = {main_section(part.document, part.branch.top).title for part in parts}
-        if group.topic == OTHER_TOPIC and len(titles) == 1 and (name := _slug(short_title(titles.pop()))):
+        if group.topic == OTHER_TOPIC and len(titles) == 1 and (name := _own_name(titles.pop())):
             group = _Group(group.folder, name, None)
         path = _free_path(facts, group, parts[0].document)
         named.setdefault(path, Destination(path, "document", group.topic)).parts += parts
@@ -123,9 +123,9 @@ def _group(facts: Facts, part: Part) -> _Group:
         return _Group(home, _slug(part.folder), None)
     main = main_section(document, part.branch.top)
     size = sum(it.tokens for it in part.selection.branches if main_section(document, it.top) is main)
-    name, topic = _slug(short_title(main.title)), _topic(document, main)
+    name, topic = _own_name(main.title), _topic(document, main)
     if file.role == "skill":
-        folder = join(parent(file.path), "references")
+        folder, name = join(parent(file.path), "references"), _slug(short_title(main.title))
         return _Group(folder, name or OTHER_TOPIC, None if name else OTHER_TOPIC)
     is_specific = topic in _VAGUE_TOPICS and len(limits_in(main.title)) > 1 and size >= 2 * _OWN_DOCUMENT
     is_tour = part.role == "overview" and _is_a_tour(document, main)
@@ -245,6 +245,11 @@ def _skill(facts: Facts, part: Part) -> Destination | None:
     path = f"{home}/{name}/SKILL.md"
     is_free = can_hold(facts.repo, path) and not facts.repo.exists(parent(path))
     return Destination(path, "skill", None if topic in WIDE_TOPICS else topic) if is_free else None
+
+
+def _own_name(title: str) -> str:
+    """Empty for a heading that names no subject, such as "Important notes"."""
+    return _slug(short_title(title)) if limits_in(short_title(title)) else ""
 
 
 def _slug(text: str) -> str:

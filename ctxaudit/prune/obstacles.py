@@ -32,6 +32,10 @@ def obstacles(chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> li
             reason = (file and why_not_ours(facts.repo, file)) or "is not among the files to prune"
             found.append(Obstacle(loaded.path, None, "", f"it {reason}", loaded.tokens))
             continue
+        if flaw := chooser.lost_scope(file.path):
+            reason = f"it was meant for some files only, but {flaw.problem}. {flaw.fix}"
+            found.append(Obstacle(loaded.path, flaw.line, "", reason, loaded.tokens))
+            continue
         scales, page = chooser.scales(file.path), pages.get(file.path)
         for part in loaded.sections(after.repo):
             lines = list(range(part.section.line, part.end_line + 1))

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Block, Document
+from ctxaudit.documents import Block, Document, Section
 from ctxaudit.moves.selection import is_opening
 from ctxaudit.moves.units import lines_of
+from ctxaudit.prose.limits import limits_in
 from ctxaudit.repo import Repo
 
 _DEEPEST = 6
@@ -59,13 +60,13 @@ def without(document: Document, removed: Collection[int]) -> list[Line]:
 
 
 def excerpt(document: Document, wanted: Collection[int], level: int) -> list[Line]:
-    """The lines under all their headings but the file's title. The highest comes to be at `level`."""
+    """The lines under the headings that limit them. The highest comes to be at `level`."""
     headings = {
         section.heading: section
         for block in document.blocks
         if block.line in wanted
         for section in block.section.lineage()
-        if section.heading and (section.line in wanted or not is_opening(document, section))
+        if section.heading and (section.line in wanted or gives_scope(document, section))
     }
     lines = {*wanted, *lines_of(headings)}
     kept = without(document, set(range(document.body_line, len(document.lines) + 1)) - lines)
@@ -74,6 +75,11 @@ def excerpt(document: Document, wanted: Collection[int], level: int) -> list[Lin
         for heading, section in headings.items()
     }
     return _trimmed(list(_at_levels(document, kept[document.body_line - 1 :], levels)))
+
+
+def gives_scope(document: Document, section: Section) -> bool:
+    """Neither the file's title, nor a heading as general as "Common tasks"."""
+    return not is_opening(document, section) and bool(limits_in(section.title))
 
 
 def _at_levels(document: Document, lines: Iterable[Line], levels: dict[Block, int]) -> Iterator[Line]:

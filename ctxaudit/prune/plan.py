@@ -50,7 +50,9 @@ def prune(
         moves=sorted(result.moves, key=lambda move: (move.path, move.lines)),
         cuts=sorted((*copy_cuts, *result.cuts), key=lambda cut: (cut.path, cut.lines)),
         additions=result.decisions.additions,
-        left=sorted((it for it in findings if _is_left(it, result)), key=lambda it: (it.path, it.line)),
+        left=sorted(
+            (it for it in findings if _is_left(it, chooser, result)), key=lambda it: (it.path, it.line)
+        ),
         skipped=[it for it in not_ours(saved) if it.path in report.files],
         held=_in_effect(held, decide(unhindered, findings)) if held else (),
         starts=list(_starts(saved, chooser, result)),
@@ -70,11 +72,12 @@ def _safe_result(
         wishes = replace(wishes, holds=(*wishes.holds, *sorted(lost)))
 
 
-def _is_left(finding: Finding, result: Rewriting) -> bool:
+def _is_left(finding: Finding, chooser: Chooser, result: Rewriting) -> bool:
     if finding.rule not in CUTTING_RULES or finding.severity == "note":
         return finding.rule in _LEFT_RULES
     page = result.pages.get(finding.path)
-    return not page or any(line.number == finding.end_line for line in page.lines)
+    is_there = not page or any(line.number == finding.end_line for line in page.lines)
+    return is_there and chooser.is_editable(finding.path)
 
 
 def _in_effect(holds: Sequence[Hold], unhindered: Decisions) -> list[Hold]:

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from ctxaudit.documents import Document, Section
 from ctxaudit.moves.homes import link
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section
+from ctxaudit.prose.limits import limits_in
 from ctxaudit.prose.signposts import Wording, is_list_of_pointers, short_title, topic_of
 from ctxaudit.prune.destinations import WIDE_TOPICS, Destination, Part, title_of
 from ctxaudit.prune.pages import Line, Page
 from ctxaudit.repo.paths import basename
 
-_TITLES_SHOWN = 3
+_TITLES_SHOWN, _SUBJECT_TOKENS = 3, 300
 _LONG_FILE = 24_000
 """Agents cut a longer file off, so its pointers go near the top."""
 
@@ -44,7 +45,7 @@ def pointer_to_import(source: Document, imported: Selection, section: Section | 
 
 def _when(source: Document, title: str, path: str) -> str:
     """When to read a whole file, going by its title and its name."""
-    topic = topic_of(source, title) or topic_of(source, re.sub("[_-]", " ", basename(path).partition(".")[0]))
+    topic = topic_of(source, re.sub("[_-]", " ", basename(path).partition(".")[0])) or topic_of(source, title)
     wording = Wording(source)
     return wording.when(topic) if topic and topic != "how-to" else wording.when_working_on([_plain(title)])
 
@@ -94,15 +95,25 @@ def bullet_of(source: Document) -> str:
 def _worth_naming(parts: Sequence[Part], topic: str | None) -> Iterator[Section]:
     """Not those that the pointer's topic implies, unless the topic is as wide as "Common tasks"."""
     for part in parts:
-        top, main = part.branch.top, main_section(part.document, part.branch.top)
+        document, top = part.document, part.branch.top
+        main = main_section(document, top)
         if topic is None or is_numbered(top):
             top = main
-        is_implied = topic and topic in {topic_of(part.document, it.title) for it in (top, main)}
-        if is_implied and topic in (*WIDE_TOPICS, "conventions"):
-            children = [it for it in top.children if it in part.branch.sections and not is_numbered(it)]
+        is_implied = topic and topic in {topic_of(document, it.title) for it in (top, main)}
+        children = [it for it in top.children if it in part.branch.sections and not is_numbered(it)]
+        if topic == "architecture" and is_implied:
+            yield from (it for it in children or [top] if _is_a_subject(document, it))
+        elif (is_implied and topic in (*WIDE_TOPICS, "conventions")) or not limits_in(short_title(top.title)):
             yield from children if top is main and children else [top]
         elif not is_implied:
             yield top
+
+
+def _is_a_subject(document: Document, section: Section) -> bool:
+    """One that nobody would look for in an overview."""
+    is_long = document.tokens(section.line, section.end_line) >= _SUBJECT_TOKENS
+    is_general = topic_of(document, section.title) == "architecture" or not limits_in(section.title)
+    return is_long and not is_general
 
 
 def _plain(title: str) -> str:

@@ -11,7 +11,7 @@ from ctxaudit.documents.structure import COLONS, line_ranges
 from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
 from ctxaudit.moves.homes import link
-from ctxaudit.moves.selection import Selection, is_opening
+from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.units import lines_of, units_of
 from ctxaudit.prose.cross_references import points_ahead
 from ctxaudit.prose.signposts import Wording, short_title
@@ -21,14 +21,14 @@ from ctxaudit.prune.cuts import contents_entries, cut_of, emptied
 from ctxaudit.prune.decisions import Decisions
 from ctxaudit.prune.destinations import Destination, Part, destinations, title_of
 from ctxaudit.prune.model import Cut, Move
-from ctxaudit.prune.pages import Line, Page, excerpt, without
+from ctxaudit.prune.pages import Line, Page, excerpt, gives_scope, without
 from ctxaudit.prune.relinking import linked_from_elsewhere, relink
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.repo.paths import basename, parent
 
 _WHY = {
     "overview": "describes what the code shows",
-    "procedure": "is a procedure for one kind of task",
+    "procedure": "is for one kind of task",
     "local": "is about one folder",
     "generic": "is general advice",
     "diary": "records past or planned work",
@@ -243,15 +243,15 @@ def _move(destination: Destination, part: Part, lines: set[int]) -> Move:
     }
     ranges = tuple(it for it in line_ranges(lines | blank) if not blank.issuperset(range(it[0], it[1] + 1)))
     staying = line_ranges(part.selection.staying.intersection(branch.lines))
+    why = _REFERENCE if part.role == "local" and not part.folder else _WHY.get(part.role, _REFERENCE)
     title = branch.top.title or title_of(source)
-    return Move(
-        source.path, ranges, destination.path, title, _WHY.get(part.role, _REFERENCE), branch.tokens, staying
-    )
+    return Move(source.path, ranges, destination.path, title, why, branch.tokens, staying)
 
 
 def _outermost(part: Part) -> Section:
-    lineage = part.branch.top.lineage()
-    return next((it for it in reversed(lineage) if not is_opening(part.document, it)), lineage[0])
+    """The highest section whose heading goes into the document."""
+    top, *above = part.branch.top.lineage()
+    return next((it for it in reversed(above) if gives_scope(part.document, it)), top)
 
 
 def _title(destination: Destination, source: Document) -> str:

@@ -26,8 +26,11 @@ def settled(chooser: Chooser, findings: Sequence[Finding], to_skills: bool) -> R
         rewriting = Rewriting(facts, decisions, to_skills)
         if not rewriting.changes:
             return rewriting
-        found = audit(rewriting.pruned, replace(facts.config, select=checks)).findings if checks else ()
-        further = decide(Chooser(Facts(rewriting.pruned, facts.config), chooser.wishes), found)
+        changed = list(rewriting.changes)
+        report = audit(rewriting.pruned, replace(facts.config, select=checks), changed) if checks else None
+        further = decide(
+            Chooser(Facts(rewriting.pruned, facts.config), chooser.wishes), report.findings if report else ()
+        )
         earlier, decisions = decisions, _Merger(chooser, rewriting).merged(further)
         if decisions == earlier:
             return rewriting

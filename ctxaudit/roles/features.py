@@ -7,9 +7,9 @@ from math import log, sqrt
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
-from ctxaudit.prose.reading import blocks_above, language_of, tokens_of
-from ctxaudit.prose.themes import themes_in
-from ctxaudit.prose.tokens import tags_of, word_count
+from ctxaudit.prose.reading import blocks_above, language_of
+from ctxaudit.prose.themes import themes_of_heading
+from ctxaudit.prose.tokens import word_count
 from ctxaudit.repo import Repo
 from ctxaudit.roles.listings import listed_by
 from ctxaudit.roles.observations import evidence, force, shape, wording
@@ -125,16 +125,15 @@ class Features:
         """A document's title speaks for no section but its own."""
         above = [each for each in section.lineage()[1:] if each.level > 1]
         names = [
-            *(f"heading theme:{theme}" for theme in self._themes_of_title(section)),
-            *(f"under theme:{theme}" for each in (section, *above) for theme in self._themes_of_title(each)),
+            *(f"heading theme:{theme}" for theme in themes_of_heading(self.document, section)),
+            *(
+                f"under theme:{theme}"
+                for each in (section, *above)
+                for theme in themes_of_heading(self.document, each)
+            ),
             *["title"] * (section.level <= 1),
         ]
         return dict.fromkeys(names, 1.0) | {
             "log words": log(min(self.own_words(section) + 1, 300) / 50),
             "log blocks": log(min(len(section.blocks) + 1, 12) / 4),
         }
-
-    @fact
-    def _themes_of_title(self, section: Section) -> set[str]:
-        tokens = tokens_of(self.document, section.heading).tokens if section.heading else ()
-        return themes_in(tags_of(tokens))

@@ -127,7 +127,7 @@ def test_a_later_pruning_adds_to_the_list_and_to_its_documents(tmp_path):
     second = Pruned(
         tmp_path / "second", {"AGENTS.md": grown, "docs/agents/releases.md": first["docs/agents/releases.md"]}
     )
-    assert second["AGENTS.md"].startswith(first["AGENTS.md"] + "- Before working on Shipping rates, read")
+    assert second["AGENTS.md"].startswith(first["AGENTS.md"] + "- Before working on shipping rates, read")
     assert "## Hotfix releases" in second["docs/agents/releases.md"]
 
 
@@ -175,7 +175,7 @@ def test_a_long_skill_moves_its_reference_beside_it(tmp_path):
     [
         (
             "## Shipping\n\n@docs/rates.md\n",
-            "## Where to look\n\n- Before working on Shipping, read [rates.md](docs/rates.md).\n",
+            "## Where to look\n\n- Before working on shipping, read [rates.md](docs/rates.md).\n",
         ),
         ("Prices are in @docs/rates.md today.\n", "Prices are in [docs/rates.md](docs/rates.md) today.\n"),
     ],

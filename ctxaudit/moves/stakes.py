@@ -1,0 +1,76 @@
+"""What is at stake if a block no longer loads at start.
+
+The roles say how likely text of its kind is to be essential. Its author's own signals, and how plain the
+occasion for reading it would be, say how much that matters.
+"""
+
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Block, Document, Section
+from ctxaudit.moves.folders import folder_of
+from ctxaudit.moves.selection import is_opening, main_section
+from ctxaudit.prose.cross_references import is_stressed
+from ctxaudit.prose.signposts import topic_of
+from ctxaudit.repo import Repo
+from ctxaudit.roles import roles_in
+
+OCCASIONS = ("releases", "deployment", "troubleshooting", "history")
+_DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER, _MANUAL = 0.4, 0.4, 0.1, 0.5
+_DECLARED_RULES, _RULE_IN_A_DESCRIPTION = 2.0, 1.5
+_STRESSED = 0.6
+_MANUAL_TOKENS = 1200
+_DOUBT = 0.18
+"""A section this likely to be essential is for every task, though its heading names an occasion."""
+_RULE_THEMES = ("rules", "trap", "demand", "prohibition")
+
+
+class Stakes:
+    def __init__(self, repo: Repo, document: Document, scope: str) -> None:
+        self._repo, self._document, self._scope = repo, document, scope
+        self._roles = roles_in(repo, document, scope)
+
+    @fact
+    def of(self, block: Block) -> float:
+        need, section = self._roles.need(block), block.section
+        if occasion := self._occasion(section):
+            return need * occasion
+        if self.is_a_rule(block) and is_stressed(self._document, block):
+            return max(need, _STRESSED)
+        need *= _MANUAL if self._is_a_manual(main_section(self._document, section)) else 1
+        if self._roles.of_section(section) in ("overview", "diary"):
+            return need * (_RULE_IN_A_DESCRIPTION if self.is_a_rule(block) else _DESCRIPTION)
+        return need * (_DECLARED_RULES if block.kind != "code" and self._declares_rules(section) else 1)
+
+    def is_a_rule(self, block: Block) -> bool:
+        return "force:any" in self._roles.features.observed(block)
+
+    def stands_alone(self, block: Block) -> bool:
+        """Whether it would still tell the reader what to do without the text around it."""
+        return self.is_a_rule(block) or "command" in self._roles.features.observed(block)
+
+    @fact
+    def _occasion(self, section: Section) -> float | None:
+        """A move risks less where it is plain when to read the text: in one folder, or for a release."""
+        folder = folder_of(self._repo, self._document, self._scope, section)
+        if folder and folder.is_named:
+            return _NAMED_FOLDER
+        above = (it for it in section.lineage() if not is_opening(self._document, it))
+        is_plain = folder or any(topic_of(self._document, it.title) in OCCASIONS for it in above)
+        return _PLAIN_OCCASION if is_plain and self._roles.section_need(section) < _DOUBT else None
+
+    @fact
+    def _declares_rules(self, section: Section) -> bool:
+        """Such as "Conventions", "Gotchas" or "No new helpers", or a section right under one."""
+        around = self._roles.features.around(section)
+        return (
+            any(f"under theme:{theme}" in around for theme in _RULE_THEMES)
+            or "heading force:ban" in around
+            or topic_of(self._document, section.title) == "contributing"
+        )
+
+    @fact
+    def _is_a_manual(self, main: Section) -> bool:
+        """A long section on one subject is read when that comes up, whatever its sentences sound like."""
+        topic = topic_of(self._document, main.title)
+        is_general = topic in ("conventions", "commands") if topic else self._declares_rules(main)
+        is_long = self._document.tokens(main.line, main.end_line) > _MANUAL_TOKENS
+        return is_long and not is_general and not is_opening(self._document, main)
