@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from urllib.parse import unquote
 
+from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
 from ctxaudit.documents.links import anchors, definitions, with_targets
@@ -47,14 +48,21 @@ def linked_from_elsewhere(repo: Repo, path: str) -> Collection[int]:
 def _links_to_anchors(repo: Repo) -> set[tuple[str | None, str]]:
     found = set()
     for path in repo.with_suffix(".md", ".mdx", ".mdc"):
-        text = repo.text(path) or ""
-        for line in text.split("\n") if ".md#" in text else ():
+        for line in (repo.text(path) or "").split("\n") if _may_link_to_an_anchor(repo, path) else ():
             for name, anchor in _TO_AN_ANCHOR.findall(line[:2000]) if ".md#" in line else ():
                 # An address on the repository's host names the file after the branch.
                 name = re.sub(r"^https?://.*/blob/[^/]+", "", f"{unquote(name)}.md")
                 place = join("", name[1:]) if name.startswith("/") else join(parent(path), name)
                 found.add((repo.resolve(place), unquote(anchor).lower()))
     return found
+
+
+def _may_link_to_an_anchor(repo: Repo, path: str) -> bool:
+    """Text is kept once it is read, and a repository's documents may be a hundred megabytes."""
+    try:
+        return b".md#" in repo.read_bytes(path)
+    except Unreadable:
+        return False
 
 
 def _target(repo: Repo, places: _Places, source: str, page: str, target: str) -> str:

@@ -113,10 +113,13 @@ def _holders_of_sections(facts: Facts, ledger: str) -> list[str]:
     """Instructions, the documents that `prune` made, and a file with rows that went from import to link."""
     standing = [parsed for _, parsed in facts.documents(*STANDING_ROLES)]
     with_rows = set(re.findall(r"`([^`#\n]+)[#`]", ledger))
-    linked = (path for parsed in standing if with_rows for path in linked_files(parsed))
+    moved = list(moved_documents(facts.repo, standing))
+    # The pointer to a file that was imported may itself have moved.
+    sources = [*standing, *filter(None, (document(facts.repo, path) for path in moved))] if with_rows else []
+    linked = (path for parsed in sources for path in linked_files(parsed))
     paths = (
         *(parsed.path for parsed in standing),
-        *moved_documents(facts.repo, standing),
+        *moved,
         *(path for path in linked if path in with_rows and _is_a_document(facts, path)),
     )
     return list(dict.fromkeys(facts.repo.resolve(path) or path for path in paths))

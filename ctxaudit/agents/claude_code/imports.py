@@ -11,6 +11,8 @@ from ctxaudit.documents import Block, Document, document
 from ctxaudit.repo import Repo
 
 _MENTION = re.compile(r"@(?<!\S@)((?=[A-Za-z0-9._/-]|~/)(?:[^\s\\]|\\ )+)")
+_MAY_MENTION = re.compile(r"@(?<![A-Za-z0-9`'\"/]@)")
+"""Spares parsing a file whose only such signs are in addresses and in the names of packages."""
 _ENCLOSED = r"[(\"':]@([\w./-]{1,200}\.md)\b"
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TEXT_EXTENSIONS = frozenset(
@@ -25,7 +27,7 @@ _TEXT_EXTENSIONS = frozenset(
 @fact
 def imports_in(repo: Repo, path: str) -> Sequence[Import]:
     parsed = None if holds_secrets(path) else document(repo, path)
-    if parsed is None or "@" not in parsed.body:
+    if parsed is None or not _MAY_MENTION.search(parsed.body):
         return ()
     return [
         found for block in parsed.blocks_as_written if "@" in block.text for found in _in_block(parsed, block)
