@@ -1,6 +1,8 @@
 """Lazy facts: computed on first use, then kept for as long as their owner lives."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Generic, TypeVar, cast
 
@@ -39,6 +41,17 @@ def fact(compute: Function) -> Function:
     is_fixed = not compute.__defaults__ and not compute.__code__.co_flags & _VARIADIC
     recall = {1: of_owner, 2: by_one}.get(compute.__code__.co_argcount * is_fixed, by_many)
     return cast(Function, wraps(compute)(recall))
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Nearly all that an audit makes lives until exit, so looking for garbage in it is wasted time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class lazy(Generic[Value]):

@@ -1,11 +1,8 @@
 """Audit the files that coding agents read: AGENTS.md, CLAUDE.md, rules and skills."""
 
 import argparse
-import gc
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +11,7 @@ import ctxaudit
 from ctxaudit.auditor import audit
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.base.memo import without_collection
 from ctxaudit.cli import COMMANDS
 from ctxaudit.cli.options import NO_GIT
 from ctxaudit.config import FAIL_LEVELS, Config, load_config
@@ -47,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with _without_collection():
+    with without_collection():
         report = _audit(arguments)
     for notice in report.notices:
         warn(notice)
@@ -58,17 +56,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         sys.stdout.write(import_module(f"ctxaudit.output.{arguments.format}").render(report))
     return int(report.fails(report.facts.config.fail_on))
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Nearly all that an audit makes lives until exit, so looking for garbage in it is wasted time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _audit(arguments: argparse.Namespace) -> Report:

@@ -10,6 +10,7 @@ from datetime import date
 from pathlib import Path
 
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.base.memo import without_collection
 from ctxaudit.cli.options import positive
 from ctxaudit.output import layout
 from ctxaudit.output.json import dump
@@ -55,7 +56,8 @@ def run(arguments: argparse.Namespace) -> int:
         standings = rank(paths, today, arguments.write, arguments.jobs)
         _deliver(_ranking_page(standings, arguments.format), arguments.output)
         return 2 if any(standing.error for standing in standings) else 0
-    review = review_path(paths[0], today, arguments.write, arguments.usage)
+    with without_collection():
+        review = review_path(paths[0], today, arguments.write, arguments.usage)
     _deliver(_review_page(review, arguments.format), arguments.output)
     written = [f"wrote {path}" for path in review.records if arguments.write]
     for message in (*review.problems, *written):

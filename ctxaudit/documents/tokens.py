@@ -38,7 +38,7 @@ def _masks(size_bits: int) -> list[int]:
 
 
 # Several agents load the same files.
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def _counts(text: str) -> tuple[int, ...]:
     data = text.encode("utf-8", "replace")
     # As one number, with a byte of class bits per character, a text is counted far faster than by regex.

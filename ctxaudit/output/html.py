@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ctxaudit.output.layout import Command
@@ -12,6 +11,8 @@ from ctxaudit.output.terminal import visible
 
 def render(packages: Sequence[str], template: str, **values: Any) -> str:
     """Templates are looked for in these packages, and extend this one's page.html."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package) for package in (*packages, "ctxaudit.output")]),
         autoescape=True,

@@ -71,6 +71,7 @@ class Review:
     weakest: Layer | None
     runs: Sequence[Run]
     retests: Retests
+    has_ledger: bool
     problems: Sequence[str]
     """Files of ours that could not be read."""
     records: Mapping[str, bytes]
@@ -169,6 +170,7 @@ def review(repo: Repo, today: date, usage_files: Sequence[Path] = ()) -> Review:
         weakest=weak[0] if weak else None,
         runs=runs,
         retests=retests,
+        has_ledger=saved is not None,
         problems=problems,
         past_use=past_use,
         records={

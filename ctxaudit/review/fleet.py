@@ -1,8 +1,7 @@
 """Many repositories, reviewed side by side and ranked."""
 
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -31,11 +30,13 @@ def review_path(target: Path, today: date, write: bool, usage_files: Sequence[Pa
     found = review(repo, today, usage_files)
     if write:
         edits.write(repo, found.records)
-    return found
+    return replace(found, has_ledger=True) if write else found
 
 
 def rank(targets: Sequence[Path], today: date, write: bool, jobs: int | None) -> list[Standing]:
     """The most to gain first. A repository that fails is listed last, with the cause."""
+    from concurrent.futures import ProcessPoolExecutor
+
     with ProcessPoolExecutor(jobs) as pool:
         futures = {
             str(target): pool.submit(_standing, target, today, write) for target in dict.fromkeys(targets)

@@ -167,5 +167,6 @@ def _state(facts: Facts, standing: Sequence[Document]) -> Iterator[Item]:
     otherwise = f"{unnamed} exists, but the instructions never name it" if unnamed else "none found"
     fix = "For work that outlasts one run, keep a progress file and tell the agent to read and update it."
     yield _item("a progress file", _nearest(named), otherwise, fix)
-    evidence = Evidence("", None, "a git checkout" if repo.is_git else "not a git checkout")
-    yield Item("history to resume from", repo.is_git, evidence, "Keep the work in git.")
+    is_checkout = repo.is_git or bool(repo.git_refusal)
+    evidence = Evidence("", None, "a git checkout" if is_checkout else "not a git checkout")
+    yield Item("history to resume from", is_checkout, evidence, "Keep the work in git.")

@@ -30,6 +30,7 @@ from ctxaudit.repo.paths import basename
 HOOK_COST = "its run time, on each event"
 MOST_SECTIONS, MOST_SKILLS = 20, 10
 _HEAVY_LISTING = 200
+_IMPORTS = re.compile(r"(?:@\S++\s*+)+")
 _SKETCH_SIZE = 12
 _LABEL_LENGTH = 140
 
@@ -47,7 +48,8 @@ class Piece:
     cost: str
     at_start: bool = False
     has_own_text: bool = True
-    """False for a heading over nothing but subsections."""
+    """False for a heading over nothing but subsections or imports."""
+    depth: int = 0
     is_heavy: bool = False
     """A skill with a long description, or with a body over its budget."""
     text: str = field(repr=False)
@@ -162,7 +164,8 @@ def _sections(repo: Repo, parsed: Document, at_start: bool) -> Iterator[Piece]:
             tokens=own,
             cost=f"{count(own, 'token')} {when}{beneath}",
             at_start=at_start,
-            has_own_text=bool(section.blocks),
+            depth=len(section.lineage()) - 1,
+            has_own_text=not all(_IMPORTS.fullmatch(block.text) for block in section.blocks),
             text=_own_text(section),
             holds_a_rule=partial(_holds_a_rule, repo, parsed, section.line, section.end_line),
             arm=arms.get(section),

@@ -7,25 +7,26 @@ from dataclasses import dataclass, replace
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.loading import Context, load
 from ctxaudit.auditor.report import Report
-from ctxaudit.documents import Document
+from ctxaudit.documents import Block, Document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.prune import Hold, Pruning, prune
 from ctxaudit.repo.overlay import Overlay
-from ctxaudit.roles import roles_in
+from ctxaudit.roles import Roles, TextRole, roles_in
 
+_LIKELY = 0.5
 SHARES = {
-    "essential": "Essential: commands, rules and traps",
+    "essential": "Essential rules and commands",
     "procedure": "Procedures for one task",
     "reference": "Reference",
     "overview": "Overviews",
     "local": "About one folder",
     "diary": "History and status",
     "generic": "Generic advice",
-    "other": "Imported code and other files",
-    "listing": "The list of skills and subagents",
-    "added": "Pointers and commands that pruning adds",
+    "other": "Imported code and data",
+    "listing": "List of skills and subagents",
+    "added": "Added by pruning",
 }
 
 
@@ -81,13 +82,17 @@ def startups(facts: Facts, pruning: Pruning) -> list[Startup]:
 def _line_roles(facts: Facts, parsed: Document, scope: str) -> Iterator[tuple[str, str]]:
     """Markup between blocks, such as a table's rule, goes with the block above it."""
     roles = roles_in(facts.repo, parsed, scope)
-    starts = {
-        block.line: roles.of_section(block.section) if block.kind == "heading" else roles.of_block(block)
-        for block in parsed.blocks
-    }
+    starts = {block.line: _role(roles, block) for block in parsed.blocks}
     role: str = "essential"
     for number, line in enumerate(parsed.lines, 1):
         yield line, (role := starts.get(number, role))
+
+
+def _role(roles: Roles, block: Block) -> TextRole:
+    """`of_block` calls text essential on a mere doubt. Here the section's role settles that."""
+    role = "essential" if block.kind == "heading" else roles.of_block(block)
+    is_doubtful = role == "essential" and (block.kind == "heading" or roles.need(block) < _LIKELY)
+    return roles.of_section(block.section) if is_doubtful else role
 
 
 def _shares(context: Context, roles: Mapping[str, Mapping[str, str]], unknown: str) -> dict[str, int]:

@@ -40,12 +40,16 @@ def test_the_report_is_inert_and_fits_the_screen(cli, browser, tmp_path, scheme,
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report.as_uri())
+    tops = [page.locator(part).bounding_box()["y"] for part in (".bars", ".chart", ".actions")]
+    assert tops == sorted(tops) and not page.locator(".passage > pre").first.is_visible()
     page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
 
     assert requests == [report.as_uri()]
     assert page.evaluate("window.attacked") is None and page.locator("script, img, a, iframe").count() == 0
     assert ATTACK in page.inner_text("main") and page.inner_text("h1") == "Review of <b>shop"
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    scrolls = "all => all.filter(it => /auto|scroll/.test(getComputedStyle(it).overflow)).length"
+    assert page.locator("main *").evaluate_all(scrolls) == 0
     red = int(page.evaluate("getComputedStyle(document.body).backgroundColor")[4:].partition(",")[0])
     assert (red < 128) == (scheme == "dark")
     assert page.locator(".chart path").count() == 1 and page.locator(".centred.result").count() == 1

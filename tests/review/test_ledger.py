@@ -280,3 +280,19 @@ def test_a_ledger_of_format_1_opens_whole(update):
     assert all(text in ledger for text in ("(removed)", "Forgets tides", "Our review bot", "Our notes."))
     later = measurement(update, "CLAUDE.md#Money", started="2026-12-20", lift="Newer")
     assert update(stored, measured=later)[1]["CLAUDE.md#Money"].lift == "Newer"
+
+
+@pytest.mark.parametrize("has_comment", [True, False])
+@pytest.mark.parametrize(
+    "head", ["| Piece | Why | Measured lift | Cost | When | Decision |", "| a | b | c | d | e | f |"]
+)
+def test_a_table_with_many_columns_renamed_is_refused(update, head, has_comment):
+    ledger = re.sub(r"(?m)^\| Piece .*", head, update()[0])
+    with pytest.raises(CtxauditError, match=f"{LEDGER_FILE}:8: .*'Verdict'"):
+        update(ledger if has_comment else ledger.partition("<!-- ctxaudit")[0])
+
+
+def test_another_table_may_name_a_piece(update):
+    table = "| What | Owner | Since | Why |\n|-|-|-|-|\n| `CLAUDE.md#Money` | Team A | 2026 | Audits |\n"
+    ledger = update()[0].replace("\n<!-- ctxaudit", f"\n{table}\n<!-- ctxaudit")
+    assert update(ledger)[0] == ledger

@@ -1,10 +1,14 @@
 import json
+import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from ctxaudit.agents.loading import load
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
+from ctxaudit.repo.revision import Revision
 from tests.made_up import store_run
 from tests.support import commit, git, write_files
 
@@ -145,3 +149,55 @@ def test_retest_commands_can_be_pasted_and_hold_no_credential(cli, tmp_path):
 def test_without_instructions_the_first_action_is_to_write_them(cli, tmp_path):
     actions = record(cli, write_files(tmp_path, {"a.py": ""}))["actions"]
     assert (actions[0]["title"], len(actions)) == ("Add instructions at the root", 3)
+
+
+def test_each_point_of_the_history_is_what_that_commit_loads(cli, tmp_path):
+    skill = "---\ndescription: Use when {}.\n---\nRefund it.\n"
+    steps = [
+        {
+            "AGENTS.md": "Keep cents.\n",
+            "CLAUDE.md": "@AGENTS.md\n@old/notes.md\n",
+            "old/notes.md": "Be brief.\n",
+        },
+        {"old/notes.md": "Be brief, and say why.\n"},
+        {"skills/refund/SKILL.md": skill.format("asked"), "CLAUDE.md": "@AGENTS.md\n"},
+        {"opencode.json": '{"instructions": ["rules/*.md"]}', "rules/a.md": "Round down.\n"},
+        {"skills/refund/SKILL.md": skill.format("a crossing is called off")},
+        {".claude/rules/deep/money.md": "Count twice.\n"},
+    ]
+    (tmp_path / ".claude").mkdir()
+    (tmp_path / ".claude/skills").symlink_to("../skills")
+    names = [commit(tmp_path, files) for files in steps]
+    points = record(cli, tmp_path)["history"]["points"]
+    assert [point["commit"] for point in points] == names
+    for point in points:
+        past = Revision(tmp_path, point["commit"])
+        contexts = [load(past, agent, "") for agent in ("claude-code", "codex", "opencode")]
+        assert point["tokens"] == {context.title: context.tokens for context in contexts}
+
+
+def test_a_longer_history_starts_no_more_of_git(cli, tmp_path, monkeypatch):
+    started, start = [], subprocess.Popen.__init__
+    counts = []
+    for commits in (2, 8):
+        for number in range(commits):
+            commit(tmp_path, {"CLAUDE.md": "Keep cents. " * (commits + number)})
+        with monkeypatch.context() as patch:
+            patch.setattr(subprocess.Popen, "__init__", lambda *a, **k: started.append(a) or start(*a, **k))
+            assert len(record(cli, tmp_path)["history"]["points"]) >= commits
+        counts.append(len(started) - sum(counts))
+    assert counts[0] == counts[1] > 0
+
+
+def test_a_checkout_that_git_refuses_is_not_said_to_have_no_history(cli, tmp_path, monkeypatch):
+    commit(tmp_path, {"CLAUDE.md": "Keep cents.\n"})
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    out = cli("review", tmp_path).out
+    assert "dubious ownership" in out and "No commit holds" not in out and "not a git checkout" not in out
+
+
+def test_a_report_can_go_into_a_pipe(cli, shop, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(pipe, "r+b", buffering=0) as end:
+        cli("review", shop, "--output", pipe)
+        assert pipe.is_fifo() and end.read(9) == b"Review of"

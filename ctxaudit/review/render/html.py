@@ -33,7 +33,7 @@ def review_page(review: Review) -> str:
         "review.html",
         review=review,
         bars=plots.startup_bars(review.startups[0], review.budget) if review.startups else None,
-        files=list(_files(review)),
+        files=sorted(_files(review), key=lambda file: -sum(row.entry.piece.tokens for row in file[1])),
         heaviest=max((passage.entry.piece.tokens for passage in review.passages), default=0) or 1,
         elsewhere=[finding for finding in review.findings if finding not in shown],
         chart=plots.history_chart(review.history.points, review.budget, review.day),

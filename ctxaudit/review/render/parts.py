@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxaudit.base.credentials import mask
-from ctxaudit.base.messages import count
+from ctxaudit.base.messages import count, shortened
 from ctxaudit.experiment import wording as ab
 from ctxaudit.findings import Evidence
 from ctxaudit.output.layout import Command
 from ctxaudit.output.wording import NO_CONTEXT_FILES, place, tally
-from ctxaudit.review.assemble import Review
+from ctxaudit.review.assemble import GuardVerdict, Review
 from ctxaudit.review.fleet import Standing
 from ctxaudit.review.history import MOST_COMMITS, Age
 from ctxaudit.review.ledger import UNMEASURED, Entry
@@ -118,7 +118,7 @@ def history(review: Review) -> Part:
     if not review.history.is_whole:
         summary += f" It goes further back than this clone, or than the {MOST_COMMITS} commits that are read."
     rows = [
-        (f"`{p.commit[:8]}` {p.subject[:100]}", f"+{added:,}", str(p.day))
+        (f"`{p.commit[:8]}` {shortened(p.subject, 100)}", f"+{added:,}", str(p.day))
         for p, added in review.history.largest_rises()
     ]
     return Part("History", summary, ("Commits that added most", "Tokens", "Date"), rows, numbers=1)
@@ -126,7 +126,8 @@ def history(review: Review) -> Part:
 
 def guards(review: Review) -> Part:
     judged = sorted(
-        (g for g in review.guards if g.verdict != "advisory"), key=lambda g: g.verdict == "enforced"
+        (g for g in review.guards if g.verdict != "advisory"),
+        key=lambda g: (g.verdict == "enforced", g.path.count("/")),
     )
     enforced = sum(guard.verdict == "enforced" for guard in judged)
     summary = (
@@ -134,7 +135,18 @@ def guards(review: Review) -> Part:
         if judged
         else "No enforceable rules."
     )
-    rows = [(f"`{g.path}:{g.line}` {g.rule[:160]}", g.verdict, g.detail) for g in judged]
+    # Monorepos repeat one rule in many folders, and one setting settles them all.
+    alike: dict[tuple[str, str], list[GuardVerdict]] = {}
+    for guard in judged:
+        alike.setdefault((guard.verdict, guard.detail), []).append(guard)
+    rows = [
+        (
+            f"`{g.path}:{g.line}` {shortened(g.rule, 160)}" + f" (and {len(others)} more)" * bool(others),
+            g.verdict,
+            g.detail,
+        )
+        for g, *others in alike.values()
+    ]
     return Part("Security rules", summary, ("Rule", "Verdict", "Why"), rows)
 
 
@@ -143,6 +155,8 @@ def retests(review: Review) -> Part:
     measured = sum(entry.lift != UNMEASURED for entry in review.entries)
     followed = count(sum(entry.has_row for entry in review.entries), "piece")
     summary = f"The ledger follows {followed}: {len(rows):,} due, {measured:,} measured."
+    if not review.has_ledger:
+        summary = f"No ledger yet: `ctxaudit review --write` starts one, with {followed}."
     return Part("Re-tests", summary, ("Piece", "Why", "How"), rows)
 
 
