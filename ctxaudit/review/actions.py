@@ -67,9 +67,9 @@ def harm_of_cost(tokens: int) -> Harm:
 def from_findings(
     findings: Sequence[Finding], at_start: Collection[str], pruning: Pruning
 ) -> Iterator[Action]:
-    pruned = {it.path for it in (*pruning.moves, *pruning.cuts, *pruning.held)}
     # An import that becomes a pointer leaves its file as it is.
-    pruned.update(move.to for move in pruning.moves)
+    pruned = {path for move in pruning.moves for path in (move.path, move.to)}
+    pruned |= {cut.path for cut in pruning.cuts} | {hold.path for hold in pruning.held}
     left = [
         finding
         for finding in sorted(findings, key=lambda it: (it.severity != "error", it.path not in at_start))

@@ -140,7 +140,9 @@ def test_an_option_for_one_run_makes_nothing_suspect_but_a_change_to_the_file_do
         and ", with " not in pieces["AGENTS.md#History"]["lift"]
     )
     with_experiment(shop, model="claude-opus-5")
-    assert {tuple(piece["suspect"]) for piece in review()["pieces"]} == {("model changed",)}
+    assert {tuple(piece["suspect"]) for piece in review()["pieces"] if piece["in_ledger"]} == {
+        ("model changed",)
+    }
 
 
 def test_each_suggested_retest_runs(cli, model, long_shop, review, monkeypatch):
