@@ -19,8 +19,9 @@ from ctxaudit.review.retests import Retests
 class Harm(IntEnum):
     LEAK = auto()
     BROKEN_BAN = auto()
-    UNGUARDED = auto()
+    EXPOSED = auto()
     MEASURED = auto()
+    UNGUARDED = auto()
     WRONG_AT_START = auto()
     HEAVY = auto()
     WRONG = auto()
@@ -45,7 +46,7 @@ _HEAVY_TOKENS, _COSTLY_TOKENS = 2000, 200
 _KINDS: tuple[tuple[Collection[str], str, str, Harm | None], ...] = (
     (("leaked-secret", "hidden-text"), "Remove", "secret or hidden passage", Harm.LEAK),
     (("unenforced-rule",), "Enforce", "security rule", Harm.UNGUARDED),
-    (GROUPS["security"], "Repair", "setting", Harm.UNGUARDED),
+    (GROUPS["security"], "Repair", "setting", Harm.EXPOSED),
     (GROUPS["loading"], "Repair", "loading fault", None),
     (GROUPS["stale"], "Correct", "stale reference", None),
     (GROUPS["conflicts"], "Settle", "conflict", None),
@@ -153,7 +154,8 @@ def from_the_ledger(entries: Sequence[Entry], retests: Retests) -> Iterator[Acti
     entries = sorted(entries, key=lambda entry: (not entry.piece.at_start, -entry.piece.tokens))
     if idle := [entry for entry in entries if entry.removable]:
         title = f"Remove {count(len(idle), 'piece')} shown to be safe to lose"
-        yield Action(title, f"`{idle[0].piece.label}`. {idle[0].lift}", "", Harm.MEASURED, _at_start(idle))
+        harm = min(harm_of_cost(_at_start(idle)), Harm.COSTLY)
+        yield Action(title, f"`{idle[0].piece.label}`. {idle[0].lift}", "", harm, _at_start(idle))
     if due := [entry for entry in entries if entry.needs_run]:
         command = retests.command(entry.piece for entry in due)
         detail = _why(due[0]) + (f" {retests.obstacle}." if retests.obstacle else "")
