@@ -1,4 +1,4 @@
-"""CPU time and peak memory of ctxaudit, beside agnix and skillsaw, and as its input grows.
+"""CPU time and peak memory of each command, beside agnix and skillsaw, and as its input grows.
 
 python benchmarks/speed.py [REPOSITORY...]
 
@@ -16,10 +16,31 @@ from pathlib import Path
 from generated import generate
 
 PROGRAMS = Path(sys.executable).parent
-OURS = [PROGRAMS / "ctxaudit", ".", "--format", "json"]
+COMMANDS = {
+    "ctxaudit .": ["."],
+    "ctxaudit FILE": ["FILE"],
+    "--since HEAD~1": [".", "--since", "HEAD~1"],
+    **{name: [name] for name in ("prune", "review", "fix", "guards", "context")},
+}
+"""FILE stands for the root's AGENTS.md or CLAUDE.md."""
 AGNIX = [PROGRAMS / "agnix", "."]
 SKILLSAW = [PROGRAMS / "skillsaw", "lint", "--no-custom-rules", "--format", "json", "."]
-GROWTH = {"files": (10_000, 100_000), "skills": (200, 2000), "sections": (500, 5000)}
+GROWTH = {
+    "files": (10_000, 100_000),
+    "skills": (200, 2000),
+    "sections": (100, 1000),
+    "commits": (30, 300),
+    "hooks": (2, 20),
+    "stale_paths": (20, 200),
+}
+
+
+def ours(folder):
+    file = next((name for name in ("AGENTS.md", "CLAUDE.md") if (folder / name).exists()), ".")
+    return [
+        [PROGRAMS / "ctxaudit", *(file if it == "FILE" else it for it in words)]
+        for words in COMMANDS.values()
+    ]
 
 
 def once(command, folder):
@@ -50,37 +71,39 @@ def generate_apart(root, **sizes):
 
 
 def compare(folders, runs):
-    print(
-        "| Repository | ctxaudit | agnix | skillsaw | ÷ agnix | ÷ skillsaw | ctxaudit MB |\n|---|"
-        + "--:|" * 6
-    )
-    for folder in folders:
-        (ours, memory), (rust, _), (python, _) = measure([OURS, AGNIX, SKILLSAW], folder, runs)
-        figures = " | ".join(f"{figure:.2f}" for figure in (ours, rust, python, ours / rust, ours / python))
-        print(f"| {folder.name} | {figures} | {memory:.0f} |", flush=True)
+    """A column for each repository. A cell holds seconds, their share of skillsaw's, and MB."""
+    columns = [measure([*ours(folder), AGNIX, SKILLSAW], folder, runs) for folder in folders]
+    print(f"| Command | {' | '.join(folder.name for folder in folders)} |\n|---|" + "--:|" * len(folders))
+    for row, name in enumerate([*(f"`{name}`" for name in COMMANDS), "agnix", "skillsaw"]):
+        cells = (f"{it[row][0]:.2f} s ({it[row][0] / it[-1][0]:.2f}), {it[row][1]:.0f} MB" for it in columns)
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 def grow(scratch, runs):
-    print("\n| Input | Seconds | MB | Time × | Memory × |\n|---|" + "--:|" * 4)
+    print("\n| Ten times the input | The audit, seconds | The command that grows most | Most MB |")
+    print("|---|--:|--:|--:|")
     for what, sizes in GROWTH.items():
         folders = [generate_apart(scratch / f"{size} {what}", **{what: size}) for size in sizes]
-        (few, low), (many, high) = (measure([OURS], folder, runs)[0] for folder in folders)
-        cells = f"{few:.2f} → {many:.2f} | {low:.0f} → {high:.0f} | {many / few:.1f} | {high / low:.1f}"
-        print(f"| {sizes[0]:,} → {sizes[1]:,} {what} | {cells} |", flush=True)
-    listing = ["git", "ls-files", "--cached", "--others", "--deleted", "--exclude-standard"]
-    ((seconds, _),) = measure([listing], scratch / f"{GROWTH['files'][1]} files", runs)
-    print(f"\nListing {GROWTH['files'][1]:,} files with git takes {seconds:.2f} s.")
+        few, many = (measure(ours(folder), folder, runs) for folder in folders)
+        factor, name = max(
+            (high[0] / low[0], name) for low, high, name in zip(few, many, COMMANDS, strict=True)
+        )
+        memory = max(megabytes for _, megabytes in many)
+        cells = f"{few[0][0]:.2f} to {many[0][0]:.2f} | `{name}`, {factor:.1f} times | {memory:.0f}"
+        print(f"| {sizes[0]:,} to {sizes[1]:,} {what.replace('_', ' ')} | {cells} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repositories", nargs="*", type=Path)
-    parser.add_argument("--runs", type=int, default=11)
+    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the growing inputs out")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        skills = generate_apart(Path(name, "2,000 generated skills"), skills=2000)
-        compare([*arguments.repositories, skills], arguments.runs)
-        grow(Path(name), arguments.runs)
+    if arguments.repositories:
+        compare(arguments.repositories, arguments.runs)
+    if arguments.growth_runs:
+        with tempfile.TemporaryDirectory() as name:
+            grow(Path(name), arguments.growth_runs)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The manual's commands run, and its links lead somewhere."""
 
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -49,3 +50,8 @@ def test_the_catalogue_lists_every_check_with_its_summary():
     assert {name: rows.get(name) for name in CHECK_NAMES} == {
         name: explanation(name).partition("\n")[0] for name in CHECK_NAMES
     }
+
+
+def test_the_reference_has_every_command_and_option():
+    page = runpy.run_path(str(PROJECT / "scripts/reference.py"))["page"]()
+    assert page == PAGES["docs/reference.md"].text, "run .venv/bin/python scripts/reference.py"

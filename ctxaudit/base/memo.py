@@ -39,7 +39,8 @@ def fact(compute: Function) -> Function:
 
     # An audit makes some 200,000 of these calls, and packing arguments would take half of their time.
     is_fixed = not compute.__defaults__ and not compute.__code__.co_flags & _VARIADIC
-    recall = {1: of_owner, 2: by_one}.get(compute.__code__.co_argcount * is_fixed, by_many)
+    by_count: dict[int, Callable[..., Any]] = {1: of_owner, 2: by_one}
+    recall = by_count.get(compute.__code__.co_argcount, by_many) if is_fixed else by_many
     return cast(Function, wraps(compute)(recall))
 
 

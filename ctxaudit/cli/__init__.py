@@ -62,8 +62,8 @@ def _drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _dispatch(words: list[str]) -> int:
-    name = words.pop(0) if words and words[0] in COMMANDS else None
+def parser_of(name: str | None) -> argparse.ArgumentParser:
+    """With no name, the audit's."""
     command = import_module(f"{__name__}.{name or 'audit'}")
     parser = argparse.ArgumentParser(
         prog=f"ctxaudit {name}" if name else "ctxaudit",
@@ -72,5 +72,10 @@ def _dispatch(words: list[str]) -> int:
         allow_abbrev=False,
     )
     command.configure(parser)
-    code: int = command.run(parser.parse_args(words))
+    return parser
+
+
+def _dispatch(words: list[str]) -> int:
+    name = words.pop(0) if words and words[0] in COMMANDS else None
+    code: int = import_module(f"{__name__}.{name or 'audit'}").run(parser_of(name).parse_args(words))
     return code
