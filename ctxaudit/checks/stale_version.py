@@ -10,6 +10,7 @@ from itertools import groupby
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.base.messages import listed
 from ctxaudit.claims.provenance import about_this_repository, softened
+from ctxaudit.claims.stack.dropped import dropped
 from ctxaudit.claims.stack.managers import Choice, wrong_managers
 from ctxaudit.claims.stack.unused import Unused, unused
 from ctxaudit.claims.stack.versions import Outdated, outdated, replacement
@@ -18,6 +19,7 @@ from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
 from ctxaudit.toolchain.stack.declarations import Declaration
+from ctxaudit.toolchain.stack.manifests import OWN
 
 _PLACES_SHOWN = 4
 
@@ -26,7 +28,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
     # Skills and commands often teach a technology, whichever version the project has.
     for file, document in about_this_repository(repo, facts.in_focus(*STANDING_ROLES)):
-        by_line = groupby(unused(repo, file, document), lambda it: it.named.line)
+        by_line = groupby(sorted((*unused(repo, file, document), *dropped(repo, document)), key=_line), _line)
         for finding in (
             *(_version(repo, stale) for stale in outdated(repo, file, document)),
             *(_manager(file.path, *wrong) for wrong in wrong_managers(repo, file, document)),
@@ -35,12 +37,16 @@ def check(facts: Facts) -> Iterator[Finding]:
             yield softened(repo, file, finding)
 
 
+def _line(it: Unused) -> int:
+    return it.named.line
+
+
 def _version(repo: Repo, stale: Outdated) -> Finding:
     claim, first, repair = stale.claim, stale.against[0], replacement(stale)
     return _finding(
         claim.file.path,
         claim.named.line,
-        f"This says {claim.text}, but {first.path} {first.kind} {first.constraint}",
+        f"This says {claim.text}, but {first.path} {_verb(first)} {first.constraint}",
         f'Write "{repair[1]}", or leave the version out.'
         if repair
         else "Correct the version, or leave it out.",
@@ -70,9 +76,14 @@ def _unused(repo: Repo, path: str, line: int, group: Sequence[Unused]) -> Findin
     return _finding(path, line, message, "Name what the project uses now, or remove it.", evidence, titles)
 
 
+def _verb(it: Declaration) -> str:
+    return "has" if it.package == OWN else it.kind
+
+
 def _evidence(repo: Repo, it: Declaration) -> Evidence:
-    line = line_of(repo, it.path, it.package, it.constraint.lstrip("^>="))
-    return Evidence(it.path, line, f"{it.kind} {it.package.strip('.') or 'version'} {it.constraint}".rstrip())
+    name = "version" if it.package == OWN else it.package
+    line = line_of(repo, it.path, name, it.constraint.lstrip("^>="))
+    return Evidence(it.path, line, f"{_verb(it)} {name} {it.constraint}".rstrip())
 
 
 def _finding(

@@ -8,8 +8,6 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import Clause, clauses_of, possible_rules
 from ctxaudit.prose.tokens import Token
 
-_QUESTIONS = ("the branch to start from", "the branch for pull requests", "command")
-
 
 class Answer(NamedTuple):
     question: str
@@ -19,15 +17,14 @@ class Answer(NamedTuple):
 
 
 def answers_in(document: Document, block: Block) -> Iterator[Answer]:
-    if possible_rules(document, block, rules("choices")).isdisjoint(_QUESTIONS):
-        return
-    for clause in clauses_of(document, block):
+    for clause in clauses_of(document, block) if possible_rules(document, block, rules("answers")) else ():
         label = _label_of(clause)
-        for tokens in (clause.tokens, [*label, *clause.tokens]) if label else (clause.tokens,):
-            for found in (each for each in rules("choices").find(tokens) if each.name in _QUESTIONS):
-                if clause.force in ("order", "statement") and is_unconditional(clause):
-                    subject = " ".join(token.word for token in found["subject"])
-                    yield Answer(found.name, subject, found["value"][0].text, clause)
+        found = rules("answers").first(clause) or (
+            rules("answers").first([*label, *clause.tokens]) if label else None
+        )
+        if found and clause.force in ("order", "statement") and is_unconditional(clause):
+            subject = " ".join(token.word for token in found["subject"])
+            yield Answer(found.name, subject, found["value"][0].text, clause)
 
 
 def is_unconditional(clause: Clause) -> bool:
@@ -42,17 +39,31 @@ def parts_named(text: str) -> set[str]:
 
 def act_of(clause: Clause) -> str:
     """A main clause's verb and what follows it, the same for "Always do x" and "Never do x"."""
-    found = next(rules("choices").find(clause, "act"), None) if clause.governor is clause else None
-    kept = (
-        it for it in (found["act"] if found else ()) if not it.is_a("determiner") and not it.is_a("adverb")
-    )
-    words = [f"`{token.text}`" if token.is_code else token.word for token in kept]
+    words = [f"`{token.text}`" if token.is_code else token.word for token in _act(clause)]
     return " ".join(words) if words[1:] and "it" not in words and "them" not in words else ""
 
 
-def bans_outright(clause: Clause) -> bool:
-    """Whether it bans the commands that it names, and not one use of them."""
-    return clause.force == "ban" and not clause.dependents and rules("choices").says(clause, "outright")
+def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, tuple[str, ...]]]:
+    """Each act that is banned with no condition, and the texts that any order of the same act has."""
+    if block.kind == "heading" or "ban" not in possible_rules(document, block, rules("force")):
+        return
+    for clause in clauses_of(document, block):
+        if clause.cue != "ban" or any(each.link != "contrast" for each in clause.dependents):
+            continue
+        if rules("choices").says(clause, "outright"):
+            acts: list[tuple[str, tuple[str, ...]]] = [
+                (f"run `{token.text}`", (token.text,)) for token in clause.tokens if token.is_code
+            ]
+        else:
+            acts = [(act_of(clause), tuple(token.text[1:] for token in _act(clause)))]
+        yield from ((clause, act, traces) for act, traces in acts if act and is_unconditional(clause))
+
+
+def _act(clause: Clause) -> list[Token]:
+    found = next(rules("choices").find(clause, "act"), None) if clause.governor is clause else None
+    return [
+        it for it in (found["act"] if found else ()) if not it.is_a("determiner") and not it.is_a("adverb")
+    ]
 
 
 def _label_of(clause: Clause) -> Sequence[Token]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import Source, rules
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
-from ctxaudit.prose.reading import Clause, clause_at, read
+from ctxaudit.prose.reading import Clause, clause_at, possible_rules, read
 from ctxaudit.prose.status import presented_as, views_of
 
 _NUMBER = r"\d{1,3}(?:\.(?:\d{1,4}|[x*]))*+"
@@ -24,6 +24,11 @@ _BEFORE = re.compile(
     r"(?P<sign>>=?|≥|[~^]|at least|minimum)?[ `]*[vV]?$"
 )
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
+_ENTRY = re.compile(
+    r"(?:^|[,+|:] | and )`?((?:@[\w-]++/)?[A-Za-z][\w-]++(?:\.[A-Za-z]\w*+)*+)`?"
+    r"(?= [-—–(+|]| v?\d|[,:]|\.?$| and | for )",
+    re.ASCII,
+)
 _REACH = 70
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|←|<-|—)\s(.*)")
 
@@ -64,6 +69,23 @@ def versions_in(block: Block) -> Iterator[Versioned]:
                 )
 
 
+def stack_lists(document: Document) -> Iterator[list[Named]]:
+    """The entries under each heading or label such as "Dependencies"."""
+    labels = rules("stack-labels")
+    for section in document.sections:
+        may_be_one = section.heading and possible_rules(document, section.heading, labels)
+        if may_be_one and labels.first(section.title):
+            yield [entry for block in section.blocks for entry in _entries(block)]
+        else:
+            labelled = (it for it in section.blocks if it.bold and it.text.count(",") > 1)
+            yield from (_entries(block) for block in labelled if labels.first(block.bold))
+
+
+def _entries(block: Block) -> list[Named]:
+    found = _ENTRY.finditer(block.text) if block.kind in ("item", "row", "paragraph") else ()
+    return [Named(each[1], block, *each.span(1)) for each in found]
+
+
 def stretches(block: Block) -> list[tuple[int, int]]:
     """Where a block has prose. Commands and drawn trees have it in their comments."""
     if block.kind == "code":
@@ -96,6 +118,8 @@ def said_of(document: Document, named: Named) -> set[str]:
     names = rules("stack").names(own)
     if "incidental" in names or any(rules("stack").says(text, "of another time") for text in texts):
         return set()
+    if "setting" in names:
+        return {"named"}
     if "prose" not in names and clause.link != "subordinate":
         names.add("listed")
     is_a_floor = any(rules("stack").says(tokens, "floor") for tokens in around)

@@ -18,6 +18,9 @@ _WRITTEN = re.compile(
 )
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_+[A-Za-z]|[A-Z]{2}[a-z]{2}")
 _BARE = re.compile(r"[A-Z](?<![\w./`@#<-][A-Z])[a-z]++(?:[A-Z][a-z]++)++(?![\w/`-]|\.\w)")
+_BARE_CODE = re.compile(
+    r"(?<![\w./`@#<$-])(?:[a-z]{2,}+(?:[A-Z][a-z]++)++|[A-Z]{2,}+(?:_[A-Z]++)++)(?![\w/`*-]|\.\w)", re.ASCII
+)
 _ASSIGNED = re.compile(r"^(?:export )?([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)=\S*+ *+(?:#.*)?$", re.MULTILINE)
 _SETTINGS_LANGUAGES = ("", "env", "dotenv", "bash", "sh", "shell", "ini", "properties")
 _LENGTHS = range(5, 80)
@@ -31,11 +34,15 @@ class Symbol(NamedTuple):
     owner: str = ""
     """What stands before it in `owner.name`."""
     is_marked: bool = True
-    """Whether backticks and its shape both show that it is from code. Otherwise it may be a mere word."""
+    """Whether its shape shows that it is from code. Otherwise it may be a mere word, or a product."""
 
     @property
     def line(self) -> int:
         return self.block.line_at(self.start)
+
+    @property
+    def is_bare(self) -> bool:
+        return self.block.kind != "code" and self.block.text[self.start] != "`"
 
     @property
     def is_a_variable(self) -> bool:
@@ -52,9 +59,10 @@ def symbols_in(block: Block) -> Iterator[Symbol]:
         for span in block.spans:
             for name, owner, is_marked in _names(span.text):
                 yield Symbol(name, block, span.start, span.end, owner, is_marked)
-        for found in _BARE.finditer(block.text):
-            if not any(span.start < found.start() < span.end for span in block.spans):
-                yield Symbol(found[0], block, *found.span(), is_marked=False)
+        for pattern in (_BARE, _BARE_CODE):
+            for found in pattern.finditer(block.text):
+                if not any(span.start < found.start() < span.end for span in block.spans):
+                    yield Symbol(found[0], block, *found.span(), is_marked=pattern is _BARE_CODE)
 
 
 def place_of(document: Document, symbol: Symbol) -> tuple[Clause, tuple[int, int] | None]:

@@ -18,6 +18,7 @@ from ctxaudit.repo.view import MAX_FILE_BYTES, Repo
 MOST_COMMITS = 5000
 _SPAN_DIVISOR = 16
 """Commits are compared in spans of this fraction of their age, so cost grows with the logarithm of it."""
+_AGE_FACTOR = 4
 _MOST_RENAMES_IN_A_ROW = 4
 _MOST_REMOVALS = 2
 _RENAME_LIMIT = 50
@@ -107,6 +108,15 @@ def earliest_with(repo: Repo, path: str, holds: Callable[[str], bool]) -> str | 
     commits = tuple(_commits(repo)[at] for at in _span_ends(len(_commits(repo))))
     versions = list(zip(commits, _versions(repo, path, commits), strict=True))
     return next((commit for commit, text in reversed(versions) if text is not None and holds(text)), None)
+
+
+def earlier_texts(repo: Repo, paths: Sequence[str]) -> list[tuple[str, str]]:
+    """Each path with the texts that it had at a few commits, from the last to the oldest."""
+    commits = _commits(repo) if paths else ()
+    places = {min(_AGE_FACTOR**power - 1, len(commits) - 1) for power in range(8)} if commits else set()
+    sampled = [*filter(None, [repo.base_commit]), *(commits[at] for at in sorted(places))]
+    texts = texts_at(repo, ((commit, path) for commit in sampled for path in paths))
+    return list(dict.fromkeys((path, text) for (_, path), text in texts.items()))
 
 
 def changed_since(repo: Repo, commit: str) -> list[str]:

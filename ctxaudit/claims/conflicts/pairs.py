@@ -9,7 +9,7 @@ from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.agents.loading import load
 from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.base.memo import fact
-from ctxaudit.claims.conflicts.positions import Position, positions
+from ctxaudit.claims.conflicts.positions import Position, rulings, uses
 from ctxaudit.claims.stack.declared import folder_meant, package_folders
 from ctxaudit.claims.style.judged import reach_of
 from ctxaudit.documents import Document
@@ -39,14 +39,22 @@ class Conflict(NamedTuple):
 
 def conflicts(repo: Repo, documents: Sequence[tuple[ContextFile, Document]]) -> Iterator[Conflict]:
     """Whether or not an agent loads the two sides together."""
-    by_question = defaultdict(list)
+    by_reach = defaultdict(list)
     for file, document in documents:
-        reach = reach_of(file, document)
-        for position in positions(repo, file, document):
-            by_question[position.question, reach].append(Side(file, document, position))
-    for (question, _), sides in by_question.items():
-        sides.sort(key=lambda side: side.position.stance == "for")
-        for one, other in combinations(sides[:_MOST_POSITIONS], 2):
+        by_reach[reach_of(file, document)].append((file, document))
+    for group in by_reach.values():
+        sides = [Side(*pair, position) for pair in group for position in rulings(repo, *pair)]
+        ruled = [side.position for side in sides]
+        sides += [Side(file, document, it) for file, document in group for it in uses(document, ruled)]
+        yield from _among(repo, sides)
+
+
+def _among(repo: Repo, sides: Sequence[Side]) -> Iterator[Conflict]:
+    by_question = defaultdict(list)
+    for side in sides:
+        by_question[side.position.question].append(side)
+    for question, rivals in by_question.items():
+        for one, other in combinations(rivals[:_MOST_POSITIONS], 2):
             if _contradict(one.position, other.position) and _scope(repo, one) == _scope(repo, other):
                 yield Conflict(question, *sorted((one, other), key=lambda side: side.place))
 

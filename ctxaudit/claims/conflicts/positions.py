@@ -1,22 +1,25 @@
 """Every value that a document is for or against, by the question that it answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.claims.commands.wording import command_status, place_of
-from ctxaudit.claims.stack.managers import commands_with, rules_on_managers
+from ctxaudit.claims.stack.managers import Choice, commands_with, rules_on_managers
 from ctxaudit.claims.stack.versions import claims_in, declarations_for
 from ctxaudit.claims.style.demands import demands_in
 from ctxaudit.documents import Block, Document
-from ctxaudit.prose.choices import act_of, answers_in, bans_outright, is_unconditional
-from ctxaudit.prose.commands import mentions
+from ctxaudit.prose.choices import act_of, answers_in, flat_bans, is_unconditional
+from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.reading import clauses_of
 from ctxaudit.prose.stack import said_of
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.stack.managers import FAMILY_OF
+from ctxaudit.toolchain.stack.manifests import OWN
 from ctxaudit.toolchain.tasks.subjects import subject_of_name
 
+_MANAGER_QUESTIONS = {"node": "the package manager", "python": "the package manager for Python"}
+_STYLE_CHOICES = {"line-length", "indent", "quotes", "semicolons", "trailing-commas"}
 Stance = Literal["only", "for", "against"]
 """`only` rules out every other value. `for` does not."""
 
@@ -29,32 +32,63 @@ class Position(NamedTuple):
     line: int
     limits: tuple[str, ...] = ()
     """The languages or folders that the sentence itself is for."""
+    traces: tuple[str, ...] = ()
+    """Of a ban, the texts that any order of the same act has."""
 
 
-def positions(repo: Repo, file: ContextFile, document: Document) -> Iterator[Position]:
-    yield from _on_managers(document)
+def rulings(repo: Repo, file: ContextFile, document: Document) -> Iterator[Position]:
+    """Those that rule something out. Every conflict has one."""
+    yield from map(_on_manager, rules_on_managers(document))
     yield from _on_versions(repo, file, document)
     yield from _on_style(repo, document)
     yield from _on_branches_and_tasks(document)
-    yield from _on_acts(document)
-    yield from _on_commands(document)
+    for block in document.blocks:
+        for clause, act, traces in flat_bans(document, block):
+            yield Position(f"whether to {act}", "", "against", block, clause.line, traces=traces)
 
 
-def _on_managers(document: Document) -> Iterator[Position]:
-    for it in (*rules_on_managers(document), *commands_with(document, set(FAMILY_OF))):
-        question = f"the {FAMILY_OF[it.manager].title()} package manager"
-        yield Position(
-            question, it.manager, it.stance, it.block, it.line, it.mention.entered if it.mention else ()
-        )
+def uses(document: Document, ruled: Sequence[Position]) -> Iterator[Position]:
+    """Those that are merely for something. Only what a ruling bears on is read."""
+    if any(it.question in _MANAGER_QUESTIONS.values() for it in ruled):
+        chosen = {it.value for it in ruled if it.stance == "only"}
+        yield from map(_on_manager, commands_with(document, FAMILY_OF.keys() - chosen))
+    for ban in {it.question: it for it in ruled if it.traces}.values():
+        for block in document.blocks if all(map(document.text.__contains__, ban.traces)) else ():
+            if block is not ban.block and all(map(block.text.__contains__, ban.traces)):
+                lines = (
+                    line for act, line in _orders(document, block) if ban.question == f"whether to {act}"
+                )
+                yield from (Position(ban.question, "", "for", block, line) for line in lines)
+
+
+def _orders(document: Document, block: Block) -> Iterator[tuple[str, int]]:
+    for clause in clauses_of(document, block):
+        if clause.force == "order" and is_unconditional(clause):
+            yield act_of(clause), clause.line
+    for mention in mentions_in(document, block):
+        clause, _ = place_of(document, mention)
+        is_ordered = clause.force == "order" or (block.kind == "code" and clause.force == "statement")
+        if is_ordered and command_status(document, mention) == "present" and is_unconditional(clause):
+            yield f"run `{mention.command.text}`", mention.line
+
+
+def _on_manager(choice: Choice) -> Position:
+    question, folders = (
+        _MANAGER_QUESTIONS[FAMILY_OF[choice.manager]],
+        choice.mention.entered if choice.mention else (),
+    )
+    return Position(question, choice.manager, choice.stance, choice.block, choice.line, folders)
 
 
 def _on_versions(repo: Repo, file: ContextFile, document: Document) -> Iterator[Position]:
     """Where the repository itself has several, each line may be about another."""
     for claim in claims_in(repo, file, document):
         version, *others = claim.versions
+        is_one_thing = claim.subject.packages != (OWN,)
         declared = {each.lowest[: len(version)] for each in declarations_for(repo, claim)}
         if (
-            not others
+            is_one_thing
+            and not others
             and len(declared) < 2
             and (said := said_of(document, claim.named)) & {"stated", "listed"}
         ):
@@ -65,18 +99,12 @@ def _on_versions(repo: Repo, file: ContextFile, document: Document) -> Iterator[
 
 
 def _on_style(repo: Repo, document: Document) -> Iterator[Position]:
-    for demand in demands_in(document):
-        if demand.is_absolute:
-            block = next(each for each in document.blocks if each.end_line >= demand.line)
-            limits = (
-                *demand.languages,
-                *(name for name in demand.folders if name.strip("/") in repo.folders),
-            )
-            question, value = demand.topic.name.lower().replace("_", " "), str(demand.value)
-            if value == "space":
-                yield Position(question, "tab", "against", block, demand.line, limits)
-            else:
-                yield Position(question, value, "only", block, demand.line, limits)
+    for demand in (each for each in demands_in(document, _STYLE_CHOICES) if each.is_absolute):
+        block = next(each for each in document.blocks if each.end_line >= demand.line)
+        limits = (*demand.languages, *(name for name in demand.folders if name.strip("/") in repo.folders))
+        question = demand.topic.name.lower().replace("_", " ")
+        position = Position(question, str(demand.value), "only", block, demand.line, limits)
+        yield position._replace(value="tab", stance="against") if demand.value == "space" else position
 
 
 def _on_branches_and_tasks(document: Document) -> Iterator[Position]:
@@ -84,27 +112,3 @@ def _on_branches_and_tasks(document: Document) -> Iterator[Position]:
         for question, subject, value, clause in answers_in(document, block):
             named = f"the {subject_of_name(subject) or subject} {question}" if subject else question
             yield Position(named, value.removeprefix("origin/"), "only", block, clause.line)
-
-
-def _on_acts(document: Document) -> Iterator[Position]:
-    for block in document.blocks:
-        for clause in clauses_of(document, block):
-            is_flat = clause.force == "order" or (clause.force == "ban" and not clause.dependents)
-            if is_flat and (act := act_of(clause)) and is_unconditional(clause):
-                yield Position(
-                    f"whether to {act}",
-                    "",
-                    "for" if clause.force == "order" else "against",
-                    block,
-                    clause.line,
-                )
-
-
-def _on_commands(document: Document) -> Iterator[Position]:
-    for mention in mentions(document):
-        clause, _ = place_of(document, mention)
-        is_banned = bool(mention.span) and bans_outright(clause)
-        is_ordered = clause.force == "order" and command_status(document, mention) == "present"
-        if (is_banned or is_ordered) and is_unconditional(clause):
-            question = f"whether to run `{mention.text}`"
-            yield Position(question, "", "against" if is_banned else "for", mention.block, mention.line)

@@ -1,6 +1,7 @@
 """Well-known libraries and tools that the text says are in use, and that the repository has no trace of."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.documents import Document
 from ctxaudit.prose.stack import Named, said_of, stretches
+from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.paths import is_within, parent
@@ -19,7 +21,7 @@ from ctxaudit.toolchain.stack.declarations import Declaration
 from ctxaudit.toolchain.stack.manifests import manifests
 from ctxaudit.toolchain.stack.technologies import Technology, by_name, spelling, technology
 
-_NAME = re.compile(r"(?<![\w/.@-])[A-Za-z][A-Za-z0-9]++(?:[.-][A-Za-z]++)*+(?![/_])", re.ASCII)
+_IN_A_NAME = re.compile(r"[\w/.@-]", re.ASCII)
 _WORDS_TOO = words(
     "black express react recoil devise karma rollup ty gin cobra viper phoenix yup mocha electron expo"
 )
@@ -34,35 +36,45 @@ class Unused(NamedTuple):
 
 
 def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused]:
-    for named, subject in _named_in(document):
-        near = (path for path in repo.named(*subject.manifests) if is_within(file.scope, parent(path)))
-        inside = (path for path in repo.named(*subject.manifests) if is_within(path, file.scope))
-        manifest = max(near, key=len, default=None) or next(inside, None)
-        if manifest and not repo.submodules and not _is_set_up(repo, subject):
+    """A submodule may depend on anything."""
+    present = set(raw_words(document.text)) if not repo.submodules else set()
+    for subject in sorted(
+        {it for word in _by_first_word().keys() & present for it in _by_first_word()[word]}
+    ):
+        paths = repo.named(*subject.manifests)
+        nearest = max((path for path in paths if is_within(file.scope, parent(path))), key=len, default=None)
+        manifest = nearest or next((path for path in paths if is_within(path, file.scope)), None)
+        for named in _mentions(document, subject) if manifest and not _is_declared(repo, subject) else ():
             rival, said = _rival(repo, subject), said_of(document, named)
             is_claimed = "stated" in said or ("listed" in said and (rival or "entry" in said))
-            if is_claimed and not _is_in_the_code(repo, subject, bool(rival)):
-                yield Unused(named, subject, manifest, rival)
+            if is_claimed and not is_set_up(repo, subject) and not is_in_the_code(repo, subject, bool(rival)):
+                yield Unused(named, subject, manifest or "", rival)
 
 
-def _named_in(document: Document) -> Iterator[tuple[Named, Technology]]:
+def _mentions(document: Document, subject: Technology) -> Iterator[Named]:
+    names = "|".join(re.escape(name.lower()) for name in sorted(subject.names, key=len, reverse=True))
+    if not any(name.lower() in document.text.lower() for name in subject.names):
+        return
+    pattern = re.compile(rf"(?:{names})(?![\w/-]|\.\w)", re.ASCII | re.IGNORECASE)
     for block in document.blocks:
         for start, end in stretches(block):
-            for found in _NAME.finditer(block.text, start, end):
-                if found[0].lower() in _first_words():
-                    phrase = re.split(
-                        r"(?<=\w) (?=\w)|[^\w.-]", block.text[found.start() : found.start() + 40], maxsplit=3
-                    )[:3]
-                    names = (" ".join(phrase[:size]).rstrip(". ") for size in (3, 2))
-                    name = next((name for name in names if technology(name)), found[0])
-                    if (subject := technology(name)) and subject.manifests and name not in _WORDS_TOO:
-                        yield Named(name, block, found.start(), found.start() + len(name)), subject
+            for found in pattern.finditer(block.text, start, end):
+                is_whole = not _IN_A_NAME.match(block.text[found.start() - 1 : found.start()])
+                if is_whole and found[0] not in _WORDS_TOO:
+                    yield Named(found[0], block, *found.span())
 
 
 @cache
-def _first_words() -> frozenset[str]:
-    titles = (known.title.lower().partition(" ")[0] for known in by_name().values())
-    return frozenset((*titles, *by_name()))
+def _by_first_word() -> dict[bytes, list[Technology]]:
+    found = defaultdict(list)
+    for subject in by_name().values():
+        for name in subject.names if subject.manifests else ():
+            found[raw_words(name)[0]].append(subject)
+    return dict(found)
+
+
+def _is_declared(repo: Repo, subject: Technology) -> bool:
+    return any(package in by_package(repo) for package in subject.packages)
 
 
 def _traces(subject: Technology) -> set[str]:
@@ -70,10 +82,8 @@ def _traces(subject: Technology) -> set[str]:
 
 
 @fact
-def _is_set_up(repo: Repo, subject: Technology) -> bool:
+def is_set_up(repo: Repo, subject: Technology) -> bool:
     """Whether a manifest, a file's name, or a settings file at the root or of CI has it."""
-    if any(package in by_package(repo) for package in subject.packages):
-        return True
     pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _traces(subject)))})(?:rc)?(?![a-z])")
     # A successor's settings name what it stands in for, as oxlint's do ESLint.
     theirs = tuple(rival.lower() for rival in subject.rivals)
@@ -99,10 +109,10 @@ def _rival(repo: Repo, subject: Technology) -> Declaration | None:
 
 
 @fact
-def _is_in_the_code(repo: Repo, subject: Technology, has_a_rival: bool) -> bool:
+def is_in_the_code(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
     """It may come from a CDN, be vendored, or be what the project itself works on."""
     if len(paths := code_files(repo)) > _MOST_FILES:
-        return not has_a_rival
+        return not is_likely_gone
     paths = [path for path in paths if extension(path) in AUTHORED_EXTENSIONS or path.endswith(".html")]
     traces: Sequence[bytes] = [trace.encode() for trace in _traces(subject)]
     pattern = re.compile(

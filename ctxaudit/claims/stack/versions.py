@@ -13,7 +13,7 @@ from ctxaudit.prose.stack import Named, said_of, versions_in
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
-from ctxaudit.toolchain.stack.manifests import normal
+from ctxaudit.toolchain.stack.manifests import OWN, normal
 from ctxaudit.toolchain.stack.pins import locked, pins, runs
 from ctxaudit.toolchain.stack.technologies import Technology, technology
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
@@ -25,6 +25,10 @@ _VERSIONED_APART = words("""
     jsonschema kafka kubernetes markdown mariadb mcp mongodb mqtt mssql nats neo4j oauth oauth2 ollama openai
     openapi openssl protobuf redis sarif semver sqlite sqlite3 stripe swagger toml uuid version xml yaml
 """)
+_OWN_RELEASE = Technology("version", (OWN,), ("",))
+_RELEASE = re.compile(
+    r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: is)?[ :|`]+v?", re.IGNORECASE
+)
 _WORDS_TOO = ("go", "node", "next", "react", "express", "rails", "swift", "black", "dart", "expo")
 
 
@@ -115,11 +119,22 @@ def _subjects(repo: Repo, names: Sequence[Named], number: str) -> Iterator[tuple
         text = named.block.text[named.start : named.end]
         is_marked = "." in number or "`" in text or "@" in text
         package = normal(named.name).replace(" ", "-")
-        if known := technology(named.name):
+        if _is_own_release(named, number):
+            yield named, _OWN_RELEASE
+        elif known := technology(named.name):
             if is_marked or f"v{number}" in text or named.name not in _WORDS_TOO:
                 yield named, known
         elif is_marked and package in by_package(repo) and package not in _VERSIONED_APART:
             yield named, Technology(named.name, (package,), ("",))
+
+
+def _is_own_release(named: Named, number: str) -> bool:
+    """A bare "Version: 1.0.0" is as often the document's own."""
+    if number.count(".") < 2 or not (
+        found := _RELEASE.fullmatch(named.block.text[: named.end].removesuffix(number))
+    ):
+        return False
+    return bool(found[1]) or not number.endswith(".0.0")
 
 
 @fact
@@ -146,6 +161,10 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
     required = [each for each in own if each.kind == "requires"]
     pinned = [each for each in own if each.kind == "pins"]
     versions = claim.versions
+    if claim.subject is _OWN_RELEASE:
+        # Many a manifest keeps its first version for ever, while releases are tagged.
+        here = [each for each in required if parent(each.path) == folder]
+        return here if all(each.lowest[: len(versions[0])] > versions[0] for each in here) else []
     if claim.is_a_floor:
         nearest = [each for each in required if is_within(folder, parent(each.path))] or required
         is_too_low = not claim.subject.manifests and all(

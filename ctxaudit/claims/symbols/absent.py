@@ -50,7 +50,10 @@ def searched_files(facts: Facts) -> Sequence[str]:
 
 def absences(facts: Facts, named: Mapping[tuple[ContextFile, Document], Sequence[Symbol]]) -> list[Absence]:
     repo = facts.repo
-    wanted = {folded(symbol.name) for symbols in named.values() for symbol in symbols} - file_stems(repo)
+    wanted = {folded(symbol.name) for symbols in named.values() for symbol in symbols}
+    if not wanted:
+        return []
+    wanted -= file_stems(repo)
     scopes = tuple({f"{file.scope}/" for (file, _), symbols in named.items() if symbols and file.scope})
     nearest_first = sorted(searched_files(facts), key=lambda path: not path.startswith(scopes))
     seen = sightings(wanted, contents(repo, nearest_first))

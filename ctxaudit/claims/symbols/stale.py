@@ -22,7 +22,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.prose.reading import tokens_of
 from ctxaudit.prose.status import is_in_doubt, presented_as
 from ctxaudit.prose.symbols import Symbol, place_of, said_of, symbols_in
-from ctxaudit.repo import Repo
+from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.toolchain.identifiers import contents, defines, file_stems, folded, is_code, may_build
 from ctxaudit.toolchain.stack.technologies import technology
@@ -56,11 +56,11 @@ class Stale(NamedTuple):
 
 def stale_symbols(facts: Facts) -> Iterator[Stale]:
     repo = facts.repo
-    is_large = len(searched_files(facts)) > LARGE
+    is_large = len(repo.files) > LARGE and len(searched_files(facts)) > LARGE
     documents = about_this_repository(repo, facts.in_focus(*STANDING_ROLES if is_large else ()))
-    named = {
-        pair: _lost_from_their_files(repo, *pair) if is_large else symbols_of(pair[1]) for pair in documents
-    }
+    named = (
+        _lost_from_their_files(repo, documents) if is_large else {it: symbols_of(it[1]) for it in documents}
+    )
     absent = absences(facts, named)
     presented = [each for each in absent if _is_presented(each.document, each.symbol)]
     beside = {each.symbol: files_named(repo, each.symbol.block, each.file.scope) for each in presented}
@@ -73,17 +73,22 @@ def stale_symbols(facts: Facts) -> Iterator[Stale]:
             yield stale
 
 
-def _lost_from_their_files(repo: Repo, file: ContextFile, document: Document) -> list[Symbol]:
-    """The names that stand beside a file which defined them then and lacks them now."""
-    suspects, named = [], []
-    for block in (block for block in document.blocks if block.spans[1:]):
-        if paths := files_named(repo, block, file.scope):
-            texts = [content for _, content in contents(repo, paths)]
-            marked = (symbol for symbol in symbols_in(block) if symbol.is_marked)
-            lost = [each for each in marked if not any(each.name.encode() in text for text in texts)]
-            suspects += [(document, symbol) for symbol in lost]
-            named += paths if lost else []
-    return [symbol for _, symbol in suspects]
+def _lost_from_their_files(
+    repo: Repo, documents: Sequence[tuple[ContextFile, Document]]
+) -> dict[tuple[ContextFile, Document], Sequence[Symbol]]:
+    """The names that stand beside a file which lacks them now and once defined them."""
+    beside: dict[str, list[tuple[ContextFile, Document, Symbol]]] = {}
+    for file, document in documents:
+        for block in (block for block in document.blocks if block.spans[1:] or (block.spans and block.links)):
+            for path, content in contents(repo, files_named(repo, block, file.scope)):
+                lost = (it for it in symbols_in(block) if it.is_marked and it.name.encode() not in content)
+                beside.setdefault(path, []).extend((file, document, symbol) for symbol in lost)
+    named: dict[tuple[ContextFile, Document], Sequence[Symbol]] = {}
+    for path, text in history.earlier_texts(repo, [path for path in beside if beside[path]]):
+        for file, document, symbol in beside[path]:
+            if symbol not in named.get((file, document), ()) and defines(text.encode(), symbol.name):
+                named[file, document] = [*named.get((file, document), ()), symbol]
+    return named
 
 
 def _is_presented(document: Document, symbol: Symbol) -> bool:
@@ -100,9 +105,12 @@ def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
     said = said_of(document, symbol)
     if clause.force == "example" or is_in_doubt(clause, span) or "pattern" in said:
         return False
-    if stale.past and ("_" in symbol.name or stale.named_files):
+    if stale.past and not symbol.is_bare and ("_" in symbol.name or stale.named_files):
         is_ours = True
     elif "foreign" in said or not _can_speak_for(facts, document, lacking):
+        return False
+    elif facts.repo.submodules and not any(symbol.name.encode() in content for content in _code(facts)):
+        # A submodule may hold any name. One that is part of a longer name here is meant for that one.
         return False
     elif file.role not in ("instructions", "rule"):
         is_ours = bool(stale.named_files) and not said.isdisjoint(("ours", "subject"))
@@ -131,11 +139,11 @@ def _is_anothers(repo: Repo, document: Document, symbol: Symbol) -> bool:
 
 
 def _can_speak_for(facts: Facts, document: Document, lacking: set[str]) -> bool:
-    """A submodule may hold any name, and a text most of whose names are absent is about other code."""
+    """A text most of whose names are absent is about other code."""
     names = {symbol.name for symbol in symbols_of(document) if symbol.is_marked}
     is_about_other_code = len(names) >= _FEWEST_TO_JUDGE_A_FILE and 2 * len(names & lacking) > len(names)
     has_source = any(extension(path) in AUTHORED_EXTENSIONS for path in searched_files(facts))
-    return has_source and not facts.repo.submodules and not is_about_other_code
+    return has_source and not is_about_other_code
 
 
 def _reads_as_ours(

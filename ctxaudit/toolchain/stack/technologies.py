@@ -107,6 +107,7 @@ class Technology(NamedTuple):
     """The names of the files that would declare it. A runtime has none."""
     rivals: tuple[str, ...] = ()
     """The titles of others that do its job."""
+    names: tuple[str, ...] = ()
 
 
 def technology(name: str) -> Technology | None:
@@ -130,6 +131,12 @@ def by_name() -> Mapping[str, Technology]:
         titles = [names.partition("/")[0] for names, _, _ in entries]
         for title, (names, _, packages) in zip(titles, entries, strict=True):
             rivals = tuple(other for other in titles if manifests and other != title)
-            known = Technology(title, (*(packages or title.lower()).split(),), (*manifests.split(),), rivals)
+            known = Technology(
+                title,
+                (*(packages or title.lower()).split(),),
+                (*manifests.split(),),
+                rivals,
+                (*names.split("/"),),
+            )
             found |= dict.fromkeys(map(spelling, names.split("/")), known)
     return found
