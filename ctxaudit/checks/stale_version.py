@@ -10,7 +10,6 @@ from itertools import groupby
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.base.messages import listed
 from ctxaudit.claims.provenance import about_this_repository, softened
-from ctxaudit.claims.stack.dropped import dropped
 from ctxaudit.claims.stack.managers import Choice, wrong_managers
 from ctxaudit.claims.stack.unused import Unused, unused
 from ctxaudit.claims.stack.versions import Outdated, outdated, replacement
@@ -28,7 +27,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
     # Skills and commands often teach a technology, whichever version the project has.
     for file, document in about_this_repository(repo, facts.in_focus(*STANDING_ROLES)):
-        by_line = groupby(sorted((*unused(repo, file, document), *dropped(repo, document)), key=_line), _line)
+        by_line = groupby(sorted(unused(repo, file, document), key=_line), _line)
         for finding in (
             *(_version(repo, stale) for stale in outdated(repo, file, document)),
             *(_manager(file.path, *wrong) for wrong in wrong_managers(repo, file, document)),
@@ -67,9 +66,10 @@ def _manager(path: str, places: Sequence[Choice], actual: str, source: str) -> F
 
 
 def _unused(repo: Repo, path: str, line: int, group: Sequence[Unused]) -> Finding:
-    titles = listed(it.subject.title for it in group)
+    titles = listed(it.named.name for it in group)
     evidence = [
-        Evidence(it.manifest, None, f"lacks {it.subject.title}, as all other manifests do") for it in group
+        Evidence(it.manifest, None, f"{'no longer has' if it.was_declared else 'lacks'} {it.named.name}")
+        for it in group
     ]
     evidence += [_evidence(repo, it.rival) for it in group if it.rival]
     message = f"This names {titles}, which the project does not depend on"

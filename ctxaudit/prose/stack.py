@@ -1,10 +1,12 @@
 """The runtimes, libraries and tools that a document names, with any version, and what it says of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ctxaudit.documents import Block, Document
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
+from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.match import Source, rules
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import Clause, clause_at, possible_rules, read
@@ -25,10 +27,15 @@ _BEFORE = re.compile(
 )
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
 _ENTRY = re.compile(
-    r"(?:^|[,+|:] | and )`?((?:@[\w-]++/)?[A-Za-z][\w-]++(?:\.[A-Za-z]\w*+)*+)`?"
-    r"(?= [-—–(+|]| v?\d|[,:]|\.?$| and | for )",
+    r"(?:^|[,+|:/] | and )`?((?:@[\w-]++/)?[A-Za-z][\w-]++(?:\.[A-Za-z]\w*+)*+)`?"
+    r"(?= [-—–(+|/]| v?\d|[,:]|\.?$| and | for )",
     re.ASCII,
 )
+_IN_A_NAME = re.compile(r"[\w.@-]$|[a-z.~]/$", re.ASCII)
+WORDS_TOO = words("""
+    black dart devise electron expo express gin go karma mocha next node phoenix rails react recoil rollup swift
+    ty viper yup
+""")
 _REACH = 70
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|←|<-|—)\s(.*)")
 
@@ -57,8 +64,8 @@ def versions_in(block: Block) -> Iterator[Versioned]:
         for found in _VERSION.finditer(block.text, start, end):
             reach = block.text, max(start, found.start() - _REACH), found.start()
             if before := _BEFORE.search(*reach):
-                words, stop = before["name"].split(" "), before.end("name")
-                phrases = (" ".join(words[at:]) for at in range(len(words)))
+                parts, stop = before["name"].split(" "), before.end("name")
+                phrases = (" ".join(parts[at:]) for at in range(len(parts)))
                 names = [Named(name, block, stop - len(name), found.end("number")) for name in phrases]
                 if "." in found["number"] and (label := _LABEL.search(*reach)):
                     names.append(Named(label[1], block, label.start(), label.end(1)))
@@ -69,21 +76,53 @@ def versions_in(block: Block) -> Iterator[Versioned]:
                 )
 
 
-def stack_lists(document: Document) -> Iterator[list[Named]]:
-    """The entries under each heading or label such as "Dependencies"."""
-    labels = rules("stack-labels")
+def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:
+    """In any letter case, but a name that is also a word only with its capital or as code."""
+    lowered = _lowered(document)
+    if not (present := sorted((name for name in names if name.lower() in lowered), key=len, reverse=True)):
+        return
+    pattern = re.compile(
+        rf"(?:{'|'.join(map(re.escape, present))})(?![\w-]|\.\w|/[a-z])", re.ASCII | re.IGNORECASE
+    )
+    for block in document.blocks:
+        for start, end in stretches(block):
+            for found in pattern.finditer(block.text, start, end):
+                before = block.text[max(0, found.start() - 2) : found.start()]
+                if not _IN_A_NAME.search(before) and (found[0] not in WORDS_TOO or before.endswith("`")):
+                    yield Named(found[0], block, *found.span())
+
+
+def stack_entries(document: Document) -> Iterator[list[Named]]:
+    """Each series of names, and the names that head a section's items, where the stack is listed."""
     for section in document.sections:
-        may_be_one = section.heading and possible_rules(document, section.heading, labels)
-        if may_be_one and labels.first(section.title):
-            yield [entry for block in section.blocks for entry in _entries(block)]
-        else:
-            labelled = (it for it in section.blocks if it.bold and it.text.count(",") > 1)
-            yield from (_entries(block) for block in labelled if labels.first(block.bold))
+        blocks = [it for it in section.blocks if it.kind != "code" and is_in_a_stack_list(document, it)]
+        series = [
+            [Named(it[1], block, *it.span(1)) for it in _ENTRY.finditer(block.text)] for block in blocks
+        ]
+        yield from (each for each in series if each[1:])
+        yield [each[0] for each in series if each and each[0].start < 2]
 
 
-def _entries(block: Block) -> list[Named]:
-    found = _ENTRY.finditer(block.text) if block.kind in ("item", "row", "paragraph") else ()
-    return [Named(each[1], block, *each.span(1)) for each in found]
+def is_in_a_stack_list(document: Document, block: Block) -> bool:
+    """Whether it stands under a heading or label such as "Dependencies"."""
+    return _lists_the_stack(document, block.section) or (
+        block.text.count(",") > 1 and bool(block.bold and rules("stack-labels").first(block.bold))
+    )
+
+
+@fact
+def _lists_the_stack(document: Document, section: Section) -> bool:
+    labels = rules("stack-labels")
+    if section.heading and possible_rules(document, section.heading, labels) and labels.first(section.title):
+        return True
+    return (
+        section.parent is not None and section.parent.level > 1 and _lists_the_stack(document, section.parent)
+    )
+
+
+@fact
+def _lowered(document: Document) -> str:
+    return document.text.lower()
 
 
 def stretches(block: Block) -> list[tuple[int, int]]:
@@ -118,8 +157,8 @@ def said_of(document: Document, named: Named) -> set[str]:
     names = rules("stack").names(own)
     if "incidental" in names or any(rules("stack").says(text, "of another time") for text in texts):
         return set()
-    if "setting" in names:
-        return {"named"}
+    if "setting" in names or "supported" in names:
+        return names & {"setting", "supported"}
     if "prose" not in names and clause.link != "subordinate":
         names.add("listed")
     is_a_floor = any(rules("stack").says(tokens, "floor") for tokens in around)

@@ -10,6 +10,8 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 
+LARGE = 4000
+"""Past so many files of code, a pass costs more than the rest of the audit, so history must call for it."""
 _NOT_CODE = words("""
     md mdx mdc markdown rst adoc txt log csv tsv jsonl ndjson po pot snap map lock lockb sum pdf
     png jpg jpeg gif webp avif ico icns svg bmp tiff psd mp3 mp4 mov wav ogg webm ttf otf woff woff2 eot
@@ -36,7 +38,7 @@ class Sighting(NamedTuple):
 
 def folded(name: str) -> bytes:
     """One spelling for `MAX_AGE`, `maxAge` and `max-age`, since frameworks turn one into another."""
-    return _folded(name.encode())
+    return _folded(name.encode("utf-8", "replace"))
 
 
 def is_code(path: str) -> bool:

@@ -87,6 +87,8 @@ def _beside(document: Document, mention: Mention) -> str:
         return document.source(max(mention.line - 3, block.line), min(mention.line + 3, block.end_line))
     ruling = {it.block for it in rules_on_managers(document)}
     section = " ".join(each.text for each in block.section.blocks if each not in ruling)
+    siblings = block.section.parent.children if block.section.parent else ()
+    section += " ".join(("", *(each.title for each in siblings)))
     is_about_managers = len({name.lower() for name in _MANAGER.findall(section)} & {*FAMILIES["node"]}) > 2
     return section if is_about_managers else block.text
 

@@ -1,88 +1,78 @@
-"""Well-known libraries and tools that the text says are in use, and that the repository has no trace of."""
+"""Libraries and tools that the text says are in use, and that the repository has no trace of."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
-from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.stack.candidates import Candidate, candidates
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import Named, said_of, stretches
-from ctxaudit.prose.tokens import raw_words
+from ctxaudit.prose.stack import Named, is_in_a_stack_list, said_of
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.paths import is_within, parent
-from ctxaudit.toolchain.identifiers import code_files, contents, is_code
+from ctxaudit.toolchain.identifiers import LARGE, code_files, contents, is_code
 from ctxaudit.toolchain.stack.declarations import Declaration
 from ctxaudit.toolchain.stack.manifests import manifests
-from ctxaudit.toolchain.stack.technologies import Technology, by_name, spelling, technology
+from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
 
-_IN_A_NAME = re.compile(r"[\w/.@-]", re.ASCII)
-_WORDS_TOO = words(
-    "black express react recoil devise karma rollup ty gin cobra viper phoenix yup mocha electron expo"
-)
-_MOST_FILES = 4000
+_COMMENT = re.compile(r"<!--.*?-->|^ *#[^\n]*", re.DOTALL | re.MULTILINE)
 
 
 class Unused(NamedTuple):
     named: Named
-    subject: Technology
     manifest: str
+    was_declared: bool
     rival: Declaration | None
 
 
 def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused]:
-    """A submodule may depend on anything."""
-    present = set(raw_words(document.text)) if not repo.submodules else set()
-    for subject in sorted(
-        {it for word in _by_first_word().keys() & present for it in _by_first_word()[word]}
-    ):
-        paths = repo.named(*subject.manifests)
-        nearest = max((path for path in paths if is_within(file.scope, parent(path))), key=len, default=None)
-        manifest = nearest or next((path for path in paths if is_within(path, file.scope)), None)
-        for named in _mentions(document, subject) if manifest and not _is_declared(repo, subject) else ():
-            rival, said = _rival(repo, subject), said_of(document, named)
-            is_claimed = "stated" in said or ("listed" in said and (rival or "entry" in said))
-            if is_claimed and not is_set_up(repo, subject) and not is_in_the_code(repo, subject, bool(rival)):
-                yield Unused(named, subject, manifest or "", rival)
+    """A submodule may depend on anything, so beside one only history counts."""
+    seen = set()
+    for candidate in candidates(repo, document) if manifests(repo) else ():
+        named, subject, sign = candidate
+        if (named.block, named.start) in seen or (repo.submodules and sign != "history"):
+            continue
+        seen.add((named.block, named.start))
+        rival, home = _rival(repo, subject), _home(repo, file, candidate)
+        is_likely_gone = bool(rival) or sign == "history"
+        if not _is_claimed(document, named, is_likely_gone, bool(home)) or _is_set_up(repo, subject):
+            continue
+        if not _is_in_the_code(repo, subject, is_likely_gone):
+            yield Unused(named, home or min(manifests(repo), key=len), sign == "history", rival)
 
 
-def _mentions(document: Document, subject: Technology) -> Iterator[Named]:
-    names = "|".join(re.escape(name.lower()) for name in sorted(subject.names, key=len, reverse=True))
-    if not any(name.lower() in document.text.lower() for name in subject.names):
-        return
-    pattern = re.compile(rf"(?:{names})(?![\w/-]|\.\w)", re.ASCII | re.IGNORECASE)
-    for block in document.blocks:
-        for start, end in stretches(block):
-            for found in pattern.finditer(block.text, start, end):
-                is_whole = not _IN_A_NAME.match(block.text[found.start() - 1 : found.start()])
-                if is_whole and found[0] not in _WORDS_TOO:
-                    yield Named(found[0], block, *found.span())
+def _home(repo: Repo, file: ContextFile, candidate: Candidate) -> str | None:
+    """The manifest that would declare it."""
+    if candidate.sign == "history":
+        return candidate.subject.manifests[0]
+    paths = [path for path in manifests(repo) if path.endswith(candidate.subject.manifests)]
+    nearest = max((path for path in paths if is_within(file.scope, parent(path))), key=len, default=None)
+    return nearest or next((path for path in paths if is_within(path, file.scope)), None)
 
 
-@cache
-def _by_first_word() -> dict[bytes, list[Technology]]:
-    found = defaultdict(list)
-    for subject in by_name().values():
-        for name in subject.names if subject.manifests else ():
-            found[raw_words(name)[0]].append(subject)
-    return dict(found)
-
-
-def _is_declared(repo: Repo, subject: Technology) -> bool:
-    return any(package in by_package(repo) for package in subject.packages)
+def _is_claimed(document: Document, named: Named, is_likely_gone: bool, has_a_home: bool) -> bool:
+    """The less the repository shows, the plainer the text must be."""
+    said = said_of(document, named)
+    if "listed" in said and "entry" in said and is_in_a_stack_list(document, named.block):
+        return True
+    if not has_a_home or named.block.kind == "heading":
+        return False
+    if is_likely_gone:
+        return "stated" in said or "listed" in said
+    is_fetched = re.search(rf"(?i)\b(?:npx|bunx|dlx|uvx) (?:-y )?@?{re.escape(named.name)}", document.text)
+    return not is_fetched and ("stated" in said or said >= {"listed", "entry"})
 
 
 def _traces(subject: Technology) -> set[str]:
-    return {spelling(subject.title).removesuffix("js"), *subject.packages}
+    packages = (*subject.packages, *(package.replace("-", "_") for package in subject.packages))
+    return {spelling(subject.title).removesuffix("js"), *packages}
 
 
 @fact
-def is_set_up(repo: Repo, subject: Technology) -> bool:
+def _is_set_up(repo: Repo, subject: Technology) -> bool:
     """Whether a manifest, a file's name, or a settings file at the root or of CI has it."""
     pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _traces(subject)))})(?:rc)?(?![a-z])")
     # A successor's settings name what it stands in for, as oxlint's do ESLint.
@@ -93,32 +83,32 @@ def is_set_up(repo: Repo, subject: Technology) -> bool:
 
 @fact
 def _set_up_texts(repo: Repo) -> dict[str, str]:
-    at_the_root = (
-        path for path in repo.children("") if is_code(path) and "ignore" not in path and path in repo.files
-    )
-    paths = {*manifests(repo), *at_the_root, *repo.walk(".github/workflows")}
-    names = (name for name in repo.by_name if name.startswith(".") or ".conf" in name)
-    return {"": "\n".join(names).lower()} | {path: (repo.text(path) or "").lower() for path in paths}
+    at_the_root = (path for path in repo.children("") if is_code(path) and "ignore" not in path)
+    paths = {*manifests(repo), *filter(repo.files.__contains__, at_the_root), *repo.walk(".github/workflows")}
+    names = [name for name in repo.by_name if name.startswith(".") or ".conf" in name]
+    texts = {path: _COMMENT.sub("", repo.text(path) or "").lower() for path in paths}
+    return texts | {"": "\n".join((*names, *repo.folders_by_name)).lower()}
 
 
 def _rival(repo: Repo, subject: Technology) -> Declaration | None:
-    packages = (
-        package for title in subject.rivals if (rival := technology(title)) for package in rival.packages
+    rivals = filter(None, map(technology, (technology(subject.title) or subject).rivals))
+    return next(
+        (each for it in rivals for name in it.packages for each in by_package(repo).get(name, ())), None
     )
-    return next((each for package in packages for each in by_package(repo).get(package, ())), None)
 
 
 @fact
-def is_in_the_code(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
+def _is_in_the_code(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
     """It may come from a CDN, be vendored, or be what the project itself works on."""
-    if len(paths := code_files(repo)) > _MOST_FILES:
+    if len(code_files(repo)) > LARGE:
         return not is_likely_gone
-    paths = [path for path in paths if extension(path) in AUTHORED_EXTENSIONS or path.endswith(".html")]
-    traces: Sequence[bytes] = [trace.encode() for trace in _traces(subject)]
-    pattern = re.compile(
-        rb"""(?:import |from |require\(|[/"'@])(?:%s)(?:[/"'@.\s]|$)""" % b"|".join(map(re.escape, traces))
-    )
-    return any(
-        any(trace in content for trace in traces) and pattern.search(content)
-        for _, content in contents(repo, paths)
-    )
+    traces = [trace.encode() for trace in _traces(subject)]
+    names = b"|".join(map(re.escape, traces))
+    pattern = re.compile(rb"""(?:import |from |use |using |[/"'@])(?:%s)(?:[/"'@.:;\s]|$)""" % names)
+    return any(any(map(text.__contains__, traces)) and pattern.search(text) for text in _sources(repo))
+
+
+@fact
+def _sources(repo: Repo) -> list[bytes]:
+    paths = (path for path in code_files(repo) if extension(path) in AUTHORED_EXTENSIONS | {"html"})
+    return [content for _, content in contents(repo, paths)]

@@ -9,7 +9,7 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package, folder_meant, in_reach
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import Named, said_of, versions_in
+from ctxaudit.prose.stack import WORDS_TOO, Named, said_of, versions_in
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
@@ -25,11 +25,11 @@ _VERSIONED_APART = words("""
     jsonschema kafka kubernetes markdown mariadb mcp mongodb mqtt mssql nats neo4j oauth oauth2 ollama openai
     openapi openssl protobuf redis sarif semver sqlite sqlite3 stripe swagger toml uuid version xml yaml
 """)
+_SERVERS = ("postgres", "mysql", "mariadb", "redis", "mongo")
 _OWN_RELEASE = Technology("version", (OWN,), ("",))
 _RELEASE = re.compile(
     r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: is)?[ :|`]+v?", re.IGNORECASE
 )
-_WORDS_TOO = ("go", "node", "next", "react", "express", "rails", "swift", "black", "dart", "expo")
 
 
 class Claim(NamedTuple):
@@ -77,8 +77,11 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
     found = []
     for claim in claims_in(repo, file, document):
         if _against(repo, claim) and (said := said_of(document, claim.named)):
-            against = _against(repo, claim._replace(is_a_floor=claim.is_a_floor or "floor" in said))
-            found += [Outdated(claim, against, not said.isdisjoint(("stated", "listed")))] * bool(against)
+            claim_as_meant = claim._replace(is_a_floor=claim.is_a_floor or "floor" in said)
+            against = _against(repo, claim_as_meant)
+            is_a_span = claim_as_meant.is_a_floor or bool(claim.numbers[1:])
+            is_stated = "stated" in said or "listed" in said or ("supported" in said and is_a_span)
+            found += [Outdated(claim, against, is_stated)] * bool(against)
     stated = {(it.claim.subject, it.claim.versions[0]) for it in found if it.is_stated}
     # Beside the right version, another is there for comparison.
     wrong = [it.claim for it in found]
@@ -122,7 +125,7 @@ def _subjects(repo: Repo, names: Sequence[Named], number: str) -> Iterator[tuple
         if _is_own_release(named, number):
             yield named, _OWN_RELEASE
         elif known := technology(named.name):
-            if is_marked or f"v{number}" in text or named.name not in _WORDS_TOO:
+            if is_marked or f"v{number}" in text or named.name not in WORDS_TOO:
                 yield named, known
         elif is_marked and package in by_package(repo) and package not in _VERSIONED_APART:
             yield named, Technology(named.name, (package,), ("",))
@@ -144,7 +147,7 @@ def _declarations(repo: Repo, subject: Technology) -> Sequence[Declaration]:
     if subject.manifests:
         found += locked(repo, first) if found else ()
     else:
-        found = [each for each in found if first not in ("postgres", "mysql")]
+        found = [each for each in found if first not in _SERVERS]
         found += [*pins(repo, first), *runs(repo, first)]
     return [each for each in found if each.ranges]
 
@@ -165,7 +168,9 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
         # Many a manifest keeps its first version for ever, while releases are tagged.
         here = [each for each in required if parent(each.path) == folder]
         return here if all(each.lowest[: len(versions[0])] > versions[0] for each in here) else []
-    if claim.is_a_floor:
+    if claim.is_a_floor or (
+        versions[1:] and versions == sorted(versions) and required and not claim.subject.manifests
+    ):
         nearest = [each for each in required if is_within(folder, parent(each.path))] or required
         is_too_low = not claim.subject.manifests and all(
             each.lowest[: len(versions[0])] > versions[0] for each in nearest
@@ -177,4 +182,9 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
     is_allowed = any(each.admits(version) for each in required for version in versions)
     if versions[1:] and any(min(versions) <= each.lowest <= max(versions) for each in all_of_them):
         return []
-    return pinned if is_allowed else own or [each for each in all_of_them if each.kind == "runs"]
+    return pinned if is_allowed else own or _agreeing([each for each in all_of_them if each.kind == "runs"])
+
+
+def _agreeing(runs: list[Declaration]) -> list[Declaration]:
+    """A matrix shows that several versions work, and so may another."""
+    return runs if len({each.lowest[:2] for each in runs}) == 1 else []

@@ -23,10 +23,6 @@ from ctxaudit.toolchain.identifiers import (
     sightings,
 )
 
-LARGE = 4000
-"""Past so many files of code, a pass costs more than the rest of the audit, so history must call for it."""
-
-
 # `mapXToY`, `FeatureNameTests`, `test_caseDescription`
 _PATTERN = re.compile(
     r"[a-z][XY](?:[A-Z][a-z]|$)|(?:Feature|Class|Module|Component|Model)Name|^[a-z]\w*(?:[a-z][A-Z]\w*_|_\w*[a-z][A-Z])"

@@ -9,7 +9,6 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.provenance import about_this_repository
 from ctxaudit.claims.symbols.absent import (
-    LARGE,
     Absence,
     absences,
     files_named,
@@ -24,7 +23,16 @@ from ctxaudit.prose.status import is_in_doubt, presented_as
 from ctxaudit.prose.symbols import Symbol, place_of, said_of, symbols_in
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
-from ctxaudit.toolchain.identifiers import contents, defines, file_stems, folded, is_code, may_build
+from ctxaudit.toolchain.identifiers import (
+    LARGE,
+    code_files,
+    contents,
+    defines,
+    file_stems,
+    folded,
+    is_code,
+    may_build,
+)
 from ctxaudit.toolchain.stack.technologies import technology
 
 # The first word of a variable that another program reads.
@@ -99,7 +107,9 @@ def _is_presented(document: Document, symbol: Symbol) -> bool:
 def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
     """Where history shows no definition, whether all else says that the name is this repository's own."""
     file, document, symbol, _ = stale.absence
-    if not symbol.is_marked or _is_anothers(facts.repo, document, symbol):
+    if _is_anothers(facts.repo, document, symbol) or not (
+        symbol.is_marked or _keeps_our_company(facts, document, symbol)
+    ):
         return False
     clause, span = place_of(document, symbol)
     said = said_of(document, symbol)
@@ -130,7 +140,7 @@ def _is_anothers(repo: Repo, document: Document, symbol: Symbol) -> bool:
         return True
     if symbol.is_a_variable:
         return symbol.name.partition("_")[0] in _OTHERS_PREFIXES
-    if symbol.owner and folded(symbol.owner) not in file_stems(repo):
+    if symbol.owner and folded(symbol.owner) not in _source_stems(repo):
         return True
     return any(
         span.text.startswith("@") and "/" in span.text[2:] and span.text[1] != "/"
@@ -163,8 +173,33 @@ def _reads_as_ours(
         or bool(symbol.owner)
         or "ours" in said
         or _has_a_family(facts.repo, symbol.name)
-        or any(defines(content, peer) for content in _code(facts) for peer in peers)
+        or any(_is_defined(facts, peer) for peer in peers)
+        or _keeps_our_company(facts, document, symbol)
     )
+
+
+def _keeps_our_company(facts: Facts, document: Document, symbol: Symbol) -> bool:
+    """Whether the code defines most of the names of its shape in its block, or that head items beside it."""
+    heads = (it for it in symbols_of(document) if it.start == 0 and it.block.section is symbol.block.section)
+    near = (
+        heads
+        if symbol.start == 0
+        else (it for it in symbols_in(symbol.block) if it.is_bare == symbol.is_bare)
+    )
+    names = {it.name for it in near if _shape(it.name) == _shape(symbol.name)} - {symbol.name}
+    return sum(_is_defined(facts, name) for name in names) >= max(2, len(names) / 2)
+
+
+@fact
+def _is_defined(facts: Facts, name: str) -> bool:
+    return any(defines(content, name) for content in _code(facts))
+
+
+@fact
+def _source_stems(repo: Repo) -> set[bytes]:
+    """Of source files and the folders that hold them."""
+    sources = (path for path in code_files(repo) if extension(path) in AUTHORED_EXTENSIONS)
+    return {folded(name.partition(".")[0]) for name in {part for path in sources for part in path.split("/")}}
 
 
 def _peers(document: Document, symbol: Symbol) -> Iterator[Symbol]:

@@ -38,6 +38,7 @@ _OTHER_NAMES = {
     "java": "openjdk|temurin|jdk",
     "rust": "toolchain",
     "postgres": "postgresql",
+    "mongo": "mongodb",
 }
 _LOCK_FILES = {
     "uv.lock": rf'^name = "NAME"\nversion = "{_NUMBER}',
@@ -68,7 +69,7 @@ def locked(repo: Repo, package: str) -> Iterator[Declaration]:
 def runs(repo: Repo, runtime: str) -> Sequence[Declaration]:
     """Every version that follows its name in a workflow or an image: `node-version: [20, 22]`, `node:22`."""
     pattern = re.compile(
-        rf"""(?:{_names(runtime)})(?:[-_]?versions?)?["']?[:=@]((?:(?:[\s"',[-]|\bv)*+\d[\d.x]*+)+)"""
+        rf"""(?:{_names(runtime)})(?:[-_]?versions?)?["']?[:=]((?:(?:[\s"',[-]|\bv)*+\d[\d.x]*+(?![a-z]))+)"""
     )
     return [
         Declaration(runtime, number, path, "runs")

@@ -10,7 +10,8 @@ _RUNTIMES = """
     Node.js/Node=node, Python/CPython=python, Go/Golang=go, Rust/MSRV/rustc=rust, Ruby, PHP,
     Java/JDK/OpenJDK=java, .NET/dotnet/.NET SDK/.NET Core/ASP.NET Core=dotnet, Elixir, Kotlin, Dart,
     Flutter, Deno, Bun, pnpm, Yarn, npm, Gradle, Spring Boot=spring-boot, PostgreSQL/Postgres=postgres,
-    MySQL, Terraform, Zig
+    MySQL, Terraform, Zig,
+    MariaDB, Redis, MongoDB=mongo, Swift
 """
 # Those that do one job stand in one row, so the presence of one explains the absence of another.
 # A row goes on after a comma.
@@ -52,7 +53,29 @@ _BY_JOB = {
         Three.js=three
         Socket.IO=socket.io socket.io-client
         tRPC=@trpc/server @trpc/client
-        Recharts, Chart.js=chart.js
+        Recharts, Chart.js=chart.js, ECharts, D3/D3.js=d3
+        Apollo Client=@apollo/client, urql
+        Radix UI/Radix=radix-ui, Headless UI=@headlessui/react @headlessui/vue, daisyUI, Bootstrap, Vuetify
+        Lucide=lucide-react lucide, Heroicons=@heroicons/react
+        i18next, next-intl, vue-i18n
+        BullMQ, Inngest
+        TipTap=@tiptap/core, Lexical
+        Testing Library/React Testing Library=@testing-library/react, Enzyme
+        Passport/Passport.js=passport
+        Supertest
+        MSW
+        Stylelint
+        Changesets=@changesets/cli, semantic-release, release-it
+        lint-staged
+        commitlint=@commitlint/cli
+        nodemon, ts-node
+        jQuery
+        Alpine.js=alpinejs
+        GSAP
+        Leaflet
+        Nodemailer
+        XState
+        RxJS
     """,
     "pyproject.toml requirements.txt setup.py Pipfile": """
         Ruff, Black, isort, Flake8, Pylint, yapf, autopep8
@@ -66,6 +89,20 @@ _BY_JOB = {
         PyTorch=torch, TensorFlow
         LangChain
         structlog, Loguru
+        pytest
+        httpx, aiohttp
+        Uvicorn, Gunicorn
+        Typer
+        pandas, Polars
+        NumPy
+        scikit-learn=scikit-learn sklearn
+        Streamlit, Gradio
+        LangGraph
+        LlamaIndex=llama-index
+        ChromaDB
+        BeautifulSoup=beautifulsoup4 bs4
+        Selenium
+        Sphinx, MkDocs
     """,
     "Gemfile": """
         Rails/Ruby on Rails=rails railties, Sinatra
@@ -74,6 +111,11 @@ _BY_JOB = {
         Devise
         Pundit, CanCanCan
         RuboCop
+        Hotwire=turbo-rails stimulus-rails @hotwired/turbo @hotwired/stimulus
+        FactoryBot=factory-bot factory-bot-rails
+        Capybara
+        ViewComponent=view-component
+        Pagy, Kaminari
     """,
     "composer.json": """
         Laravel=laravel/framework illuminate/support, Symfony=symfony/framework-bundle
@@ -93,6 +135,15 @@ _BY_JOB = {
         Logrus=github.com/sirupsen/logrus, zerolog=github.com/rs/zerolog
     """,
     "mix.exs": "Phoenix",
+    ".csproj": """
+        xUnit, NUnit, MSTest
+        Moq, NSubstitute, FakeItEasy
+        FluentAssertions, Shouldly
+        Serilog, NLog
+        MediatR
+        AutoMapper
+        Dapper
+    """,
     "package.json pyproject.toml requirements.txt go.mod Cargo.toml pom.xml build.gradle.kts": """
         OpenTelemetry
     """,

@@ -1,0 +1,90 @@
+"""Which names in a document are of packages, though no manifest has them now."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from ctxaudit.base.memo import fact
+from ctxaudit.claims.stack.declared import by_package
+from ctxaudit.documents import Document
+from ctxaudit.prose.stack import Named, mentions_of, stack_entries
+from ctxaudit.prose.tokens import raw_words
+from ctxaudit.repo import Repo, history
+from ctxaudit.repo.ignore import is_foreign
+from ctxaudit.repo.overlay import Overlay
+from ctxaudit.toolchain.stack.manifests import declared_in, manifests, normal
+from ctxaudit.toolchain.stack.technologies import Technology, by_name, technology
+
+_FEWEST_PEERS = 2
+_MOST_MANIFESTS = 8
+_LIKE_A_PACKAGE = re.compile(r"@.+|.+\.js|[a-z][a-z0-9_-]{3,}")
+
+
+class Candidate(NamedTuple):
+    named: Named
+    subject: Technology
+    sign: Literal["history", "fame", "company"]
+    """That a manifest once had it, that it is well known, or that it is listed among packages."""
+
+
+def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
+    present = set(raw_words(document.text))
+    is_about_packages = sum(word in present for word in _first_words(repo)) >= _FEWEST_PEERS
+    former = _met(_former(repo), present) if is_about_packages else []
+    for subject in former:
+        yield from (Candidate(named, subject, "history") for named in mentions_of(document, subject.names))
+    for subject in _met(_well_known(), present):
+        if by_package(repo).keys().isdisjoint(subject.packages):
+            yield from (Candidate(named, subject, "fame") for named in mentions_of(document, subject.names))
+    for series in stack_entries(document) if is_about_packages else ():
+        others = [it for it in series if normal(it.name) not in by_package(repo) and not technology(it.name)]
+        if len(series) - len(others) >= max(_FEWEST_PEERS, len(others)):
+            for named in (it for it in others if _LIKE_A_PACKAGE.fullmatch(it.name)):
+                yield Candidate(named, Technology(named.name, (normal(named.name),)), "company")
+
+
+def _met(index: Mapping[bytes, Sequence[Technology]], present: set[bytes]) -> list[Technology]:
+    return sorted({subject for word in index.keys() & present for subject in index[word]})
+
+
+def _by_first_word(subjects: Iterable[Technology]) -> dict[bytes, list[Technology]]:
+    found = defaultdict(list)
+    for subject in subjects:
+        for word in {word for name in subject.names for word in raw_words(name)[:1]}:
+            found[word].append(subject)
+    return dict(found)
+
+
+@cache
+def _well_known() -> Mapping[bytes, Sequence[Technology]]:
+    return _by_first_word(subject for subject in by_name().values() if subject.manifests)
+
+
+@fact
+def _first_words(repo: Repo) -> set[bytes]:
+    return {word for package in by_package(repo) for word in raw_words(package)[:1]}
+
+
+@fact
+def _former(repo: Repo) -> Mapping[bytes, Sequence[Technology]]:
+    """What the topmost manifests once had, under the names that people would give it."""
+    ours = (path for path in manifests(repo) if not is_foreign(path))
+    paths = sorted(ours, key=lambda path: path.count("/"))[:_MOST_MANIFESTS]
+    homes = {}
+    for path, text in history.earlier_texts(repo, paths):
+        then = declared_in(Overlay(repo, {path: text.encode()}), path) if text != repo.text(path) else ()
+        homes |= {each.package: path for each in then if each.package not in by_package(repo)}
+    now = " ".join(by_package(repo))
+    named = ((package, tuple(name for name in _names(package) if name not in now)) for package in homes)
+    return _by_first_word(
+        Technology(names[0], (it,), (homes[it],), (), names) for it, names in named if names
+    )
+
+
+def _names(package: str) -> list[str]:
+    """`@mastra/core` is Mastra, and `acme/redbean` is RedBean or RedBeanPHP."""
+    short = package[1:].partition("/")[0] if package.startswith("@") else package.rpartition("/")[2]
+    names = (package, short, short.replace("-", " "), short.replace("-", "_"))
+    return [*dict.fromkeys((*names, *(short + ending for ending in (".js", "js", "php"))))]
