@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from ctxaudit.agents.definition import Role
 from ctxaudit.agents.headers import header_of
-from ctxaudit.agents.inventory import ContextFile, is_prose
+from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, is_prose
 from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
@@ -22,6 +23,8 @@ from ctxaudit.repo.ignore import is_foreign, is_template
 from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
 from ctxaudit.toolchain.tasks.following import tasks_in
 
+OWN_ROLES: tuple[Role, ...] = (*STANDING_ROLES, "document")
+"""Text in these is about the project. A skill or command often teaches a technology in general."""
 _LOCK_FILES = ("skills-lock.json", ".agents/.skill-lock.json")
 _LOCAL_SOURCES = (".", "path:")
 _NOTICE_LINES = 8

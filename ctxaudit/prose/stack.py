@@ -33,8 +33,8 @@ _ENTRY = re.compile(
 )
 _IN_A_NAME = re.compile(r"[\w.@-]$|[a-z.~]/$", re.ASCII)
 WORDS_TOO = words("""
-    black dart devise electron expo express gin go karma mocha next node phoenix rails react recoil rollup swift
-    ty viper yup
+    black bootstrap dart devise electron expo express gin go karma lexical mocha next node passport phoenix
+    radix rails react recoil rollup swift ty viper yup
 """)
 _REACH = 70
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|←|<-|—)\s(.*)")
@@ -108,6 +108,11 @@ def is_in_a_stack_list(document: Document, block: Block) -> bool:
     return _lists_the_stack(document, block.section) or (
         block.text.count(",") > 1 and bool(block.bold and rules("stack-labels").first(block.bold))
     )
+
+
+def names_a_job(block: Block) -> bool:
+    """Such as "formatter" or "backend"."""
+    return rules("stack").says(block.text, "job")
 
 
 @fact

@@ -66,6 +66,11 @@ def contents(repo: Repo, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
             yield path, repo.read_bytes(path)
 
 
+@fact
+def code_texts(repo: Repo) -> Sequence[tuple[str, bytes]]:
+    return list(contents(repo, code_files(repo)))
+
+
 def sightings(names: Iterable[bytes], files: Iterable[tuple[str, bytes]]) -> dict[bytes, Sighting]:
     """Where each `folded` name occurs, in code for choice. One pass, which ends once all are seen in code."""
     wanted, seen = set(names), {}

@@ -19,7 +19,7 @@ from ctxaudit.toolchain.stack.technologies import Technology, by_name, technolog
 
 _FEWEST_PEERS = 2
 _MOST_MANIFESTS = 8
-_LIKE_A_PACKAGE = re.compile(r"@.+|.+\.js|[a-z][a-z0-9_-]{3,}")
+_LIKE_A_PACKAGE = re.compile(r"@.+|[a-z][a-z0-9_-]{3,}")
 
 
 class Candidate(NamedTuple):
@@ -33,15 +33,21 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
     present = set(raw_words(document.text))
     is_about_packages = sum(word in present for word in _first_words(repo)) >= _FEWEST_PEERS
     former = _met(_former(repo), present) if is_about_packages else []
-    for subject in former:
+    for subject in (it for it in former if not any(map(technology, it.names))):
         yield from (Candidate(named, subject, "history") for named in mentions_of(document, subject.names))
     for subject in _met(_well_known(), present):
         if by_package(repo).keys().isdisjoint(subject.packages):
             yield from (Candidate(named, subject, "fame") for named in mentions_of(document, subject.names))
     for series in stack_entries(document) if is_about_packages else ():
         others = [it for it in series if normal(it.name) not in by_package(repo) and not technology(it.name)]
-        if len(series) - len(others) >= max(_FEWEST_PEERS, len(others)):
-            for named in (it for it in others if _LIKE_A_PACKAGE.fullmatch(it.name)):
+        has_company = len(series) - len(others) >= max(_FEWEST_PEERS, len(others))
+        for named in others:
+            is_an_aside = named.block.text.count("(", 0, named.start) > named.block.text.count(
+                ")", 0, named.start
+            )
+            if named.name.endswith(".js") or (
+                has_company and _LIKE_A_PACKAGE.fullmatch(named.name) and not is_an_aside
+            ):
                 yield Candidate(named, Technology(named.name, (normal(named.name),)), "company")
 
 
@@ -72,7 +78,7 @@ def _former(repo: Repo) -> Mapping[bytes, Sequence[Technology]]:
     """What the topmost manifests once had, under the names that people would give it."""
     ours = (path for path in manifests(repo) if not is_foreign(path))
     paths = sorted(ours, key=lambda path: path.count("/"))[:_MOST_MANIFESTS]
-    homes = {}
+    homes: dict[str, str] = {}
     for path, text in history.earlier_texts(repo, paths):
         then = declared_in(Overlay(repo, {path: text.encode()}), path) if text != repo.text(path) else ()
         homes |= {each.package: path for each in then if each.package not in by_package(repo)}

@@ -9,15 +9,16 @@ from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.candidates import Candidate, candidates
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import Named, is_in_a_stack_list, said_of
+from ctxaudit.prose.stack import WORDS_TOO, Named, is_in_a_stack_list, names_a_job, said_of
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.paths import is_within, parent
-from ctxaudit.toolchain.identifiers import LARGE, code_files, contents, is_code
+from ctxaudit.toolchain.identifiers import LARGE, code_files, code_texts, folded, is_code, sightings
 from ctxaudit.toolchain.stack.declarations import Declaration
 from ctxaudit.toolchain.stack.manifests import manifests
 from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
 
+_IMPORTING = AUTHORED_EXTENSIONS | {"html"}
 _COMMENT = re.compile(r"<!--.*?-->|^ *#[^\n]*", re.DOTALL | re.MULTILINE)
 
 
@@ -35,12 +36,21 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
         named, subject, sign = candidate
         if (named.block, named.start) in seen or (repo.submodules and sign != "history"):
             continue
+        if sign != "fame" and any(
+            it.start < named.start < it.end and " " in it.text for it in named.block.spans
+        ):
+            continue  # A program in a command may be installed on the machine.
         seen.add((named.block, named.start))
         rival, home = _rival(repo, subject), _home(repo, file, candidate)
         is_likely_gone = bool(rival) or sign == "history"
         if not _is_claimed(document, named, is_likely_gone, bool(home)) or _is_set_up(repo, subject):
             continue
-        if not _is_in_the_code(repo, subject, is_likely_gone):
+        is_surely_a_package = sign == "fame" or (
+            sign == "history" and is_in_a_stack_list(document, named.block)
+        )
+        if not (
+            _is_imported(repo, subject, is_likely_gone) if is_surely_a_package else _occurs(repo, subject)
+        ):
             yield Unused(named, home or min(manifests(repo), key=len), sign == "history", rival)
 
 
@@ -60,15 +70,23 @@ def _is_claimed(document: Document, named: Named, is_likely_gone: bool, has_a_ho
         return True
     if not has_a_home or named.block.kind == "heading":
         return False
+    if named.name.lower() in WORDS_TOO and "stated" not in said:
+        return "entry" in said and _has_company(named)
     if is_likely_gone:
         return "stated" in said or "listed" in said
     is_fetched = re.search(rf"(?i)\b(?:npx|bunx|dlx|uvx) (?:-y )?@?{re.escape(named.name)}", document.text)
     return not is_fetched and ("stated" in said or said >= {"listed", "entry"})
 
 
+def _has_company(named: Named) -> bool:
+    """Beside PostgreSQL, "Express" is no way of shipping."""
+    others = {word.strip(",.:()") for word in named.block.text.split()} - {named.name}
+    return any(word[:1].isupper() and technology(word) for word in others) or names_a_job(named.block)
+
+
 def _traces(subject: Technology) -> set[str]:
     packages = (*subject.packages, *(package.replace("-", "_") for package in subject.packages))
-    return {spelling(subject.title).removesuffix("js"), *packages}
+    return {spelling(subject.title).removesuffix("js"), subject.title.lower().replace(" ", "-"), *packages}
 
 
 @fact
@@ -98,17 +116,23 @@ def _rival(repo: Repo, subject: Technology) -> Declaration | None:
 
 
 @fact
-def _is_in_the_code(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
+def _is_imported(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
     """It may come from a CDN, be vendored, or be what the project itself works on."""
     if len(code_files(repo)) > LARGE:
         return not is_likely_gone
     traces = [trace.encode() for trace in _traces(subject)]
     names = b"|".join(map(re.escape, traces))
     pattern = re.compile(rb"""(?:import |from |use |using |[/"'@])(?:%s)(?:[/"'@.:;\s]|$)""" % names)
-    return any(any(map(text.__contains__, traces)) and pattern.search(text) for text in _sources(repo))
+    sources = (text for path, text in code_texts(repo) if extension(path) in _IMPORTING)
+    return any(any(map(text.__contains__, traces)) and pattern.search(text) for text in sources)
 
 
 @fact
-def _sources(repo: Repo) -> list[bytes]:
-    paths = (path for path in code_files(repo) if extension(path) in AUTHORED_EXTENSIONS | {"html"})
-    return [content for _, content in contents(repo, paths)]
+def _occurs(repo: Repo, subject: Technology) -> bool:
+    """A name that is not well known may be a mere word, so any use of it in code clears it."""
+    if len(code_files(repo)) > LARGE:
+        return True
+    name = folded(min(subject.names or [subject.title], key=len).removesuffix(".js").replace(" ", ""))
+    if name in folded(" ".join(by_package(repo))):
+        return True
+    return any(not seen.is_a_comment for seen in sightings([name], code_texts(repo)).values())

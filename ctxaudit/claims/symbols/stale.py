@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
+from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.claims.provenance import about_this_repository
+from ctxaudit.claims.provenance import OWN_ROLES, about_this_repository
 from ctxaudit.claims.symbols.absent import (
     Absence,
     absences,
@@ -26,11 +26,11 @@ from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.toolchain.identifiers import (
     LARGE,
     code_files,
+    code_texts,
     contents,
     defines,
     file_stems,
     folded,
-    is_code,
     may_build,
 )
 from ctxaudit.toolchain.stack.technologies import technology
@@ -65,7 +65,7 @@ class Stale(NamedTuple):
 def stale_symbols(facts: Facts) -> Iterator[Stale]:
     repo = facts.repo
     is_large = len(repo.files) > LARGE and len(searched_files(facts)) > LARGE
-    documents = about_this_repository(repo, facts.in_focus(*STANDING_ROLES if is_large else ()))
+    documents = about_this_repository(repo, facts.in_focus(*OWN_ROLES if is_large else ()))
     named = (
         _lost_from_their_files(repo, documents) if is_large else {it: symbols_of(it[1]) for it in documents}
     )
@@ -122,7 +122,7 @@ def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
     elif facts.repo.submodules and not any(symbol.name.encode() in content for content in _code(facts)):
         # A submodule may hold any name. One that is part of a longer name here is meant for that one.
         return False
-    elif file.role not in ("instructions", "rule"):
+    elif file.role not in ("instructions", "rule", "document"):
         is_ours = bool(stale.named_files) and not said.isdisjoint(("ours", "subject"))
     else:
         is_ours = _is_tied_to_a_file(stale) or _reads_as_ours(facts, document, symbol, said, lacking)
@@ -162,6 +162,8 @@ def _reads_as_ours(
     peers = [peer.name for peer in _peers(document, symbol) if peer.name not in lacking]
     if symbol.is_a_variable:
         return bool(peers) or not said.isdisjoint(("setting", "ours"))
+    if _keeps_our_company(facts, document, symbol):
+        return True
     prose = (token.text for token in tokens_of(document, symbol.block).tokens if not token.is_code)
     if any(word[0].isupper() and technology(word) for word in prose):
         return False
@@ -174,7 +176,6 @@ def _reads_as_ours(
         or "ours" in said
         or _has_a_family(facts.repo, symbol.name)
         or any(_is_defined(facts, peer) for peer in peers)
-        or _keeps_our_company(facts, document, symbol)
     )
 
 
@@ -227,4 +228,5 @@ def _has_a_family(repo: Repo, name: str) -> bool:
 
 @fact
 def _code(facts: Facts) -> Sequence[bytes]:
-    return [content for path, content in contents(facts.repo, searched_files(facts)) if is_code(path)]
+    searched = set(searched_files(facts))
+    return [content for path, content in code_texts(facts.repo) if path in searched]

@@ -136,7 +136,7 @@ _READERS: dict[str, Callable[[Repo, str], Pairs]] = {
     "Cargo.toml": _cargo,
     "go.mod": _matching(
         (r"^go (\S+)", "go", r">=\1"),
-        (r"^(?:require |\t)(\S+?)(?:/v\d+)? v(\S+)", r"\1", r"^\2"),
+        (r"^(?:require |\t)(\S+?)(?:/v\d+)? v(\S+)$", r"\1", r"^\2"),
     ),
     "Package.swift": _matching((r"swift-tools-version: *([\d.]+)", "swift", r">=\1")),
     "Gemfile": _RUBY,
