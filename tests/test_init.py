@@ -24,6 +24,19 @@ def test_the_first_file_has_the_real_commands_and_no_finding(cli, tmp_path):
     assert ((tmp_path / "AGENTS.md").read_text(), audit(tmp_path).findings) == (text, ())
 
 
+def test_a_pip_setup_installs_what_the_other_commands_need(cli, tmp_path):
+    lines = ("uv pip install --system .", "python -m build", "nox --list -t tests", "pytest")
+    steps = "".join(f"      - run: {line}\n" for line in lines)
+    project = "[project]\nname = 'a'\n[project.optional-dependencies]\ndev = ['ruff']\n"
+    workflow = f"on: push\njobs:\n  test:\n    steps:\n{steps}"
+    files = {"pyproject.toml": project, "requirements/test.txt": "pytest\n", "tests/test_a.py": ""}
+    write_files(tmp_path, {**files, ".github/workflows/ci.yml": workflow})
+    assert re.findall(r"^- .*`(.+)`", cli("init", tmp_path).out, re.MULTILINE) == [
+        'uv pip install -e ".[dev]" -r requirements/test.txt',
+        "pytest",
+    ]
+
+
 def test_only_an_agent_that_needs_an_import_gets_one(cli, tmp_path):
     write_files(tmp_path, {**SHOP, ".gemini/settings.json": "{}", ".codex/config.toml": ""})
     cli("init", tmp_path, "--write")

@@ -17,6 +17,8 @@ from ctxaudit.toolchain.tasks.real import real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS
 
 _LONGEST_REPEAT = 100
+_PACKAGING = ("python -m build", "python3 -m build")
+"""Only a release needs it, and no setup installs it."""
 
 
 def first_files(repo: Repo, config: Config) -> dict[str, str]:
@@ -35,7 +37,7 @@ def _parts(repo: Repo) -> Iterator[str]:
     if purpose:
         yield purpose
     found = (full_setup(repo) if subject == "setup" else real_command(repo, subject) for subject in SUBJECTS)
-    commands = {real.line: real for real in found if real}.values()
+    commands = {real.line: real for real in found if real and not real.line.startswith(_PACKAGING)}.values()
     if commands:
         yield "## Commands"
         yield "\n".join(real.list_item for real in commands)

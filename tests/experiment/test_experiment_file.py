@@ -58,7 +58,7 @@ def test_any_commit_message_and_id_survive_the_file(prompt, name):
     [
         (
             {"pyproject.toml": "[project]\nname='a'\n[tool.pytest.ini_options]\n", "tests/test_a.py": ""},
-            "python3 -m venv .venv && pip install -e . pytest",
+            "python3 -m venv .venv && pip install -e . && pip install pytest",
             "pytest {tests}",
         ),
         (
@@ -149,7 +149,7 @@ def workflow(*lines):
     [
         (
             {"pyproject.toml": f"{PYPROJECT}[project.optional-dependencies]\ntesting=['x']\n"},
-            "pip install -e '.[testing]'",
+            'pip install -e ".[testing]"',
             "pytest {tests}",
         ),
         (
@@ -160,13 +160,13 @@ def workflow(*lines):
         (
             {"pyproject.toml": PYPROJECT, "requirements/test.txt": "", "requirements/dev.txt": ""}
             | workflow("uv pip install --system '.[docs,fast]'", "pytest -n auto tests/ -m 'not slow'"),
-            "python3 -m venv .venv && pip install -e '.[fast]' -r requirements/test.txt pytest",
+            "python3 -m venv .venv && pip install -e . -r requirements/test.txt -r requirements/dev.txt &&",
             "pytest -m 'not slow' {tests}",
         ),
         (
             {"pyproject.toml": PYPROJECT, "conftest.py": "", "dev_requirements.txt": ""}
             | workflow("pip install .", "nox -s tests"),
-            "pip install -e . -r dev_requirements.txt pytest",
+            "pip install -e . -r dev_requirements.txt",
             "pytest {tests}",
         ),
         (

@@ -12,18 +12,16 @@ from ctxaudit.base.lists import words
 from ctxaudit.documents import shell
 from ctxaudit.experiment.tasks.grading import appended, runner_behind
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_json, load_toml, table
+from ctxaudit.repo.data import dig, load_json
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks.following import calls_in, follow
+from ctxaudit.toolchain.tasks.pip import PIP_INSTALL, whole_install
 from ctxaudit.toolchain.tasks.real import real_command
-from ctxaudit.toolchain.tasks.subjects import name_words, tool_words
+from ctxaudit.toolchain.tasks.subjects import tool_words
 
 TESTS = "{tests}"
 _NODE_RUNNERS = ("jest", "vitest", "mocha")
 _RUNNERS_OF_FILES = frozenset({"pytest", "unittest", "rspec", *_NODE_RUNNERS})
-_PIP = re.compile(r"(?:^|(?<=&& ))(?:python3? -m |uv )?pip3? install [^&]*[^& ]")
-_EXTRAS = re.compile(r"\.\[([\w, -]+)\]")
-_FOR_TESTS = ("test", "tests", "testing", "dev")
 _OPTIONS_WITH_A_FOLDER = words("--basetemp --cov --dir --ignore --project --root --rootDir --rootdir -s -t")
 _IN_PARALLEL = re.compile(r" (?:-n|--numprocesses)[ =]?(?:auto|logical|\d+)\b")
 # Package managers that a setup can fetch into its own home folder, whose bin is on every trial's PATH.
@@ -40,51 +38,20 @@ def usual_commands(repo: Repo, setup: str | None, check: str | None) -> Commands
     """The repository's own, for whichever is not given."""
     own = command.line if (command := real_command(repo, "setup")) else ""
     if check is None:
-        check = _usual_check(repo, setup if setup is not None else "" if _PIP.search(own) else own)
+        check = _usual_check(repo, setup if setup is not None else "" if PIP_INSTALL.search(own) else own)
     if setup is None:
-        setup = _in_an_environment(repo, own, "pytest" in check) if _PIP.search(own) else own
+        setup = _in_an_environment(repo, own, "pytest" in check) if PIP_INSTALL.search(own) else own
     return Commands(" && ".join([*_package_managers(repo, setup), setup]), check)
 
 
 def _in_an_environment(repo: Repo, own: str, needs_pytest: bool) -> str:
-    """Editable, since an installed copy would not see the agent's edits, and with what the tests need.
-
-    CI's own line is seldom whole: it spreads its installs over several steps, and over jobs.
-    """
-    project = load_toml(repo, "pyproject.toml")
-    extras, groups = table(project, "project", "optional-dependencies"), table(project, "dependency-groups")
-    extra, group = (next((name for name in _FOR_TESTS if name in known), "") for known in (extras, groups))
-    wanted = []
-    if table(project, "project") or table(project, "build-system") or repo.is_file("setup.py"):
-        named = (name.strip() for found in _EXTRAS.findall(own) for name in found.split(","))
-        names = ",".join(dict.fromkeys(name for name in (*named, extra) if name and name != "docs"))
-        wanted += ["-e", f".[{names}]" if names else ".", *["--group", group] * bool(group and not extra)]
-    for path in _requirement_files(repo):
-        wanted += ["-r", path]
-    if not (wanted and (at_root := _PIP.match(own))):
-        return f"python3 -m venv .venv && {own}{' && pip install pytest' * needs_pytest}"
+    if (at_root := PIP_INSTALL.match(own)) and (whole := whole_install(repo, at_root[0])):
+        own = whole.replace("uv pip", "pip") + own[at_root.end() :]
     # The pip that comes with a Python may be older than `--group`.
-    upgrade = "pip install --upgrade pip && " * ("--group" in wanted)
-    install = f"pip install {shlex.join(wanted + ['pytest'] * needs_pytest)}"
-    return f"python3 -m venv .venv && {upgrade}{install}{own[at_root.end() :]}"
-
-
-def _requirement_files(repo: Repo) -> list[str]:
-    """The plain one, and the one for tests or else for development."""
-    paths = [
-        join(folder, name)
-        for folder in ("", "requirements", "deps", "tests")
-        for name in repo.children(folder)
-    ]
-    by_purpose = {
-        " ".join(
-            word for word in name_words(path[:-4].replace("/", " ")) if word not in ("requirements", "deps")
-        ): path
-        for path in paths
-        if path.endswith(".txt") and "requirements" in path
-    }
-    for_tests = next((name for name in _FOR_TESTS if name in by_purpose), None)
-    return [path for purpose, path in by_purpose.items() if purpose in ("", for_tests)]
+    upgrade = "pip install --upgrade pip && " * ("--group" in own)
+    return (
+        f"python3 -m venv .venv && {upgrade}{own}{' && pip install pytest' * (needs_pytest and 'pip' in own)}"
+    )
 
 
 def _package_managers(repo: Repo, setup: str) -> Iterator[str]:

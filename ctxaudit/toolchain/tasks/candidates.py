@@ -98,6 +98,10 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
     call = candidate.call
     if not can_be_pasted(f"{call.folder} {candidate.text}") or not repo.is_dir(call.folder):
         return False
+    if launched(call).program in ("nox", "tox") and {"-l", "--list", "--list-sessions"}.intersection(
+        call.words
+    ):
+        return False
     return not first_absent(repo, call) and not any(_leaves_a_mark(step.call) for step in follow(repo, call))
 
 

@@ -12,6 +12,7 @@ from ctxaudit.toolchain.tasks.following import follow, tasks_in
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.toolchain.tasks.pasting import can_be_pasted
+from ctxaudit.toolchain.tasks.pip import PIP_INSTALL, whole_install
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.runners import node
 from ctxaudit.toolchain.tasks.subjects import installs_the_project, name_words, subject_of_name
@@ -29,12 +30,20 @@ def full_setup(repo: Repo) -> RealCommand | None:
     """The repository's own task for it, or else the install, after the submodules where CI fetches them."""
     if own := next(_own_tasks(repo), None):
         return RealCommand("setup", (own,), f"it is `{own.text}`")
-    install = real_command(repo, "setup")
+    install = _with_the_tools(repo, real_command(repo, "setup"))
     step = next((step for step in ci_steps(repo) if _FETCH in step.script), None)
     if not step or not install or not installs_the_project(launched(install.parts[0].call)):
         return install
     fetch = Candidate("setup", "ci", _FETCH, _at_root(_FETCH), step.path, line_of(repo, step.path, _FETCH))
     return RealCommand("setup", (fetch, *install.parts), install.obstacle or "it needs the submodules")
+
+
+def _with_the_tools(repo: Repo, install: RealCommand | None) -> RealCommand | None:
+    """One of CI's pip lines installs neither the tests' needs nor the linters'."""
+    if not install or (first := install.parts[0]).call.folder or not PIP_INSTALL.match(first.text):
+        return install
+    whole = whole_install(repo, first.text)
+    return install._replace(parts=(first._replace(pasted=whole), *install.parts[1:]))
 
 
 def _own_tasks(repo: Repo) -> Iterator[Candidate]:
