@@ -54,6 +54,7 @@ def _finding(text: Text, passage: Passage) -> Finding:
     count = kinds[kind] if kind else sum(describes for _, describes in entries)
     fault, proof = _FAULT_AND_PROOF[kind]
     sources = Counter(listed.source for listed, _ in entries if listed and listed.kind == kind)
+    tally = f"{count} of {len(entries)} entries {proof}" if entries[1:] else "is one block of description"
     return finding_on(
         text,
         passage,
@@ -61,7 +62,7 @@ def _finding(text: Text, passage: Passage) -> Finding:
         fault=fault,
         fix="Delete the description, or move it to a document that is read on demand",
         evidence=(
-            Evidence(text.file.path, passage.line, f"{count} of {len(entries)} entries {proof}"),
+            Evidence(text.file.path, passage.line, tally),
             *(Evidence(path, None, f"has {times} of them") for path, times in sources.items() if path),
         ),
     )

@@ -19,6 +19,11 @@ def written_before(repo: Repo, document: Document, line: int, removal: history.R
     return document.lines[line - 1].strip() in _lines_at(repo, document.path, removal.before)
 
 
+def named_before(repo: Repo, document: Document, name: str, removal: history.Removal) -> bool:
+    """Whether the text gave the name while the thing was there, if in a line that was edited since."""
+    return any(name in line for line in _lines_at(repo, document.path, removal.before))
+
+
 def commit_that_wrote(repo: Repo, document: Document, line: int) -> str | None:
     """The earliest commit that is seen to have the line."""
     text = document.lines[line - 1].strip()

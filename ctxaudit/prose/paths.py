@@ -26,7 +26,7 @@ _PATH = re.compile(
 # Round a whole name, brackets are a route group. Anywhere else they mark an optional part, or a call.
 _ROUTE_GROUP = re.compile(r"(?<![^/])\([\w-]+\)(?![^/])")
 _BARE = re.compile(r"(?<![^\s(\"“（：、，。])[A-Za-z0-9_./-]{3,250}+(?![^\s),:;\"”）、，。])")
-_DOCUMENT_NAME = re.compile(r"[A-Z][A-Z_-]+\.md")
+_UNMARKED_NAME = re.compile(r"[A-Z][A-Z_-]+\.md|[a-z]+[_-][a-z_-]+\.sh")
 _WINDOWS_FILE = r"(?:[\w-]+\\)+[\w-][\w.-]*\.\w+"
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:(?!\d)|//|www\.")
 
@@ -124,7 +124,7 @@ def _link_parts(target: str) -> Parts | None:
 
 
 def _may_hold_paths(block: Block) -> bool:
-    is_marked = block.spans or block.links or "/" in block.text or ".md" in block.text
+    is_marked = block.spans or block.links or "/" in block.text or ".md" in block.text or ".sh" in block.text
     return bool(is_marked) and block.kind not in ("code", "html")
 
 
@@ -143,8 +143,8 @@ def _candidates(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
             # In code, `@docs/a.md` is no import, only a way to name the file.
             yield text.removeprefix("@") if text.endswith(".md") else text, "code", (span.start, span.end)
     for first, last in (*pieces, (position, len(block.text))):
-        if block.text.find("/", first, last) >= 0 or block.text.find(".md", first, last) >= 0:
+        if "/" in (piece := block.text[first:last]) or ".md" in piece or ".sh" in piece:
             for word in _BARE.finditer(block.text, first, last):
                 written = word[0].rstrip(".")
-                if ("/" in written or _DOCUMENT_NAME.fullmatch(written)) and word.start() not in taken:
+                if ("/" in written or _UNMARKED_NAME.fullmatch(written)) and word.start() not in taken:
                     yield written, "bare", (word.start(), word.start() + len(written))

@@ -15,7 +15,7 @@ _THINGS = words("""
 """)
 # Any word of a name shows it. `myapp` is the reader's own, unlike `mysql` or `mypy`.
 _TELLING_WORDS = {name for thing in _THINGS for name in (f"my{thing}", f"{thing}name")} | words("""
-    foo bar baz qux xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
+    foo bar baz qux acme xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
     placeholder here filename dirname kebab camel pascal snake
 """)
 # These show it only as a whole name.
@@ -27,7 +27,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # `path/to`, a capital that stands for a number, `FeatureName`, `new-page`, `test_module.py` or `DATA_DIR/`.
 _SHAPE = re.compile(
     r"path[/_-]to|YYYY|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
-    r"|(?:^|/)(?:[nN]ew|[eE]xample)[A-Z_-]|_(?:file|module|feature|example)\.\w+$|^[A-Z]+_[A-Z_]+/"
+    r"|(?:^|/)(?:[nN]ew|[eE]xample)[A-Z_-]|_(?:file|module|feature|example)\.[\w.]+$|^[A-Z]+_[A-Z_]+/"
 )
 
 

@@ -73,6 +73,27 @@ def is_in_doubt(clause: Clause, span: tuple[int, int] | None) -> bool:
     return any(rules("doubt").names(tokens) - {"plain"} for tokens in views)
 
 
+def is_conditional(clause: Clause, span: tuple[int, int] | None) -> bool:
+    """Whether the text allows for its absence: "if `x` exists"."""
+    found = (each for tokens in views_of(clause, span) for each in rules("status").find(tokens))
+    return any("conditional" in each.rule.data for each in found)
+
+
+def is_indefinite(clause: Clause, span: tuple[int, int] | None) -> bool:
+    """Whether it is spoken of as any of its kind: "a `x`", "one `x` per plugin"."""
+    return "indefinite" in rules("doubt").names(next(views_of(clause, span)))
+
+
+def hints_at_a_removal(clause: Clause, span: tuple[int, int] | None) -> bool:
+    return any(not rules("doubt").names(each).isdisjoint(("gone", "past")) for each in views_of(clause, span))
+
+
+def is_in_a_recipe(clause: Clause) -> bool:
+    """Whether a heading over it announces a sample, or the steps that make something new."""
+    titles = (section.title for section in clause.block.section.lineage() if section.level > 1)
+    return any(map(rules("recipe-headings").first, titles))
+
+
 def _focus(clause: Clause, span: tuple[int, int] | None) -> range:
     """The places of the thing's tokens, with those of the series that it stands in."""
     tokens = clause.tokens

@@ -293,3 +293,34 @@ def test_globs_links_trees_and_arguments(tmp_path, text, lines):
 def test_only_a_link_is_an_error_without_history(tmp_path):
     findings = stale(tmp_path, "See [the guide](docs/guide.md).\n\nSee `docs/other-guide.md`.")
     assert [finding.severity for finding in findings] == ["error", "warning"]
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        ("- Rates (in `tax/`) are fixed\n- Sales (in `shop/`) vary\n- Views (in `views/`) are pure", ()),
+        ("- `shop/`: sales\n- `docs/`: manual\n- `cart/`: basket\n- `tools/`: scripts", ()),
+        ("Examples show the way:\n- `cart.ts`: a\n- `user.service.ts`: b\n- `coupons.ts`: c", ()),
+        ("The basket is `src/shop/cart.ts`.\n\n`guestMode.ts` hides the prices.", ()),
+        ("Be sure to update build_docs.sh too.", ()),
+        ("The manual is built from `apps/manual`.", ()),
+        ("`macros/src/schema/` parses the attributes.", {"shop-macros/src/lib.rs": ""}),
+        ("Clients are in `Shop.Core/Clients/`.", {"code/Shop.Core/Cart.cs": ""}),
+        ("## Style and naming\n\nKeep services under `src/shop/*.service.js`.", ()),
+    ],
+)
+def test_the_repository_bears_it_out(tmp_path, text, files):
+    assert len(stale(tmp_path, text, files=dict(files))) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Each bank has its own tests.\n- Live checks are in `tests/test_bank/live/`.",
+        "## Adding a bank\n\n1. `src/shop/barclays.ts` declares the address.",
+        "## Language\n\n- `UserProfile.ts` (correct)\n- `PerfilUsuario.ts` (incorrect)",
+        "Scenarios are in `docs/TC-XXX-*.md`.",
+    ],
+)
+def test_a_name_that_is_made_up(tmp_path, text):
+    assert stale(tmp_path, text) == []

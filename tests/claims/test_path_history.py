@@ -49,7 +49,8 @@ def test_an_error_whatever_the_wording(tmp_path, text):
     [
         ("`src/shop/refund.ts` was removed.", []),
         ("Do not recreate `src/shop/refund.ts`.", []),
-        ("Refunds live in `src/shop/refund.ts`.", ["error"]),
+        ("Refunds live in `src/shop/refund.ts`.", ["warning"]),
+        ("The old script (`src/shop/refund.ts`) has been completely removed because it broke.", []),
         ("One module each, such as `src/shop/refund.ts`.", ["warning"]),
         ("Refunds are in `refund.ts`.", ["warning"]),
     ],
@@ -58,8 +59,28 @@ def test_a_line_written_after_the_removal_may_tell_of_it(tmp_path, later, expect
     assert levels(tmp_path, "Be brief.", later) == expected
 
 
-def test_a_condition_keeps_it_a_warning(tmp_path):
-    assert levels(tmp_path, "Read `src/shop/refund.ts` if it exists.") == ["warning"]
+def test_a_line_that_was_only_reworded_since(tmp_path):
+    assert levels(tmp_path, "See `src/shop/refund.ts`.", "Refunds live in `src/shop/refund.ts`.") == ["error"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Read `src/shop/refund.ts` if it exists.",
+        "Se `src/shop/refund.ts` existir, não o modifique.",
+        "Drop a `refund.ts` in the shop's folder.\n\nRetries are done in `refund.ts`.",
+        "One `refund.ts` per shop.",
+        "Shops have `shops/<name>/refund.ts`.\n\nRetries are done in `refund.ts`.",
+    ],
+)
+def test_a_condition_or_a_convention_is_not_stale(tmp_path, text):
+    assert levels(tmp_path, text) == []
+
+
+def test_a_lone_name_that_several_files_bore_is_a_warning(tmp_path):
+    commit(tmp_path, {"src/bank/refund.ts": ""})
+    git(tmp_path, "rm", "-q", "src/bank/refund.ts")
+    assert levels(tmp_path, "Retries are done in `refund.ts`.") == ["warning"]
 
 
 def test_what_the_reader_was_told_to_make(tmp_path):

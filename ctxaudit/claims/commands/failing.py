@@ -8,7 +8,7 @@ from ctxaudit.documents import Document, Section
 from ctxaudit.prose.commands import Mention, mentions, mentions_in
 from ctxaudit.prose.purposes import may_select_a_folder
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import basename, join
+from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.extras import extra_needed_by, undefined_extra
 from ctxaudit.toolchain.tasks.following import first_absent, resolve, runner_of, task_folders
@@ -49,7 +49,8 @@ def _never_installed(repo: Repo, document: Document, mention: Mention, home: str
         return None
     call = call_of(repo, mention, home)
     if absent := undefined_extra(repo, call):
-        is_ambiguous = not mention.pinned and len(repo.named("pyproject.toml")) > 1
+        elsewhere = (call._replace(folder=parent(path)) for path in repo.named("pyproject.toml"))
+        is_ambiguous = not mention.pinned and not all(undefined_extra(repo, other) for other in elsewhere)
         return None if is_ambiguous else absent
     extra = None if any(map(document.text.__contains__, ("extra", ".["))) else extra_needed_by(repo, call)
     if extra and any(f"uv run --extra {extra} " in step.script for step in ci_steps(repo)):

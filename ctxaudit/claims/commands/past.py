@@ -5,10 +5,11 @@ import re
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.commands.failing import lies_deeper
 from ctxaudit.claims.commands.wording import command_status, place_of
-from ctxaudit.claims.proof import Weight, commit_that_wrote, tells_of_no_absence, written_before
+from ctxaudit.claims.proof import Weight, commit_that_wrote, named_before, tells_of_no_absence, written_before
 from ctxaudit.documents import Document
 from ctxaudit.prose.commands import Mention
 from ctxaudit.prose.purposes import may_select_a_folder
+from ctxaudit.prose.status import hints_at_a_removal, is_conditional
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.history import Removal
 from ctxaudit.repo.overlay import Overlay
@@ -28,7 +29,9 @@ def weigh(
     repo: Repo, document: Document, mention: Mention, call: Call, absent: Absent, removal: Removal
 ) -> Weight:
     """What it shows that git once held the script or task."""
-    status = command_status(document, mention)
+    status, place = command_status(document, mention), place_of(document, mention)
+    if status == "hypothetical" and is_conditional(*place):
+        return "harmless"
     if absent.kind == "file" and (
         history.is_left_out(repo, removal) or history.comes_and_goes(repo, absent.path)
     ):
@@ -36,7 +39,9 @@ def weigh(
     if not written_before(repo, document, mention.line, removal):
         if status != "present" or lies_deeper(repo, absent):
             return "unknown"
-        return "proof" if tells_of_no_absence(*place_of(document, mention)) else "hint"
+        if not tells_of_no_absence(*place):
+            return "unknown" if hints_at_a_removal(*place) else "hint"
+        return "proof" if named_before(repo, document, absent.name, removal) else "hint"
     if lies_deeper(repo, absent) and may_select_a_folder(document, mention, set()):
         return "unknown"
     if status == "present":

@@ -8,16 +8,18 @@ from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.claims.paths.anchors import anchored_place
 from ctxaudit.claims.paths.mentions import all_mentions, is_made_by_a_command, place_of, status_of
 from ctxaudit.claims.paths.past import former_place, weigh
+from ctxaudit.claims.paths.peers import is_entry, peers_of
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.provenance import describes_this_repository, provenance
 from ctxaudit.documents import Document
 from ctxaudit.prose.paths import PathMention
 from ctxaudit.prose.placeholders import is_placeholder
-from ctxaudit.prose.status import is_in_doubt
+from ctxaudit.prose.status import is_cited, is_conditional, is_in_a_recipe, is_in_doubt
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import is_a_changelog
 from ctxaudit.repo.history import Removal, removals
-from ctxaudit.repo.paths import is_within
+from ctxaudit.repo.paths import is_within, parent
+from ctxaudit.toolchain.layout.successor import successor
 
 MAX_ABSENT = 300
 
@@ -48,7 +50,7 @@ def stale_paths(repo: Repo, file: ContextFile, document: Document) -> Iterator[S
         if removal and weight in ("proof", "hint"):
             stale = StalePath(mention, removal.path, removal, weight == "proof")
         elif weight == "unknown" and (place := anchored_place(view, mention)):
-            if not _is_asserted(view, mention, absent):
+            if not _is_asserted(view, mention, place, absent):
                 continue
             is_proven = mention.form == "link" and not is_in_doubt(*place_of(document, mention))
             stale = StalePath(mention, place, removal, is_proven)
@@ -59,12 +61,21 @@ def stale_paths(repo: Repo, file: ContextFile, document: Document) -> Iterator[S
     yield from found
 
 
-def _is_asserted(view: Viewpoint, mention: PathMention, absent: Sequence[PathMention]) -> bool:
+def _is_asserted(view: Viewpoint, mention: PathMention, place: str, absent: Sequence[PathMention]) -> bool:
     """Whether the text says that it exists, and nowhere says why it or its folder might not."""
     document = view.document
-    if is_placeholder(mention.path) or status_of(document, mention) != "present":
+    status, (clause, span) = status_of(document, mention), place_of(document, mention)
+    if is_placeholder(mention.path) or "XX" in mention.glob:
         return False
-    if mention.form != "link" and is_in_doubt(*place_of(document, mention)):
+    if status == "hypothetical" and view.has_changed_ending(mention):
+        return not is_conditional(clause, span) and clause.force != "ban"
+    if status == "example" and is_entry(mention):
+        # A list of a folder's files, which happen to be called examples.
+        return peers_of(view.repo, document, mention).folder == parent(place) != ""
+    if status != "present" or (mention.form != "link" and is_in_doubt(clause, span)):
+        return False
+    may_be_made_up = mention.form != "link" and mention.is_file and not is_cited(clause, span)
+    if may_be_made_up and is_in_a_recipe(clause) and not successor(view.repo, place):
         return False
     alike = (
         other

@@ -4,11 +4,14 @@ Routes, branches, modules and other projects' files are written like paths too. 
 the reading out: by a real folder that the path starts with, by real paths listed beside it, or by a namesake.
 """
 
+import re
+from itertools import islice
+
 from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.lists import words
 from ctxaudit.claims.paths.peers import is_entry, peers_of
-from ctxaudit.claims.paths.viewpoint import Viewpoint
-from ctxaudit.prose.paths import PathMention
+from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
+from ctxaudit.prose.paths import PathMention, paths_in
 from ctxaudit.prose.reading import clause_at
 from ctxaudit.prose.status import is_cited
 from ctxaudit.repo import file_names
@@ -20,13 +23,16 @@ from ctxaudit.toolchain.layout.untracked import is_named_like_output
 
 _SYSTEM_ROOTS = words("api app bin data dev etc home lib mnt opt root run srv tmp usr var workspace")
 _BRANCH_PREFIXES = words("docs test tests")
+_WORKSPACE_ROOTS = words("apps packages crates")
+_SEVERAL_WORDS = re.compile("[a-z][-_A-Z]")
+_TEST_MARK = re.compile("^test_|_(?:test|spec)$")
 
 
 def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
     """Where the text says that the path is, or None when it may mean something else."""
     repo = view.repo
     if mention.form != "link" and (
-        lookup.is_compiled_name(repo, mention.tail) or _stands_for_a_member(mention)
+        lookup.is_compiled_name(repo, mention.tail) or _stands_for_a_member(view, mention)
     ):
         return None
     if mention.form == "argument" or is_named_like_output(repo, mention.path):
@@ -47,7 +53,7 @@ def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
     if (place := view.rooted_place(mention)) is not None:
         return place if _reads_as_a_path(view, mention, place) else None
     if not mention.is_closed or mention.start == "/" or mention.form == "input":
-        return None
+        return mention.path if _is_a_member_of_a_workspace(view, mention) else None
     if mention.form == "code" and "/" in mention.path and lookup.in_other_case(repo, mention.path):
         return mention.path
     package = lookup.package_for(repo, mention.path) if view.is_standing else None
@@ -55,6 +61,18 @@ def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
         return mention.path
     place = _listed(view, mention) or _loose(view, mention)
     return None if place is None or _may_stand_for_another(view, mention) else place
+
+
+def _is_a_member_of_a_workspace(view: Viewpoint, mention: PathMention) -> bool:
+    """`apps/web` is a folder, even where there is no `apps`."""
+    first, _, name = mention.path.partition("/")
+    is_marked = mention.form != "bare" and not mention.start and view.is_standing and not mention.entered
+    return is_marked and first in _WORKSPACE_ROOTS and name.isalpha() and not _is_on_a_site(mention)
+
+
+def _is_on_a_site(mention: PathMention) -> bool:
+    """Beside a web address, it may be that project's."""
+    return "://" in mention.block.text or any("://" in link.target for link in mention.block.links)
 
 
 def _linked(view: Viewpoint, mention: PathMention) -> str | None:
@@ -120,10 +138,15 @@ def _reads_as_a_path(view: Viewpoint, mention: PathMention, place: str) -> bool:
     return mention.form == "code" and (is_deep or is_source)
 
 
-def _stands_for_a_member(mention: PathMention) -> bool:
-    """`components/ui/component` is any one of them."""
+def _stands_for_a_member(view: Viewpoint, mention: PathMention) -> bool:
+    """`components/ui/component` is any one of them. So is `tests/test_provider/` beside "each provider"."""
     *folders, name = mention.path.split("/")
-    return not mention.is_closed and f"{name}s" in folders
+    if not mention.is_closed and f"{name}s" in folders:
+        return True
+    unreal = (part for part in (*folders, name) if folders and part not in view.repo.folders_by_name)
+    kind = _TEST_MARK.sub("", next(unreal, "").partition(".")[0]).lower()
+    text = " ".join(block.text for block in mention.block.section.blocks).lower() if kind.isalpha() else ""
+    return any(f"{word} {kind} " in text for word in ("each", "every", "per", "new", "your"))
 
 
 def _is_of_another_project(view: Viewpoint, mention: PathMention, place: str) -> bool:
@@ -147,23 +170,24 @@ def _listed(view: Viewpoint, mention: PathMention) -> str | None:
         return None
     if peers.folder is not None and repo.is_dir(parent(place := join(peers.folder, path))):
         return place
+    if mention.is_folder:
+        return path if view.is_standing and mention.form == "code" and "/" not in path else None
     is_placed = _has_a_real_folder(view, path) if "/" in path else not file_names.is_a_note(path)
-    return path if is_source and is_placed else None
+    return path if is_placed else None
 
 
 def _loose(view: Viewpoint, mention: PathMention) -> str | None:
     """A path that no folder ties down, in the repository's own instructions."""
     repo, path = view.repo, mention.path
-    # Beside a web address, it may be that project's.
-    is_on_a_site = "://" in mention.block.text or any("://" in link.target for link in mention.block.links)
-    peers = peers_of(repo, view.document, mention)
-    is_address = "." in path[1:].partition("/")[0] and "/" in path
-    if not view.is_standing or is_on_a_site or is_address or (peers.size > 2 and not peers.real):
+    first, peers = path.partition("/")[0], peers_of(repo, view.document, mention)
+    is_address = "." in first[1:] and "/" in path and first not in repo.folders_by_name
+    if not view.is_standing or _is_on_a_site(mention) or is_address or (peers.size > 2 and not peers.real):
         return None
     if "/" in path:
-        is_usual = path.partition("/")[0] in (USUAL_FOLDERS if mention.is_file else CODE_ROOTS)
+        is_usual = first in (USUAL_FOLDERS if mention.is_file else CODE_ROOTS)
         is_source = lookup.is_of_a_kind_in_use(repo, path) or (mention.is_folder and mention.form == "code")
-        is_own = is_usual or (is_source and (_has_a_real_folder(view, path) or bool(successor(repo, path))))
+        is_placed = _has_a_real_folder(view, path) or _is_in_a_short_named_package(view, path)
+        is_own = is_usual or (is_source and (is_placed or bool(successor(repo, path))))
     else:
         is_own = _is_own_name(view, mention)
     return lookup.completed(repo, path) if is_own else None
@@ -173,17 +197,36 @@ def _is_own_name(view: Viewpoint, mention: PathMention) -> bool:
     """A name with no folder is as often of a kind of file, or of one in another project."""
     name, clause = mention.path, clause_at(view.document, mention.block, mention.span[0])
     is_source = file_names.surely_names_one_file(name) and lookup.is_of_a_kind_in_use(view.repo, name)
-    if clause.force == "ban" or not (extension(name) == "sh" or is_cited(clause, mention.span)):
+    if clause.force == "ban":
         return False
+    if extension(name) != "sh" and not is_cited(clause, mention.span):
+        return is_source and clause.force == "statement" and _is_described_among_real_paths(view, mention)
     if mention.is_folder:
         return name in CODE_ROOTS
     return file_names.is_tool_config(name) or (is_source and not file_names.is_a_note(name))
+
+
+def _is_described_among_real_paths(view: Viewpoint, mention: PathMention) -> bool:
+    """A source file with a name of several words, in a section that names real ones too."""
+    section = mention.block.section
+    if extension(mention.path) == "md" or not _SEVERAL_WORDS.search(mention.path):
+        return False
+    others = (other for block in section.blocks for other in paths_in(view.document, block) if other.is_file)
+    return any(map(view.finds, islice(others, NEARBY)))
 
 
 def _has_a_real_folder(view: Viewpoint, path: str) -> bool:
     return any(
         is_within(folder, view.file.scope) for folder in lookup.folders_ending_with(view.repo, parent(path))
     )
+
+
+def _is_in_a_short_named_package(view: Viewpoint, path: str) -> bool:
+    """`macros/src/a.rs` for one in `shop-macros/src`, which does not have it."""
+    folder, name = parent(path), basename(path)
+    namesakes = view.repo.folders_by_name.get(basename(folder), ()) if "/" in folder else ()
+    holders = [real for real in namesakes if real.endswith((f"-{folder}", f"_{folder}"))]
+    return bool(holders) and not any(view.repo.exists(join(real, name)) for real in holders)
 
 
 def _may_stand_for_another(view: Viewpoint, mention: PathMention) -> bool:
@@ -193,7 +236,7 @@ def _may_stand_for_another(view: Viewpoint, mention: PathMention) -> bool:
     texts = (view.document.text, *filter(None, map(view.repo.text, settings)))
     return (
         file_names.is_in_every_project(path)
-        or lookup.abbreviates(view.repo, path)
+        or lookup.abbreviates(view.repo, path, mention.is_folder)
         or any(f"/{path}" in text.replace(f"./{path}", "") for text in texts)
         or (mention.start == "./" and extension(path) in ("js", "mjs"))
     )

@@ -1,10 +1,12 @@
 """History as evidence that a path was meant as real."""
 
+from itertools import islice
+
 from ctxaudit.claims.paths.mentions import place_of, status_of
-from ctxaudit.claims.paths.viewpoint import Viewpoint
-from ctxaudit.claims.proof import Weight, commit_that_wrote, tells_of_no_absence, written_before
-from ctxaudit.prose.paths import PathMention
-from ctxaudit.prose.reading import clause_at
+from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
+from ctxaudit.claims.proof import Weight, commit_that_wrote, named_before, tells_of_no_absence, written_before
+from ctxaudit.prose.paths import PathMention, path_mentions
+from ctxaudit.prose.status import hints_at_a_removal, is_conditional, is_in_doubt, is_indefinite
 from ctxaudit.repo import history, patterns
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
 from ctxaudit.repo.ignore import is_foreign, is_ignored, is_template
@@ -54,26 +56,44 @@ def _is_as_written(view: Viewpoint, mention: PathMention, path: str) -> bool:
 def weigh(view: Viewpoint, mention: PathMention, removal: history.Removal) -> Weight:
     """What it shows that git once held the path."""
     repo, document = view.repo, view.document
-    status = status_of(document, mention)
+    status, place = status_of(document, mention), place_of(document, mention)
     if status == "gone" or history.comes_and_goes(repo, removal.path) or history.is_left_out(repo, removal):
         return "harmless"
+    if status == "hypothetical" and is_conditional(*place):
+        return "harmless"
     is_exact, is_source = _is_as_written(view, mention, removal.path), surely_names_one_file(mention.path)
-    if "/" not in mention.path and is_in_every_project(mention.path):
+    is_lone = "/" not in mention.path
+    if is_lone and (is_in_every_project(mention.path) or (not is_exact and _names_a_kind(view, mention))):
         return "unknown"
-    is_specific = is_source or "/" in mention.path
+    # A lone name may be a convention that outlives the files which bore it.
+    is_identified = is_exact or not is_lone or (is_source and _had_one_bearer(view, mention))
     if written_before(repo, document, mention.line, removal):
         if status == "present" and (is_exact or not is_named_like_output(repo, mention.path)):
-            return "proof" if is_exact or is_specific else "hint"
+            return "proof" if is_identified and not (is_lone and is_in_doubt(*place)) else "hint"
         # What the text has its reader make may have been made and removed since.
-        first = commit_that_wrote(repo, document, mention.line) if is_exact and is_specific else None
+        is_specific = is_exact and (is_source or not is_lone)
+        first = commit_that_wrote(repo, document, mention.line) if is_specific else None
         if first and history.had(repo, first, removal.path):
-            is_harmless = status == "hypothetical" or (status == "planned" and mention.is_file)
-            return "hint" if is_harmless else "proof"
+            return "proof" if status == "example" or (status == "planned" and mention.is_folder) else "hint"
     elif is_named_like_output(repo, mention.path):
         return "harmless"
     elif is_exact and "/" in mention.written and status in ("present", "example"):
-        is_plain = tells_of_no_absence(*place_of(document, mention))
-        return "proof" if view.is_standing and is_plain and status == "present" else "hint"
+        if status == "present" and view.is_standing and tells_of_no_absence(*place):
+            return "proof" if named_before(repo, document, mention.written, removal) else "hint"
+        return "unknown" if hints_at_a_removal(*place) else "hint"
     elif is_source and status == "present" and not is_a_note(mention.path) and mention.form != "bare":
-        return "unknown" if clause_at(document, mention.block, mention.span[0]).force == "ban" else "hint"
+        return "unknown" if place[0].force == "ban" or is_in_doubt(*place) else "hint"
     return "unknown"
+
+
+def _had_one_bearer(view: Viewpoint, mention: PathMention) -> bool:
+    return len(history.former_paths(view.repo).get(mention.path, ())) == 1
+
+
+def _names_a_kind(view: Viewpoint, mention: PathMention) -> bool:
+    """Whether the text puts the name under a slot (`plugins/<name>/hooks.py`), or says "a `hooks.py`"."""
+    document = view.document
+    if any(f"{mark}/{mention.path}" in document.text for mark in ">}]*"):
+        return True
+    alike = (other for other in path_mentions(document) if other.path == mention.path)
+    return any(is_indefinite(*place_of(document, other)) for other in islice(alike, NEARBY))

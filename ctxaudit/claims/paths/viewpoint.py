@@ -60,6 +60,14 @@ class Viewpoint:
         inside = (relative_to(path, one) for one in holders for path in files[slice_within(files, one)])
         return bool(holders) and not any(map(patterns.glob(mention.glob), inside))
 
+    def has_changed_ending(self, mention: PathMention) -> bool:
+        """Whether an empty glob would match under another extension: `*_view.ts` for `home_view.js`."""
+        stem, folder = mention.glob.rpartition(".")[0], self.rooted_place(mention)
+        is_telling = any(map(str.isalpha, stem)) and "/" not in stem
+        return bool(
+            is_telling and folder and any(map(patterns.glob(f"{stem}.*"), self.repo.children(folder)))
+        )
+
     def rooted_place(self, mention: PathMention) -> str | None:
         """The reading that goes furthest through real folders, if any starts with one."""
         first, _, rest = mention.path.partition("/")

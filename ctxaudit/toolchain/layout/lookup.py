@@ -94,14 +94,15 @@ def is_compiled_name(repo: Repo, path: str) -> bool:
     return is_module and any(ending_with(repo, f"{name}.{source}") for source in _SOURCES_OF.get(ending, ()))
 
 
-def abbreviates(repo: Repo, path: str) -> bool:
+def abbreviates(repo: Repo, path: str, is_folder: bool = False) -> bool:
     """Whether it is a real path with folders left out, or with other capitals, or the end of a real name."""
     written = path.lower().split("/")
-    for real in namesakes(repo, path):
+    for real in (real for real in namesakes(repo, path) if not is_folder or real in repo.folders):
         folders = iter(parent(real).lower().split("/"))
         if _goes_by(basename(real).lower(), written[-1]) and all(name in folders for name in written[:-1]):
             return True
-    return len(written) == 1 and any(f"{mark}{path}\n" in _all_names(repo) for mark in "._-")
+    is_a_name = len(written) == 1 and not is_folder
+    return is_a_name and any(f"{mark}{path}\n" in _all_names(repo) for mark in "._-")
 
 
 @fact

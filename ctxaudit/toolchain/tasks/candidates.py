@@ -39,6 +39,7 @@ _PRODUCT_BUILDS = words("build web app client server frontend backend api ui pro
 _COMBINED_NAMES = words("check checks verify validate ci qa quality precommit pre-commit")
 _SIDE_TOOLS = words("playwright cypress shellcheck stylelint bats")
 _SETUP_SCRIPTS = words("setup bootstrap")
+_GUIDES = ("README.md", "CONTRIBUTING.md", ".github/CONTRIBUTING.md", "DEVELOPMENT.md")
 # Whatever its name, a task that does one of these is no command to run after every change.
 _LASTING_ACTS = frozenset(
     phrases("""
@@ -216,6 +217,14 @@ def _from_scripts(repo: Repo) -> Iterator[Candidate]:
         stem = basename(path).removesuffix(".sh")
         words = [word for word in name_words(stem) if word != "run"]
         subject = subject_of_name(stem) if len(words) == 1 and "." not in stem else None
-        if subject in SUBJECTS and (subject != "setup" or stem in _SETUP_SCRIPTS) and path in repo.files:
+        if subject in SUBJECTS and (subject != "setup" or _sets_up(repo, path)) and path in repo.files:
             text = f"./{path}" if repo.is_executable(path) else f"bash {path}"
             yield Candidate(subject, "script", text, _call(text, ""), path, 1)
+
+
+def _sets_up(repo: Repo, script: str) -> bool:
+    """Such a script as often prepares a server or a compiler, so its place or a guide has to vouch for it."""
+    if basename(script).removesuffix(".sh") not in _SETUP_SCRIPTS:
+        return False
+    is_conventional = "/" in script and not script.endswith(".sh")
+    return is_conventional or any(script in (repo.text(guide) or "") for guide in _GUIDES)
