@@ -146,7 +146,7 @@ def _stands_for_a_member(view: Viewpoint, mention: PathMention) -> bool:
     unreal = (part for part in (*folders, name) if folders and part not in view.repo.folders_by_name)
     kind = _TEST_MARK.sub("", next(unreal, "").partition(".")[0]).lower()
     text = " ".join(block.text for block in mention.block.section.blocks).lower() if kind.isalpha() else ""
-    return any(f"{word} {kind} " in text for word in ("each", "every", "per", "new", "your"))
+    return any(f"{word} {kind} " in text for word in ("each", "every", "per"))
 
 
 def _is_of_another_project(view: Viewpoint, mention: PathMention, place: str) -> bool:
