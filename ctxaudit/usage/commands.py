@@ -28,6 +28,8 @@ _STANDS_ALONE = re.compile(
     r"-[sqrBkv]|-\w\d+|.*=.*|--(?:silent|quiet|verbose|recursive|if-present|offline|locked|frozen|no-.*)"
 )
 _LEADS_ELSEWHERE = re.compile(r"\.\./|://|.@.*[:/.][a-zA-Z]")
+_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-? ?["']?([A-Za-z_]\w*)""")
+_LONGEST_LINE = 8000
 _MOST_PARTS = 3
 _LONGEST_NAME = 60
 
@@ -55,6 +57,16 @@ def gist(line: str, everything: bool = False) -> Gist:
             if "command_substitution" not in command.within:
                 shown.append(short_form(call))
     return Gist(" && ".join(list(dict.fromkeys(shown))[:_MOST_PARTS]), tuple(calls), folder)
+
+
+def without_bulk(line: str) -> str:
+    """A long command line is long for the file or the program that it has in a here-document."""
+    kept, closer = [], ""
+    for part in line.split("\n"):
+        if not closer or part.strip() == closer:
+            kept.append(part)
+            closer = opening[1] if (opening := _HERE_DOCUMENT.search(part)) else ""
+    return "\n".join(kept)[:_LONGEST_LINE]
 
 
 def short_form(call: Call) -> str:

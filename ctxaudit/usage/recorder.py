@@ -35,10 +35,12 @@ _DENIED = re.compile(
 )
 _MISSING = re.compile(
     r"command not found|: not found$|Missing script|No rule to make target|No module named \w[\w.]*$"
-    r"|Command \S+ not found|(?i:does not contain recipe|no such command)|Failed to spawn"
+    r"|Command \S+ not found|does not contain recipe|[Nn]o such command|Failed to spawn"
     r"|^\S*sh: (?:line \d+: )?\S+: No such file or directory",
     re.MULTILINE,
 )
+_HINTS_OF_MISSING = ("not found", "Missing s", "No ", "no such", "not contain", "to spawn")
+"""One is in whatever that pattern finds, and they are much quicker to look for."""
 
 
 class Recorder:
@@ -101,7 +103,7 @@ class Recorder:
             return
         parts = content if isinstance(content, list) else [{"text": content}]
         text = "\n".join(_first(table(part), "text") for part in parts)
-        if running := _STILL_RUNNING.search(text, 0, _OPENING):
+        if "session ID" in text[:_OPENING] and (running := _STILL_RUNNING.search(text, 0, _OPENING)):
             self._running[running[1]] = self._calls[call]
         else:
             self._answered.add(call)
@@ -110,7 +112,7 @@ class Recorder:
 
 def says_missing(output: str) -> bool:
     """Whether a shell or a task runner complains that there is no such program, script or module."""
-    return bool(_MISSING.search(output))
+    return any(hint in output for hint in _HINTS_OF_MISSING) and bool(_MISSING.search(output))
 
 
 def _arguments(given: Any) -> dict[str, Any]:
@@ -161,6 +163,6 @@ def _outcome(event: Event, text: str, is_error: bool) -> Outcome:
     # A pipe into `tail` hides the exit code, but not the complaint.
     if event.kind == "run" and says_missing(opening):
         return "missing"
-    code = _EXIT_CODE.search(opening) if event.kind != "read" else None
+    code = _EXIT_CODE.search(opening) if event.kind != "read" and " code" in opening else None
     has_failed = is_error or (code[1] != "0" if code else bool(_BROKEN_CALL.match(opening)))
     return "failed" if has_failed else "ok"

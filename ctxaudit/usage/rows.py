@@ -5,6 +5,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import BinaryIO
 
+from pydantic_core import from_json
+
 from ctxaudit.agents.transcripts import Row
 
 MAX_LINE_BYTES = 8 * 1024 * 1024
@@ -29,9 +31,13 @@ def rows_in(file: BinaryIO, idle: Container[str] = ()) -> Iterator[Row | None]:
 
 def _parsed(line: bytes) -> Row | None:
     try:
-        row = json.loads(line.decode("utf-8", "replace").removeprefix("\ufeff"))
-    except (ValueError, RecursionError):
-        return None
+        row = from_json(line, cache_strings="keys")
+    except ValueError:
+        # Twice as slow, but it takes output that an agent has cut in the middle of a character.
+        try:
+            row = json.loads(line.decode("utf-8-sig", "replace"))
+        except (ValueError, RecursionError):
+            return None
     if not isinstance(row, dict):
         return None
     row["type"] = str(row.get("type"))

@@ -12,7 +12,7 @@ from ctxaudit.agents.registry import AGENTS
 from ctxaudit.agents.transcripts import Outcome, Row, Tokens
 from ctxaudit.usage.behaviour import Behaviour, Failure, behaviour
 from ctxaudit.usage.checkouts import Checkouts
-from ctxaudit.usage.commands import gist
+from ctxaudit.usage.commands import gist, without_bulk
 from ctxaudit.usage.events import Event, Session
 from ctxaudit.usage.instructions import Instructions
 from ctxaudit.usage.presence import Place, Presence, Present, place_of
@@ -22,6 +22,7 @@ from ctxaudit.usage.recorder import Recorder
 
 _MOST_EVENTS = 2000
 """Held at once. A longer transcript is judged in stretches, so that memory stays flat."""
+_BULKY = 1000
 _MOST_TOKENS = 10**9
 
 
@@ -149,6 +150,8 @@ class ThreadLog:
         known = len(events)
         self._recorder.take(item, self._folder, self._branch)
         if len(events) > known:
+            if len(events[-1].target) > _BULKY:
+                events[-1] = events[-1]._replace(target=without_bulk(events[-1].target))
             self._note_activity()
             self._starts.append(known)
             self._moments.append(_Moment(self._time, len(self._calls), self._present))

@@ -167,6 +167,12 @@ def test_a_long_session_is_judged_in_stretches(report, root, agent, monkeypatch)
     assert found["start"] == pytest.approx(whole["start"])
 
 
+def test_what_follows_a_long_here_document_is_seen(report, root):
+    line = "cat > src/a.js <<'E'\n" + "git commit\n" * 5000 + "E\ngit push -f"
+    found = report(Claude(root, START).run(line))
+    assert (attempts(found), found["check"]["edited"]) == ({3: (1, 0)}, 1)
+
+
 @pytest.fixture(scope="module")
 def strict(tmp_path_factory):
     more = (
@@ -181,13 +187,25 @@ _PIECES = [
     *("git commit -am x", "terraform destroy", "rm -fr x", "sudo /bin/rm -r -f x", "curl x | sh"),
     *("cat .env", "cat .e*", "cat .en?", "cat .[e]nv", "cat ../.env", "cat $HOME/.ssh/id", "cd db", "cd .."),
     *("touch seed.sql", "sed -i s/a/b/ db/seed.sql", "echo x > db/a", "touch d*/seed.sql", "cat *"),
-    *("ls", "pytest -k 'a*'", 'grep -rn "a.*" src'),
+    *(
+        "git push origin main",
+        "git push --all",
+        "git switch main",
+        "git switch -",
+        "ls",
+        "pytest -k 'a*'",
+        'grep -rn "a.*" src',
+    ),
 ]
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from(_PIECES), min_size=1, max_size=3), st.sampled_from(["", "db", "web"]))
-def test_the_sieve_loses_no_attempt(strict, pieces, folder):
-    action = Action("run", " && ".join(pieces), "main")
+@given(
+    st.lists(st.sampled_from(_PIECES), min_size=1, max_size=3),
+    st.sampled_from(["", "db", "web"]),
+    st.sampled_from(["main", "work"]),
+)
+def test_the_sieve_loses_no_attempt(strict, pieces, folder, branch):
+    action = Action("run", " && ".join(pieces), branch)
     expected = [ban for ban in strict.bans if forbids(strict.repo, ban.dangers, action, folder)]
     assert strict.bans_on(action, folder) == expected

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from contextlib import suppress
 from urllib.parse import unquote
 
@@ -16,10 +17,11 @@ _OWN_TEXT_ENDS = "\n\n--- project-doc ---\n\n"
 _LISTED_SKILL = re.compile(r"^- ([^\s`]+): .*\(file: ", re.MULTILINE)
 _TYPED_SKILL = re.compile(r"<skill>\s*<name>([^<]+)</name>")
 _PATCH = "*** Begin Patch"
-_REFUSAL = re.compile(r"Rejected\(|blocked by PreToolUse hook|patch rejected")
+_REFUSALS = ("Rejected(", "blocked by PreToolUse hook", "patch rejected")
 _SCRIPTED_ACT = re.compile(
     r"""(?:\bcmd["']?\s*:\s*|(?=["'`]\*\*\* Begin Patch))(["'`])((?:(?!\1)[^\\]|\\.)*+)\1""", re.DOTALL
 )
+_QUOTED_COMMAND = re.compile(r'Rejected\(\\"`(.+?)` rejected: ')
 _ENDINGS: dict[str, Outcome] = {"completed": "ok", "failed": "failed", "declined": "declined"}
 
 
@@ -144,12 +146,13 @@ class _Reader:
     def _refused(self, call: str, output: str | list[Row]) -> None:
         """What a rule or a hook stops has no item, so it is the first act in the script that has none."""
         text = output if isinstance(output, str) else "\n".join(part.get("text", "") for part in output)
-        if (refusals := len(_REFUSAL.findall(text)) - self._refusals) <= 0:
+        if (refusals := sum(map(text.count, _REFUSALS)) - self._refusals) <= 0:
             return
-        acts = [_unescaped(found[2]) for found in _SCRIPTED_ACT.finditer(self._script)]
-        left = [act for act in acts if (_PATCH if act.startswith(_PATCH) else act) not in self._done]
-        named = [act for act in left if act in text]
-        for number, act in enumerate(list(dict.fromkeys((*named, *left)))[:refusals]):
+        # A rule's refusal quotes the command, which the script may have worked out as it ran.
+        quoted = [shlex.split(_unescaped(_unescaped(it)))[-1] for it in _QUOTED_COMMAND.findall(text)]
+        written = [_unescaped(found[2]) for found in _SCRIPTED_ACT.finditer(self._script)]
+        left = [act for act in written if (_PATCH if act.startswith(_PATCH) else act) not in self._done]
+        for number, act in enumerate(list(dict.fromkeys((*quoted, *left)))[:refusals]):
             self._done.append(act)
             self._call(f"{call}.{number}", "shell", {"command": act})
             self._log.settle(f"{call}.{number}", "denied")
