@@ -1,0 +1,68 @@
+"""Tools and rules that are resolved only in part. Their duplicates are reported, and never pruned."""
+
+import pytest
+
+from ctxaudit.toolchain.linters.topics import SUFFIXES
+from tests.linters.test_tools import outcome
+
+
+def editor(*lines):
+    return {".editorconfig": "\n".join(("[*.cs]", *lines))}
+
+
+def go(text):
+    return {".golangci.yml": f"version: '2'\nlinters: {text}"}
+
+
+STYLECOP = {"a.csproj": '<PackageReference Include="StyleCop.Analyzers" />'}
+DOCUMENTED = "<GenerateDocumentationFile>true</GenerateDocumentationFile>"
+FIELDS = editor(
+    "dotnet_naming_rule.a.severity = warning",
+    "dotnet_naming_rule.a.symbols = b",
+    "dotnet_naming_rule.a.style = c",
+    "dotnet_naming_symbols.b.applicable_kinds = field",
+    "dotnet_naming_style.c.capitalization = camel_case",
+)
+GOOGLE = {"build.gradle": "spotless { java { googleJavaFormat() } }"}
+CASES = [
+    ("csharp", "Avoid `this.`", editor("dotnet_style_qualification_for_field = false:error"), True),
+    ("csharp", "Avoid `this.`", editor("dotnet_style_qualification_for_field = true:error"), False),
+    ("csharp", "Avoid `this.`", editor("dotnet_style_qualification_for_field = false:silent"), False),
+    ("csharp", "File-scoped namespaces", editor("csharp_style_namespace_declarations = file_scoped"), True),
+    ("csharp", "File-scoped namespaces", editor("csharp_style_namespace_declarations = block_scoped"), False),
+    ("csharp", "camelCase for private fields", FIELDS, True),
+    ("csharp", "Prefix private fields with `_`", FIELDS, False),
+    ("csharp", "No `#region`", STYLECOP, True),
+    ("csharp", "No `#region`", STYLECOP | editor("dotnet_diagnostic.SA1124.severity = none # ok"), False),
+    ("csharp", "Document all public APIs", {"a.csproj": DOCUMENTED}, True),
+    ("csharp", "Document all public APIs", {"a.csproj": f"{DOCUMENTED}<NoWarn>1591</NoWarn>"}, False),
+    ("go", "Error strings are lowercase", go("{}"), True),
+    ("go", "Error strings are lowercase", go("{settings: {staticcheck: {checks: [all, -ST*]}}}"), False),
+    ("go", "No `init()` functions", go("{enable: [gochecknoinits]}"), True),
+    ("go", "No `init()` functions", go("{}"), False),
+    ("go", "Use US English spelling", go("{enable: [misspell], settings: {misspell: {locale: US}}}"), True),
+    ("go", "Use US English spelling", go("{enable: [misspell]}"), False),
+    ("go", "Handle errors explicitly", {"Makefile": "lint:\n\tgolangci-lint run"}, True),
+    ("go", "Follow standard Go formatting", {"Makefile": "fmt:\n\tgofmt -w ."}, True),
+    ("go", "Follow standard Go conventions", {"Makefile": "fmt:\n\tgofmt -w ."}, False),
+    ("java", "Remove unused imports", GOOGLE, True),
+    ("java", "Follow Google Java Style", GOOGLE, True),
+    ("java", "Indent with 4 spaces", GOOGLE, False),
+    ("java", "Remove unused imports", {"build.gradle": "spotless {\n// removeUnusedImports()\n}"}, False),
+    ("java", "Utility classes are final (enforced by Checkstyle)", {"pom.xml": "checkstyle-plugin"}, True),
+    ("java", "Utility classes are final (enforced by Checkstyle)", {"pom.xml": ""}, False),
+    ("scala", "Line length: 100", {".scalafmt.conf": "maxColumn = 100"}, True),
+    ("scala", "Line length: 100", {".scalafmt.conf": "version = 3"}, False),
+    ("elixir", "Line length: 120", {".formatter.exs": "[line_length: 120]"}, True),
+    ("ruby", "Prefer guard clauses", {".rubocop.yml": ""}, True),
+    ("ruby", "Prefer guard clauses", {".rubocop.yml": "Style/GuardClause: {Enabled: false}"}, False),
+    ("swift", "Keep files under 500 lines", {".swiftlint.yml": "opt_in_rules: []"}, True),
+    ("swift", "Keep files under 500 lines", {".swiftlint.yml": "file_length: 800"}, False),
+    ("rust", "Every file starts with the license header", {".licenserc.yaml": ""}, True),
+    ("rust", "Every file starts with the license header", {}, False),
+]
+
+
+@pytest.mark.parametrize(("language", "rule", "files", "is_reported"), CASES)
+def test_tool(tmp_path, language, rule, files, is_reported):
+    assert outcome(tmp_path, rule, files | {f"src/code{SUFFIXES[language][0]}": ""}) == "part" * is_reported
