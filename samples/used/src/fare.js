@@ -1,0 +1,1 @@
+export const childFare = (cents) => Math.floor(cents / 2);
