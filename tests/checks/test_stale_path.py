@@ -319,8 +319,9 @@ def test_the_repository_bears_it_out(tmp_path, text, files):
         "- Each bank has its own tests.\n- Live checks are in `tests/test_bank/live/`.",
         "## Adding a bank\n\n1. `src/shop/barclays.ts` declares the address.",
         "## Language\n\n- `UserProfile.ts` (correct)\n- `PerfilUsuario.ts` (incorrect)",
+        "Port each page to `orbit/shop-manual` (the `src/pages/` folder).",
         "Scenarios are in `docs/TC-XXX-*.md`.",
     ],
 )
-def test_a_name_that_is_made_up(tmp_path, text):
+def test_a_name_that_is_made_up_or_anothers(tmp_path, text):
     assert stale(tmp_path, text) == []

@@ -14,9 +14,10 @@ from ctxaudit.claims.provenance import describes_this_repository, provenance
 from ctxaudit.documents import Document
 from ctxaudit.prose.paths import PathMention
 from ctxaudit.prose.placeholders import is_placeholder
+from ctxaudit.prose.reading import Clause
 from ctxaudit.prose.status import is_cited, is_conditional, is_in_a_recipe, is_in_doubt
 from ctxaudit.repo import Repo
-from ctxaudit.repo.file_names import is_a_changelog
+from ctxaudit.repo.file_names import CODE_ROOTS, is_a_changelog
 from ctxaudit.repo.history import Removal, removals
 from ctxaudit.repo.paths import is_within, parent
 from ctxaudit.toolchain.layout.successor import successor
@@ -77,6 +78,8 @@ def _is_asserted(view: Viewpoint, mention: PathMention, place: str, absent: Sequ
     may_be_made_up = mention.form != "link" and mention.is_file and not is_cited(clause, span)
     if may_be_made_up and is_in_a_recipe(clause) and not successor(view.repo, place):
         return False
+    if any(_may_name_a_repository(view, other) for other in absent if _precedes(other, mention, clause)):
+        return False
     alike = (
         other
         for other in absent
@@ -84,6 +87,18 @@ def _is_asserted(view: Viewpoint, mention: PathMention, place: str, absent: Sequ
     )
     is_explained = any(_explains(view, other, mention) for other in alike)
     return not is_explained and not is_made_by_a_command(document, mention.path)
+
+
+def _precedes(other: PathMention, mention: PathMention, clause: Clause) -> bool:
+    """In the same sentence."""
+    return other.block is mention.block and clause.sentence[0].start <= other.span[0] < mention.span[0]
+
+
+def _may_name_a_repository(view: Viewpoint, mention: PathMention) -> bool:
+    """`acme/shop-docs`. The paths that follow it are that repository's."""
+    owner, _, name = mention.path.partition("/")
+    is_a_slug = mention.form == "code" and not (mention.is_closed or mention.start) and "/" not in name
+    return is_a_slug and owner not in CODE_ROOTS and owner not in view.repo.folders_by_name
 
 
 def _explains(view: Viewpoint, other: PathMention, mention: PathMention) -> bool:

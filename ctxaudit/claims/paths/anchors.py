@@ -9,7 +9,7 @@ from itertools import islice
 
 from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.lists import words
-from ctxaudit.claims.paths.peers import is_entry, peers_of
+from ctxaudit.claims.paths.peers import is_entry, neighbours_of, peers_of
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.prose.paths import PathMention, paths_in
 from ctxaudit.prose.reading import clause_at
@@ -160,7 +160,7 @@ def _is_of_another_project(view: Viewpoint, mention: PathMention, place: str) ->
 def _listed(view: Viewpoint, mention: PathMention) -> str | None:
     """One of a folder's listed contents, or of a list or series whose other members are real."""
     repo, path = view.repo, mention.path
-    peers = peers_of(repo, view.document, mention)
+    peers = (neighbours_of if view.is_standing else peers_of)(repo, view.document, mention)
     is_source = file_names.surely_names_one_file(basename(path))
     for owner in view.named_above(mention.block) if is_entry(mention) else ():
         for folder in lookup.folders_ending_with(repo, owner.path):

@@ -50,13 +50,15 @@ def peers_of(repo: Repo, document: Document, mention: PathMention) -> Peers:
     series = _series_with(document, mention)
     if any(map(is_entry, series[:1])):
         return _entries(repo, document, mention.block.section, mention.block.parent)
-    if not series[1:] and mention.block.kind == "item" and mention is paths_in(document, mention.block)[0]:
-        firsts = _first_of_items(
-            repo, document, mention.block.section, mention.block.parent, mention.is_folder
-        )
-        if firsts.is_mostly_real:
-            return firsts
     return _gather(repo, series)
+
+
+def neighbours_of(repo: Repo, document: Document, mention: PathMention) -> Peers:
+    """Its peers, or else the first path of each item in its list: "- Views (in `views/`) are pure"."""
+    block, peers = mention.block, peers_of(repo, document, mention)
+    if peers.size > 1 or block.kind != "item" or paths_in(document, block)[:1] != [mention]:
+        return peers
+    return _first_of_items(repo, document, block.section, block.parent, mention.is_folder)
 
 
 def _series_with(document: Document, mention: PathMention) -> list[PathMention]:
@@ -80,7 +82,6 @@ def _entries(repo: Repo, document: Document, section: Section, holder: Block | N
 def _first_of_items(
     repo: Repo, document: Document, section: Section, holder: Block | None, is_folder: bool
 ) -> Peers:
-    """As in "- Views (in `views/`) hold no state"."""
     items = (block for block in section.blocks if block.parent is holder and block.kind == "item")
     firsts = (one for block in items for one in paths_in(document, block)[:1])
     return _gather(repo, (one for one in firsts if one.is_folder == is_folder))
