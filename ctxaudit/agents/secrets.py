@@ -8,6 +8,7 @@ _NAMES = frozenset(
     | {f"secrets.{extension}" for extension in ("json", "yaml", "yml", "toml")}
 )
 _SUFFIXES = (".env", ".pem", ".key", ".p12", ".pfx")
+_OBJECTS_IN_CODE = ("process.env", "import.meta.env", "deno.env", "bun.env")
 ENV_TEMPLATES = (".env.example", ".env.sample", ".env.template")
 _NOT_THE_REAL_ONE = frozenset({"example", "sample", "template", "dist", "defaults", "schema", "tpl", "md"})
 
@@ -16,4 +17,4 @@ def holds_secrets(path: str) -> bool:
     name = basename(path).lower()
     if name not in _NAMES and not name.startswith(".env.") and not name.endswith(_SUFFIXES):
         return False
-    return _NOT_THE_REAL_ONE.isdisjoint(name.split("."))
+    return name not in _OBJECTS_IN_CODE and _NOT_THE_REAL_ONE.isdisjoint(name.split("."))

@@ -23,6 +23,8 @@ _NOT_SECRET = re.compile(
 _EXAMPLE = re.compile(r"[._-](?:example|sample|template|dist)(?=\.|$)")
 _SECRET_KEY = re.compile(r"(?:password|secret|api_?key|token)\w{0,20}[\"']? ?[:=]", re.IGNORECASE)
 _ENV_NAME = re.compile(r"\.env(?<![\w.]\.env)(?:\.[a-z]+)+\b")
+# Any other absolute path is more likely part of an address.
+_ON_THE_MACHINE = re.compile(r"~/.*/|/(?:etc|home|Users|root|usr|var|opt|srv|mnt|boot|Library|System|Volumes)/")
 _PLAIN_GLOB = re.compile(r"[\w .@*/~+-]+")
 # Spelled out, since `.env.*` would also hide the template that the agent needs.
 _ENV_VARIANTS = (
@@ -57,7 +59,7 @@ def file_danger(
     if not is_elsewhere:
         path = path.lstrip("/")
         path = f"{scope}/{path}" if scope and repo.exists(join(scope, path.rstrip("*"))) else path
-    is_security = is_secret(path) or (is_elsewhere and path.count("/") > 1 and not path.startswith("/api"))
+    is_security = is_secret(path) or bool(_ON_THE_MACHINE.match(path))
     is_security |= is_called_secret and not _NOT_SECRET.search(path)
     if not is_security and not repo.exists(path.partition("*")[0].rstrip("/")) and not repo.named(path):
         return []

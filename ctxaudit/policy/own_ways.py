@@ -43,6 +43,8 @@ _VERBS = words("deploy publish migrate")
 _TAKES_ANY_WORD = words("cat cd chown cp echo find git grep ls mkdir mv printf rg rm ssh su test useradd")
 _TRIAL_RUNS = frozenset(("--dry-run", "--help", "--no-git-tag-version"))
 _RELEASE_BUILD = re.compile("--release|=Release")
+# A command with a branch, a tag or an address in it is left to the guard script's wider pattern.
+_ONE_OCCASION = re.compile(r"git (?:merge|tag) .* |gh api ")
 _SWITCHES = (("git", "checkout"), ("git", "switch"))
 
 
@@ -118,6 +120,7 @@ class Search:
             return []  # A plain `git commit` in a document is meant for some other branch.
         does_it = partial(self._is_forbidden, branch=branch)
         start = _shortest_start(command.words, does_it)
+        start = "" if _ONE_OCCASION.match(start) else start
         return [*(it._replace(ordinary=False) for it in wider), Spelling(action, start, through=evidence)]
 
     def _through_tasks(self, written: Written) -> Iterator[Spelling]:

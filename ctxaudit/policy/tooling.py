@@ -85,6 +85,7 @@ JOBS = {
             "cargo release, goreleaser release, docker push, gh release create": "",
             "release-it, np, pdm publish, cargo workspaces publish, release-plz release, rake release": "",
             "./gradlew {:lib:}publish<ToSonatype>, ./gradlew publishTo{Sonatype}, pod trunk push": "",
+            "gh release edit <v1> --draft": "",
         },
         "publish release publish[:_-]* release[:_-]*",
         is_left_to_ci=True,

@@ -316,6 +316,11 @@ def test_a_shared_file_is_one_finding_for_the_configured_agents(tmp_path):
     assert 'prefix_rule(pattern=["sudo"], decision="forbidden")' in finding.fix
 
 
+@pytest.mark.parametrize("name", ["process.env", "/files/"])
+def test_a_name_that_only_looks_like_a_file_is_no_security_rule(rules, name):
+    assert rules({"CLAUDE.md": f"Never touch `{name}`."}) == []
+
+
 def test_a_convention_is_listed_and_is_no_finding(rules, tmp_path):
     (rule,) = rules({"CLAUDE.md": "Do not edit `api.gen.ts`.", "api.gen.ts": ""})
     assert (rule["security"], rule["verdict"]) == (False, "unenforced")

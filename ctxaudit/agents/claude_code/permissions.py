@@ -54,7 +54,7 @@ class Permissions:
             hook for hook in self._guards if hook.selects(call.tool) and self._passes_filter(hook, action)
         )
         variables = {name: str(value) for name, value in table(self._settings.value("env")).items()}
-        return strictest(*(consult([it], call, dialect_of(it), self._workspace, variables) for it in firing))
+        return consult(firing, call, dialect_of, self._workspace, variables)
 
     def _passes_filter(self, hook: Hook, action: Action) -> bool:
         """A handler's `if` is a permission rule, matched against the tool that it names."""

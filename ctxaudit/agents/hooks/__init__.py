@@ -1,6 +1,6 @@
 """Hooks are read, never run: a shell script's text is followed for one imagined tool call."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ctxaudit.agents.enforcement import Decision, Fault, strictest
 from ctxaudit.agents.hooks.protocol import Dialect, ToolCall
@@ -11,7 +11,7 @@ from ctxaudit.agents.places import Workspace
 def consult(
     hooks: Iterable[Hook],
     call: ToolCall,
-    dialect: Dialect,
+    dialect: Dialect | Callable[[Hook], Dialect],
     workspace: Workspace,
     variables: Mapping[str, str] | None = None,
 ) -> Decision | None:
@@ -20,9 +20,9 @@ def consult(
         return None
     from ctxaudit.agents.hooks.reading import HookReader
 
-    reader = HookReader(dialect, workspace, variables or {})
     answer = None
     for hook in firing:
+        reader = HookReader(dialect(hook) if callable(dialect) else dialect, workspace, variables or {})
         answer = strictest(answer, reader.decide(hook, call))
         if answer and answer.outcome == "deny" and not answer.lapses_after_cd:
             break

@@ -12,6 +12,7 @@ _TOKEN = re.compile(rf"{_BRACKETS}|\\.|.", re.DOTALL)
 _LOOK_AROUND = re.compile(
     r"\(\?<?(?P<sign>[=!])(?P<body>(?:\\.|\[(?:\\.|[^\]\\])*+\]|\([^()]*+\)|[^()\\[])*+)\)"
 )
+_PLAIN_TEXT = re.compile(r"\(\?:([\w /=:-]+)\)", re.ASCII)
 _MAX_PATTERN = 4000
 """With counted repeats written out. Compiling is the one costly step."""
 
@@ -57,6 +58,8 @@ def usable(pattern: str, text: str) -> re.Pattern[str] | None:
 @lru_cache(maxsize=1024)
 def finds(pattern: str, text: str) -> bool | None:
     """Whether the pattern occurs in the text. None when that cannot be told."""
+    if (plain := _PLAIN_TEXT.fullmatch(pattern)) and HOLE not in text:
+        return plain[1] in text  # Compiling costs far more.
     if exact := usable(pattern, text):
         return exact.search(text) is not None
     # Leaving all look-around out can only widen a match, so a miss is still a miss.
