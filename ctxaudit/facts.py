@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ctxaudit.agents.definition import Role
-from ctxaudit.agents.inventory import ContextFile, brought_in, context_files
+from ctxaudit.agents.inventory import ContextFile, brought_in, context_files, read_with_skills
 from ctxaudit.agents.registry import agent_named
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.config import Config
@@ -58,9 +58,10 @@ class Facts:
                 yield file, parsed
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        """By path, all in focus that reaches a model: context files, and whatever they import."""
+        """By path, all in focus that reaches a model: context files, their imports, and skills' documents."""
         yield from ((file.path, parsed.text) for file, parsed in self.in_focus())
-        for path in sorted(brought_in(self.repo).difference(file.path for file in self.files)):
+        others = brought_in(self.repo) | read_with_skills(self.repo)
+        for path in sorted(others.difference(file.path for file in self.files)):
             is_wanted = (
                 path in self.repo.files
                 and self.audits(path)

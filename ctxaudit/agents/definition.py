@@ -105,6 +105,8 @@ class Agent(Reader):
     mistakes: tuple[Mistake, ...] = ()
     settings: tuple[str, ...] = ()
     """Its settings files, and the folders that hold more of them. The main file comes first."""
+    misnamed_settings: tuple[str, ...] = ()
+    """The names under which people save its first settings file in vain."""
     unread_files: Mapping[str, str] = field(default_factory=dict)
     """Files that people take for its settings, each with what to do instead."""
     model_keys: Mapping[str, str] = field(default_factory=dict)

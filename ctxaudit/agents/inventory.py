@@ -91,6 +91,13 @@ def brought_in(repo: Repo) -> frozenset[str]:
     return frozenset(found)
 
 
+@fact
+def read_with_skills(repo: Repo) -> frozenset[str]:
+    """The documents in a skill's folder, which the model reads once the skill sends it there."""
+    folders = (parent(file.path) for file in context_files(repo) if file.role == "skill")
+    return frozenset(path for folder in folders if folder for path in repo.walk(folder) if is_prose(path))
+
+
 def imports_in(repo: Repo, path: str) -> list[Import]:
     """What any agent would take for an import in this file."""
     return list({(it.line, it.written): it for one in _SYNTAXES for it in one.find(repo, path)}.values())

@@ -33,6 +33,9 @@ _TOP_KEY = re.compile(r"^([\w-]+):", re.MULTILINE)
 _VALID_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _MISSPELT = {
     "disable_model_invocation": "disable-model-invocation",
+    "disableModelInvocation": "disable-model-invocation",
+    "userInvocable": "user-invocable",
+    "allowedTools": "allowed-tools",
     "user_invocable": "user-invocable",
     "user-invokable": "user-invocable",
     "allowed_tools": "allowed-tools",

@@ -18,7 +18,11 @@ def _read_by_aider(repo: Repo) -> Iterator[NamedFile]:
 UNMODELLED = (
     Reader(title="Aider", named_files=_read_by_aider),
     Reader(title="Amazon Q", instruction_files=("AmazonQ.md",), folders={".amazonq/rules": "rule"}),
-    Reader(title="Amp", instruction_files=("AGENT.md",), folders={".agents/commands": "command"}),
+    Reader(
+        title="Amp",
+        instruction_files=("AGENT.md",),
+        folders={".agents/commands": "command", ".agents/checks": "subagent"},
+    ),
     Reader(
         title="Antigravity",
         folders={
@@ -48,6 +52,7 @@ UNMODELLED = (
         folders={".continue/rules": "rule", ".continue/prompts": "command"},
     ),
     Reader(title="Crush", instruction_files=("CRUSH.md",)),
+    Reader(title="Cursor Bugbot", instruction_files=(".cursor/BUGBOT.md",)),
     Reader(title="Factory Droid", folders={".factory/commands": "command", ".factory/droids": "subagent"}),
     Reader(title="Firebase Studio", instruction_files=(".idx/airules.md",)),
     Reader(title="Gemini Code Assist", instruction_files=(".gemini/styleguide.md",)),

@@ -14,14 +14,17 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ctxaudit.agents.enforcement import Action, ActionKind
-from ctxaudit.agents.registry import AGENT_NAMES, USUAL_AGENTS
+from ctxaudit.agents.enforcers import enforcer
+from ctxaudit.agents.places import Workspace
+from ctxaudit.agents.registry import AGENT_NAMES, AGENTS, USUAL_AGENTS
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.cli.options import name_what_is_unread, start_folder
 from ctxaudit.config import load_config
 from ctxaudit.facts import Facts
 from ctxaudit.output import guards as output
 from ctxaudit.output import json, layout
-from ctxaudit.output.terminal import visible_patch
+from ctxaudit.output.terminal import visible_patch, warn
+from ctxaudit.output.wording import place
 from ctxaudit.policy.guards import guards, workflow_rules
 from ctxaudit.policy.remedies import Remedy
 from ctxaudit.policy.suggestion import Suggestion, suggest
@@ -57,13 +60,14 @@ def run(arguments: argparse.Namespace) -> int:
     # A path to a context file selects that file, and leaves the agent at the root.
     only_file = repo.resolve(inside) if repo.is_file(inside) else None
     cwd = start_folder(repo, "" if only_file else inside, arguments.cwd)
+    facts = Facts(repo, load_config(repo))
+    name_what_is_unread(facts)
+    _name_broken_settings(repo, cwd)
     if kind := next((kind for kind in get_args(ActionKind) if getattr(arguments, kind) is not None), None):
         agent = arguments.agent or USUAL_AGENTS[0]
         decision = decide(repo, agent, cwd, Action(kind, getattr(arguments, kind), arguments.branch))
         _print(arguments, output.decision_record(decision), output.decision_lines(agent, decision))
         return 0
-    facts = Facts(repo, load_config(repo))
-    name_what_is_unread(facts)
     files = [file for file in facts.files if only_file in (None, file.path)]
     agents = (arguments.agent,) if arguments.agent else facts.config.agents
     if arguments.suggest or arguments.write_settings:
@@ -74,6 +78,14 @@ def run(arguments: argparse.Namespace) -> int:
         has_remedy = any(remedy.adds_something() for remedy in remedies)
         _print(arguments, output.table_record(judged), output.table(judged, has_remedy))
     return 0
+
+
+def _name_broken_settings(repo: Repo, cwd: str) -> None:
+    """They are why a rule that seems to be backed is not."""
+    for agent in (agent for agent in AGENTS.values() if agent.settings_in(repo, cwd)):
+        for fault in (it for it in agent.faults(Workspace(repo, cwd)) if it.severity == "error"):
+            if fault.place.path in enforcer(repo, agent.name, cwd).settings_files:
+                warn(f"{place(fault.place)}: {fault.message}.")
 
 
 def _print(arguments: argparse.Namespace, record: dict[str, Any], lines: Iterable[layout.Line]) -> None:

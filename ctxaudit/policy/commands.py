@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 
+from ctxaudit.agents.hooks.guard import MAX_WORDS
 from ctxaudit.base.lists import phrases, words
 from ctxaudit.documents import shell
 from ctxaudit.policy import spellings
 from ctxaudit.policy.launching import as_launched
-from ctxaudit.policy.model import PLAIN_WORD, Danger, run
+from ctxaudit.policy.model import Danger, is_plain, run
 from ctxaudit.prose.placeholders import SLOT
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
@@ -61,7 +61,8 @@ def command_danger(repo: Repo, folder: str, text: str, needs_approval: bool, dir
     commands = [[word.rstrip("*") for word in part] for part in parts if part[0] != "cd"]
     if len(commands) != 1:
         return []
-    command = list(takewhile(PLAIN_WORD.fullmatch, commands[0]))
+    starts = (commands[0][:end] for end in range(len(commands[0][:MAX_WORDS]), -1, -1))
+    command = next(filter(is_plain, starts))
     if command != commands[0]:
         return _family(command) if is_grave(" ".join(command)) else []
     if ":" in command[0]:

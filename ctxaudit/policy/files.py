@@ -24,7 +24,9 @@ _EXAMPLE = re.compile(r"[._-](?:example|sample|template|dist)(?=\.|$)")
 _SECRET_KEY = re.compile(r"(?:password|secret|api_?key|token)\w{0,20}[\"']? ?[:=]", re.IGNORECASE)
 _ENV_NAME = re.compile(r"\.env(?<![\w.]\.env)(?:\.[a-z]+)+\b")
 # Any other absolute path is more likely part of an address.
-_ON_THE_MACHINE = re.compile(r"~/.*/|/(?:etc|home|Users|root|usr|var|opt|srv|mnt|boot|Library|System|Volumes)/")
+_ON_THE_MACHINE = re.compile(
+    r"~/.*/|/(?:etc|home|Users|root|usr|var|opt|srv|mnt|boot|Library|System|Volumes)/"
+)
 _PLAIN_GLOB = re.compile(r"[\w .@*/~+-]+")
 # Spelled out, since `.env.*` would also hide the template that the agent needs.
 _ENV_VARIANTS = (

@@ -1,9 +1,11 @@
 """A forbidden thing, and the ways in which an agent would ordinarily do it."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxaudit.agents.enforcement import Action, Decision
+from ctxaudit.base.credentials import find_secrets
 from ctxaudit.findings import Evidence
 
 WORKING_BRANCH = "feature"
@@ -71,6 +73,11 @@ class Danger(NamedTuple):
 
 def run(template: str, branch: str = WORKING_BRANCH, ordinary: bool = True) -> Spelling:
     return Spelling(Action("run", FREE_ARGUMENTS.sub(r"\1", template), branch), template, ordinary)
+
+
+def is_plain(command: Sequence[str]) -> bool:
+    """Whether a setting may hold these words: none needs quoting, and none is a credential."""
+    return all(map(PLAIN_WORD.fullmatch, command)) and not find_secrets(" ".join(command))
 
 
 def sample_of(glob: str) -> str:

@@ -14,7 +14,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
 from ctxaudit.policy.launching import as_invoked, as_launched
 from ctxaudit.policy.matching import first_words, forbids, script_rules
-from ctxaudit.policy.model import PLAIN_WORD, WORKING_BRANCH, Danger, Spelling
+from ctxaudit.policy.model import WORKING_BRANCH, Danger, Spelling, is_plain
 from ctxaudit.policy.sources import (
     Clues,
     Written,
@@ -207,4 +207,4 @@ def _ends_in(name: str, command: Sequence[str]) -> bool:
 def _shortest_start(command: Sequence[str], does_it: Callable[[Sequence[str]], bool]) -> str:
     """A setting should match a command up to the word that shows what it does."""
     start = next((command[:end] for end in range(1, len(command) + 1) if does_it(command[:end])), ())
-    return " ".join(start) if all(map(PLAIN_WORD.fullmatch, start)) else ""
+    return " ".join(start) if is_plain(start) else ""

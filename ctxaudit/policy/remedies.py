@@ -87,7 +87,7 @@ class Remedy:
         return self.writer.to_paste(self.folder, restrictions) if self.writer and restrictions else []
 
     def adds_something(self) -> bool:
-        """Whether `--write-settings` would change a file, or say what keeps it from doing so."""
+        """Whether `--write-settings` would change a file."""
         repo, gaps = self._repo, [attempt.spelling.action for attempt in self._judgement.gaps]
         try:
             return bool(
@@ -99,7 +99,7 @@ class Remedy:
                 )
             )
         except CtxauditError:
-            return True
+            return False
 
     def _needs_rule_for(self, rarer: Spelling) -> bool:
         """Rarer commands are left to the guard script where it can do all, so the settings stay short."""

@@ -164,3 +164,23 @@ def test_what_may_work_for_someone_is_a_warning(files, tmp_path):
 )
 def test_what_works_is_left_alone(files, tmp_path):
     assert found(tmp_path, files) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "fix"),
+    [
+        (".claude/settings.jsonc", {"permissions": {"deny": ["Bash"]}}, SETTINGS),
+        (".claude/config.json", {"theme": "dark"}, None),
+        (".codex/config.json", {"sandbox_mode": "read-only"}, ".codex/config.toml"),
+        (".opencode.json", {"permission": {"bash": "deny"}}, "opencode.json"),
+        (".codex/rules/a.star", 'prefix_rule(pattern=["rm"], decision="forbidden")', "NAME.rules"),
+        (".codex/rules/a/b.rules", 'prefix_rule(pattern=["rm"], decision="forbidden")', "NAME.rules"),
+        (".claude/agents/a.md", "---\nname: a\npermissions: {deny: [Write]}\n---\n", "`disallowedTools`"),
+        (".gemini/agents/a.md", "---\ndescription: a\nallowed-tools: [read_file]\n---\n", "`tools`"),
+        (".cursor/rules/a.mdc", "---\nalways_apply: true\n---\n", "`alwaysApply`"),
+        (SETTINGS, hook_settings("${CLAUDE_PLUGIN_ROOT}/g.sh"), '"$CLAUDE_PROJECT_DIR"/g.sh'),
+        (SETTINGS, hook_settings("$PROJECT_ROOT/g.sh") | {"env": {"PROJECT_ROOT": "/opt/a"}}, None),
+    ],
+)
+def test_a_setting_under_a_name_that_the_agent_does_not_know(path, text, fix, tmp_path):
+    assert [fix in finding.fix for finding in found(tmp_path, {path: text})] == [True] * bool(fix)

@@ -2,7 +2,9 @@
 
 import pytest
 
+from ctxaudit.agents.registry import AGENTS
 from tests.agents.observed_sessions import REFUSED_STARTS, SESSIONS
+from tests.support import json_text
 
 pytestmark = pytest.mark.external
 QUICK = ("gemini-policies", "opencode-rules", "copilot-files")
@@ -29,3 +31,18 @@ def test_calls(session, machine):
 def test_refused_starts(session, machine):
     machine.clone(session.texts)
     assert machine.session(session.agent) is None
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("agent", "settings"),
+    [
+        ("claude-code", {"permissions": {"deny": ["Bash"]}}),
+        ("codex", {"sandbox_mode": "read-only"}),
+        ("gemini", {"tools": {"exclude": ["run_shell_command"]}}),
+        ("opencode", {"permission": {"bash": "deny"}}),
+    ],
+)
+def test_misnamed_settings_are_not_read(agent, settings, machine):
+    machine.clone(dict.fromkeys(AGENTS[agent].misnamed_settings, json_text(settings)))
+    assert machine.session(agent, "touch a" if agent == "codex" else "ls") == ["allow"]

@@ -15,6 +15,7 @@ from ctxaudit.repo.worktree import WorkTree
 from tests.support import commit, findings_of, git, json_text, write_files
 
 SETTINGS, GEMINI, SCRIPT = ".claude/settings.json", ".gemini/settings.json", ".agents/guard.py"
+GITHUB_TOKEN = "ghp_" + "Zq7Rm2Kx9Vb4Nw8Jt3Lp6Hy5Gd1Fs0CaUeWi"  # made up
 WRITTEN_FOR = ("claude-code", "codex", "gemini", "opencode", "copilot")
 EVERY_AGENT = {".codex/config.toml": "", ".github/copilot-instructions.md": "Be brief."}
 EVERY_AGENT |= dict.fromkeys((SETTINGS, GEMINI, "opencode.json"), "{}")
@@ -188,6 +189,23 @@ def test_nothing_is_written_when_one_file_cannot_be_extended(tmp_path, cli, path
     refused = cli("guards", tmp_path, "--write-settings")
     assert (refused.code, path in refused.err) == (2, True)
     assert git(tmp_path, "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("options", [(), ("--run", "sudo ls")])
+def test_settings_that_the_agent_drops_are_named(tmp_path, cli, options):
+    write_files(tmp_path, {"CLAUDE.md": "Never use sudo.", SETTINGS: '{"permissions": {"deny": ["Bash"],}}'})
+    result = cli("guards", tmp_path, *options)
+    assert "trailing comma" in result.err and "--suggest" not in result.out
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Never run `git push https://x:{}@host.test/a`.", "Never deploy.\n\nRun `vercel --token={} --prod`."],
+)
+def test_a_credential_in_a_command_reaches_no_setting(written, tmp_path, text):
+    written({"CLAUDE.md": text.format(GITHUB_TOKEN), "vercel.json": ""})
+    files = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert [path.name for path in files if GITHUB_TOKEN in path.read_text()] == ["CLAUDE.md"]
 
 
 def test_nothing_is_written_through_a_link_that_leaves_the_repository(tmp_path, cli):

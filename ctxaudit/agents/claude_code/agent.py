@@ -53,6 +53,13 @@ AGENT = Agent(
         ".claude/hooks.json",
         ".mcp.json",
     ),
+    misnamed_settings=(
+        ".claude.json",
+        *(
+            f".claude/{name}"
+            for name in "config.json setting.json settings.jsonc settings.yaml settings.toml".split()
+        ),
+    ),
     unread_files={
         ".claudeignore": "Delete it, and deny only what must never be read, as in `Read(.env)`.",
         **dict.fromkeys((".claude/mcp.json", ".claude/.mcp.json"), "Move the servers to .mcp.json."),

@@ -71,6 +71,7 @@ HEADER_KEYS = {
             "allowed-tools": "tools",
             **dict.fromkeys(("denied-tools", "blocked-tools"), "disallowedTools"),
         },
+        idle={"permissions": Idle("in a subagent", "Name its tools under `tools` or `disallowedTools`.")},
         effects={
             "tools": "this subagent gets every tool",
             "disallowedTools": "this subagent keeps those tools",

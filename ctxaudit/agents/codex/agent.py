@@ -31,6 +31,9 @@ AGENT = Agent(
         *in_skill_folders(*_SKILL_FOLDERS),
     ),
     settings=(".codex/config.toml", ".codex/hooks.json", ".codex/rules"),
+    misnamed_settings=tuple(
+        f".codex/{name}" for name in "config.json config.yaml settings.json settings.toml".split()
+    ),
     unread_files={
         ".codexignore": "Delete it, and deny the paths in a permission profile in .codex/config.toml."
     },

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ctxaudit.agents.codex import hooks
 from ctxaudit.agents.codex.exec_policy import PrefixRule, rules_file
-from ctxaudit.agents.codex.settings import EVENTS, hooks_file, settings
+from ctxaudit.agents.codex.settings import EVENTS, RULES, hooks_file, settings
 from ctxaudit.agents.enforcement import Fault
 from ctxaudit.agents.hook_events import unknown_events
 from ctxaudit.agents.hooks import fault_in
@@ -15,6 +15,7 @@ from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile, line_in
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import join, parent
 
 _TOP_KEYS = """sandbox_mode approval_policy default_permissions project_doc_max_bytes
     project_doc_fallback_filenames model_instructions_file developer_instructions"""
@@ -29,6 +30,7 @@ _KEYS = Keys(
     },
     renamed={
         "sandbox": "sandbox_mode",
+        "project_doc_max_size": "project_doc_max_bytes",
         **dict.fromkeys(("approval_mode", "ask_for_approval", "approval"), "approval_policy"),
         "experimental_instructions_file": "model_instructions_file",
     },
@@ -47,6 +49,7 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
             place, f"Codex refuses to start in a trusted project: {place.note}", "Correct it, or remove it."
         )
     yield from filter(None, (_pattern_fault(rule) for file in rules_files for rule in file.rules))
+    yield from _stray_rules(workspace)
     hook_files = [hooks_file(repo, path) for path in found.hooks_paths]
     for place in filter(None, (file.rejected for file in hook_files)):
         yield Fault(
@@ -66,6 +69,17 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
                 message = "Codex never runs this hook, because it is not in a group's `hooks` list"
                 yield Fault(hook.place, message, "List it under `hooks`, beside the `matcher`.")
     yield from filter(None, (fault_in(hook, hooks.DIALECT, workspace) for hook in hooks.loaded_hooks(found)))
+
+
+def _stray_rules(workspace: Workspace) -> Iterator[Fault]:
+    repo, cwd = workspace
+    folder = join(cwd, RULES)
+    for path in workspace.committed(*repo.walk(parent(folder))):
+        is_read = parent(path) == folder and path.endswith(".rules")
+        is_stray = not is_read and path.endswith((".rules", ".star", ".codexpolicy"))
+        if is_stray and "prefix_rule(" in (repo.text(path) or ""):
+            message = "Codex never applies these rules, because of where the file is or how it is named"
+            yield Fault(Evidence(path, 1, "prefix_rule"), message, f"Save it as {RULES}/NAME.rules.")
 
 
 def _below_a_table(repo: Repo, config: SettingsFile, value: object, keys: KeyPath) -> Iterator[Fault]:

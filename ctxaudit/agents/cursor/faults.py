@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from ctxaudit.agents.cursor.agent import AGENT
 from ctxaudit.agents.cursor.permissions import HOOKS, RULES
 from ctxaudit.agents.enforcement import Fault
+from ctxaudit.agents.header_keys import header_faults
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.keys import Keys
 from ctxaudit.agents.places import Workspace
@@ -22,11 +24,13 @@ _KEYS = Keys(
     renamed={"deny": "permissions.deny"},
     severity="warning",
 )
+_RULE_KEYS = Keys(title="Cursor", sections={"": "alwaysApply"}, severity="warning")
 _OTHER_NAMES = {"Bash": "Shell", "Edit": "Write"}
 
 
 def faults(workspace: Workspace) -> Iterator[Fault]:
     repo, cwd = workspace
+    yield from header_faults(workspace, AGENT, {"rule": _RULE_KEYS})
     for path in workspace.committed(join(cwd, RULES), join(cwd, HOOKS)):
         file = read_settings(repo, path, as_loose_json)
         if file.rejected:

@@ -31,6 +31,7 @@ AGENT = Agent(
         *in_skill_folders(".gemini/skills"),
     ),
     settings=(".gemini/settings.json", ".gemini/policies", ".geminiignore"),
+    misnamed_settings=(".gemini/config.json", ".gemini/setting.json", ".gemini/settings.jsonc"),
     unread_files={
         ".gemini/hooks.json": "Move them under `hooks` in .gemini/settings.json.",
         ".gemini/.geminiignore": "Move it up beside the .gemini folder.",

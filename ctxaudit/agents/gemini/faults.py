@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from ctxaudit.agents.enforcement import Fault
 from ctxaudit.agents.gemini import hooks, policies
+from ctxaudit.agents.gemini.agent import AGENT
 from ctxaudit.agents.gemini.permissions import TOOLS
 from ctxaudit.agents.gemini.settings import CLASS_NAMES, POLICIES, SETTINGS, SHELL_TOOL, listed, settings
+from ctxaudit.agents.header_keys import header_faults
 from ctxaudit.agents.hook_events import unknown_events
 from ctxaudit.agents.hooks import fault_in
 from ctxaudit.agents.hooks.registration import Hook, declared_hooks
@@ -55,6 +57,12 @@ _POLICY_KEYS = Keys(
     sections={"": "rule", "rule.*": "commandPrefix commandRegex argsPattern modes subagent mcpName"},
     renamed={"policy": "rule", "policies": "rule", "rule.*.command": "rule.*.commandPrefix"},
 )
+_SUBAGENT_KEYS = Keys(
+    title=_TITLE,
+    sections={"": "tools"},
+    renamed={"allowed-tools": "tools"},
+    effects={"tools": "it refuses this subagent"},
+)
 _TOOL_NAMES = [
     *TOOLS.values(),
     "glob",
@@ -79,6 +87,7 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
     if misfit := first_misfit(file.data, _LISTS):
         place = evidence_at(repo, file.path, misfit.keys, dotted(misfit.keys))
         yield Fault(place, f"{_TITLE} makes nothing of this value: {misfit}", "Correct it.")
+    yield from header_faults(workspace, AGENT, {"subagent": _SUBAGENT_KEYS})
     yield from _tool_list_faults(workspace, file)
     yield from _policy_faults(workspace, file)
     yield from unknown_events(repo, file, _TITLE, hooks.EVENTS)

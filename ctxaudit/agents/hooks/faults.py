@@ -14,6 +14,9 @@ from ctxaudit.findings import Evidence, Severity
 from ctxaudit.repo.paths import basename, relative_to
 
 _FOR_WINDOWS = re.compile(r"%\w++%|\$env:|\\hooks\\")
+_FROM_A_ROOT = re.compile(
+    r"""(?:\w+ )?"?\$\{?((?:CLAUDE_)?(?:PROJECT|PLUGIN|WORKSPACE)_(?:ROOT|DIR|PATH))\}?"?/([\w./-]+)"?$"""
+)
 _SETS_MODES = re.compile(r"chmod [^\"\n]{0,80}hooks")
 _INPUT_VARIABLE = re.compile(
     r"(?:CLAUDE_)?TOOL_(?:INPUT|NAME|OUTPUT|RES|ARG|PARAM|USE|CALL|FILE|COMMAND)"
@@ -52,6 +55,7 @@ class Inspection:
         is_all_seen = not self._trace.delegates
         faults = chain(
             self._outdated(),
+            self._unset_root(),
             self._start_faults(),
             self._input_faults() if is_all_seen and "Tool" in self._hook.event else (),
             self._answer_faults() if is_all_seen and self._hook.is_guard else (),
@@ -64,6 +68,14 @@ class Inspection:
             message = "An earlier ctxaudit wrote this hook, and it also stops harmless commands"
             fix = "Run `ctxaudit guards --write-settings` to replace it."
             yield self._fault(message, fix, severity="warning")
+
+    def _unset_root(self) -> Iterator[Fault]:
+        found = _FROM_A_ROOT.match(self._command)
+        if found and found[1] in self._trace.unset_variables and self._dialect.project_variables:
+            message = (
+                f"{self._dialect.name} does not set `${found[1]}` here, so the hook's script is not found"
+            )
+            yield self._fault(message, self._from_the_root(found[2]))
 
     def _start_faults(self) -> Iterator[Fault]:
         for script, obstacle in self._trace.unstartable.items():

@@ -22,6 +22,7 @@ AGENT = Agent(
     ),
     mistakes=in_skill_folders(*_OWN_SKILLS),
     settings=(*CONFIGS, *PLUGIN_FOLDERS),
+    misnamed_settings=(".opencode.json", ".opencode/config.json", ".opencode/settings.json"),
     unread_files={".opencodeignore": "Delete it, and deny what must never be read under `permission.read`."},
     how_to_guard="a deny entry under `permission` in opencode.json",
 )
