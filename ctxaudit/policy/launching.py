@@ -76,7 +76,8 @@ def as_launched(repo: Repo, folder: str, line: str) -> list[Spelling]:
     if tool != line or program in NODE_TOOLS:
         name = tool.partition(" ")[0]
         names = (name, f"{name}-cli", f"{name}-tools", f"@{name}s/cli", f"aws-{name}")
-        is_local = tool != line or not node.dependencies(repo, folder).isdisjoint(names)
+        installed = (node.dependencies(repo, package) for package in node.packages(repo))
+        is_local = tool != line or any(not it.isdisjoint(names) for it in installed)
         launchers = _NODE_LAUNCHERS[node.package_manager(repo, folder)]
         return [
             run(tool, ordinary=not is_local),
