@@ -6,5 +6,5 @@ from ctxaudit.base.errors import CtxauditError
 from ctxaudit.config import Budgets, Config
 from ctxaudit.findings import Evidence, Finding
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Budgets", "Config", "CtxauditError", "Evidence", "Finding", "Report", "audit"]
