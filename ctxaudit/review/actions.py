@@ -57,7 +57,10 @@ _KINDS: tuple[tuple[Collection[str], str, str, Harm | None], ...] = (
 
 
 def ranked(actions: Iterable[Action]) -> list[Action]:
-    return sorted(actions, key=lambda action: (action.harm, -action.tokens))
+    found = sorted(actions, key=lambda action: (action.harm, -action.tokens))
+    # One command closes the gap that an agent went through, and the others with it.
+    urgent = {action.command for action in found if action.harm is Harm.BROKEN_BAN}
+    return [action for action in found if action.harm is Harm.BROKEN_BAN or action.command not in urgent]
 
 
 def harm_of_cost(tokens: int) -> Harm:

@@ -140,7 +140,10 @@ def review(repo: Repo, today: date, usage_files: Sequence[Path] = ()) -> Review:
     saved = _saved(repo, LEDGER_FILE)
     pieces, unread = pieces_of(report, saved or ""), unread_files(report, saved or "")
     problems += [f"{path} could not be read, so no ledger row is marked as removed" for path in unread]
-    wanted = {*worth_a_row(pieces), *(it.label for it in pieces if past_use and past_use.is_unused(it))}
+    wanted = {
+        *worth_a_row(pieces),
+        *(it.label for it in pieces if past_use and it.path in past_use.unused_skills),
+    }
     sightings = past_use.sightings(pieces, today) if past_use else None
     ledger, entries = updated_ledger(
         saved, pieces, wanted, measurements(runs), pins, today, unread, sightings

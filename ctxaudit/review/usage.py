@@ -15,7 +15,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.review.actions import Action, Harm, harm_of_cost
 from ctxaudit.review.ledger.update import Sighting
 from ctxaudit.review.pieces import Piece
-from ctxaudit.usage.advice import Item, Topic, advice
+from ctxaudit.usage.advice import Topic, advice
 from ctxaudit.usage.instructions import Instructions
 from ctxaudit.usage.record import RuleUse, Usage, summed
 from ctxaudit.usage.stores import formats
@@ -49,14 +49,14 @@ class PastUse:
         return advice(self.usage, self._instructions) if self.usage.sessions else []
 
     def actions(self, pieces: Sequence[Piece]) -> Iterator[Action]:
-        """The weightiest item of each topic."""
+        """The first item of each topic that needs doing."""
         listing = {piece.path: piece.tokens for piece in pieces if piece.kind == "skill"}
         for topic in self.topics:
-            if items := [item for item in topic.items if item.weight]:
-                first = max(items, key=lambda item: listing.get(item.path, 0))
-                tokens = sum(listing.get(item.path, 0) for item in items)
-                harm = _HARMS.get(first.weight) or min(harm_of_cost(tokens), Harm.MISLEADING)
-                yield Action(first.task, _detail(first, len(items) - 1), first.command, harm, tokens)
+            if item := next((item for item in topic.items if item.weight), None):
+                tokens = sum(listing.get(path, 0) for path in item.paths)
+                harm = _HARMS.get(item.weight) or min(harm_of_cost(tokens), Harm.MISLEADING)
+                detail = f"{item.subject}: {item.seen}." + f" {item.action}" * (not item.command)
+                yield Action(item.task, detail, item.command, harm, tokens)
 
     def sightings(self, pieces: Sequence[Piece], today: date) -> dict[str, Sighting]:
         """By label."""
@@ -87,17 +87,10 @@ class PastUse:
             followed = sum(it.read > 0 for it in pages)
             yield f"{followed} of {count(len(pages), 'pointer')} followed in {sessions}"
 
-    def is_unused(self, piece: Piece) -> bool:
-        return piece.kind == "skill" and piece.path in self._unused_files
-
     @cached_property
-    def _unused_files(self) -> set[str]:
-        return {item.path for topic in self.topics for item in topic.items if item.weight == "unused"}
-
-
-def _detail(item: Item, others: int) -> str:
-    more = f" {others} more like it {'are' if others > 1 else 'is'} under Past sessions." * bool(others)
-    return f"{item.subject}: {item.seen}. {item.action}{more}"
+    def unused_skills(self) -> set[str]:
+        """Their files."""
+        return {path for topic in self.topics for item in topic.items for path in item.paths}
 
 
 def _loaded(file: Path) -> Usage:

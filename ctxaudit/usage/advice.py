@@ -1,6 +1,6 @@
 """What the counts mean: each thing that was seen, and what to do about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ctxaudit.agents.hooks.committed import committed_hooks, is_stop_hook
@@ -18,6 +18,7 @@ ENOUGH_SESSIONS = 10
 ENOUGH_REPEATS = 2
 _NEARLY_ALL = 0.8
 _OFTEN = 0.2
+_MOST_NAMES = 8
 UNSEEN = "Whether the agent heeded text that is always loaded cannot be seen in a transcript."
 _PURPOSES = {
     "test": "Run the tests",
@@ -39,9 +40,8 @@ class Item(NamedTuple):
     task: str = ""
     """The action in a few words."""
     command: str = ""
-    path: str = ""
-    line: int = 0
-    """The instructions that it is about. Without a line, the whole file."""
+    paths: tuple[str, ...] = ()
+    """The files of the skills that it calls unused."""
 
 
 class Topic(NamedTuple):
@@ -54,7 +54,7 @@ def advice(usage: Usage, instructions: Instructions) -> list[Topic]:
         Topic("Bans attempted", list(_bans(usage, instructions))),
         Topic("Commands that had to be discovered", list(_commands(usage, instructions))),
         Topic('The check before "done"', [_check(usage, instructions)]),
-        Topic("Paid for and unused", _unused(usage, instructions)),
+        Topic("Paid for and unused", list(_unused(usage, instructions))),
         Topic("What the start-up text cost", [_start(usage)]),
     ]
 
@@ -80,9 +80,7 @@ def _bans(usage: Usage, instructions: Instructions) -> Iterator[Item]:
     quiet = [rule for rule in rules if not rule.attempted]
     if loaded := [rule for rule in quiet if rule.sessions]:
         seen = f"no attempt in {_span([rule.sessions for rule in loaded])}"
-        yield Item(
-            _places(loaded), seen, "Keep them: a ban is for the rare case.".replace("them", _it(loaded))
-        )
+        yield Item(_places(loaded), seen, f"Keep {_it(loaded)}: a ban is for the rare case.")
     if unloaded := [rule for rule in quiet if not rule.sessions]:
         action = "Not enough yet. `ctxaudit context` shows what each agent loads."
         yield Item(
@@ -93,8 +91,8 @@ def _bans(usage: Usage, instructions: Instructions) -> Iterator[Item]:
         yield Item("No security rule names an act", seen, "`ctxaudit guards` shows how each rule is read.")
 
 
-def _it(rules: list[RuleUse]) -> str:
-    return "them" if rules[1:] else "it"
+def _it(things: Sequence[object]) -> str:
+    return "them" if things[1:] else "it"
 
 
 def _places(rules: list[RuleUse]) -> str:
@@ -112,12 +110,19 @@ def _attempted(rule: RuleUse, ban: Guard, sessions: int) -> Item:
     seen = f"{count(rule.attempted, 'attempt')} over {_sessions(sessions)}: "
     seen += f"{rule.blocked or 'none'} stopped by a setting{others}"
     place = f"{rule.path}:{rule.line}"
-    item = Item(f"{place}, {rule.act}" if rule.act else place, seen, "", path=rule.path, line=rule.line)
+    item = Item(f"{place}, {rule.act}" if rule.act else place, seen, "")
     if rule.blocked >= rule.attempted:
-        return item._replace(action="Keep the rule and its setting: they are needed.")
+        gaps = " `ctxaudit guards` shows what the committed settings leave open." * (
+            ban.verdict != "enforced"
+        )
+        return item._replace(action=f"Keep the rule and its setting: they are needed.{gaps}")
     if all(demand.needs_approval for demand in ban.demands):
         action = "The rule allows this once you agree, which a count cannot show."
         return item._replace(action=f"{action} `ctxaudit guards` says whether a setting makes the agent ask.")
+    if ban.verdict == "unverified":
+        return item._replace(
+            action="Words alone did not hold. Try the act against the hook that is meant to stop it."
+        )
     if ban.verdict == "enforced":
         action = (
             "The committed settings stop this today. If they are not new, see that your agent trusts them."
@@ -125,7 +130,9 @@ def _attempted(rule: RuleUse, ban: Guard, sessions: int) -> Item:
         return item._replace(action=action)
     command = "ctxaudit guards --suggest"
     action = f"Words alone did not hold. `{command}` prints the setting that would."
-    return item._replace(action=action, weight="harm", task=f"Enforce the rule at {place}", command=command)
+    return item._replace(
+        action=action, weight="harm", task="Enforce a rule that agents broke", command=command
+    )
 
 
 def _commands(usage: Usage, instructions: Instructions) -> Iterator[Item]:
@@ -195,81 +202,93 @@ def _check(usage: Usage, instructions: Instructions) -> Item:
     if not edited:
         seen = f"no code was changed under this instruction in {_sessions(usage.sessions)}"
         return Item(subject, seen, "Not enough yet: look again once agents have changed code.")
-    seen = f"did not run after the last edit in {unchecked} of {_sessions(edited)} that changed code"
-    if unchecked >= ENOUGH_REPEATS and unchecked >= _OFTEN * edited:
-        if hook := next(filter(is_stop_hook, committed_hooks(instructions.repo)), None):
-            action = (
-                f"See that the hook at {hook.path}:{hook.line} runs it. Transcripts show few hooks at work."
-            )
-            return Item(subject, seen.replace("did not run", "was not run by the agent"), action)
-        action = "Run it from a Stop hook, which the agent cannot forget."
-        return Item(subject, seen, action, "waste", "Run the check from a Stop hook")
-    return Item(
-        subject, seen, "Keep the instruction as it is." if edited >= ENOUGH_SESSIONS else _wait(edited)
-    )
+    seen = f"no check followed the last edit in {unchecked} of {_sessions(edited)} that changed code"
+    if unchecked < max(ENOUGH_REPEATS, _OFTEN * edited):
+        return Item(
+            subject, seen, "Keep the instruction as it is." if edited >= ENOUGH_SESSIONS else _wait(edited)
+        )
+    if hook := next(filter(is_stop_hook, committed_hooks(instructions.repo)), None):
+        action = f"See that the hook at {hook.path}:{hook.line} runs one. Transcripts do not show every hook."
+        return Item(subject, seen, action)
+    if not any(is_order for it, is_order in instructions.commands if it in instructions.checks):
+        place = instructions.place_of(instructions.checks[0])
+        action = f"{place} only lists the command. Say that it must pass before the work is done."
+        return Item(subject, seen, action, "waste", "Ask for the check before the work is done")
+    action = "Run it from a Stop hook, which the agent cannot forget."
+    return Item(subject, seen, action, "waste", "Run the check from a Stop hook")
 
 
-def _unused(usage: Usage, instructions: Instructions) -> list[Item]:
-    judged = [
-        *_skills(usage, instructions),
-        *_scoped_rules(usage, instructions),
-        *_pointers(usage, instructions),
-    ]
-    items = [item for item, sessions in judged if item.weight and sessions >= ENOUGH_SESSIONS]
-    items += _habits(usage, instructions)
-    if early := [(item, sessions) for item, sessions in judged if item.weight and sessions < ENOUGH_SESSIONS]:
-        subject, sessions = listed((item.subject for item, _ in early), most=3), [it for _, it in early]
-        items.append(Item(subject, f"on offer in only {_span(sessions)}", _wait(max(sessions))))
-    if used := [item.subject for item, _ in judged if not item.weight]:
-        action = "Keep them." if used[1:] else "Keep it."
-        items.append(Item(listed(used, most=3), f"in use, over {_sessions(usage.sessions)}", action))
-    seen = f"nothing to count in {_sessions(usage.sessions)}"
-    return items or [Item("No skill, scoped rule or pointer", seen, "Nothing to remove.")]
+class _Offer(NamedTuple):
+    """A skill, a scoped rule or a pointer's document."""
+
+    name: str
+    path: str
+    """The file to change, with a pointer's line."""
+    chances: int
+    uses: int
 
 
-def _skills(usage: Usage, instructions: Instructions) -> Iterator[tuple[Item, int]]:
-    """Each with the sessions that had a chance to use it."""
+def _unused(usage: Usage, instructions: Instructions) -> Iterator[Item]:
     paths = {name: path for path, name in reversed(instructions.skills.items())}
-    for skill in (it for it in usage.skills if it.name in paths):
-        seen = f"offered in {_sessions(skill.offered)}, never invoked"
-        action = f"If a task called for it, say when to use it in the description in {paths[skill.name]}. "
-        action += "If it is not needed, delete it."
-        task = f"Reword or delete the skill `{skill.name}`"
-        weight: Literal["unused", ""] = "" if skill.used else "unused"
-        yield Item(f"skill `{skill.name}`", seen, action, weight, task, path=paths[skill.name]), skill.offered
-
-
-def _scoped_rules(usage: Usage, instructions: Instructions) -> Iterator[tuple[Item, int]]:
-    for rule in (it for it in usage.scoped_rules if it.path in instructions.scoped):
-        seen = f"never loaded in {_sessions(rule.sessions)}"
-        action = "If agents did work that it is about, widen its scope. Until it loads, it costs nothing."
-        task = f"Check the scope of {rule.path}"
-        yield (
-            Item(rule.path, seen, action, "" if rule.loaded else "unused", task, path=rule.path),
-            rule.sessions,
-        )
-
-
-def _pointers(usage: Usage, instructions: Instructions) -> Iterator[tuple[Item, int]]:
-    for page in (it for it in usage.documents if it.path in instructions.pointers):
-        path, line = instructions.pointers[page.path]
-        seen = f"pointed to in {_sessions(page.offered)}, never opened"
+    skills = [
+        _Offer(f"`{it.name}`", paths[it.name], it.offered, it.used) for it in usage.skills if it.name in paths
+    ]
+    places = {page: f"{path}:{line}" for page, (path, line) in instructions.pointers.items()}
+    pages = [
+        _Offer(it.path, places[it.path], it.offered, it.read) for it in usage.documents if it.path in places
+    ]
+    rules = [
+        _Offer(it.path, it.path, it.sessions, it.loaded)
+        for it in usage.scoped_rules
+        if it.path in instructions.scoped
+    ]
+    if idle := _idle(skills):
+        action = "If a task called for one, say in its description when to use it. If none will, delete it."
+        task = f"Reword or delete {count(len(idle), 'unused skill')}"
+        seen = f"offered in {_chances(idle)}, never invoked"
+        yield Item(_named("skill", idle), seen, action, "unused", task, paths=tuple(it.path for it in idle))
+    if idle := _idle(pages):
+        action = "If a task called for one, make its line say when to read it. If none will, cut the line."
+        task = f"Reword or cut {count(len(idle), 'unfollowed pointer')}"
+        subject = _named("pointer", [it._replace(name=f"to {it.name} ({it.path})") for it in idle])
+        yield Item(subject, f"loaded in {_chances(idle)}, never followed", action, "unused", task)
+    yield from _habits(usage, instructions)
+    if idle := _idle(rules):
         action = (
-            f"If a task called for it, make {path}:{line} say when to read it. If none will, cut the line."
+            "If agents did the work that one is about, widen its scope. Until it loads, it costs nothing."
         )
-        task = f"Reword or cut the pointer to {page.path}"
-        yield Item(page.path, seen, action, "" if page.read else "unused", task, "", path, line), page.offered
+        yield Item(_named("scoped rule", idle), f"never loaded in {_chances(idle)}", action)
+    offers = [*skills, *pages, *rules]
+    if early := [it for it in offers if not it.uses and it.chances < ENOUGH_SESSIONS]:
+        most = max(it.chances for it in early)
+        seen = f"on offer in {f'at most {most}' if most else 'none'} of {_sessions(usage.sessions)}"
+        yield Item(listed((it.name for it in early), most=3), seen, _wait(most))
+    if used := [it.name for it in offers if it.uses]:
+        yield Item(listed(used, most=3), f"in use, over {_sessions(usage.sessions)}", f"Keep {_it(used)}.")
+    if not offers:
+        seen = f"nothing to count in {_sessions(usage.sessions)}"
+        yield Item("No skill, scoped rule or pointer", seen, "Nothing to remove.")
+
+
+def _idle(offers: Sequence[_Offer]) -> list[_Offer]:
+    return [it for it in offers if not it.uses and it.chances >= ENOUGH_SESSIONS]
+
+
+def _named(kind: str, offers: Sequence[_Offer]) -> str:
+    start = f"{count(len(offers), kind)}:" if offers[1:] else f"The {kind}"
+    return f"{start} {listed((it.name for it in offers), most=_MOST_NAMES)}"
+
+
+def _chances(offers: Sequence[_Offer]) -> str:
+    return _span([it.chances for it in offers])
 
 
 def _habits(usage: Usage, instructions: Instructions) -> Iterator[Item]:
     for page in usage.documents if usage.sessions >= ENOUGH_SESSIONS else ():
         if page.read - page.edited >= _NEARLY_ALL * usage.sessions and page.path in instructions.repo.files:
             seen = f"read in {page.read} of {_sessions(usage.sessions)}"
-            action = f"Put what they look for into {instructions.main_file}, and save a call in each session."
-            task = f"Bring the gist of {page.path} to the start"
-            yield Item(
-                page.path, seen, action, "unused", task, "", *instructions.pointers.get(page.path, ("", 0))
-            )
+            action = f"Put what agents need of it into {instructions.main_file}, and save them the call."
+            yield Item(page.path, seen, action, "unused", f"Bring the gist of {page.path} to the start")
 
 
 def _start(usage: Usage) -> Item:

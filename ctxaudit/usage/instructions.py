@@ -13,8 +13,7 @@ from ctxaudit.documents import Document, document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.policy.matching import forbids
-from ctxaudit.prose.commands import Mention, mentions
-from ctxaudit.prose.reading import clause_at, clause_on_line
+from ctxaudit.prose.commands import Mention, clause_of, mentions
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.tasks.following import follow
@@ -98,12 +97,7 @@ class Instructions:
         found = []
         for parsed in self.at_start:
             for mention in mentions(parsed):
-                block, span = mention.block, mention.span
-                clause = (
-                    clause_at(parsed, block, span.start)
-                    if span
-                    else clause_on_line(parsed, block, mention.line)
-                )
+                clause = clause_of(parsed, mention)
                 if clause.status == "present" and clause.force not in ("ban", "ask first"):
                     found.append((mention, clause.force == "order"))
         return found

@@ -152,7 +152,9 @@ def test_what_was_added_since_is_not_called_unused(cli, report, root):
         "docs/releases.md": 10,
     }
     assert [it["sessions"] for it in found["scoped_rules"]] == [0, 10]
-    assert "skill `new`, .claude/rules/new.md and docs/fares.md\n" in cli("usage", root).out
+    assert (
+        "`new`, docs/fares.md and .claude/rules/new.md\n    On offer in none of 10" in cli("usage", root).out
+    )
 
 
 def test_a_pointer_that_prune_made_is_followed(cli, report, root):
@@ -197,6 +199,13 @@ def test_only_the_period_counts_but_earlier_instructions_hold(report, root, agen
     found = report(resumed.run("git push -f"), old)
     assert (found["sessions"], attempts(found)) == (1, {3: (1, 0)})
     assert attempts(report(options=("--days", "all"))) == {3: (3, 0)}
+
+
+def test_a_check_that_is_only_listed_is_asked_for(cli, report, root):
+    files = {"AGENTS.md": "# Commands\n\npnpm lint\n\nIt takes a minute. They run in CI too.\n"}
+    commit(root, files)
+    report(*(Claude(root, files).edit("src/fare.js") for _ in range(2)))
+    assert "AGENTS.md:3 only lists the command" in cli("usage", root).out
 
 
 def test_every_item_names_its_sessions_and_ends_in_an_action(cli, report, root):

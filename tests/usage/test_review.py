@@ -38,8 +38,8 @@ def test_several_people_add_up_even_where_a_rule_has_moved(cli, root, shared):
     assert found["usage"]["sessions"] == 10
     assert [(it["line"], it["attempted"]) for it in found["usage"]["rules"] if it["attempted"]] == [(5, 10)]
     titles = [it["title"] for it in (*found["actions"], *found["later_actions"])]
-    assert titles[0] == "Enforce the rule at AGENTS.md:5"
-    assert {"Add `pnpm test:unit` to AGENTS.md", "Reword or delete the skill `deploy`"} <= set(titles)
+    assert [it for it in titles if "Enforce" in it] == titles[:1] == ["Enforce a rule that agents broke"]
+    assert {"Add `pnpm test:unit` to AGENTS.md", "Reword or delete 1 unused skill"} <= set(titles)
     assert "Past sessions" in cli("review", root, "--format", "html", "--usage", ana).out
     assert "Past sessions" not in cli("review", root, "--format", "html").out
 
