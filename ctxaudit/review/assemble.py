@@ -1,5 +1,6 @@
 """One repository's review, gathered as plain data that every format reads."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -199,8 +200,11 @@ def _passages(findings: Sequence[Finding], entries: Sequence[Entry]) -> Iterator
     sections = sorted(
         (it for it in entries if it.piece.kind == "section"), key=lambda it: not it.piece.at_start
     )
+    by_path = defaultdict(list)
+    for finding in sorted(findings, key=lambda finding: finding.line):
+        by_path[finding.path].append(finding)
     for path, group in groupby(sections, lambda entry: entry.piece.path):
-        in_file = sorted((it for it in findings if it.path == path), key=lambda finding: finding.line)
+        in_file = by_path[path]
         # A finding on the file as a whole points at a title, which may have no text of its own.
         first = 1
         for entry in group:

@@ -75,10 +75,9 @@ def history(repo: Repo, today: Sequence[Context]) -> History:
             asked = set(paths)
             commits = _commits(repo, sorted(asked))
             fresh = [commit for commit in commits[:MOST_COMMITS] if commit.name not in known]
-            for commit, contexts in _loaded_at(fresh, repo, trees, today):
-                paths.update(_sources(contexts))
-                tokens = {context.title: context.tokens for context in contexts}
-                known[commit.name] = Point(commit.name, commit.day, commit.subject, tokens)
+            for point, sources in _points(fresh, repo, trees, today):
+                known[point.commit] = point
+                paths.update(sources)
     newest_first = takewhile(bool, (known.get(commit.name) for commit in commits[:MOST_COMMITS]))
     ordered = list(filter(None, newest_first))[::-1]
     changed = ordered[:1] + [point for before, point in pairwise(ordered) if before.tokens != point.tokens]
@@ -94,21 +93,22 @@ def _sources(contexts: Iterable[Context]) -> Iterator[str]:
         yield from (path for path in listed if not path.startswith(_STARTING_FOLDERS))
 
 
-def _loaded_at(
+def _points(
     commits: Iterable[_Commit], repo: Repo, trees: Trees, today: Sequence[Context]
-) -> Iterator[tuple[_Commit, list[Context]]]:
-    """It ends where a partial clone lacks a file, which would count as no tokens."""
+) -> Iterator[tuple[Point, list[str]]]:
+    """Each with the files that it counts. They end where a partial clone lacks a file."""
     for commit in commits:
         try:
             past = Places(repo.root, trees, commit.name, commit.tree, _STARTING_PLACES)
-            contexts = [load(past, context.agent, "") for context in today]
-            # The caller still holds the last commit's documents, so only those that differ are parsed.
-            counts = [context.tokens for context in contexts]
+            current = [load(past, context.agent, "") for context in today]
+            tokens = {context.title: context.tokens for context in current}
         except Unreadable:
             return
-        if past.lacks_a_file or not counts:
+        if past.lacks_a_file:
             return
-        yield commit, contexts
+        # Held until the next commit is counted, so that only the documents that differ are read anew.
+        held = current
+        yield Point(commit.name, commit.day, commit.subject, tokens), list(_sources(held))
 
 
 @fact

@@ -41,7 +41,7 @@ def pair_labels(pieces: Sequence[Piece], memories: Mapping[str, Memory]) -> dict
     scores = [
         (score, piece.at_start, piece, label)
         for label, memory in free.items()
-        for piece in pieces
+        for piece in (pieces if memory.sketch else ())
         if piece.label not in pairs and (score := _likeness(piece, memory)) >= _ALIKE
     ]
     for *_, piece, label in sorted(scores, key=lambda row: row[:2], reverse=True):

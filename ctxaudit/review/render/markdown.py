@@ -14,7 +14,7 @@ _LONGEST_CELL = 400
 def review_page(review: Review) -> str:
     steps = (
         f"{number}. **{prose(action.title)}.** {prose(action.detail[:_LONGEST_CELL])}"
-        + (f" {code(action.command)}" if action.command else "")
+        + (f"\n   - {code(action.command)}" if action.command else "")
         for number, action in enumerate(review.actions, 1)
     )
     opening = [f"# Review of {code(review.name)}, {review.day}", headline(review)]

@@ -118,10 +118,10 @@ def history(review: Review) -> Part:
     if not review.history.is_whole:
         summary += f" It goes further back than this clone, or than the {MOST_COMMITS} commits that are read."
     rows = [
-        (f"`{p.commit[:8]}` {shortened(p.subject, 100)}", f"+{added:,}", str(p.day))
+        (f"{p.day} `{p.commit[:7]}` {shortened(p.subject, 100)}", f"+{added:,}")
         for p, added in review.history.largest_rises()
     ]
-    return Part("History", summary, ("Commits that added most", "Tokens", "Date"), rows, numbers=1)
+    return Part("History", summary, ("Commit that added most", "Tokens"), rows, numbers=1)
 
 
 def guards(review: Review) -> Part:

@@ -60,7 +60,7 @@ def _listed(part: Part, rows: Sequence[Sequence[str]]) -> Iterator[Line]:
 
 def table_lines(part: Part) -> Iterator[Line]:
     """For a part whose inner columns are numbers: those first, under headings of two lines."""
-    yield Line("", ((f"{part.title}  ", "bold"), part.summary))
+    yield from (Line("", ((part.title, "bold"),)), Line("  ", (part.summary,)))
     headings = [column.lower().split(" ", 1) for column in part.columns[1:-1]]
     widths = [2 + max(map(len, words)) for words in headings]
 
