@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.base.messages import shortened
 from ctxaudit.claims.conflicts.pairs import Conflict, are_loaded_together, conflicts
-from ctxaudit.claims.provenance import about_this_repository
+from ctxaudit.claims.provenance import in_force
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 
@@ -18,8 +18,10 @@ _PLACES_SHOWN = 5
 
 def check(facts: Facts) -> Iterator[Finding]:
     by_cause: dict[tuple[str, str], list[Conflict]] = {}
-    documents = about_this_repository(facts.repo, facts.loaded_with_focus(*STANDING_ROLES))
-    for conflict in conflicts(facts.repo, documents):
+    documents = in_force(facts.repo, facts.loaded_with_focus(*STANDING_ROLES))
+    # "Base branch" answers two questions at once.
+    by_places = {(it.first.place, it.second.place): it for it in conflicts(facts.repo, documents)}
+    for conflict in by_places.values():
         if are_loaded_together(facts.repo, conflict.first.file, conflict.second.file):
             by_cause.setdefault((conflict.second.file.path, conflict.question), []).append(conflict)
     return map(_finding, by_cause.values())

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ctxaudit.base.messages import listed
-from ctxaudit.claims.provenance import OWN_ROLES, about_this_repository, softened
+from ctxaudit.claims.provenance import OWN_ROLES, in_force, softened
 from ctxaudit.claims.stack.managers import Choice, wrong_managers
 from ctxaudit.claims.stack.unused import Unused, unused
 from ctxaudit.claims.stack.versions import Outdated, outdated, replacement
@@ -24,7 +24,7 @@ _PLACES_SHOWN = 4
 
 def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
-    for file, document in about_this_repository(repo, facts.in_focus(*OWN_ROLES)):
+    for file, document in in_force(repo, facts.in_focus(*OWN_ROLES)):
         by_line = groupby(sorted(unused(repo, file, document), key=_line), _line)
         for finding in (
             *(_version(repo, stale) for stale in outdated(repo, file, document)),

@@ -92,6 +92,15 @@ def about_this_repository(
     return [pair for pair in current if describes_this_repository(repo, pair[0])]
 
 
+def in_force(
+    repo: Repo, documents: Iterable[tuple[ContextFile, Document]]
+) -> list[tuple[ContextFile, Document]]:
+    """Also the rules that were written for any project, since agents follow them in this one."""
+    pairs = list(documents)
+    general = [it for it in pairs if it[0].role == "rule" and _of_file(repo, it[0]).kind != "template"]
+    return list(dict.fromkeys((*about_this_repository(repo, pairs), *general)))
+
+
 def softened(repo: Repo, file: ContextFile, finding: Finding) -> Finding:
     """The finding as at most a warning where an edit would be overwritten, with where to mend it."""
     origin = provenance(repo, file, finding.line)

@@ -8,6 +8,8 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import Clause, clauses_of, possible_rules
 from ctxaudit.prose.tokens import Token
 
+_WHOLE_ACTS = (["commit"], ["push"], ["rebase"], ["deploy"], ["squash"], ["amend"])
+
 
 class Answer(NamedTuple):
     question: str
@@ -19,12 +21,11 @@ class Answer(NamedTuple):
 def answers_in(document: Document, block: Block) -> Iterator[Answer]:
     for clause in clauses_of(document, block) if possible_rules(document, block, rules("answers")) else ():
         label = _label_of(clause)
-        found = rules("answers").first(clause) or (
-            rules("answers").first([*label, *clause.tokens]) if label else None
-        )
-        if found and clause.force in ("order", "statement") and is_unconditional(clause):
-            subject = " ".join(token.word for token in found["subject"])
-            yield Answer(found.name, subject, found["value"][0].text, clause)
+        for tokens in (clause.tokens, [*label, *clause.tokens]) if label else (clause.tokens,):
+            for found in rules("answers").find(tokens):
+                if clause.force in ("order", "statement") and is_unconditional(clause):
+                    subject = " ".join(token.word for token in found["subject"])
+                    yield Answer(found.name, subject, found["value"][0].text, clause)
 
 
 def is_unconditional(clause: Clause) -> bool:
@@ -37,10 +38,22 @@ def parts_named(text: str) -> set[str]:
     return {found["value"][0].word for found in rules("choices").find(text, "part")}
 
 
+def limits_of(document: Document, block: Block) -> set[str]:
+    """The same within its sentences, as in "for a hotfix" and "in `web/`"."""
+    found = (
+        each for clause in clauses_of(document, block) for each in rules("choices").find(clause, "limit")
+    )
+    return {each["value"][0].text.lower() for each in found}
+
+
 def act_of(clause: Clause) -> str:
     """A main clause's verb and what follows it, the same for "Always do x" and "Never do x"."""
     words = [f"`{token.text}`" if token.is_code else token.word for token in _act(clause)]
-    return " ".join(words) if words[1:] and "it" not in words and "them" not in words else ""
+    return (
+        " ".join(words)
+        if (words[1:] or words in _WHOLE_ACTS) and "it" not in words and "them" not in words
+        else ""
+    )
 
 
 def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, tuple[str, ...]]]:

@@ -20,9 +20,10 @@ _VERSION = re.compile(
     r"(?P<upwards>`?(?:\+| ?(?:以上|以降|이상|或更高)| \(?(?:or|and|ou|o|oder) "
     r"(?:newer|later|higher|above|greater|up|superior|plus|höher|neuer)| \(?minimum))?"
 )
+_LINKING = r"\b(?:[vV]ersion|[tT]oolchain|SDK|LTS|is)\b"
 _BEFORE = re.compile(
-    r"(?<![A-Za-z0-9_/.@-])(?P<name>(?:[A-Za-z.][\w.]*+ ){0,2}[@.]?[A-Za-z][A-Za-z0-9_./-]*?)"
-    r"(?P<gap>(?:[ `:：|(（@=—–]|- |\b(?:[vV]ersion|[tT]oolchain|SDK|LTS|is)\b|版本|バージョン|버전)+)"
+    rf"(?<![A-Za-z0-9_/.@-])(?P<name>(?:[A-Za-z.][\w.]*+ ){{0,2}}?[@.]?[A-Za-z][A-Za-z0-9_./-]*?)"
+    rf"(?:\([A-Z_]+\)|[ `:：|(（@=—–]|- |{_LINKING}|版本|バージョン|버전)+"
     r"(?P<sign>>=?|≥|[~^]|at least|minimum)?[ `]*[vV]?$"
 )
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
@@ -31,6 +32,7 @@ _ENTRY = re.compile(
     r"(?= [-—–(+|/]| v?\d|[,:]|\.?$| and | for )",
     re.ASCII,
 )
+_QUALIFIES = re.compile(r"[`+]*(?:['’-]\w| (?!(?:and|or|with|for|to|is|on|in|app|project|monorepo)\b)[a-z])")
 _IN_A_NAME = re.compile(r"[\w.@-]$|[a-z.~]/$", re.ASCII)
 WORDS_TOO = words("""
     black bootstrap dart devise electron expo express gin go karma lexical mocha next node passport phoenix
@@ -66,7 +68,7 @@ def versions_in(block: Block) -> Iterator[Versioned]:
             if before := _BEFORE.search(*reach):
                 parts, stop = before["name"].split(" "), before.end("name")
                 phrases = (" ".join(parts[at:]) for at in range(len(parts)))
-                names = [Named(name, block, stop - len(name), found.end("number")) for name in phrases]
+                names = [Named(name, block, stop - len(name), found.end()) for name in phrases]
                 if "." in found["number"] and (label := _LABEL.search(*reach)):
                     names.append(Named(label[1], block, label.start(), label.end(1)))
                 yield Versioned(
@@ -107,6 +109,17 @@ def is_in_a_stack_list(document: Document, block: Block) -> bool:
     """Whether it stands under a heading or label such as "Dependencies"."""
     return _lists_the_stack(document, block.section) or (
         block.text.count(",") > 1 and bool(block.bold and rules("stack-labels").first(block.bold))
+    )
+
+
+def stands_alone(document: Document, named: Named) -> bool:
+    """Whether the version could be changed and leave all else true, unlike in "Svelte 4 stores"."""
+    clause, _ = place_of(document, named)
+    is_explained = any(each.link in ("subordinate", "contrast") for each in clause.sentence)
+    return (
+        named.block.kind != "heading"
+        and not is_explained
+        and not _QUALIFIES.match(named.block.text, named.end)
     )
 
 
@@ -154,17 +167,26 @@ def place_of(document: Document, named: Named) -> tuple[Clause, tuple[int, int]]
 
 def said_of(document: Document, named: Named) -> set[str]:
     """By rules/stack.toml. Nothing, unless the text presents it as part of the project now."""
-    clause, span = place_of(document, named)
-    if presented_as(clause, span) != "present" or clause.force in ("ban", "example", "permission"):
+    if named.block.text.startswith(("'s", "’s"), named.end):
         return set()
+    clause, span = place_of(document, named)
     own, *around = views_of(clause, span)
+    # The rules of status are made for files, which are "written in" a place and are there "or" not.
+    status = presented_as(clause, span)
+    is_a_span = " or " in clause.source[span[0] : span[1]]
+    is_misread = status in ("planned", "hypothetical") and (is_a_span or rules("stack").says(own, "no file"))
+    is_present = status == "present" or is_misread
+    if not is_present or clause.force in ("ban", "example", "permission"):
+        return set()
     texts: list[Source] = [own, *around, *(section.title for section in named.block.section.lineage())]
     names = rules("stack").names(own)
     if "incidental" in names or any(rules("stack").says(text, "of another time") for text in texts):
         return set()
     if "setting" in names or "supported" in names:
         return names & {"setting", "supported"}
-    if "prose" not in names and clause.link != "subordinate":
+    # An aside to a sentence tells what that needs: "Use `match` (Python 3.10+)".
+    is_a_gloss = clause.host is not None and clause.host.force == "order"
+    if "prose" not in names and clause.link != "subordinate" and not is_a_gloss:
         names.add("listed")
     is_a_floor = any(rules("stack").says(tokens, "floor") for tokens in around)
     return names | {"floor" if is_a_floor else "named"}

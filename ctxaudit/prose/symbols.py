@@ -13,7 +13,7 @@ from ctxaudit.repo.file_names import is_file_name
 
 _WRITTEN = re.compile(
     r"(?:[@$<:]|process\.env\.)?(?P<path>[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)*+)"
-    r"[!?]?(?P<call>\(.*\)|/\d)?(?: ?/?>|=\S*)?",
+    r"[!?]?(?P<call>\(.*\)|/\d| [\"':].*)?(?: ?/?>|=\S*)?",
     re.ASCII,
 )
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_+[A-Za-z]|[A-Z]{2}[a-z]{2}")
@@ -21,6 +21,12 @@ _BARE = re.compile(r"[A-Z](?<![\w./`@#<-][A-Z])[a-z]++(?:[A-Z][a-z]++)++(?![\w/`
 _BARE_CODE = re.compile(
     r"(?<![\w./`@#<$-])(?:[a-z]{2,}+(?:[A-Z][a-z]++)++|[A-Z]{2,}+(?:_[A-Z]++)++)(?![\w/`*-]|\.\w)", re.ASCII
 )
+# No product is named so.
+_KIND = re.compile(
+    r"(?:Adapter|Client|Component|Controller|Entity|Factory|Handler|Helper|Interface|Job|Middleware|Provider"
+    r"|Repository|Serializer|Service|Trait|Validator|ViewModel)$"
+)
+_TEST = re.compile(r"([\w./-]{1,200}\.py)::(?:\w+::)?(test_\w+)(?![\w<{*.])")
 _ASSIGNED = re.compile(r"^(?:export )?([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)=\S*+ *+(?:#.*)?$", re.MULTILINE)
 _SETTINGS_LANGUAGES = ("", "env", "dotenv", "bash", "sh", "shell", "ini", "properties")
 _LENGTHS = range(5, 80)
@@ -35,6 +41,8 @@ class Symbol(NamedTuple):
     """What stands before it in `owner.name`."""
     is_marked: bool = True
     """Whether its shape shows that it is from code. Otherwise it may be a mere word, or a product."""
+    file: str = ""
+    """That of a test, in `file.py::name`."""
 
     @property
     def line(self) -> int:
@@ -51,7 +59,9 @@ class Symbol(NamedTuple):
 
 
 def symbols_in(block: Block) -> Iterator[Symbol]:
-    """Of code blocks, only lists of environment variables count. The rest are samples."""
+    """Of code blocks, only tests and lists of environment variables count. The rest are samples."""
+    for found in _TEST.finditer(block.text) if ".py::" in block.text else ():
+        yield Symbol(found[2], block, *found.span(2), file=found[1])
     if block.kind == "code":
         for found in _ASSIGNED.finditer(block.text) if block.language in _SETTINGS_LANGUAGES else ():
             yield Symbol(found[1], block, *found.span(1))
@@ -62,7 +72,12 @@ def symbols_in(block: Block) -> Iterator[Symbol]:
         for pattern in (_BARE, _BARE_CODE):
             for found in pattern.finditer(block.text):
                 if not any(span.start < found.start() < span.end for span in block.spans):
-                    yield Symbol(found[0], block, *found.span(), is_marked=pattern is _BARE_CODE)
+                    yield Symbol(
+                        found[0],
+                        block,
+                        *found.span(),
+                        is_marked=pattern is _BARE_CODE or bool(_KIND.search(found[0])),
+                    )
 
 
 def place_of(document: Document, symbol: Symbol) -> tuple[Clause, tuple[int, int] | None]:
@@ -85,7 +100,7 @@ def _names(code: str) -> list[tuple[str, str, bool]]:
     parts = re.findall(r"\w+", found["path"])
     names = []
     for at, part in enumerate(parts):
-        is_marked = bool(_COMPOUND.search(part) or (found["call"] and part is parts[-1]))
+        is_marked = bool(_COMPOUND.search(part) or ((found["call"] or " ")[0] != " " and part is parts[-1]))
         if len(part) in _LENGTHS and (is_marked or part.istitle()):
             names.append((part, parts[at - 1] if at else "", is_marked))
     return names

@@ -69,7 +69,10 @@ def _orders(document: Document, block: Block) -> Iterator[tuple[str, int]]:
         clause, _ = place_of(document, mention)
         is_ordered = clause.force == "order" or (block.kind == "code" and clause.force == "statement")
         if is_ordered and command_status(document, mention) == "present" and is_unconditional(clause):
-            yield f"run `{mention.command.text}`", mention.line
+            words = mention.command.words
+            starts = (" ".join(words[:size]) for size in range(2, min(len(words), 5)))
+            parts = {mention.command.text, *starts, *(word for word in words if word.startswith("--"))}
+            yield from ((f"run `{part}`", mention.line) for part in parts)
 
 
 def _on_manager(choice: Choice) -> Position:
@@ -84,7 +87,7 @@ def _on_versions(repo: Repo, file: ContextFile, document: Document) -> Iterator[
     """Where the repository itself has several, each line may be about another."""
     for claim in claims_in(repo, file, document):
         version, *others = claim.versions
-        is_one_thing = claim.subject.packages != (OWN,)
+        is_one_thing = claim.subject.packages != (OWN,) and not claim.is_rough
         declared = {each.lowest[: len(version)] for each in declarations_for(repo, claim)}
         if (
             is_one_thing
@@ -111,4 +114,5 @@ def _on_branches_and_tasks(document: Document) -> Iterator[Position]:
     for block in document.blocks:
         for question, subject, value, clause in answers_in(document, block):
             named = f"the {subject_of_name(subject) or subject} {question}" if subject else question
-            yield Position(named, value.removeprefix("origin/"), "only", block, clause.line)
+            if not subject or any(it.text == value for it in mentions_in(document, block)):
+                yield Position(named, value.removeprefix("origin/"), "only", block, clause.line)

@@ -120,11 +120,11 @@ def wrong_managers(
             and _in_its_place(repo, folder, manager)
         ]
         if places and (actual := _in_its_place(repo, file.scope, manager)):
-            # npm runs the scripts of any project, whatever installed it.
+            # npm and uv run things in any project, whatever installed it.
             weighty = [
                 it
                 for it in places
-                if not it.mention or installs(it.mention.command.words) or manager != "npm"
+                if not it.mention or installs(it.mention.command.words) or manager not in ("npm", "uv")
             ]
             if weighty or len(places) > 1:
                 yield sorted(places, key=lambda it: (it not in weighty, it.line)), *actual

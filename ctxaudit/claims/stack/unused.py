@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.provenance import describes_this_repository
 from ctxaudit.claims.stack.candidates import Candidate, candidates
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.documents import Document
@@ -15,7 +16,7 @@ from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.paths import is_within, parent
 from ctxaudit.toolchain.identifiers import LARGE, code_files, code_texts, folded, is_code, sightings
 from ctxaudit.toolchain.stack.declarations import Declaration
-from ctxaudit.toolchain.stack.manifests import manifests
+from ctxaudit.toolchain.stack.manifests import LOCK_FILES, manifests
 from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
 
 _IMPORTING = AUTHORED_EXTENSIONS | {"html"}
@@ -32,7 +33,9 @@ class Unused(NamedTuple):
 def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused]:
     """A submodule may depend on anything, so beside one only history counts."""
     seen = set()
-    for candidate in candidates(repo, document) if manifests(repo) else ():
+    for candidate in (
+        candidates(repo, document) if manifests(repo) and describes_this_repository(repo, file) else ()
+    ):
         named, subject, sign = candidate
         if (named.block, named.start) in seen or (repo.submodules and sign != "history"):
             continue
@@ -44,6 +47,8 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
         rival, home = _rival(repo, subject), _home(repo, file, candidate)
         is_likely_gone = bool(rival) or sign == "history"
         if not _is_claimed(document, named, is_likely_gone, bool(home)) or _is_set_up(repo, subject):
+            continue
+        if not is_likely_gone and _is_locked(repo, subject):
             continue
         is_surely_a_package = sign == "fame" or (
             sign == "history" and is_in_a_stack_list(document, named.block)
@@ -106,6 +111,14 @@ def _set_up_texts(repo: Repo) -> dict[str, str]:
     names = [name for name in repo.by_name if name.startswith(".") or ".conf" in name]
     texts = {path: _COMMENT.sub("", repo.text(path) or "").lower() for path in paths}
     return texts | {"": "\n".join((*names, *repo.folders_by_name)).lower()}
+
+
+@fact
+def _is_locked(repo: Repo, subject: Technology) -> bool:
+    """Another package may bring it, as a framework does its bundler."""
+    names = "|".join(map(re.escape, subject.packages))
+    texts = (repo.text(path) or "" for path in repo.named(*LOCK_FILES))
+    return any(re.search(rf"""(?:{names})(?:["'@:]| \(| v\d)""", text) for text in texts)
 
 
 def _rival(repo: Repo, subject: Technology) -> Declaration | None:

@@ -9,7 +9,7 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package, folder_meant, in_reach
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import WORDS_TOO, Named, said_of, versions_in
+from ctxaudit.prose.stack import WORDS_TOO, Named, is_in_a_stack_list, said_of, stands_alone, versions_in
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
@@ -21,9 +21,9 @@ from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 _RELEASED_BY_MINOR = ("python", "go", "rust", "ruby", "php", "elixir")
 # A package has the name of the format, protocol or server that it is for, but not its version.
 _VERSIONED_APART = words("""
-    anthropic cassandra clickhouse consul docker duckdb elasticsearch etcd git graphql grpc http json jsonrpc
-    jsonschema kafka kubernetes markdown mariadb mcp mongodb mqtt mssql nats neo4j oauth oauth2 ollama openai
-    openapi openssl protobuf redis sarif semver sqlite sqlite3 stripe swagger toml uuid version xml yaml
+    anthropic api aws azure cassandra clickhouse consul docker duckdb elasticsearch etcd git graphql grpc http
+    json jsonrpc jsonschema kafka kubernetes markdown mcp mqtt mssql nats neo4j oauth oauth2 ollama openai
+    openapi openssl protobuf sarif semver sqlite sqlite3 stripe swagger toml uuid version xml yaml
 """)
 _SERVERS = ("postgres", "mysql", "mariadb", "redis", "mongo")
 _OWN_RELEASE = Technology("version", (OWN,), ("",))
@@ -50,6 +50,11 @@ class Claim(NamedTuple):
         return [version[: 2 if by_minor or not version[0] else 1] for version in whole]
 
     @property
+    def is_rough(self) -> bool:
+        """As "Python 3" is."""
+        return self.subject.packages[0] in _RELEASED_BY_MINOR and len(self.versions[0]) < 2
+
+    @property
     def text(self) -> str:
         return f"{self.subject.title} {', '.join(self.numbers)}{'+' * self.is_a_floor}"
 
@@ -68,7 +73,7 @@ def claims_in(repo: Repo, file: ContextFile, document: Document) -> Sequence[Cla
         Claim(file, document, *known, mention.numbers, mention.is_a_floor)
         for block in document.blocks
         for mention in versions_in(block)
-        if (known := next(_subjects(repo, mention.names, mention.numbers[0]), None))
+        if (known := next(_subjects(repo, document, mention.names, mention.numbers[0]), None))
     ]
 
 
@@ -90,7 +95,7 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
         it
         for it in found
         if (it.claim.subject, it.claim.versions[0]) in stated
-        and (it.claim.subject, it.claim.named.block) not in right
+        and (it.claim.named.start == 0 or (it.claim.subject, it.claim.named.block) not in right)
     ]
 
 
@@ -108,6 +113,8 @@ def replacement(stale: Outdated) -> tuple[str, str] | None:
     lowest = {each.lowest[:size] for each in stale.against}
     if others or len(lowest) > 1 or not stale.is_stated or stale.against[0].kind == "runs":
         return None
+    if not stands_alone(claim.document, claim.named):
+        return None
     new = ".".join(map(str, lowest.pop())) + "".join(re.findall(r"\.[x*]", old))
     line = claim.document.lines[claim.named.line - 1]
     written = re.findall(rf"{re.escape(claim.named.name)}\D{{1,30}}{re.escape(old)}(?!\.?\d|-[a-z])", line)
@@ -116,19 +123,33 @@ def replacement(stale: Outdated) -> tuple[str, str] | None:
     return written[0], written[0].removesuffix(old) + new
 
 
-def _subjects(repo: Repo, names: Sequence[Named], number: str) -> Iterator[tuple[Named, Technology]]:
+def _subjects(
+    repo: Repo, document: Document, names: Sequence[Named], number: str
+) -> Iterator[tuple[Named, Technology]]:
     """Any dependency can be named, but "2" after a mere word is more often a count."""
     for named in names:
         text = named.block.text[named.start : named.end]
         is_marked = "." in number or "`" in text or "@" in text
-        package = normal(named.name).replace(" ", "-")
         if _is_own_release(named, number):
             yield named, _OWN_RELEASE
         elif known := technology(named.name):
             if is_marked or f"v{number}" in text or named.name not in WORDS_TOO:
                 yield named, known
-        elif is_marked and package in by_package(repo) and package not in _VERSIONED_APART:
-            yield named, Technology(named.name, (package,), ("",))
+        elif package := _by_written_name(repo).get(normal(named.name).replace(" ", "-")):
+            is_a_name = "/" in named.name or (named.name.istitle() and f"v{number}" in text)
+            if is_marked or is_a_name or is_in_a_stack_list(document, named.block):
+                yield named, Technology(named.name, (package,), ("",))
+
+
+@fact
+def _by_written_name(repo: Repo) -> dict[str, str]:
+    """`filament/filament` is Filament too."""
+    parts = ((package.lstrip("@").split("/"), package) for package in by_package(repo))
+    short = {
+        names[0]: package for names, package in parts if names[1:] in ([names[0]], ["core"], ["framework"])
+    }
+    written = short | {package: package for package in by_package(repo)}
+    return {name: package for name, package in written.items() if name not in _VERSIONED_APART}
 
 
 def _is_own_release(named: Named, number: str) -> bool:
@@ -162,27 +183,29 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
         if it.kind != "runs" and not is_side_folder(parent(it.path).removeprefix(folder))
     ]
     required = [each for each in own if each.kind == "requires"]
-    pinned = [each for each in own if each.kind == "pins"]
     versions = claim.versions
     if claim.subject is _OWN_RELEASE:
         # Many a manifest keeps its first version for ever, while releases are tagged.
         here = [each for each in required if parent(each.path) == folder]
         return here if all(each.lowest[: len(versions[0])] > versions[0] for each in here) else []
-    if claim.is_a_floor or (
-        versions[1:] and versions == sorted(versions) and required and not claim.subject.manifests
+    nearest = [each for each in required if is_within(folder, parent(each.path))] or required
+    # A library's floor stays true as the library moves on. A runtime's tells what is enough.
+    is_too_low = not claim.subject.manifests and all(
+        it.lowest[: len(min(versions))] > min(versions) for it in nearest
+    )
+    if nearest and is_too_low and (claim.is_a_floor or versions[1:]):
+        return nearest
+    if claim.is_a_floor:
+        ceilings = (high for each in all_of_them for _, high in each.ranges)
+        return own if all(high < versions[0][: len(high)] for high in ceilings) else []
+    if any(
+        it.names(versions[0]) or min(versions) <= it.lowest[: len(versions[0])] <= max(versions)
+        for it in all_of_them
     ):
-        nearest = [each for each in required if is_within(folder, parent(each.path))] or required
-        is_too_low = not claim.subject.manifests and all(
-            each.lowest[: len(versions[0])] > versions[0] for each in nearest
-        )
-        is_too_high = all(high < versions[0][: len(high)] for each in all_of_them for _, high in each.ranges)
-        return nearest if is_too_low and nearest else own if is_too_high else []
-    if any(each.names(version) for each in all_of_them for version in versions):
         return []
-    is_allowed = any(each.admits(version) for each in required for version in versions)
-    if versions[1:] and any(min(versions) <= each.lowest <= max(versions) for each in all_of_them):
-        return []
-    return pinned if is_allowed else own or _agreeing([each for each in all_of_them if each.kind == "runs"])
+    if any(each.admits(version) for each in required for version in versions):
+        return [each for each in own if each.kind == "pins"]
+    return own or _agreeing([each for each in all_of_them if each.kind == "runs"])
 
 
 def _agreeing(runs: list[Declaration]) -> list[Declaration]:

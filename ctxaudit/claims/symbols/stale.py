@@ -23,6 +23,7 @@ from ctxaudit.prose.status import is_in_doubt, presented_as
 from ctxaudit.prose.symbols import Symbol, place_of, said_of, symbols_in
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
+from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.identifiers import (
     LARGE,
     code_files,
@@ -59,7 +60,10 @@ class Stale(NamedTuple):
     def is_proven(self) -> bool:
         """Another program may go on reading a variable that this code no longer sets."""
         is_anothers = self.absence.symbol.name.partition("_")[0] in _OTHERS_PREFIXES
-        return bool(self.past and self.past.is_defined) and not is_anothers
+        return (
+            bool(self.past and self.past.is_defined and self.past.path.endswith(self.absence.symbol.file))
+            and not is_anothers
+        )
 
 
 def stale_symbols(facts: Facts) -> Iterator[Stale]:
@@ -101,18 +105,28 @@ def _lost_from_their_files(
 
 def _is_presented(document: Document, symbol: Symbol) -> bool:
     clause, span = place_of(document, symbol)
-    return clause.force != "ban" and presented_as(clause, span) in ("present", "example")
+    status = presented_as(clause, span)
+    if status == "hypothetical" and clause.link != "contrast" and not clause.has("negation"):
+        return "one of several" in said_of(document, symbol)
+    return clause.force != "ban" and status in ("present", "example")
 
 
 def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
     """Where history shows no definition, whether all else says that the name is this repository's own."""
     file, document, symbol, _ = stale.absence
-    if _is_anothers(facts.repo, document, symbol) or not (
+    if _is_anothers(facts, document, symbol) or not (
         symbol.is_marked or _keeps_our_company(facts, document, symbol)
     ):
         return False
     clause, span = place_of(document, symbol)
     said = said_of(document, symbol)
+    if symbol.file:
+        return join(file.scope, symbol.file) in facts.repo.files and "example" not in symbol.name
+    # A comment that has it may be explaining a library.
+    if stale.absence.comment and not stale.past and said.isdisjoint(("ours", "subject", "setting")):
+        return False
+    if "one of several" in said and not any(_is_defined(facts, it.name) for it in _peers(document, symbol)):
+        return False
     if clause.force == "example" or is_in_doubt(clause, span) or "pattern" in said:
         return False
     if stale.past and not symbol.is_bare and ("_" in symbol.name or stale.named_files):
@@ -135,12 +149,16 @@ def _is_tied_to_a_file(stale: Stale) -> bool:
     return any(f"/{path}".endswith(f"/{text}") for path in stale.named_files for text in written)
 
 
-def _is_anothers(repo: Repo, document: Document, symbol: Symbol) -> bool:
+def _is_anothers(facts: Facts, document: Document, symbol: Symbol) -> bool:
     if _PLATFORM_NAME.fullmatch(symbol.name) or technology(symbol.name):
         return True
     if symbol.is_a_variable:
         return symbol.name.partition("_")[0] in _OTHERS_PREFIXES
-    if symbol.owner and folded(symbol.owner) not in _source_stems(repo):
+    if (
+        symbol.owner
+        and folded(symbol.owner) not in _source_stems(facts.repo)
+        and not (symbol.owner[0].isupper() and _is_defined(facts, symbol.owner))
+    ):
         return True
     return any(
         span.text.startswith("@") and "/" in span.text[2:] and span.text[1] != "/"
@@ -172,6 +190,7 @@ def _reads_as_ours(
     )
     return (
         is_a_subject
+        or ("(" in symbol.block.text[symbol.start : symbol.end] and "called" in said)
         or bool(symbol.owner)
         or "ours" in said
         or _has_a_family(facts.repo, symbol.name)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_toml, load_yaml, strings, table
@@ -11,6 +12,10 @@ from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.stack.declarations import Declaration
 
 OWN = "."
+LOCK_FILES = words("""
+    package-lock.json pnpm-lock.yaml yarn.lock bun.lock uv.lock poetry.lock Gemfile.lock composer.lock
+    Cargo.lock
+""")
 Pairs = Iterator[tuple[str, Any]]
 _REQUIREMENT = re.compile(r"\s*([A-Za-z][\w.-]*)(?:\[[^]]*\])?\s*([<>=~!][^;#\\]*)?")
 
@@ -113,7 +118,9 @@ _RUBY = _matching(
     (r"""^ *(?:gem|\w+\.add_\w*dependency)[ (]+["']([\w-]+)["']((?:, *["'][^"'\n]+["'])*)""", r"\1", r"\2"),
     (r"""^ *(?:ruby|\w+\.required_ruby_version *=) +["']([^"'\n]+)""", "ruby", r"\1"),
 )
+_COORDINATES = (r"""["'][\w.-]+\.[\w-]+:([\w.-]+)(?::(\d[\d.]*))?""", r"\1", r"\2")
 _GRADLE = _matching(
+    _COORDINATES,
     (
         r"""(?:LanguageVersion\.of\(|Toolchain\(|Version\.VERSION_|Compatibility = ["']?)(?:1[._])?(\d+)""",
         "java",
@@ -146,10 +153,12 @@ _READERS: dict[str, Callable[[Repo, str], Pairs]] = {
     "build.gradle": _GRADLE,
     "build.gradle.kts": _GRADLE,
     "libs.versions.toml": _matching(
+        _COORDINATES,
         (r'^kotlin *= *"([\d.]+)"', "kotlin", r"\1"),
         (r'^spring-?[bB]oot *= *"([\d.]+)"', "spring-boot", r"\1"),
     ),
     "pom.xml": _matching(
+        (r"<artifactId>([\w.-]+)</artifactId>(?:\s*<version>(\d[\d.]*))?", r"\1", r"\2"),
         (r"<(?:java\.version|maven\.compiler\.\w+|release)>(?:1\.)?(\d+)<", "java", r">=\1"),
         (
             r"(?:spring-boot-starter-parent</artifactId>\s*<version>|<spring-boot\.version>)([\d.]+)",

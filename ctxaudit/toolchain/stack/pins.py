@@ -69,7 +69,7 @@ def locked(repo: Repo, package: str) -> Iterator[Declaration]:
 def runs(repo: Repo, runtime: str) -> Sequence[Declaration]:
     """Every version that follows its name in a workflow or an image: `node-version: [20, 22]`, `node:22`."""
     pattern = re.compile(
-        rf"""(?:{_names(runtime)})(?:[-_]?versions?)?["']?[:=]((?:(?:[\s"',[-]|\bv)*+\d[\d.x]*+(?![a-z]))+)"""
+        rf"""(?:{_names(runtime)})(?:[-_]?versions?)?["']?[:=]((?:(?:[\s"',[-]|\bv)*+\d\d?(?:\.[\d.x]++)?+(?!\w))+)"""
     )
     return [
         Declaration(runtime, number, path, "runs")

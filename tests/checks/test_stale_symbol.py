@@ -1,0 +1,89 @@
+"""Names from code in the text, against the code and its history."""
+
+import pytest
+
+from ctxaudit import Config, audit
+from ctxaudit.claims.symbols import stale
+from tests.support import commit, findings_of
+
+CODE = {
+    "shop/orders.py": "class OrderBook: ...\nclass PriceList: ...\ndef find_order(): ...\n"
+    'PORT = os.environ["SHOP_PORT"]\nhandler = getattr(self, f"on_{event}")\n',
+    "shop/settings.toml": "max-retries = 3\n",
+    "tests/test_orders.py": "def test_totals(): ...\n",
+    "docs/old.md": "`RefundDesk` was here.\n",
+}
+STALE = [
+    "`RefundDesk` handles refunds.",
+    "Refunds go through the `RefundDesk` class.",
+    "Call `round_cents()` from `shop/orders.py`.",
+    "Always use the `round_cents()` helper.",
+    "Call `round_cents()` before you store an amount.",
+    "Use `OrderBook.close_day()` at midnight.",
+    "Set `SHOP_DEBUG=1` to see the queries.",
+    "The server reads `SHOP_TOKEN` from the environment.",
+    "| Variable | Meaning |\n|---|---|\n| `SHOP_PORT` | Port |\n| `SHOP_HOST` | Host |",
+    "```sh\nSHOP_PORT=80\nSHOP_HOST=localhost\n```",
+    "Change `retry_delay` in `shop/settings.toml` for a slow network.",
+    "The config key `retry_delay` sets the wait.",
+    "Look orders up via `find_order()` or `find_refund()`.",
+    "- **OrderBook**: open orders\n- **PriceList**: prices\n- **RefundDesk**: refunds",
+    "Entities implement the LoggableEntity interface.",
+    "```sh\npytest tests/test_orders.py::test_rounds_half_up\n```",
+    "退款由 `RefundDesk` 类处理。",
+]
+SOUND = [
+    "`OrderBook` holds open orders.",
+    "Set `MAX_RETRIES` for a slow network.",
+    "The `on_refund` handler logs it.",
+    "`RefundDesk` was removed.",
+    "We will add a `RefundDesk` class.",
+    "Create a `RefundDesk` class for this.",
+    "Do not call `round_cents()`.",
+    "Name helpers clearly, e.g. `round_cents()`.",
+    "Test names follow the `test_caseDescription` pattern.",
+    "Add a `MyService` class.",
+    "Use `functools.lru_cache` for slow look-ups.",
+    "Use Django's `select_related()` to avoid extra queries.",
+    "Call `asyncio.create_task()` for background work.",
+    "Use `pkgdown::check_pkgdown()` to check the index.",
+    "Set `GITHUB_TOKEN` first.",
+    "Set `PYTHONPATH` and `RUST_LOG`.",
+    "It raises `ValueError`.",
+    "Use the `browser_click` tool.",
+    "Reviews come from CodeRabbit on GitHub.",
+    "The billing repository has the `RefundDesk` class.",
+    "```python\nclass RefundDesk: ...\n```",
+]
+
+
+def found(root, text):
+    return findings_of("stale-symbol", root, {"AGENTS.md": f"# Orchard\n\n{text}\n", **CODE})
+
+
+@pytest.mark.parametrize("text", STALE)
+def test_without_history_it_is_a_warning(tmp_path, text):
+    assert [finding.severity for finding in found(tmp_path, text)] == ["warning"]
+
+
+@pytest.mark.parametrize("text", SOUND)
+def test_not_reported(tmp_path, text):
+    assert found(tmp_path, text) == []
+
+
+@pytest.mark.parametrize("large", [1, 1000])
+def test_history_proves_it_whatever_the_wording(tmp_path, monkeypatch, large):
+    monkeypatch.setattr(stale, "LARGE", large)
+    text = "Mind `tallyUp` (`a.ts`), and `moved` and `wasMoved` (`a.ts`).\n"
+    before = commit(tmp_path, {"AGENTS.md": text, "a.ts": "function tallyUp() {}\nconst wasMoved = 1;\n"})
+    commit(tmp_path, {"a.ts": "function total() {}\n", "b.ts": "const wasMoved = 1;\n"})
+    (finding,) = audit(tmp_path, Config(select=("stale-symbol",))).findings
+    assert (finding.severity, finding.message) == ("error", "The code has no `tallyUp`")
+    assert before[:7] in finding.evidence[0].note
+
+
+def test_a_line_that_came_after_the_removal_may_tell_of_it(tmp_path):
+    commit(tmp_path, {"a.ts": "function tallyUp() {}\n"})
+    commit(tmp_path, {"a.ts": "function total() {}\n"})
+    commit(tmp_path, {"AGENTS.md": "Old branches may still have `tallyUp`.\n"})
+    assert not audit(tmp_path, Config(select=("stale-symbol",))).findings

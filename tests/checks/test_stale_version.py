@@ -1,0 +1,214 @@
+"""Versions, package managers and libraries in the text, against what the repository declares."""
+
+import pytest
+
+from ctxaudit import Config, audit
+from ctxaudit.repair import repairs
+from ctxaudit.repo.worktree import WorkTree
+from tests.support import commit, findings_of, json_text, repo_with
+
+
+def npm(**manifest):
+    return {"package.json": json_text(manifest)}
+
+
+WEB = npm(
+    name="orchard",
+    version="3.2.0",
+    packageManager="pnpm@10.4.0",
+    engines={"node": ">=22"},
+    dependencies={"next": "^16.1.0", "react": "^19.2.0", "zod": "^4.1.0", "uuid": "^11.0.0", "ky": "^2.0.0"},
+    devDependencies={"vitest": "^4.0.0", "@biomejs/biome": "2.3.0", "tailwindcss": "^4.1.0"},
+)
+NVM = {".nvmrc": "v24.3.0\n"}
+PYTHON = {
+    "pyproject.toml": '[project]\nrequires-python = ">=3.12"\n'
+    'dependencies = ["django>=5.2,<6", "httpx~=0.28.0", "pydantic"]\n[dependency-groups]\ndev = ["ruff"]\n',
+    "uv.lock": '[[package]]\nname = "pydantic"\nversion = "2.11.0"\n',
+}
+GO = {"go.mod": "module example.com/orchard\n\ngo 1.25.0\n"}
+RUST = {"Cargo.toml": '[package]\nrust-version = "1.88"\n[dependencies]\naxum = "0.8"\nserde = "1.0.200"\n'}
+RUBY = {".ruby-version": "3.4.1\n", "Gemfile": 'gem "rails", "~> 8.0.1"\n'}
+CI = {".github/workflows/ci.yml": "steps:\n- uses: actions/setup-node@v4\n  with:\n    node-version: 24\n"}
+COMPOSE = {"compose.yaml": "services:\n  db:\n    image: postgres:17-alpine\n    ports: [5432]\n"}
+TWO_APPS = {
+    "apps/admin/package.json": json_text({"dependencies": {"react": "^18.3.0"}}),
+    "apps/shop/package.json": json_text({"dependencies": {"react": "^19.2.0"}}),
+}
+
+STALE = [
+    ("We use Node 20.", NVM),
+    ("Use Node.js v20.x for everything.", NVM),
+    ("- **Node**: 20", NVM),
+    ("Node 20 is required.", NVM),
+    ("The project runs on Node 20.", CI),
+    ("Develop on Node 20 (see `.nvmrc`).", NVM),
+    ("Make sure you have Node 20 installed.", NVM),
+    ("You need Node 18 or later.", WEB),
+    ("- Node >= 18", WEB),
+    ("Works with Node 18 and 20.", WEB),
+    ("| Tool | Version |\n|---|---|\n| Node | 20 |", {".tool-versions": "nodejs 24.1.0\n"}),
+    ("The toolchain is Go 1.22.", {"mise.toml": '[tools]\ngo = "1.25"\n'}),
+    ("This is a Next.js 14 app.", WEB),
+    ("The frontend is React 18 with TypeScript.", WEB),
+    ("The shop runs React 18.", WEB),
+    ("We are on React 18.", WEB),
+    ("Styling uses Tailwind v3.", WEB),
+    ("Validation: Zod 3", WEB),
+    ("- `ky` 1.4", WEB),
+    ("- ky (KY) - v1.4", WEB),
+    ("Install with pnpm 8.", WEB),
+    ("The package manager is `pnpm@8.15.0`.", WEB),
+    ("Current version: 2.4.1", WEB),
+    ("**Version:** 1.4.0", WEB),
+    ("The current release is v2.4.1.", WEB),
+    ("```\napps/  # Next.js 15 storefront\n```", WEB),
+    ("使用 Next.js 15 和 React 19。", WEB),
+    ("El proyecto usa React 18.", WEB),
+    ("Python 3.10+ is required.", PYTHON),
+    ("Supports Python 3.9-3.13.", PYTHON),
+    ("Target Python 3.11.", PYTHON),
+    ("The minimum Python version is 3.10.", PYTHON),
+    ("Built on Django 4.2.", PYTHON),
+    ("Models use Pydantic v1.", PYTHON),
+    ("HTTP calls use httpx 0.24.", PYTHON),
+    ("Written in Go 1.22.", GO),
+    ("Check Go version: `go version` (need 1.22+)", GO),
+    ("MSRV is 1.75.", RUST),
+    ("The server uses axum 0.7.", RUST),
+    ("- Ruby 3.2, Rails 8", RUBY),
+    ("A Rails 7 application.", RUBY),
+    ("Requires Java 17.", {"pom.xml": "<project><java.version>21</java.version></project>"}),
+    ("Requires JDK 11+.", {"build.gradle.kts": "kotlin { jvmToolchain(21) }"}),
+    ("Targets .NET 6.", {"a.csproj": "<TargetFramework>net9.0</TargetFramework>"}),
+    ("- PHP 8.1+", {"composer.json": '{"require": {"php": "^8.3"}}'}),
+    ("Admin UI: Filament v4", {"composer.json": '{"require": {"filament/filament": "^5.0"}}'}),
+    ("Database: PostgreSQL 15", COMPOSE),
+    ("The app in `apps/shop` uses React 18.", TWO_APPS),
+    ("UI: React 18", {"pnpm-workspace.yaml": "catalog:\n  react: ^19.0.0\n"}),
+    ("Run `npm install` first.", WEB),
+    ("```sh\nyarn install\nyarn test\n```", WEB),
+    ("Use Yarn.", WEB),
+    ("Package manager: npm", WEB),
+    ("This project uses Yarn as its package manager.", WEB),
+    ("Dependencies are managed with Poetry.", PYTHON),
+    ("Run `poetry install`.", PYTHON),
+    ("Tests run with Jest.", WEB),
+    ("We use Jest for unit tests.", WEB),
+    ("Unit tests are written in Jest.", WEB),
+    ("Code is formatted by Prettier.", WEB),
+    ("Format with Black.", PYTHON),
+    ("Formatting: Black", PYTHON),
+    ("Background jobs run on Celery.", PYTHON),
+    ("State lives in Redux.", WEB),
+    ("## Stack\n\n- Backend: Ruby on Rails", WEB),
+    ("## Stack\n\n- Web: React, Zod, `left-pad`", WEB),
+]
+SOUND = [
+    ("We use Node 24.", NVM),
+    ("Node 20+ is required.", NVM),
+    ("Minimum: Node 20", NVM),
+    ("We use Node 22.", WEB | NVM),
+    ("We use Node 24.", WEB),
+    ("Do not use Node 20.", NVM),
+    ("We upgraded from Node 20.", NVM),
+    ("Node 20 is no longer supported.", NVM),
+    ("Node 20 crashes on this flag.", NVM),
+    ("We will move to Node 26.", NVM),
+    ("We plan to adopt React 20.", WEB),
+    ("If you have Node 20, switch first.", NVM),
+    ("The Lambda functions run on Node 20.", NVM),
+    ("Connect node 2 to node 3.", NVM),
+    ("React 18 introduced concurrent rendering.", WEB),
+    ("Unlike React 18, refs are props.", WEB),
+    ("React 19, not React 18.", WEB),
+    ("React 18+ with hooks.", WEB),
+    ("Next.js 16.0 with the App Router.", WEB),
+    ("Keys are UUID v4.", WEB),
+    ("See the next 3 steps.", WEB),
+    ("Version: 1.0.0", WEB),
+    ("Current version: 3.1.0", WEB),
+    ("Python 3.13 is used.", PYTHON),
+    ("Use Python 3.", PYTHON),
+    ("Python 3.13+ is used for development.", PYTHON),
+    ("Use `match`, which came in Python 3.10.", PYTHON),
+    ("Use the `X | Y` syntax (Python 3.10+).", PYTHON),
+    ("Generics have been there since Go 1.18.", GO),
+    ("`iter.go` holds Go 1.23+ iterator support.", GO),
+    ("Uses Go 1.22's routing patterns.", GO),
+    ("Rust 2021 edition, with serde 1.0.", RUST),
+    ("Database: PostgreSQL 17 on port 5432", COMPOSE),
+    ("Database: PostgreSQL 13+", COMPOSE),
+    ("Cache: Redis 7.2", npm(dependencies={"redis": "^5.0.0"})),
+    ("The app in `apps/admin` uses React 18.", TWO_APPS),
+    ("Never run `npm install`.", WEB),
+    ("Use pnpm, not npm.", WEB),
+    ("Run `npm install -g vercel` once.", WEB),
+    ("Publish with `npm publish`.", WEB),
+    ("Users install it with `npm install orchard`.", WEB),
+    ("Run `npm install`.", npm() | {"package-lock.json": "{}", "yarn.lock": ""}),
+    ("Run `npm ci` in the docs.", WEB | {"docs/package.json": "{}", "docs/package-lock.json": "{}"}),
+    ("Run `npm install`.", npm()),
+    ("Put each provider in its own npm workspace package.", WEB),
+    ("We replaced Jest with Vitest.", WEB),
+    ("Do not add Redux.", WEB),
+    ("Vitest has a Jest-compatible API.", WEB),
+    ("Use Vitest instead of Jest.", WEB),
+    ("Ruff does the work of Black and isort.", PYTHON),
+    ("Format with Prettier.", WEB | {".prettierrc": "{}"}),
+    ("Use `npx playwright` for screenshots.", WEB),
+    ("Charts use D3.", WEB | {"index.html": '<script src="https://example.com/d3@7"></script>'}),
+    ("Lint with oxlint.", npm(name="a") | {"yarn.lock": "oxlint@^1.0.0:\n"}),
+    ("| Zone | Standard | Express |\n|---|---|---|\n| 1 | 4 | 9 |", npm(dependencies={"fastify": "5"})),
+    ("Paint errors black.", PYTHON),
+]
+
+
+def found(root, text, files, path="AGENTS.md"):
+    return findings_of("stale-version", root, {path: f"# Orchard\n\n{text}\n", **files})
+
+
+@pytest.mark.parametrize(("text", "files"), STALE, ids=[text for text, _ in STALE])
+def test_reported(tmp_path, text, files):
+    assert len(found(tmp_path, text, files)) == 1
+
+
+@pytest.mark.parametrize(("text", "files"), SOUND, ids=[text for text, _ in SOUND])
+def test_not_reported(tmp_path, text, files):
+    assert found(tmp_path, text, files) == []
+
+
+def test_a_nested_file_is_held_against_its_own_package(tmp_path):
+    (finding,) = found(tmp_path, "We use React 18.", TWO_APPS, "apps/shop/AGENTS.md")
+    assert (finding.evidence[0].path, finding.evidence[0].line) == ("apps/shop/package.json", 3)
+
+
+def test_a_library_that_a_manifest_once_had(tmp_path):
+    kept = {"react": "19", "zod": "4"}
+    text = "Use React and Zod.\n\nAgents are built with Mastra.\n"
+    commit(tmp_path, {"AGENTS.md": text} | npm(dependencies=kept | {"@mastra/core": "1"}))
+    commit(tmp_path, npm(dependencies=kept))
+    (finding,) = audit(tmp_path, Config(select=("stale-version",))).findings
+    assert (finding.line, finding.evidence[0].note) == (3, "no longer has Mastra")
+
+
+@pytest.mark.parametrize(
+    ("text", "files", "repaired"),
+    [
+        ("- **Node**: 20, React 19", NVM, "- **Node**: 24, React 19"),
+        ("Next.js 15.x (App Router), React 18.2", WEB, "Next.js 16.x (App Router), React 19.2"),
+        ("Requires Python 3.10+.", PYTHON, "Requires Python 3.12+."),
+        ("Build with Go 1.22 or newer.", GO, "Build with Go 1.25 or newer."),
+        ("We use Node 20.", WEB | NVM, None),
+        ("We use React 17.", TWO_APPS, None),
+        ("Use React 18 lifecycle methods.", WEB, None),
+        ("Use Node 20, because the addon needs it.", NVM, None),
+        ("We use [React 18](https://18.react.example).", WEB, None),
+        ("## React 18", WEB, None),
+    ],
+)
+def test_fix_writes_a_version_only_where_one_is_right(tmp_path, text, files, repaired):
+    repo_with(tmp_path, {"AGENTS.md": f"{text}\n", **files})
+    report = audit(WorkTree(tmp_path), Config(select=("stale-version",)))
+    assert report.findings
+    assert repairs(report).changes == ({"AGENTS.md": f"{repaired}\n".encode()} if repaired else {})
