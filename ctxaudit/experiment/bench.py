@@ -87,7 +87,7 @@ class Bench:
         task, arm = brief.task, self._job.arms[brief.slot.arm]
         limits = self._experiment.limits.model_copy(update={"cost": brief.allowance})
         with self._workshop.workspace(task, arm.context) as workspace:
-            meter = Meter(self._job.tariff, limits, on_spend)
+            meter = Meter(self._job.tariff, limits, on_spend, self.sandbox.closing)
             with self._model_for(brief.slot) as upstreams, Relay(upstreams, meter, task.network) as relay:
                 assignment = Assignment(
                     self._experiment, task, arm.record.effort, self.sandbox, workspace.cell, relay

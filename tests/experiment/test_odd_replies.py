@@ -58,8 +58,9 @@ def test_a_reply_without_usable_counts_is_estimated_and_never_free(ab, odd_api, 
         {"last_usage": {"input_tokens": 7}},
         {"content_type": "application/json"},
         {"body": b'{"content": [{"type": "text", "text": "' + b"hmm " * 10_000},
+        {"body": b"data: " + b"hmm " * 10_000},
     ],
-    ids=["no count of the output", "a mislabelled stream", "half a body"],
+    ids=["no count of the output", "a mislabelled stream", "half a body", "no JSON"],
 )
 def test_what_a_gateway_garbles_is_still_counted(ab, odd_api, odd):
     odd_api.reply = busy(**odd)

@@ -203,3 +203,11 @@ def test_aliases_are_refused(model):
 )
 def test_full_ids_are_taken(model):
     assert require_pinned(model) is None
+
+
+def test_a_chat_that_closes_without_its_done_is_whole(model):
+    meter = meter_for(GPT)
+    with Relay(upstreams_from_environment(("openai",)), meter, False) as relay:
+        body = {"model": GPT, "stream": True, "messages": []}
+        httpx2.post(f"{relay.url}/v1/chat/completions", json=body, headers={"x-api-key": relay.token})
+    assert (meter.turns, meter.tokens.output, len(model.requests)) == (1, 20, 1)

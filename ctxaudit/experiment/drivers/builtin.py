@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import threading
-from concurrent.futures import Future, wait
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -81,36 +79,27 @@ def _result(assignment: Assignment, call: ToolUseBlock, cut_off: bool) -> dict[s
 
 
 def _ask(assignment: Assignment, messages: list[Any]) -> Message | str:
-    """The reply, or why there is none. The call has a thread of its own, so that it can be abandoned."""
+    """The reply, or why there is none. The relay ends the call when the trial must stop."""
     import anthropic
 
     client = anthropic.Anthropic(
         api_key=assignment.relay.token, base_url=assignment.relay.url, http_client=_http(), max_retries=0
     )
-    answer: Future[Message | str] = Future()
-
-    def call() -> None:
-        try:
-            with client.messages.stream(
-                model=assignment.experiment.model,
-                max_tokens=_REPLY_TOKENS,
-                system=_SYSTEM,
-                tools=tools.DEFINITIONS,
-                messages=messages,
-                cache_control={"type": "ephemeral"},
-                extra_body={"output_config": {"effort": assignment.effort}} if assignment.effort else None,
-            ) as stream:
-                answer.set_result(stream.get_final_message())
-        except Exception as error:
-            answer.set_result(repr(error))
-
-    threading.Thread(target=call, daemon=True).start()
-    while not wait([answer], 0.05).done:
+    try:
+        with client.messages.stream(
+            model=assignment.experiment.model,
+            max_tokens=_REPLY_TOKENS,
+            system=_SYSTEM,
+            tools=tools.DEFINITIONS,
+            messages=messages,
+            cache_control={"type": "ephemeral"},
+            extra_body={"output_config": {"effort": assignment.effort}} if assignment.effort else None,
+        ) as stream:
+            return stream.get_final_message()
+    except Exception as error:
         if assignment.sandbox.closing.is_set():
-            raise Stopped
-        if assignment.relay.meter.must_stop():
-            return "stopped at a limit"
-    return answer.result()
+            raise Stopped from None
+        return repr(error)
 
 
 @cache

@@ -120,8 +120,7 @@ class Call:
             if is_whole := body.lstrip().startswith(b"{"):
                 reading.take_whole(bytes(body))
             else:
-                # The last event may lack its line end, or the blank line that follows it.
-                reading.feed(b"\n")
+                reading.end_stream()
         return Answer(200, bytes(body) + b"\n\n", is_stream=not is_whole)
 
     def _failure_within(self, reading: Reading) -> Answer | None:

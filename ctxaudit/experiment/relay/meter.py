@@ -24,7 +24,15 @@ _SECONDS_TO_HANG_UP = 2
 
 
 class Meter:
-    def __init__(self, tariff: Tariff, limits: Limits, on_spend: Callable[[float], None]) -> None:
+    def __init__(
+        self,
+        tariff: Tariff,
+        limits: Limits,
+        on_spend: Callable[[float], None],
+        closing: threading.Event | None = None,
+    ) -> None:
+        """`closing` is set when the whole run ends."""
+        self._closing = closing or threading.Event()
         self._tariff, self._limits, self._on_spend = tariff, limits, on_spend
         self._lock = threading.Condition()
         self._open: set[Reading] = set()
@@ -61,7 +69,7 @@ class Meter:
     def must_stop(self) -> bool:
         if not self.limit and self.seconds >= self._limits.seconds:
             self.limit = "timeout"
-        return bool(self.limit or self.fatal or self._closed_after is not None)
+        return bool(self.limit or self.fatal or self._closed_after is not None or self._closing.is_set())
 
     def admit(self, reading: Reading) -> bool:
         """A call waits while others are under way that could take the trial to a limit."""

@@ -68,7 +68,7 @@ class Reading:
         """The usage covers all of the output."""
         self._output = self._items = 0.0
         """Tokens, as estimated from the deltas, and from the parts that came in one piece."""
-        self._unread = b""
+        self._unread, self._has_finish_reason = b"", False
 
     def feed(self, chunk: bytes) -> None:
         """More of an event stream."""
@@ -77,6 +77,8 @@ class Reading:
             event = _parsed(data)
             kind = event.get("type")
             written = _text_size(event.get("delta") or _first_choice(event).get("delta"))
+            # What cannot be read was paid for all the same.
+            written += 0 if event or data == b"[DONE]" else len(data)
             if written and kind != "message_delta":
                 self._output += max(1, written / _BYTES_PER_TOKEN)
                 self._is_final = False
@@ -85,6 +87,11 @@ class Reading:
                 self._items += _text_size(event.get("item")) / _BYTES_PER_TOKEN
             self._take(event)
             self.ended |= data == b"[DONE]" or kind in _LAST_EVENTS
+
+    def end_stream(self) -> None:
+        """The last event may lack its line end, and some servers close a chat without its `[DONE]`."""
+        self.feed(b"\n")
+        self.ended |= self._has_finish_reason
 
     def take_whole(self, body: bytes) -> None:
         """All that came of a reply that is no stream, even if that is only its start."""
@@ -102,6 +109,7 @@ class Reading:
         self._is_final |= bool(_usage_of(usage, "").tokens.output) and event.get("type") != "message_start"
         self.model = ascii(reply.get("model") or self.model).strip("'")[:200]
         self._tier = str(reply.get("service_tier") or self._tier)
+        self._has_finish_reason |= bool(_first_choice(event).get("finish_reason"))
         reasons = (
             reply.get("stop_reason"),
             dig(event, "delta", "stop_reason"),

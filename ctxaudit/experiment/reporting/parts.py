@@ -85,17 +85,8 @@ def rows(comparison: Comparison) -> Iterator[Row]:
     yield from (
         Row(label, wording.ratio_text(ratio)) for label, ratio in others.items() if ratio and not is_floor
     )
-    if piece := comparison.arm.piece:
-        if comparison.safe_to_remove:
-            yield Row(
-                "removal", "safe", f"a loss of {SAFE_LOSS * 100:.0f} points is ruled out", is_result=True
-            )
-        elif piece.guard:
-            yield Row("removal", "keep", "it holds a security rule, which no pass rate can judge")
-        else:
-            yield Row(
-                "removal", "not shown to be safe", f"a loss of {SAFE_LOSS * 100:.0f} points is not ruled out"
-            )
+    if comparison.safe_to_remove:
+        yield Row("removal", "safe", f"a loss of {SAFE_LOSS * 100:.0f} points is ruled out", is_result=True)
 
 
 def _floor_verdict(change: Change) -> str:
