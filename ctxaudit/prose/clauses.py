@@ -135,7 +135,8 @@ class _Splitter(Generic[Kind]):
         if word in word_class("handover"):
             said = [*self._open.words, *self._words[self._done : at]]
             is_replaced = not word_class("replaced").isdisjoint(said) and self._open.link != "successor"
-            is_a_doer = not word_class("person").isdisjoint(self._words[at + 1 : at + 3])
+            doers = word_class("person") | word_class("agent")
+            is_a_doer = not doers.isdisjoint(self._words[at + 1 : at + 3])
             return "successor" if is_replaced and not is_a_doer else None
         if word not in word_class("coordinator"):
             return None

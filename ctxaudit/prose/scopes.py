@@ -90,3 +90,6 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
         is_last = all(token.is_a("adverb") or token.word == "to" for token in phrase[at + 1 : at + 2])
         if (is_last or is_foreign) and phrase[at].is_a("any_verb"):
             yield [phrase[at], *phrase[:at], *phrase[at + 1 :]]
+            if phrase[0].is_a("preposition") and phrase[at + 1 :]:
+                # Chinese says where before the verb: "in production run migrations".
+                yield [*phrase[at + phrase[at].is_a("light_verb") :], *phrase[:at]]
