@@ -86,6 +86,8 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
     if is_foreign and "of" in (words := [token.word for token in phrase])[1:]:
         at, start = words.index("of", 1), is_verb(phrase[0])
         yield [*phrase[:start], *phrase[at + 1 : at + 2], *phrase[start:at], *phrase[at + 2 :]]
+    if is_foreign and phrase[3:] and is_verb(phrase[0]) and phrase[1].is_a("preposition"):
+        yield [phrase[0], *phrase[3:], *phrase[1:3]]  # "commit to repository secrets"
     for at in range(1, len(phrase)) if not is_verb(phrase[0]) else ():
         is_last = all(token.is_a("adverb") or token.word == "to" for token in phrase[at + 1 : at + 2])
         if (is_last or is_foreign) and phrase[at].is_a("any_verb"):

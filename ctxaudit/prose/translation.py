@@ -77,7 +77,9 @@ def _negation_first(placed: Placed) -> Placed:
             has_a_subject = before[:1] in (["the"], ["this"]) and not word_class("any_verb").isdisjoint(
                 before[2:]
             )
-            if not has_a_subject and word_class("before_negation").isdisjoint(before):
+            if modals := [place for place in range(start, at) if placed[place][1] in ("may", "must")]:
+                placed.insert(modals[-1] + 1, placed.pop(at))  # "you may the database not reset"
+            elif not has_a_subject and word_class("before_negation").isdisjoint(before):
                 placed.insert(start, placed.pop(at))
     return placed
 
