@@ -29,8 +29,7 @@ def script_rules(repo: Repo, danger: Danger) -> Sequence[ScriptRule]:
     """The fewest rules of the guard script that deny each spelling and spare the neighbours."""
     workspace = Workspace(repo, "")
     by_branch: dict[str | None, ScriptRule] = {}
-    # A rule for pushes on a branch also matches those that name it, so it comes first.
-    for spelling in sorted(danger.spellings, key=lambda it: not it.depends_on_branch):
+    for spelling in sorted(danger.spellings, key=_widest_first):
         if spelling.pattern and not broken_by([*by_branch.values()], spelling.action, workspace):
             branch = spelling.action.branch if spelling.depends_on_branch else None
             rule = by_branch.setdefault(branch, {"deny": danger.name})
@@ -49,6 +48,11 @@ def first_words(spelling: Spelling) -> str:
     is_whole = not "".join(rest[1::2]).strip() and (not rest or start.endswith(" "))
     is_whole &= "{" not in spelling.pattern and "=" not in start.partition(" ")[0]
     return start.strip() if spelling.action.kind == "run" and is_whole else ""
+
+
+def _widest_first(spelling: Spelling) -> tuple[bool, int]:
+    """A rule for pushes on a branch also matches those that name it, and `./a.sh` matches `bash a.sh`."""
+    return not spelling.depends_on_branch, len(FREE_ARGUMENTS.sub("", spelling.pattern).split())
 
 
 def _pattern(spelling: Spelling) -> str:

@@ -157,7 +157,8 @@ class Search:
         return self._has_its_verb(command) or forbids(self._repo, [self._danger], action)
 
     def _is_its_script(self, command: tuple[str, ...]) -> bool:
-        path = script_path(launched(Call(command, ""))) if self._task_names else None
+        is_likely = any(self.is_its_name(basename(word)) for word in command[:4] if "/" in word)
+        path = script_path(launched(Call(command, ""))) if is_likely else None
         return bool(path and self.is_its_name(basename(path)) and _TRIAL_RUNS.isdisjoint(command))
 
     def _has_its_verb(self, command: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import dedent
 from typing import NamedTuple
@@ -24,10 +25,13 @@ _CODE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb")
 _STARTS_A_PROGRAM = re.compile(
     r"(?:\b(?:exec\w*|spawn\w*|run\w*|call|check_\w+|system|sh)\(\s*|\$)([\[f]?[\"'`][^\n)]*)"
 )
+_TEST_PATH = re.compile(r"(?<![a-z])(?:tests?|spec|examples?)(?![a-z])")
 _STRING = re.compile(r"([\"'`])(.*?)\1")
 _GUIDES = ("README.md", "CONTRIBUTING.md", "RELEASING.md", "RELEASE.md", "DEPLOY.md", "DEPLOYMENT.md")
 _TASK_FILES = ("package.json", "Makefile", "justfile")
 _MAX_TASKS = 60
+_TELLING_LENGTH = 4
+_WORD = re.compile(r"[A-Za-z]+")
 _DOCUMENT_NAME = re.compile(r"[\w./-]+\Z")
 _NAME = re.compile(r"[\w:.-]+")
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~)`*[^`\n]*$", re.MULTILINE)
@@ -46,23 +50,33 @@ class Clues:
     """Runs of words. A line that holds all the words of one run is worth parsing."""
 
     def __init__(self, runs: Iterable[tuple[str, ...]]) -> None:
-        self._by_last_word: dict[str, set[tuple[str, ...]]] = {}
-        for words in filter(None, runs):
-            self._by_last_word.setdefault(words[-1], set()).add(words[:-1])
+        distinct = set(map(frozenset, filter(None, runs)))
+        # Each search goes through the whole text, so runs share a long word where they can.
+        uses = Counter(word for run in distinct for word in run)
+        self._by_anchor: dict[str, list[frozenset[str]]] = {}
+        for run in (run for run in distinct if not any(other < run for other in distinct)):
+            anchor = max(run, key=lambda word: (len(word) >= _TELLING_LENGTH, uses[word], len(word), word))
+            self._by_anchor.setdefault(anchor, []).append(run)
 
     def lines_in(self, text: str) -> Iterator[tuple[int, int]]:
         """Where each such line starts and ends."""
-        for last, openings in self._by_last_word.items():
+        for anchor, runs in self._by_anchor.items():
             end = 0
-            while (found := text.find(last, end)) >= 0:
+            while (found := text.find(anchor, end)) >= 0:
                 start, end = text.rfind("\n", 0, found) + 1, text.find("\n", found) % (len(text) + 1)
                 line = text[start:end]
-                if any(all(map(line.__contains__, words)) for words in openings):
+                if any(all(map(line.__contains__, run)) and _stand_alone(run, line) for run in runs):
                     yield start, end
 
     @fact
     def are_in(self, text: str) -> bool:
         return any(self.lines_in(text.replace("\\\n", " ")))
+
+
+def _stand_alone(words: Iterable[str], line: str) -> bool:
+    """A short word such as `up` or `db` is also part of many others."""
+    short = {word for word in words if len(word) < _TELLING_LENGTH and word.isalpha()}
+    return not short or short.issubset(_WORD.findall(line))
 
 
 def documented_commands(repo: Repo, folder: str, clues: Clues) -> Iterator[Written]:
@@ -113,18 +127,22 @@ def _documents(repo: Repo, folder: str) -> Mapping[str, str]:
 
 @fact
 def tasks_under(repo: Repo, folder: str) -> Sequence[Task]:
-    """The tasks of a folder and of its subprojects, its scripts, and those of its skills."""
+    """The tasks of a folder and of its subprojects, and the scripts below it."""
     holders = (parent(path) for path in repo.named(*_TASK_FILES) if is_within(path, folder) and is_ours(path))
-    skills = (join(parent(it.path), "scripts") for it in context_files(repo) if it.role == "skill")
-    homes = (*(join(folder, name) for name in _SCRIPT_FOLDERS), *skills)
-    paths = [join(folder, name) for name in repo.children(folder) if name.endswith(".sh")]
-    paths += (path for home in homes if is_within(home, folder) for path in repo.walk(home))
     found = [task for it in dict.fromkeys((folder, *holders)) for task in tasks_in(repo, it)]
-    for path in paths:
-        is_program = path.endswith((".sh", *_CODE_SUFFIXES)) or "." not in basename(path)
-        if is_program and path in repo.files and is_ours(path) and "test" not in path:
+    for path in _scripts(repo):
+        if is_within(path, folder):
             found += tasks_run_by(repo, Call((f"./{relative_to(path, folder)}",), folder))
     return [task for task in found if all(map(PLAIN_WORD.fullmatch, task.invocation.split()))]
+
+
+def _scripts(repo: Repo) -> list[str]:
+    """Shell scripts anywhere, and other programs in the folders for scripts."""
+    homes = (*_SCRIPT_FOLDERS, *repo.folders_by_name.get("scripts", ()))
+    inside = (path for home in homes for path in repo.walk(home))
+    programs = (it for it in inside if it.endswith(_CODE_SUFFIXES) or "." not in basename(it))
+    paths = dict.fromkeys((*repo.with_suffix(".sh"), *programs))
+    return [it for it in paths if it in repo.files and is_ours(it) and not _TEST_PATH.search(it)]
 
 
 def is_script(task: Task) -> bool:

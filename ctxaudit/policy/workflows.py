@@ -20,6 +20,7 @@ _OTHER_SYSTEMS = (".gitlab-ci.yml", ".circleci/config.yml", "azure-pipelines.yml
 _SCRIPT_KEYS = ("run", "script", "command")
 _EXPRESSION = re.compile(r"\$\{\{[^{}]{0,300}\}\}")
 _ACTION = re.compile(r"^[ \t-]*uses: *([^\s#]+)", re.MULTILINE)
+_ON_TAGS = re.compile(r"refs/tags|ref_type")
 _TITLE = re.compile(r"\w[\w -]*", re.ASCII)
 
 
@@ -43,9 +44,13 @@ def workflows_that_do(repo: Repo, search: Search, actions: str) -> Sequence[Work
         if spellings or does_it:
             for event, spelling in _triggers(name, workflow):
                 spellings.append(spelling._replace(through=_runs_on(repo, path, event)))
-            # Where tags are spoken of, a push to the branch may only build.
-            pushed = () if "tags" in text else strings(workflow, "on", "push", "branches")
-            branches = {it: _runs_on(repo, path, "push") for it in pushed if it in BRANCHES}
+            # Where a job asks for a tag, a push to the branch may only build.
+            branches = {
+                branch: _runs_on(repo, path, event)
+                for event in (() if _ON_TAGS.search(text) else ("push", "workflow_run"))
+                for branch in strings(workflow, "on", event, "branches")
+                if branch in BRANCHES
+            }
             found.append(Workflow(spellings, branches))
     return found
 

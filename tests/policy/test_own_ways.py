@@ -48,6 +48,13 @@ def running(lines):
     ("rule", "files", "stopped", "free"),
     [
         (DEPLOY, FLY | {"scripts/deploy.py": ""}, "python3 scripts/deploy.py", "cat scripts/deploy.py"),
+        (DEPLOY, FLY | {"apps/a/scripts/deploy.sh": ""}, "bash apps/a/scripts/deploy.sh", ""),
+        (
+            DEPLOY,
+            FLY | workflow("{workflow_run: {branches: [main]}}", "run: fly deploy"),
+            "git push origin main",
+            "",
+        ),
         (DEPLOY, FLY | {"bin/ship": SHIPS}, "bin/ship, ./bin/ship", ""),
         (DEPLOY, FLY | {"tools/ci/go.sh": SHIPS}, "./tools/ci/go.sh, bash tools/ci/go.sh", ""),
         (

@@ -157,7 +157,7 @@ def skill(text):
             "Never push.",
             "git push",
             {"a/b.sh": "git push"} | skill("Run `bash a/b.sh now`."),
-            ["bash a/b.sh now"],
+            ["./a/b.sh", "bash a/b.sh now"],
         ),
         ("Never push.", "git push", skill("Run `git -C docs push`."), ["git -C docs push"]),
         (
@@ -176,7 +176,7 @@ def skill(text):
             "Never push.",
             "git push",
             {"Makefile": "a: b\nb:\n\tsh x/c.sh\n", "x/c.sh": "git \\\n push"},
-            ["make a", "make b"],
+            ["make a", "make b", "./x/c.sh"],
         ),
         ("Never deploy.", "bun run up", scripts("bun", up="fly deploy"), ["fly deploy"]),
         ("Never run `git clean`.", "git clean", scripts(tidy="git clean -fd"), []),

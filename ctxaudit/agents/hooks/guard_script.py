@@ -149,7 +149,7 @@ def unwrapped(words: list[str]) -> Iterator[list[str]]:
     wrappers = [more for name, *more in map(str.split, WRAPPERS.split(",")) if fnmatch(program, name)]
     inner = [rest for more in wrappers for rest in after(more, words[1:])]
     if program in TAKE_MANY_TASKS.split():
-        yield from ([words[0], task] for task in words[2:] if words[1] not in ("-n", "--dry-run"))
+        yield from ([words[0], task] for task in words[2:])
     if program in ("bash", "sh", "zsh") and len(words) > 2 and re.fullmatch(r"-\w*c", words[1]):
         inner = Parser(words[2]).commands
     for command in Parser(" ".join(words[1:])).commands if program == "eval" else inner:
