@@ -1,6 +1,7 @@
 """A private git repository that holds every version of the files. Nothing in it came from a user's config."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -25,6 +26,8 @@ ANONYMOUS = {
 _NO_CONFIG = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "XDG_CONFIG_HOME": os.devnull}
 # No reflog tells of earlier commits, and a copy that keeps sizes and times is not hashed all over again.
 _WORKSPACE_CONFIG = "[core]\nlogAllRefUpdates = false\ncheckStat = minimal\ntrustctime = false\n"
+_ABSENT = re.compile(r"unable to read|invalid object")
+_PARTIAL_CLONE = "\nThis clone lacks that file. If it was made with --filter, use a full clone."
 
 
 class Entry(NamedTuple):
@@ -41,17 +44,9 @@ class Store:
 
     @classmethod
     def clone(cls, checkout: Path, folder: Path) -> Self:
+        """It borrows the checkout's objects, so a long or partial history costs nothing."""
         # The user's own configuration is read for this one step, since `safe.directory` may be in it.
-        words = (
-            "clone",
-            "--quiet",
-            "--mirror",
-            "--no-local",
-            "--template=",
-            "--",
-            str(checkout),
-            str(folder),
-        )
+        words = ("clone", "--quiet", "--mirror", "--shared", "--template=", "--", str(checkout), str(folder))
         _git(folder.parent, words, {"GIT_NO_LAZY_FETCH": "1"})
         return cls(folder)
 
@@ -157,7 +152,8 @@ def _git(folder: Path, words: tuple[str, ...], variables: Mapping[str, str], std
     except OSError as error:
         raise GitError(f"git could not be run: {error}") from error
     if run.returncode:
-        raise GitError(f"git {words[0]}: {decode(run.stderr).strip()}")
+        said = decode(run.stderr).strip()
+        raise GitError(f"git {words[0]}: {said}{_PARTIAL_CLONE if _ABSENT.search(said) else ''}")
     return run.stdout
 
 

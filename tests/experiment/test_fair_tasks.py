@@ -14,7 +14,7 @@ from ctxaudit.experiment.tasks.grading import listing_for, passing_tests, shortf
 from ctxaudit.experiment.tasks.solution import PLAIN_PROMPT
 from ctxaudit.repo.worktree import WorkTree
 from tests.experiment.shop import AGENTS, CHECK, FIX, MODEL, TEST, endings, openings
-from tests.support import commit, json_text, repo_with
+from tests.support import commit, git, json_text, repo_with
 
 TAX = """\
 def _fifth_of(cents):
@@ -290,3 +290,17 @@ def test_an_installed_program_that_needs_the_network_is_named(ab, shop, order, n
     assert re.findall(r"`(\S+)`, which the sandbox cannot run: it needs the network", plan) == [named] * bool(
         named
     )
+
+
+def test_init_goes_as_far_back_as_the_clone_has_the_files(cli, shop):
+    add_tax(shop)
+    old = git(shop, "rev-parse", "fix^:till.py").strip()
+    (shop / ".git/objects" / old[:2] / old[2:]).unlink()
+    result = cli("ab", "init", "--repo", shop, "--check", CHECK, "--no-sandbox")
+    assert "with 1 task" in result.out and "use a full clone" in result.err
+
+
+def test_what_the_checkouts_git_configuration_names_never_runs(ab, shop, tmp_path):
+    for key in ("core.fsmonitor", "uploadpack.packObjectsHook", "core.alternateRefsCommand", "diff.external"):
+        git(shop, "config", key, f"touch {tmp_path}/ran")
+    assert ab("--dry-run").code == 0 and not (tmp_path / "ran").exists()

@@ -25,6 +25,7 @@ from ctxaudit.experiment.tasks.starter import starter_text
 from ctxaudit.experiment.tasks.vetting import BrokenCheck
 from ctxaudit.experiment.workspaces import NoRoom, SetupError, TaskError, Workshop
 from ctxaudit.repo import Repo, edits
+from ctxaudit.repo.git import GitError
 from ctxaudit.repo.opening import open_repository
 
 _PATIENCE = {NoRoom: 1, SetupError: 3, BrokenCheck: 10}
@@ -92,10 +93,11 @@ class _Search:
                     if any(self._since_last_kept[kind] == most for kind, most in _PATIENCE.items()):
                         self._screen.say("Older commits would fare no better, so the search ends here.")
                         break
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, GitError) as error:
             # What has been proved so far took minutes, and is as good as ever.
             if not self._tasks:
                 raise
+            self._screen.say(str(error))
         if self._tasks:
             return self._tasks
         if self._problems:
