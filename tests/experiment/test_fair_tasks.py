@@ -61,6 +61,8 @@ def test_the_prompt_names_the_tests_and_keeps_the_implementation_out(ab, model, 
         ("Add _fifth_of", PLAIN_PROMPT),
         ("Add with_tax", "Add with_tax"),
         ("test(tax): cover it", PLAIN_PROMPT),
+        ("Improve testing around tax", PLAIN_PROMPT),
+        ("Bump to 2.0", PLAIN_PROMPT),
     ],
 )
 def test_a_subject_may_name_only_what_the_tests_name_too(ab, shop, subject, prompt):

@@ -22,8 +22,10 @@ _NAME = re.compile(r"--[a-z][\w-]{2,}|[A-Za-z_]\w{2,}", re.ASCII)
 _CALLED = re.compile(r"\b([A-Za-z_]\w{2,})\((?!s\))", re.ASCII)
 _NO_ENGLISH = re.compile(r"_|^--|[a-z][A-Z]")
 _PULL_REQUEST = re.compile(r"(?: \(#\d+\))+$")
-_ABOUT_TESTS = re.compile(r"tests?(?:\(.*\))?!?: ")
-"""A type of Conventional Commits. Such a subject would send the agent to the tests, which it must leave."""
+_NO_TASK = re.compile(
+    r"\btest(?:s|ing)?\b|^(?:chore|ci|build|docs|style|bump|release|revert|wip)\b|^\W*$", re.I
+)
+"""Such a subject would send the agent to the tests, which it must leave, or to some other chore."""
 _PASSAGE = 30
 """Bytes of letters and digits, or about seven words. Fewer, as in a heading, say nothing of a solution."""
 
@@ -44,8 +46,9 @@ class Solution:
         """A commit's subject says what is wanted, and its body how it was done. So the body stays out."""
         tested = self._names_added(self._is_test)
         tells_how = self._new(_names_in(Document("", subject)) - tested)
-        is_no_task = not subject.strip() or _ABOUT_TESTS.match(subject)
-        return PLAIN_PROMPT if tells_how or is_no_task else _PULL_REQUEST.sub("", subject.strip())
+        return (
+            PLAIN_PROMPT if tells_how or _NO_TASK.search(subject) else _PULL_REQUEST.sub("", subject.strip())
+        )
 
     def given_away(self, context: Iterable[Document]) -> str:
         """How these files tell of the solution. Empty when they do not."""

@@ -11,7 +11,7 @@ from ctxaudit.toolchain.tasks.subjects import name_words
 
 PIP_INSTALL = re.compile(r"(?:^|(?<=&& ))(?:python3? -m |uv )?pip3? install [^&]*[^& ]")
 # Of each row, the first that the project has.
-_FOR_DEVELOPMENT = (("",), ("test", "tests", "testing"), ("dev", "dev tools", "lint"))
+_FOR_DEVELOPMENT = (("",), ("test", "tests", "testing"), ("dev", "dev tools", "tools", "lint"))
 _EXTRAS = re.compile(r"\.\[([\w, -]+)\]")
 _FOLDERS = ("", "requirements", "deps", "tests")
 
