@@ -12,7 +12,6 @@ from ctxaudit.agents.loaded import LoadedFile
 from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.registry import USUAL_AGENTS
 from ctxaudit.agents.secrets import holds_secrets
-from ctxaudit.agents.skill_flaws import Flaw
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
 from ctxaudit.documents.tokens import estimate
@@ -20,7 +19,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
 from ctxaudit.moves.holds import Hold
 from ctxaudit.moves.homes import documents_folder
-from ctxaudit.moves.ownership import why_not_ours
+from ctxaudit.moves.ownership import is_personal, why_not_ours
 from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.skills import reference_parts
 from ctxaudit.moves.weighing import Scales
@@ -124,10 +123,14 @@ class Chooser:
         assert parsed, "only readable files are weighed"
         return Scales(self.facts, self._files[path], parsed, self.wishes.holds)
 
-    def lost_scope(self, path: str) -> Flaw | None:
-        """A rule that was meant for some files needs its header mended, and no moves."""
-        flaws = (it.lost_scope(self._loaded[path]) for it in self._contexts if path in self._loaded)
-        return next(filter(None, flaws), None)
+    def why_unsplit(self, path: str) -> str | None:
+        """Why no section leaves a file that may otherwise be edited."""
+        if is_personal(self._repo, path):
+            return "it is one person's file, and a new document would be shared"
+        for context in self._contexts if path in self._loaded else ():
+            if flaw := context.lost_scope(self._loaded[path]):
+                return f"it was meant for some files only, but {flaw.problem}. {flaw.fix}"
+        return None if documents_folder(self._repo) else "git would ignore a new document"
 
     def _is_enough(self, chosen: Sequence[Selection]) -> bool:
         """A long list of skills is no reason to move essential text, unless the user sets a target."""
@@ -152,7 +155,7 @@ class Chooser:
 
     def _sections(self, path: str, tolerance: float, dropped: Collection[str]) -> list[Selection]:
         scales = self.scales(path)
-        if not documents_folder(self._repo) or self.lost_scope(path):
+        if self.why_unsplit(path):
             return []
         selection = scales.select(tolerance, self._needed(path, dropped))
         least = _LEAN_TOKENS * (1 if scales.file.role == "instructions" else _ONE_SUBJECT)
@@ -161,11 +164,7 @@ class Chooser:
         return [selection] * (saved >= (least if self.wishes.targets is None else 1))
 
     def _overviews(self, path: str) -> list[Selection]:
-        if (
-            not self.wishes.all_overviews
-            or self._files[path].role == "skill"
-            or not documents_folder(self._repo)
-        ):
+        if not self.wishes.all_overviews or self._files[path].role == "skill" or self.why_unsplit(path):
             return []
         selection = self.scales(path).select(_FOR_A_BUDGET, self._needed(path, ()), ("overview",))
         return [selection] * bool(selection.moved)

@@ -1,6 +1,8 @@
 """The text that the user wants left in place: by a setting, a comment, or an option."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from ctxaudit.base.credentials import mask
@@ -31,10 +33,12 @@ class Hold(NamedTuple):
 
 
 def holds_in(facts: Facts, parsed: Document) -> Iterator[Hold]:
-    """Those from the `keep` setting and from comments, and for credentials, which a patch must not show."""
+    """From the `keep` setting and comments, and for text that a patch must not show or could break."""
     for section in parsed.sections if _shows_a_credential(parsed.text) else ():
         if _shows_a_credential(parsed.source(section.line, section.own_end_line)):
             yield Hold(parsed.path, section.line, section.own_end_line, "it holds a credential")
+    for first, last in _nested_fences(parsed):
+        yield Hold(parsed.path, first, last, "its code fences are nested, so it is unclear where it ends")
     for section in sections_named(parsed, facts.config.keep):
         yield Hold(parsed.path, section.line, section.end_line, "you asked to keep it")
     for comment in directives(parsed):
@@ -58,6 +62,22 @@ def is_switched_off(facts: Facts, check: str, parsed: Document, line: int) -> bo
     if check in config.ignore or config.ignores(check, parsed.path):
         return True
     return any(check in it.arguments and it.first_line <= line <= it.last_line for it in directives(parsed))
+
+
+def _nested_fences(parsed: Document) -> Iterator[tuple[int, int]]:
+    """From the start of its section to where its author closed it. Markdown ends it at the inner fence."""
+    for block in parsed.blocks:
+        if (
+            block.fenced
+            and re.search(r"(?m)^\s*```\w", block.text)
+            and "````" not in parsed.lines[block.line - 1]
+        ):
+            fences = [
+                (n, it) for n, text in enumerate(parsed.lines, 1) if (it := text.strip()).startswith("```")
+            ]
+            inner = [(n, -1 if text == "```" else 1) for n, text in fences if n > block.line]
+            depths = zip(inner, accumulate(step for _, step in inner), strict=True)
+            yield block.section.line, next((n for (n, _), depth in depths if depth < 0), len(parsed.lines))
 
 
 def _shows_a_credential(text: str) -> bool:

@@ -34,6 +34,11 @@ def why_not_ours(repo: Repo, file: ContextFile) -> str | None:
     return damage_in(parsed) if (parsed := document(repo, file.path)) else "cannot be read"
 
 
+def is_personal(repo: Repo, path: str) -> bool:
+    """Git-ignored, or named as if it were."""
+    return path not in repo.files or ".local." in basename(path)
+
+
 def generated_from(source: str | None) -> str:
     return f"is generated, so shorten {source or 'its source'} instead"
 

@@ -18,13 +18,22 @@ _MOSTLY = 0.6
 def reference_parts(scales: Scales) -> Selection:
     """Whole main sections. A security rule in one stays as well."""
     document = scales.document
-    moved = [part for section in _reference_sections(scales) for part in section.walk()]
-    staying = set[int]()
-    for section in moved:
-        if rules := [block for block in section.blocks if states_a_rule(document, block)]:
-            units = units_of(document, section)
-            staying |= lines_of(units.with_context(part for rule in rules for part in units.whole(rule)))
+    moved, staying = set[Section](), set[int]()
+    for section in _reference_sections(scales):
+        rules = {line for part in section.walk() for line in _rule_lines(document, part)}
+        kept = sum(document.tokens(line, line) for line in rules)
+        if document.tokens(section.line, section.end_line) >= _LEAST_TOKENS + 2 * kept:
+            moved.update(section.walk())
+            staying |= rules
     return Selection(scales.file, document, frozenset(moved), frozenset(staying))
+
+
+def _rule_lines(document: Document, section: Section) -> set[int]:
+    rules = [block for block in section.blocks if states_a_rule(document, block)]
+    if not rules:
+        return set()
+    units = units_of(document, section)
+    return lines_of(units.with_context(part for rule in rules for part in units.whole(rule)))
 
 
 def _reference_sections(scales: Scales) -> Iterator[Section]:

@@ -10,6 +10,7 @@ from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.selection import is_opening, main_section
 from ctxaudit.prose.cross_references import is_stressed
 from ctxaudit.prose.signposts import topic_of
+from ctxaudit.prose.themes import themes_of_heading
 from ctxaudit.repo import Repo
 from ctxaudit.roles import roles_in
 
@@ -20,6 +21,7 @@ _STRESSED = 0.6
 _MANUAL_TOKENS = 1200
 _DOUBT = 0.18
 """A section this likely to be essential is for every task, though its heading names an occasion."""
+_DOUBT2 = 0.25
 _RULE_THEMES = ("rules", "trap", "demand", "prohibition")
 
 
@@ -35,10 +37,26 @@ class Stakes:
             return need * occasion
         if self.is_a_rule(block) and is_stressed(self._document, block):
             return max(need, _STRESSED)
-        need *= _MANUAL if self._is_a_manual(main_section(self._document, section)) else 1
+        if (
+            self._is_a_manual(main_section(self._document, section))
+            and self._roles.section_need(section) < _DOUBT2
+        ):
+            need *= _MANUAL
         if self._roles.of_section(section) in ("overview", "diary"):
             return need * (_RULE_IN_A_DESCRIPTION if self.is_a_rule(block) else _DESCRIPTION)
         return need * (_DECLARED_RULES if block.kind != "code" and self._declares_rules(section) else 1)
+
+    @fact
+    def holds_everywhere(self, section: Section) -> bool:
+        """Whether its heading calls it conventions or everyday commands, and its text bears that out."""
+        blocks, themes = section.blocks, themes_of_heading(self._document, section)
+        if self._occasion(section) or not blocks:
+            return False
+        if "checks" in themes and any("command" in self._roles.features.observed(it) for it in blocks):
+            return True
+        code = sum(len(it.text) for it in blocks if it.kind == "code")
+        is_prose = 2 * code < sum(len(it.text) for it in blocks)
+        return is_prose and self._declares_rules(section) and self._roles.of_section(section) != "overview"
 
     def is_a_rule(self, block: Block) -> bool:
         return "force:any" in self._roles.features.observed(block)

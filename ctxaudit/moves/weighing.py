@@ -32,7 +32,11 @@ _GAP = 70
 """For a subsection that stays while its parent moves."""
 _BROKEN_SERIES = 250
 """For parting numbered subsections."""
+_FRAYING = 120
+"""For a section of conventions or everyday commands, so that the short ones stay together."""
 _REMNANT = 25
+_MOST_AT_STAKE = 200
+"""No move may take more essential tokens than this, as far as can be told, short of a tolerance over 1."""
 _OCCASIONAL = 0.1
 """Many commands are called setting up or building. Below this need, one is a step of some other task."""
 _LONG_UNIT = 250
@@ -144,12 +148,18 @@ class Scales:
     ) -> _Option | None:
         options, own = [], frozenset(own_lines(self.document, section))
         fixed = lines_of(section.blocks) - own
+        fraying = _FRAYING * self._stakes.holds_everywhere(section)
         for least_need in {tolerance, max(tolerance, LIKELY)}:
             staying = self._staying(section, least_need, needed) & own
             kept = sum(self.document.tokens(line, line) for line in staying | fixed)
-            if sum(self._sizes(section).values()) - kept >= min(kept, _WORTH_A_COPY):
+            sizes = self._sizes(section)
+            at_stake = sum(size * self.roles.need(it) for it, size in sizes.items() if it.line not in staying)
+            is_worth_a_copy = sum(sizes.values()) - kept >= min(kept, _WORTH_A_COPY)
+            if is_worth_a_copy and (at_stake <= _MOST_AT_STAKE or tolerance > 1):
                 option = self._leaving(section, tolerance, staying | fixed)._replace(staying=staying)
-                options.append(option._replace(gain=option.gain - bool(staying) * _REMNANT - kept / 4))
+                options.append(
+                    option._replace(gain=option.gain - bool(staying) * _REMNANT - kept / 4 - fraying)
+                )
         return max(options, key=lambda option: option.gain, default=None)
 
     def _leaving(self, section: Section, tolerance: float, staying: frozenset[int]) -> _Option:

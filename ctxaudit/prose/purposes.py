@@ -81,11 +81,13 @@ def _pointed_to_for(document: Document, block: Block) -> set[str]:
     return _purposes(said)
 
 
-def asks_for_a_check(document: Document) -> bool:
-    """Whether a sentence tells the agent to run tests, a linter or a type checker, even with no command."""
-    blocks = blocks_with(document, rules("purposes"))
-    said = (_purposes(sentence.text) for block in blocks for sentence in sentences_of(document, block))
-    return any("verifying" in names and not _CHECKS.isdisjoint(names) for names in said)
+def asks_for_a_check(document: Document) -> Block | None:
+    """The first that tells the agent to run tests, a linter or a type checker, even with no command."""
+    for block in blocks_with(document, rules("purposes")):
+        said = (_purposes(sentence.text) for sentence in sentences_of(document, block))
+        if any("verifying" in names and not _CHECKS.isdisjoint(names) for names in said):
+            return block
+    return None
 
 
 def _purposes(text: str) -> set[str]:

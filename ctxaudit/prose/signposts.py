@@ -14,6 +14,7 @@ from ctxaudit.prose.tokens import tokenise
 OTHER_TOPIC = "reference"
 _NUMBERING = r"^[^\w`.\[]*(?:\d[\d.]*[.):、]\s*|\d+(?:\.\d+)+\s+)?"
 _CAPITALISED = r"`[^`]*`|(?<![\w.])[A-Z][a-z]+(?![\w.#+])"
+_NO_PHRASE, _PHRASE_WORDS = r"(?i)[:,?]|^(?:when|how|what|why|where|before|after|no|use|do|don't)\b", 4
 _REMARK = r"\s*[(（].*|\s+[-–—|→]+\s.*|:(?: [A-Z]{2,}){2,}\W*$"
 
 
@@ -70,6 +71,9 @@ class Wording:
         key = "activity" if self.are_activities(titles) else "subject"
         return self._filled(key, titles=self._words["or"].join(map(self._in_a_sentence, titles)))
 
+    def when_looking_up(self, titles: Sequence[str]) -> str:
+        return self._filled("details", titles=self._words["or"].join(map(self._in_a_sentence, titles)))
+
     def when_working_in(self, folder: str) -> str:
         return self._filled("folder", folder=f"`{folder}/`")
 
@@ -92,6 +96,10 @@ class Wording:
         """Without the capitals of a heading. A name keeps its own, as the text below spells it."""
         if not self._words.get("lowers_titles"):
             return title
+        if re.search(_NO_PHRASE, title) or (
+            len(title.split()) > _PHRASE_WORDS and not self.are_activities([title])
+        ):
+            return f'"{title}"'
         names = _names_in(self._document)
         return re.sub(
             _CAPITALISED, lambda it: it[0] if it[0][0] == "`" or it[0] in names else it[0].lower(), title

@@ -11,8 +11,7 @@ from ctxaudit.moves.choice import Chooser
 from ctxaudit.moves.holds import is_switched_off
 from ctxaudit.moves.selection import is_opening
 from ctxaudit.prose.cross_references import speaks_of_its_file
-from ctxaudit.prune.cuts import cut_of
-from ctxaudit.prune.decisions import REPEATS
+from ctxaudit.prune.cuts import REPEATS, cut_of
 from ctxaudit.prune.model import Cut
 from ctxaudit.prune.pages import Line, Page
 from ctxaudit.prune.relinking import linked_from_elsewhere

@@ -22,6 +22,8 @@ from ctxaudit.prune.model import Cut
 from ctxaudit.prune.relinking import linked_from_elsewhere
 from ctxaudit.repo import Repo
 
+REPEATS = "duplicate-instruction"
+
 
 class Proposal(NamedTuple):
     lines: Collection[int]
@@ -35,6 +37,8 @@ def proposed_by(finding: Finding) -> Proposal:
     is_generic = finding.rule == CHECK_OF_ROLE["generic"]
     ranges = [(finding.line, finding.end_line)] if is_generic else finding.cuts
     lines = {line for first, last in ranges for line in range(first, last + 1)}
+    if is_generic or finding.rule == REPEATS:
+        return Proposal(lines, finding.rule, finding.message)
     return Proposal(lines, finding.rule, f"{finding.message} ({source}{proof.note})")
 
 

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxaudit.claims.repeats import repetitions
-from ctxaudit.documents import document
+from ctxaudit.documents import Document, document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
 from ctxaudit.moves.choice import Chooser
+from ctxaudit.moves.essentials import import_lines
 from ctxaudit.moves.holds import is_switched_off
 from ctxaudit.moves.selection import Selection
-from ctxaudit.prune.cuts import Proposal, bare_listings, cuts_in, preambles, proposed_by
+from ctxaudit.prune.cuts import REPEATS, Proposal, bare_listings, cuts_in, preambles, proposed_by
 from ctxaudit.prune.model import Addition, Cut
 from ctxaudit.toolchain.tasks.subjects import SUBJECTS
 
-REPEATS, GENERIC, ADDING_RULE = "duplicate-instruction", "generic-advice", "missing-command"
+GENERIC, ADDING_RULE = "generic-advice", "missing-command"
 CUTTING_RULES = ("linter-duplicate", REPEATS, GENERIC)
 
 
@@ -51,7 +52,8 @@ def _proposals(
         ):
             proposal = proposed_by(finding)
             lines = {n for n in proposal.lines if not is_switched_off(facts, finding.rule, parsed, n)}
-            if lines := lines - _last_copies(facts, finding, selections):
+            lines -= _last_copies(facts, finding, selections)
+            if lines and not _guts_a_twin(facts, finding, parsed):
                 yield finding.path, proposal._replace(lines=lines)
 
 
@@ -62,6 +64,15 @@ def _is_a_stray_remark(chooser: Chooser, finding: Finding) -> bool:
     scales = chooser.scales(finding.path)
     section = next(it for it in reversed(scales.document.sections) if it.line <= finding.line)
     return scales.roles.of_section(section) != "generic"
+
+
+def _guts_a_twin(facts: Facts, finding: Finding, parsed: Document) -> bool:
+    """Two files that say nearly the same are kept in step, unless one imports the other."""
+    original = finding.evidence[0].path
+    is_mostly_a_copy = finding.rule == REPEATS and 2 * finding.tokens > estimate(parsed.text)
+    imported = {path for paths in import_lines(facts.repo, parsed.path).values() for path in paths}
+    is_main = any(it.path == parsed.path and it.role == "instructions" and not it.scope for it in facts.files)
+    return is_mostly_a_copy and is_main and original not in (parsed.path, *imported)
 
 
 def _last_copies(facts: Facts, finding: Finding, selections: Mapping[str, Selection]) -> set[int]:

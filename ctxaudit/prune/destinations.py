@@ -38,7 +38,7 @@ WIDE_TOPICS = (OTHER_TOPIC, "how-to")
 _VAGUE_TOPICS = ("how-to", "conventions", "setup", "architecture")
 _OWN_DOCUMENT = 600
 """A section of this many tokens that fits no topic gets a document under its own name."""
-_LEAST_DOCUMENT = 250
+_LEAST_DOCUMENT, _LEAST_FOR_AN_OCCASION = 250, 180
 _MOST_DOCUMENTS, _TOKENS_FOR_ONE_MORE = 5, 3000
 _NAME_WORDS = 4
 _INSTRUCTION_NAMES = (SHARED_FILE, *(name for reader in READERS for name in reader.instruction_files))
@@ -152,7 +152,7 @@ def _topic(document: Document, section: Section) -> str | None:
 
 
 def _merged(groups: dict[_Group, list[Part]]) -> dict[_Group, list[Part]]:
-    """Small groups, and the smallest of too many, join their folder's reference document."""
+    """Small groups, and the smallest of too many, join the reference document, or else the overview."""
 
     def size(group: _Group) -> int:
         by_file = Counter[str]()
@@ -172,9 +172,11 @@ def _merged(groups: dict[_Group, list[Part]]) -> dict[_Group, list[Part]]:
         spare = [
             it
             for at, it in enumerate(ranked)
-            if at >= room or size(it) * (1 + (it.topic in OCCASIONS)) < _LEAST_DOCUMENT
+            if at >= room or size(it) < (_LEAST_FOR_AN_OCCASION if it.topic in OCCASIONS else _LEAST_DOCUMENT)
         ]
-        other = _Group(folder, OTHER_TOPIC, OTHER_TOPIC)
+        other, overview = (_Group(folder, topic, topic) for topic in (OTHER_TOPIC, "architecture"))
+        if sum(map(size, {*spare, other}.intersection(here))) < _LEAST_DOCUMENT and overview in here:
+            other, spare = overview, [*spare, other]
         is_pointless = len(spare) == 1 and other not in here
         for group in (it for it in groups if it.folder == folder):
             merged.setdefault(other if group in spare and not is_pointless else group, []).extend(

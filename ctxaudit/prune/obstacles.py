@@ -8,7 +8,6 @@ from ctxaudit.claims.provenance import generated_blocks, provenance
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.moves.choice import Chooser, judged_contexts
-from ctxaudit.moves.homes import documents_folder
 from ctxaudit.moves.ownership import damage_in, generated_from, why_not_ours
 from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.prune.model import Obstacle
@@ -32,9 +31,8 @@ def obstacles(chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> li
             reason = (file and why_not_ours(facts.repo, file)) or "is not among the files to prune"
             found.append(Obstacle(loaded.path, None, "", f"it {reason}", loaded.tokens))
             continue
-        if flaw := chooser.lost_scope(file.path):
-            reason = f"it was meant for some files only, but {flaw.problem}. {flaw.fix}"
-            found.append(Obstacle(loaded.path, flaw.line, "", reason, loaded.tokens))
+        if reason := chooser.why_unsplit(file.path) or "":
+            found.append(Obstacle(loaded.path, None, "", reason, loaded.tokens))
             continue
         scales, page = chooser.scales(file.path), pages.get(file.path)
         for part in loaded.sections(after.repo):
@@ -47,8 +45,6 @@ def obstacles(chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> li
             kinds = sorted({scales.needed[line] for line in lines if line in scales.needed}, reverse=True)
             if hold or is_list_of_pointers(part.section.title):
                 reason = hold.reason if hold else "it leads to the rest"
-            elif not documents_folder(facts.repo):
-                reason = "git would ignore a new document"
             else:
                 reason = _essential(kinds, sum(line in scales.needed for line in lines) * 4 >= len(lines))
             found.append(

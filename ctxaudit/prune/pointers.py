@@ -27,10 +27,13 @@ def pointer_to(destination: Destination, source: Document) -> str:
         return wording.pointer(wording.when_working_in(folder), target)
     if parts[0].selection.file.role in ("rule", "import"):
         return wording.pointer(_when(source, title_of(source), source.path), target, _few(titles))
-    if topic is None or (
-        topic in WIDE_TOPICS and (len(titles) == 1 or (len(titles) == 2 and wording.are_activities(titles)))
-    ):
-        return wording.pointer(wording.when_working_on(titles), target)
+    are_activities = wording.are_activities(titles)
+    if topic is None or (topic in WIDE_TOPICS and len(titles) <= (2 if are_activities else 1)):
+        is_a_task = are_activities or (
+            parts[0].role == "procedure" and parts[0].selection.file.role != "skill"
+        )
+        when = wording.when_working_on if is_a_task else wording.when_looking_up
+        return wording.pointer(when(titles), target)
     return wording.pointer(wording.when(topic), target, titles if topic in WIDE_TOPICS else _few(titles))
 
 

@@ -110,7 +110,7 @@ class Rewriting:
         )
         for section, home in homes.items():
             if section in source.sections and (
-                section in anchored or _is_left_hanging(source, section, removed)
+                section in anchored or self._stays_in_part(selection, section, removed)
             ):
                 _insert_after(page, section, Wording(source).see(link(source.path, home.path)))
         self._carry_over(source, page)
@@ -121,6 +121,16 @@ class Rewriting:
                 pointers.pointer_to_import(source, self._dropped[path], block.section if is_alone else None)
             ]
         pointers.add_pointers(page, source, list(dict.fromkeys(listed)))
+
+    def _stays_in_part(self, selection: Selection | None, section: Section, removed: set[int]) -> bool:
+        """Then a link says where the whole is. The purpose line needs none, unless it announces more."""
+        if not selection:
+            return False
+        source = selection.document
+        left = [it for it in section.blocks if it.line in selection.staying and it.line not in removed]
+        if left == [essentials.purpose(self._repo, source, selection.file.scope)]:
+            return left[0].text.endswith(COLONS) or points_ahead(source, left[0])
+        return bool(left) and not removed.isdisjoint(lines_of(section.blocks))
 
     def _new_to(self, source: Document, homes: Mapping[Section, Destination]) -> list[Destination]:
         """The destinations of its text to which it has no pointer yet, in the order of that text."""
@@ -266,24 +276,6 @@ def _skill_header(destination: Destination, source: Document) -> list[Line]:
     description = json.dumps(wording.description(title, when), ensure_ascii=False)
     lines = ("---", f"name: {basename(parent(destination.path))}", f"description: {description}", "---")
     return [Line(text) for text in lines]
-
-
-def _is_left_hanging(source: Document, section: Section, removed: set[int]) -> bool:
-    """Whether a block stays that announces text which has gone."""
-    held = units_of(source, section).held
-    return any(
-        block.line not in removed
-        and (block.text.endswith(COLONS) or points_ahead(source, block))
-        and all(
-            it.line in removed
-            for it in held.get(block)
-            or [*section.blocks[at + 1 : at + 2], *(it.heading for it in section.children[:1] if it.heading)][
-                :1
-            ]
-            or [block]
-        )
-        for at, block in enumerate(section.blocks)
-    )
 
 
 def _insert_after(page: Page, section: Section, text: str) -> None:

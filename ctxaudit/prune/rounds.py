@@ -9,8 +9,8 @@ from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
 from ctxaudit.moves.choice import Chooser
 from ctxaudit.moves.selection import Selection
-from ctxaudit.prune.cuts import cut_of
-from ctxaudit.prune.decisions import ADDING_RULE, GENERIC, REPEATS, Decisions, decide
+from ctxaudit.prune.cuts import REPEATS, cut_of
+from ctxaudit.prune.decisions import ADDING_RULE, GENERIC, Decisions, decide
 from ctxaudit.prune.model import Cut
 from ctxaudit.prune.pages import Line
 from ctxaudit.prune.rewriting import Rewriting

@@ -49,7 +49,9 @@ def _lines(pruning: Pruning) -> Iterator[str]:
         yield from ("", f"{total.path}: {_change(total.before, total.after)}")
         rows = [(it.lines, -it.tokens, described(it)) for it in pruning.moves if it.path == total.path]
         cuts = (cut for cut in pruning.cuts if cut.path == total.path)
-        rows += [(it.lines, -it.tokens, f"{_span(it.lines)} deleted, {it.rule}: {it.reason}") for it in cuts]
+        rows += [
+            (it.lines, -it.tokens, f"{_places(it.lines)} deleted, {it.rule}: {it.reason}") for it in cuts
+        ]
         yield from (f"  {tokens:>+6,}  {text}" for _, tokens, text in sorted(rows))
         yield from (
             f"  {it.tokens:>+6,}  added: {it.reason}" for it in pruning.additions if it.path == total.path

@@ -10,6 +10,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.moves.holds import Hold
 from ctxaudit.prose.prohibitions import rules_in
+from ctxaudit.prose.purposes import asks_for_a_check
 from ctxaudit.prose.tokens import words_in
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.tasks.subjects import CHECKS
@@ -32,6 +33,9 @@ def _essentials(context: Context) -> Iterator[tuple[Hashable, Document, int, str
             for rule in rules_in(parsed):
                 said = tuple(words_in(rule.text.replace("@", "")))
                 yield said, parsed, rule.line, "a security rule in it needs the text around it"
+            if block := asks_for_a_check(parsed):
+                yield "check", parsed, block.line, "it has the only check to run"
             for mention, subjects in giving_mentions(context.repo, parsed, ""):
                 for subject in subjects.intersection(CHECKS):
+                    yield "check", parsed, mention.line, "it has the only check to run"
                     yield subject, parsed, mention.line, f"it has the only {subject} command"

@@ -20,6 +20,10 @@ STEPS = "".join(
 RELEASES = f"## Releasing\n\n{STEPS}"
 ROWS = "".join(f"| {n} | {250 * n} | {475 + 50 * n} | {930 + 83 * n} |\n" for n in range(1, 40))
 RATES = f"## Shipping rates\n\n| Zone | Grams | Standard | Express |\n|---|---|---|---|\n{ROWS}"
+LOCAL = "## Billing (`src/billing/`)\n\n" + "".join(
+    f"- Always round invoice lines of kind {n} down, and never add them up first.\n" for n in range(14)
+)
+BILLING = {f"src/billing/part{n}.ts": "" for n in range(14)} | {f"web/{n}.ts": "" for n in range(20)}
 QUIET = Config(select=("duplicate-instruction",))
 
 

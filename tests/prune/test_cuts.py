@@ -153,3 +153,15 @@ def test_a_missing_command_is_added_once(tmp_path, commands):
     assert text.count("## Commands") == text.count("npm test") == 1
     assert "npm test" in text.partition("## Commands")[2].partition("## Conventions")[0]
     assert not pruned.again().changes
+
+
+def test_a_twin_that_differs_is_not_gutted(tmp_path):
+    files = {"AGENTS.md": TEXT, ".github/copilot-instructions.md": f"{TEXT}- Be brief.\n"}
+    assert not Pruned(tmp_path, files).plan.changes
+
+
+def test_general_advice_goes_only_where_a_section_is_made_of_it(tmp_path):
+    advice = "- Write clean, readable code.\n"
+    text = f"{OPENING}\n{RELEASES}\n{RULES}{advice}\n## Quality\n\n- Use meaningful names.\n- Keep it simple.\n"
+    after = Pruned(tmp_path, text, Config(select=("generic-advice",)))["AGENTS.md"]
+    assert (advice in after, "## Quality" in after) == (True, False)

@@ -7,9 +7,22 @@ from ctxaudit.agents.loading import load
 from ctxaudit.config import Budgets
 from ctxaudit.moves import essentials
 from ctxaudit.prune import Hold, Target
-from tests.prune.support import OPENING, OVERVIEW, QUIET, RATES, RELEASES, ROWS, RULES, STEPS, Pruned
+from tests.prune.support import (
+    BILLING,
+    LOCAL,
+    OPENING,
+    OVERVIEW,
+    QUIET,
+    RATES,
+    RELEASES,
+    ROWS,
+    RULES,
+    STEPS,
+    Pruned,
+)
 
 MANUAL = f"{OPENING}\n{RELEASES}\n{RULES}"
+SEE = "See [releases.md](docs/agents/releases.md).\n"
 POINTER = "- Before cutting a release, read [releases.md](docs/agents/releases.md).\n"
 
 
@@ -55,7 +68,7 @@ def test_sections_on_one_topic_share_a_document(tmp_path):
 )
 def test_what_must_stay_stays_with_what_gives_it_meaning(tmp_path, inside, left):
     pruned = Pruned(tmp_path, f"{OPENING}\n{RELEASES}{inside}")
-    assert pruned["AGENTS.md"] == f"{OPENING}\n## Releasing\n\n{left}\n## Where to look\n\n{POINTER}"
+    assert pruned["AGENTS.md"] == f"{OPENING}\n## Releasing\n\n{left}\n{SEE}\n## Where to look\n\n{POINTER}"
     assert pruned["docs/agents/releases.md"] == f"# Releasing\n\n{STEPS}{inside}"
 
 
@@ -127,7 +140,7 @@ def test_a_later_pruning_adds_to_the_list_and_to_its_documents(tmp_path):
     second = Pruned(
         tmp_path / "second", {"AGENTS.md": grown, "docs/agents/releases.md": first["docs/agents/releases.md"]}
     )
-    assert second["AGENTS.md"].startswith(first["AGENTS.md"] + "- Before working on shipping rates, read")
+    assert second["AGENTS.md"].startswith(first["AGENTS.md"] + "- When you need details on shipping rates, read")
     assert "## Hotfix releases" in second["docs/agents/releases.md"]
 
 
@@ -136,12 +149,6 @@ def test_twin_files_share_their_documents(tmp_path):
     pruned = Pruned(tmp_path, files)
     assert pruned["docs/agents/releases.md"] == f"# Releasing\n\n{STEPS}"
     assert all(pruned[path].endswith(POINTER) for path in files)
-
-
-LOCAL = "## Billing (`src/billing/`)\n\n" + "".join(
-    f"- Always round invoice lines of kind {n} down, and never add them up first.\n" for n in range(14)
-)
-BILLING = {f"src/billing/part{n}.ts": "" for n in range(14)} | {f"web/{n}.ts": "" for n in range(20)}
 
 
 def test_text_about_a_folder_loads_there_for_each_agent_that_can(tmp_path):
@@ -286,3 +293,66 @@ def test_the_import_of_a_folders_own_file_becomes_a_pointer(tmp_path):
     pruned = Pruned(tmp_path, {"CLAUDE.md": f"{OPENING}\n@src/CLAUDE.md\n", "src/CLAUDE.md": nested})
     assert list(pruned.plan.changes) == ["CLAUDE.md"]
     assert pruned["CLAUDE.md"].endswith("- Before working in `src/`, read [src/CLAUDE.md](src/CLAUDE.md).\n")
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "## Coding standards\n\n### Naming\n\n- Classes: PascalCase\n- Tables: plural nouns\n- Files: kebab-case\n",
+        "## Common tasks\n\n### Linting\n\n```sh\nruff check .\nruff format .\n```\n",
+    ],
+    ids=["conventions", "commands"],
+)
+def test_short_conventions_and_commands_are_not_picked_off(tmp_path, kept):
+    assert kept in Pruned(tmp_path, f"{OPENING}\n{kept}\n{RATES * 9}")["AGENTS.md"]
+
+
+def test_a_rule_that_its_author_stressed_stays(tmp_path):
+    rule = "**IMPORTANT**: Always round a rate up to the next cent.\n"
+    text = Pruned(tmp_path, f"{OPENING}\n{RATES}\n{rule}")["AGENTS.md"]
+    assert (rule in text, ROWS in text) == (True, False)
+
+
+def test_a_budget_does_not_take_a_long_list_of_rules(tmp_path):
+    rules = "".join(f"- Always keep `Queue{n}` and `Worker{n}` in step when you edit one.\n" for n in range(90))
+    config = replace(QUIET, budgets=Budgets(always_loaded_tokens=500))
+    plan = Pruned(tmp_path, {"CLAUDE.md": f"{OPENING}\n## Risk areas\n\n{rules}"}, config).plan
+    assert (plan.changes, plan.starts[0].obstacles[0].title) == ({}, "Risk areas")
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"CLAUDE.local.md": RATES * 3}, "one person's file"),
+        ({".claude/rules/rates.md": f"---\nglobs: src/**\n---\n{RATES * 3}"}, "Rename `globs` to `paths`"),
+    ],
+    ids=["personal", "lost scope"],
+)
+def test_some_files_are_not_split(tmp_path, files, reason):
+    plan = Pruned(tmp_path, files, replace(QUIET, budgets=Budgets(always_loaded_tokens=300))).plan
+    assert not plan.changes
+    assert reason in plan.starts[0].obstacles[0].reason
+
+
+def test_a_section_with_nested_fences_is_not_torn_apart(tmp_path):
+    sample = f"## Template\n\n```markdown\n# Notes\n\n```sh\nls\n```\n\n{RATES}```\n"
+    assert sample in Pruned(tmp_path, f"{MANUAL}\n{sample}")["AGENTS.md"]
+
+
+def test_a_skill_keeps_its_steps_however_long(tmp_path):
+    text = f"---\nname: ship\ndescription: Use when shipping.\n---\n\n## Step 1: Weigh\n\n```\n{ROWS}```\n"
+    config = replace(QUIET, budgets=Budgets(skill_tokens=300))
+    assert not Pruned(tmp_path, {".claude/skills/ship/SKILL.md": text}, config).plan.changes
+
+
+@pytest.mark.parametrize(
+    ("title", "said"),
+    [
+        ("Shipping Rates", "shipping rates"),
+        ("Teapost DHL Rates", "Teapost DHL rates"),
+        ("Rates: What to Charge", '"Rates: What to Charge"'),
+    ],
+)
+def test_a_heading_reads_as_part_of_its_pointer(tmp_path, title, said):
+    text = f"{OPENING}\nWe ship by Teapost.\n\n{RATES.replace('Shipping rates', title)}"
+    assert f"- When you need details on {said}, read" in Pruned(tmp_path, text)["AGENTS.md"]
