@@ -19,9 +19,8 @@ _DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER, _MANUAL = 0.4, 0.4, 0.1, 0.5
 _DECLARED_RULES, _RULE_IN_A_DESCRIPTION = 2.0, 1.5
 _STRESSED = 0.6
 _MANUAL_TOKENS = 1200
-_DOUBT = 0.18
-"""A section this likely to be essential is for every task, though its heading names an occasion."""
-_DOUBT2 = 0.25
+_DOUBT = 0.2
+"""A section this likely to be essential is for every task, whatever its heading or its length."""
 _RULE_THEMES = ("rules", "trap", "demand", "prohibition")
 
 
@@ -39,7 +38,7 @@ class Stakes:
             return max(need, _STRESSED)
         if (
             self._is_a_manual(main_section(self._document, section))
-            and self._roles.section_need(section) < _DOUBT2
+            and self._roles.section_need(section) < _DOUBT
         ):
             need *= _MANUAL
         if self._roles.of_section(section) in ("overview", "diary"):

@@ -153,7 +153,8 @@ class Scales:
             staying = self._staying(section, least_need, needed) & own
             kept = sum(self.document.tokens(line, line) for line in staying | fixed)
             sizes = self._sizes(section)
-            at_stake = sum(size * self.roles.need(it) for it, size in sizes.items() if it.line not in staying)
+            going = (it for it in sizes if it.line not in staying)
+            at_stake = sum(sizes[it] * min(self.roles.need(it), self._stakes.of(it)) for it in going)
             is_worth_a_copy = sum(sizes.values()) - kept >= min(kept, _WORTH_A_COPY)
             if is_worth_a_copy and (at_stake <= _MOST_AT_STAKE or tolerance > 1):
                 option = self._leaving(section, tolerance, staying | fixed)._replace(staying=staying)

@@ -26,6 +26,7 @@ from ctxaudit.moves.selection import Branch, Selection, is_opening, main_section
 from ctxaudit.moves.stakes import OCCASIONS
 from ctxaudit.prose.limits import limits_in
 from ctxaudit.prose.signposts import OTHER_TOPIC, short_title, topic_of
+from ctxaudit.prose.themes import themes_of_heading
 from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.roles import TextRole, roles_in
 
@@ -144,7 +145,9 @@ def _is_a_tour(document: Document, section: Section) -> bool:
     on_paths = sum(
         len(it.text) for it in blocks if folder_tree(it) or any("/" in span.text for span in it.spans)
     )
-    return section in document.sections[:2] or 3 * on_paths > sum(len(block.text) for block in blocks)
+    is_summary = not themes_of_heading(document, section).isdisjoint(("summary", "project", "architecture"))
+    is_first = section in document.sections[:2] and (is_summary or is_opening(document, section))
+    return is_first or 3 * on_paths > sum(len(block.text) for block in blocks)
 
 
 def _topic(document: Document, section: Section) -> str | None:

@@ -162,6 +162,8 @@ def test_a_twin_that_differs_is_not_gutted(tmp_path):
 
 def test_general_advice_goes_only_where_a_section_is_made_of_it(tmp_path):
     advice = "- Write clean, readable code.\n"
-    text = f"{OPENING}\n{RELEASES}\n{RULES}{advice}\n## Quality\n\n- Use meaningful names.\n- Keep it simple.\n"
+    text = (
+        f"{OPENING}\n{RELEASES}\n{RULES}{advice}\n## Quality\n\n- Use meaningful names.\n- Keep it simple.\n"
+    )
     after = Pruned(tmp_path, text, Config(select=("generic-advice",)))["AGENTS.md"]
     assert (advice in after, "## Quality" in after) == (True, False)

@@ -140,7 +140,9 @@ def test_a_later_pruning_adds_to_the_list_and_to_its_documents(tmp_path):
     second = Pruned(
         tmp_path / "second", {"AGENTS.md": grown, "docs/agents/releases.md": first["docs/agents/releases.md"]}
     )
-    assert second["AGENTS.md"].startswith(first["AGENTS.md"] + "- When you need details on shipping rates, read")
+    assert second["AGENTS.md"].startswith(
+        first["AGENTS.md"] + "- When you need details on shipping rates, read"
+    )
     assert "## Hotfix releases" in second["docs/agents/releases.md"]
 
 
@@ -314,7 +316,9 @@ def test_a_rule_that_its_author_stressed_stays(tmp_path):
 
 
 def test_a_budget_does_not_take_a_long_list_of_rules(tmp_path):
-    rules = "".join(f"- Always keep `Queue{n}` and `Worker{n}` in step when you edit one.\n" for n in range(90))
+    rules = "".join(
+        f"- Always keep `Queue{n}` and `Worker{n}` in step when you edit one.\n" for n in range(90)
+    )
     config = replace(QUIET, budgets=Budgets(always_loaded_tokens=500))
     plan = Pruned(tmp_path, {"CLAUDE.md": f"{OPENING}\n## Risk areas\n\n{rules}"}, config).plan
     assert (plan.changes, plan.starts[0].obstacles[0].title) == ({}, "Risk areas")
@@ -323,8 +327,11 @@ def test_a_budget_does_not_take_a_long_list_of_rules(tmp_path):
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
-        ({"CLAUDE.local.md": RATES * 3}, "one person's file"),
-        ({".claude/rules/rates.md": f"---\nglobs: src/**\n---\n{RATES * 3}"}, "Rename `globs` to `paths`"),
+        ({"CLAUDE.local.md": RATES + ROWS * 2}, "one person's file"),
+        (
+            {".claude/rules/rates.md": f"---\nglobs: src/**\n---\n{RATES + ROWS * 2}"},
+            "Rename `globs` to `paths`",
+        ),
     ],
     ids=["personal", "lost scope"],
 )
