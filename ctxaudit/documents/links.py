@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from urllib.parse import unquote
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents.model import Document
@@ -53,3 +54,10 @@ def with_targets(line: str, change: Callable[[str], str]) -> str:
         return match[0].removesuffix(target) + new
 
     return _TARGET.sub(changed, line)
+
+
+def anchor_meant(document: Document, written: str) -> str:
+    """People leave out the hyphen that an icon before a heading leaves in its anchor."""
+    wanted, known = unquote(written).lower(), anchors(document)
+    near = (it for it in known if it.strip("-\ufe0f") == wanted)
+    return wanted if wanted in known else next(near, wanted)

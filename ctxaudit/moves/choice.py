@@ -34,6 +34,9 @@ _LEAN_TOKENS, _LEAN_SHARE = 160, 0.08
 """A file that would lose less than this is left as it is."""
 _ONE_SUBJECT = 4
 """A rule file has one subject, so it is split only for this many times as much."""
+_SKILL_SHARE = 0.15
+"""A skill that stays over budget is split only if this much of it goes."""
+_MOST_FOLDER_FILES = 3
 _POINTER = 35
 _MOST_POINTERS = 10
 _SURELY = 0.55
@@ -89,16 +92,31 @@ class Chooser:
         if not parsed or file.role not in (*STANDING_ROLES, "skill"):
             return None
         fits = partial(self._fits, parsed)
-        is_named = file.role != "skill" and self._is_singled_out
-        is_heavy = file.role in ("instructions", "skill") and not fits([])
-        if not (is_named or is_heavy or self.wishes.all_overviews) or not self.is_editable(path):
-            return None
-        chosen: list[Selection] = []
         if file.role == "skill":
-            chosen = _no_more_than_needed([reference_parts(self.scales(path))], fits) if is_heavy else []
-        elif is_named or is_heavy:
-            chosen = _first((self._sections(path, it, ()) for it in _tolerances(estimate(parsed.body))), fits)
-        return next(iter(chosen or self._overviews(path)), None)
+            return None if fits([]) or not self.is_editable(path) else self._split_skill(path, fits)
+        is_heavy = file.role == "instructions" and not fits([]) and path not in self.postponed
+        is_due = is_heavy or self._is_singled_out
+        if not (is_due or self.wishes.all_overviews) or not self.is_editable(path):
+            return None
+        attempts = (self._sections(path, it, ()) for it in _tolerances(estimate(parsed.body)) if is_due)
+        return next(iter(_first(attempts, fits) or self._overviews(path)), None)
+
+    def _split_skill(self, path: str, fits: _Test) -> Selection | None:
+        scales = self.scales(path)
+        chosen = _no_more_than_needed([reference_parts(scales)], fits)
+        saved = sum(branch.tokens for it in chosen for branch in it.branches)
+        is_worth_it = fits(chosen) or saved >= _SKILL_SHARE * estimate(scales.document.body)
+        return chosen[0] if chosen and is_worth_it else None
+
+    @cached_property
+    def postponed(self) -> Sequence[str]:
+        """Subfolders' files that are over budget, when they are too many to review in one patch."""
+        heavy = [
+            file.path
+            for file, parsed in self.facts.documents("instructions")
+            if file.path not in self._loaded and not self._fits(parsed, [])
+        ]
+        return heavy if len(heavy) > _MOST_FOLDER_FILES and not self._is_singled_out else ()
 
     @property
     def editable_at_start(self) -> list[str]:

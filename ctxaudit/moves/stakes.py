@@ -19,7 +19,7 @@ _DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER, _MANUAL = 0.4, 0.4, 0.1, 0.5
 _DECLARED_RULES, _RULE_IN_A_DESCRIPTION = 2.0, 1.5
 _STRESSED = 0.6
 _MANUAL_TOKENS = 1200
-_DOUBT = 0.2
+_DOUBT = 0.18
 """A section this likely to be essential is for every task, whatever its heading or its length."""
 _RULE_THEMES = ("rules", "trap", "demand", "prohibition")
 

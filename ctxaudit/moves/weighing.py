@@ -32,7 +32,7 @@ _GAP = 70
 """For a subsection that stays while its parent moves."""
 _BROKEN_SERIES = 250
 """For parting numbered subsections."""
-_FRAYING = 120
+_FRAYING = 60
 """For a section of conventions or everyday commands, so that the short ones stay together."""
 _REMNANT = 25
 _MOST_AT_STAKE = 200

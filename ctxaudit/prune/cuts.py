@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.drawings import folder_tree
-from ctxaudit.documents.links import anchors
+from ctxaudit.documents.links import anchor_meant, anchors
 from ctxaudit.documents.structure import COLONS, announces, block_lines, is_header, line_ranges
 from ctxaudit.findings import Finding
 from ctxaudit.moves import essentials
@@ -118,8 +118,8 @@ def contents_entries(document: Document) -> Mapping[Block, int]:
     items = (
         it for it in document.blocks if it.kind == "item" and [link.label for link in it.links] == [it.text]
     )
-    targets = {item: unquote(item.links[0].target).lower() for item in items}
-    return {item: anchors(document).get(it[1:], 0) for item, it in targets.items() if it.startswith("#")}
+    targets = {item: item.links[0].target[1:] for item in items if item.links[0].target.startswith("#")}
+    return {item: anchors(document).get(anchor_meant(document, it), 0) for item, it in targets.items()}
 
 
 def _bare_names(block: Block) -> list[str]:

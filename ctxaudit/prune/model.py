@@ -97,7 +97,7 @@ class Pruning:
     left: Sequence[Finding]
     """What takes a person's judgement: stale references, conflicts, and lines that are redundant in part."""
     skipped: Sequence[Obstacle]
-    """Start-up text that is not ours to edit."""
+    """Start-up text that is not ours to edit, and files that are left for a patch of their own."""
     held: Sequence[Hold]
     """Those of the caller's holds that stopped a move or a cut."""
     starts: Sequence[Start]

@@ -1,5 +1,6 @@
 """Why an agent still loads what it does."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from ctxaudit.agents.loading import Context
@@ -57,6 +58,12 @@ def _essential(kinds: Sequence[str], is_mostly_so: bool) -> str:
     if kinds and is_mostly_so:
         return listed(kinds)
     return "most tasks are likely to need it" + (f", and it has {listed(kinds)}" if kinds else "")
+
+
+def postponed(chooser: Chooser) -> Iterator[Obstacle]:
+    for path in filter(chooser.is_editable, chooser.postponed):
+        reason = f"it is over budget too, so run `ctxaudit prune {shlex.quote(path)}` next"
+        yield Obstacle(path, None, "", reason, estimate(chooser.facts.repo.read_text(path)))
 
 
 def not_ours(facts: Facts) -> Iterator[Obstacle]:

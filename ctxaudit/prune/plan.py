@@ -14,7 +14,7 @@ from ctxaudit.moves.holds import Hold
 from ctxaudit.prune.copies import copied_files
 from ctxaudit.prune.decisions import ADDING_RULE, CUTTING_RULES, Decisions, decide
 from ctxaudit.prune.model import FileTotal, Pruning, Start, Target
-from ctxaudit.prune.obstacles import not_ours, obstacles
+from ctxaudit.prune.obstacles import not_ours, obstacles, postponed
 from ctxaudit.prune.rewriting import Rewriting
 from ctxaudit.prune.rounds import settled
 from ctxaudit.prune.verification import losses
@@ -53,7 +53,7 @@ def prune(
         left=sorted(
             (it for it in findings if _is_left(it, chooser, result)), key=lambda it: (it.path, it.line)
         ),
-        skipped=[it for it in not_ours(saved) if it.path in report.files],
+        skipped=[it for it in (*not_ours(saved), *postponed(chooser)) if it.path in report.files],
         held=_in_effect(held, decide(unhindered, findings)) if held else (),
         starts=list(_starts(saved, chooser, result)),
         totals=list(_totals(report, result, changes)),

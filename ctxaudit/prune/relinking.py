@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
-from ctxaudit.documents.links import anchors, definitions, with_targets
+from ctxaudit.documents.links import anchor_meant, anchors, definitions, with_targets
 from ctxaudit.moves.homes import relative
 from ctxaudit.moves.units import lines_of
 from ctxaudit.prune.pages import Line, Page
@@ -71,7 +71,7 @@ def _target(repo: Repo, places: _Places, source: str, page: str, target: str) ->
     name, mark, anchor = target.partition("#")
     path = join(parent(source), unquote(name)) if name else source
     parsed = document(repo, path) if anchor and path.endswith(".md") else None
-    named = unquote(anchor).lower()
+    named = anchor_meant(parsed, anchor) if parsed else ""
     new = places.get((parsed.path, anchors(parsed).get(named, 0))) if parsed else None
     if parsed and new and new != (parsed.path, named):
         return f"{'' if new[0] == page else relative(page, new[0])}#{new[1]}"

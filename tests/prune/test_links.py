@@ -48,3 +48,8 @@ def test_a_table_of_contents_loses_the_entries_that_moved(tmp_path):
     pruned = Pruned(tmp_path, f"{OPENING}\n{contents}\n{RELEASES}\n{RULES}")
     assert pruned["AGENTS.md"].startswith(f"{OPENING}\n- [Conventions](#conventions)\n\n{RULES}")
     assert [(cut.rule, cut.lines) for cut in pruned.plan.cuts] == [("contents", ((5, 5),))]
+
+
+def test_a_link_that_leaves_out_an_icons_hyphen_follows_its_heading(tmp_path):
+    text = f"{OPENING}\nSee [the steps](#releasing) first.\n\n{RELEASES.replace('## ', '## 🚀 ')}"
+    assert "[the steps](docs/agents/releases.md#-releasing)" in Pruned(tmp_path, text)["AGENTS.md"]

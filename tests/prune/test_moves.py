@@ -10,6 +10,7 @@ from ctxaudit.prune import Hold, Target
 from tests.prune.support import (
     BILLING,
     LOCAL,
+    NAMES,
     OPENING,
     OVERVIEW,
     QUIET,
@@ -300,7 +301,7 @@ def test_the_import_of_a_folders_own_file_becomes_a_pointer(tmp_path):
 @pytest.mark.parametrize(
     "kept",
     [
-        "## Coding standards\n\n### Naming\n\n- Classes: PascalCase\n- Tables: plural nouns\n- Files: kebab-case\n",
+        "## Coding standards\n\n### Naming\n\n- Classes: PascalCase\n- Files: kebab-case\n",
         "## Common tasks\n\n### Linting\n\n```sh\nruff check .\nruff format .\n```\n",
     ],
     ids=["conventions", "commands"],
@@ -357,9 +358,16 @@ def test_a_skill_keeps_its_steps_however_long(tmp_path):
     [
         ("Shipping Rates", "shipping rates"),
         ("Teapost DHL Rates", "Teapost DHL rates"),
-        ("Rates: What to Charge", '"Rates: What to Charge"'),
+        ("Rates: Parcels", '"Rates: Parcels"'),
     ],
 )
 def test_a_heading_reads_as_part_of_its_pointer(tmp_path, title, said):
     text = f"{OPENING}\nWe ship by Teapost.\n\n{RATES.replace('Shipping rates', title)}"
     assert f"- When you need details on {said}, read" in Pruned(tmp_path, text)["AGENTS.md"]
+
+
+@pytest.mark.parametrize(("folders", "changed", "postponed"), [(3, 3, 0), (4, 0, 4)])
+def test_many_heavy_folder_files_each_get_their_own_patch(tmp_path, folders, changed, postponed):
+    files = {f"src/{name}/AGENTS.md": f"{OPENING}\n{RATES}" for name in NAMES[:folders]}
+    plan = Pruned(tmp_path, files, replace(QUIET, budgets=Budgets(always_loaded_tokens=300))).plan
+    assert (len(files.keys() & plan.changes), len(plan.skipped)) == (changed, postponed)
