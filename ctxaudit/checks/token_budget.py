@@ -10,6 +10,7 @@ reference material behind a pointer. An import saves nothing. Budgets are set un
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from shlex import quote
 from typing import NamedTuple
 
 from ctxaudit.agents.in_use import agents_set_up
@@ -96,7 +97,7 @@ def _over_budget(facts: Facts, weight: _Weight, with_moves: bool) -> Finding:
     when = f"more for work in {context.cwd}/" if context.cwd else "in every session"
     message = f"{context.title} loads about {total:,} tokens {when}; the budget is {budget:,}"
     sections, movable = heavy.in_loaded_files(facts, files, with_moves)
-    evidence, fix = [*_shares(files), *sections], _fix(movable, _SHRINK_FILES)
+    evidence, fix = [*_shares(files), *sections], _fix(movable, _SHRINK_FILES, path)
     if 10 * listing > total:
         longest = max((*context.skills, *context.subagents), key=lambda listed: len(listed.entry))
         note = f"the whole listing of skills takes about {listing:,} tokens, and this entry is its longest"
@@ -133,7 +134,7 @@ def _long_file(facts: Facts, file: LoadedFile) -> Iterator[Finding]:
         message = f"These {lines:,} lines load in every session, {cost}; the advice is {limit} lines"
         excess = file.tokens * (lines - limit) // lines
         finding = _finding(
-            file.path, message, _fix(movable, _SHRINK_FILES), evidence, "always loaded", excess
+            file.path, message, _fix(movable, _SHRINK_FILES, file.path), evidence, "always loaded", excess
         )
         yield replace(finding, severity="note")
 
@@ -186,13 +187,13 @@ def _long_skill(facts: Facts, parsed: Document, with_moves: bool) -> Finding:
         f"the budget is {budgets.skill_tokens:,} tokens or {budgets.skill_lines:,} lines"
     )
     evidence, movable = heavy.in_skill(facts, parsed, with_moves)
-    fix, excess = _fix(movable, _SHRINK_SKILL), _excess_of_skill(facts, parsed)
+    fix, excess = _fix(movable, _SHRINK_SKILL, parsed.path), _excess_of_skill(facts, parsed)
     return _finding(parsed.path, message, fix, evidence, "skill body", excess)
 
 
-def _fix(movable: int | None, by_hand: str) -> str:
+def _fix(movable: int | None, by_hand: str, path: str) -> str:
     if movable is None:
-        return f"{by_hand} `ctxaudit prune` shows what can move."
+        return f"{by_hand} `ctxaudit prune {quote(path)}` shows what can move."
     return (
         f"Run `ctxaudit prune`, which moves about {movable:,} tokens behind pointers." if movable else by_hand
     )
