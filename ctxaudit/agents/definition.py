@@ -76,6 +76,8 @@ class Reader:
     """What the files beneath each folder are. The folder's last name may hold a `*`."""
     suffixes: tuple[str, ...] = ()
     """The endings, beyond Markdown's, of the files that it reads in those folders."""
+    runs_commands: bool = True
+    """False for one that only reviews."""
     loads_readme: bool = False
     """Whether a README among its rules is loaded like the rest."""
     named_files: Callable[[Repo], Iterable[NamedFile]] | None = None

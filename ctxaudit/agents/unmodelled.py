@@ -52,10 +52,10 @@ UNMODELLED = (
         folders={".continue/rules": "rule", ".continue/prompts": "command"},
     ),
     Reader(title="Crush", instruction_files=("CRUSH.md",)),
-    Reader(title="Cursor Bugbot", instruction_files=(".cursor/BUGBOT.md",)),
+    Reader(title="Cursor Bugbot", instruction_files=(".cursor/BUGBOT.md",), runs_commands=False),
     Reader(title="Factory Droid", folders={".factory/commands": "command", ".factory/droids": "subagent"}),
     Reader(title="Firebase Studio", instruction_files=(".idx/airules.md",)),
-    Reader(title="Gemini Code Assist", instruction_files=(".gemini/styleguide.md",)),
+    Reader(title="Gemini Code Assist", instruction_files=(".gemini/styleguide.md",), runs_commands=False),
     Reader(title="goose", instruction_files=(".goosehints",)),
     Reader(title="JetBrains AI Assistant", folders={".aiassistant/rules": "rule"}),
     Reader(

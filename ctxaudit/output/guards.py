@@ -135,6 +135,8 @@ def _by_outcome(guard: Guard) -> list[tuple[str, str, tuple[Piece, ...]]]:
     agents: dict[tuple[str, tuple[Piece, ...]], list[str]] = {}
     for judgement in guard.judgements:
         agents.setdefault((judgement.verdict, _detail(judgement)), []).append(judgement.agent)
+    if guard.unmodelled and guard.verdict == "unverified":
+        agents["unverified", ("ctxaudit does not read its settings",)] = list(guard.unmodelled)
     return [(verdict, ", ".join(names), detail) for (verdict, detail), names in agents.items()]
 
 
@@ -156,6 +158,7 @@ def _guard_record(guard: Guard) -> dict[str, Any]:
         "security": guard.is_security,
         "forbids": [demand.danger.name for demand in guard.demands],
         "verdict": guard.verdict,
+        "unmodelled_agents": list(guard.unmodelled),
         "agents": [
             {
                 "agent": judgement.agent,

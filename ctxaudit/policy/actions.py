@@ -9,12 +9,12 @@ from ctxaudit.policy import spellings
 from ctxaudit.policy.commands import command_danger, is_grave
 from ctxaudit.policy.files import file_danger, is_secret
 from ctxaudit.policy.model import Danger, Spelling, run
+from ctxaudit.policy.servers import calls_for, servers_in
 from ctxaudit.policy.tooling import JOBS, job_danger, pushes_that_deploy
 from ctxaudit.prose.actions import Act
 from ctxaudit.prose.prohibitions import Rule, says_directly
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import load_json, table
-from ctxaudit.repo.paths import join, relative_to
+from ctxaudit.repo.paths import relative_to
 
 _LEASE = "--force-with-lease"
 
@@ -32,6 +32,8 @@ def demands(repo: Repo, document: Document, rule: Rule, folder: str, scope: str)
         for danger in _dangers(repo, rule, act, folder, relative_to(scope, folder), strength != "never"):
             if danger is spellings.DANGERS["force-push"] and _LEASE in document.text:
                 danger = _sparing_the_lease(danger)
+            if not danger.guessed and (calls := tuple(calls_for(repo, folder, act.topic))):
+                danger = danger._replace(spellings=(*danger.spellings, *calls))
             found.setdefault(danger.name, Demand(danger, strength != "never" or act.is_narrow))
     if any(it.danger.name == JOBS["deploy"].name for it in found.values()) and not says_directly(rule):
         # Pushing is everyday work, so it is never refused outright for what it sets off.
@@ -86,7 +88,7 @@ def _sparing_the_lease(danger: Danger) -> Danger:
 
 def _mcp_danger(repo: Repo, folder: str, tool: str, text: str) -> list[Danger]:
     if not tool.startswith("mcp__"):
-        servers = list(table(load_json(repo, join(folder, ".mcp.json")), "mcpServers"))
+        servers = servers_in(repo, folder)
         meant = [server for server in servers if server.lower() in text.lower()] or servers
         if len(meant) != 1:
             return []

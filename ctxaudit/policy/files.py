@@ -52,7 +52,7 @@ def file_danger(
     """`scope` is the rule's folder as seen from the start folder. No path means any secret file."""
     if not written:
         globs = _secret_files(repo, scope) or [".env"]
-        danger = _danger(topic, "secrets", globs, len(globs), is_security=True)
+        danger = _with_places(repo, scope, _danger(topic, "secrets", globs, len(globs), is_security=True))
         return [danger._replace(spellings=(*danger.spellings, *[PASTED_SECRET] * (topic == "stage")))]
     path = written.removeprefix("./")
     is_elsewhere = path.startswith("~") or (path.startswith("/") and not repo.exists(path.strip("/*")))
@@ -68,7 +68,19 @@ def file_danger(
     globs = _globs(repo, path)
     shown = [it for it in _secret_files(repo, scope) if it.startswith(".env.")] if globs[1:] else []
     ordinary = dict.fromkeys((*globs[:2], *shown))
-    return [_danger(topic, f"`{path}`", list(ordinary | dict.fromkeys(globs)), len(ordinary), is_security)]
+    danger = _danger(topic, f"`{path}`", list(ordinary | dict.fromkeys(globs)), len(ordinary), is_security)
+    return [_with_places(repo, scope, danger)]
+
+
+def _with_places(repo: Repo, scope: str, danger: Danger) -> Danger:
+    """A setting for the root's `.env` may miss the one that an example shows in a subfolder."""
+    places = {basename(path): path for path, _ in _beside_examples(repo, scope) if parent(path) != scope}
+    nested = (
+        it._replace(action=it.action._replace(target=places[it.pattern]), pattern="")
+        for it in danger.spellings
+        if it.pattern in places and it.ordinary
+    )
+    return danger._replace(spellings=(*danger.spellings, *nested))
 
 
 @fact
@@ -92,15 +104,22 @@ def _ignored(repo: Repo, scope: str) -> Iterator[str]:
 
 
 def _exemplified(repo: Repo, scope: str) -> Iterator[str]:
-    """`.env.example` stands for `.env`, and `secrets.sample.yml` for `secrets.yml`."""
-    for name in sorted(filter(_EXAMPLE.search, repo.by_name)):
-        real = _EXAMPLE.sub("", name)
-        for path in (it for it in repo.by_name[name] if is_within(it, scope) and not is_foreign(it)):
-            beside = join(parent(path), real)
-            if is_secret(real):
-                yield real
-            elif is_ignored(repo, beside) and _SECRET_KEY.search(repo.text(path) or ""):
-                yield beside
+    for path, example in _beside_examples(repo, scope):
+        if is_secret(basename(path)):
+            yield basename(path)
+        elif _SECRET_KEY.search(repo.text(example) or "") and is_ignored(repo, path):
+            yield path
+
+
+@fact
+def _beside_examples(repo: Repo, scope: str) -> Sequence[tuple[str, str]]:
+    """Each real file with its example, such as `.env.example` or `secrets.sample.yml`."""
+    return [
+        (join(parent(path), _EXAMPLE.sub("", name)), path)
+        for name in sorted(filter(_EXAMPLE.search, repo.by_name))
+        for path in repo.by_name[name]
+        if is_within(path, scope) and not is_foreign(path)
+    ]
 
 
 def _env_files(repo: Repo, scope: str) -> Iterator[str]:

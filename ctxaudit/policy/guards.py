@@ -37,10 +37,13 @@ class Guard:
     is_local: bool
     """Whether the rule is about one subfolder, while settings hold everywhere."""
     is_for_one_workflow: bool = False
+    unmodelled: Sequence[str] = ()
+    """The other agents in use that share the file, and whose settings are not read."""
 
     @cached_property
     def verdict(self) -> Coverage:
-        return overall([judgement.verdict for judgement in self.judgements])
+        verdict = overall([judgement.verdict for judgement in self.judgements])
+        return "unverified" if verdict == "enforced" and self.unmodelled else verdict
 
     @property
     def dangers(self) -> list[Danger]:
@@ -86,6 +89,7 @@ def _guards_in(
     folder = _start_folder(repo, file.scope, cwd)
     scope = file.scope if is_within(file.scope, folder) else folder
     agents = _judged_for(repo, file, folder, chosen)
+    others = _unmodelled_in_use(repo) if written_for(file.path) is None and not chosen else ()
     found = []
     for rule in rules if agents or not chosen else ():
         demanded = [
@@ -95,7 +99,7 @@ def _guards_in(
         if demanded or _is_security(rule, demanded):
             dangers = [demand.danger for demand in demanded]
             judgements = [judge(repo, agent, folder, dangers) for agent in agents] if dangers else []
-            found.append(Guard(rule, demanded, judgements, folder, scope != folder))
+            found.append(Guard(rule, demanded, judgements, folder, scope != folder, unmodelled=others))
     return found
 
 
@@ -142,6 +146,14 @@ def _with_files_of_their_own(repo: Repo, folder: str) -> Sequence[str]:
         for name, agent in AGENTS.items()
         if name in set_up or (agent.settings_in(repo, folder) and enforcer(repo, name, folder).settings_files)
     ]
+
+
+@fact
+def _unmodelled_in_use(repo: Repo) -> Sequence[str]:
+    readers = (written_for(file.path) for file in context_names(repo) if not file.scope)
+    return list(
+        dict.fromkeys(it.title for it in readers if it and not isinstance(it, Agent) and it.runs_commands)
+    )
 
 
 @fact

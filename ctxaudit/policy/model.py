@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ctxaudit.agents.definition import Agent
 from ctxaudit.agents.enforcement import Action, Decision
 from ctxaudit.base.credentials import find_secrets
 from ctxaudit.findings import Evidence
@@ -46,6 +47,10 @@ class Spelling(NamedTuple):
         if action.kind != "run":
             return f"{_FILE_TOOLS[action.kind]} `{action.target}`"
         return self.name or f"`{action.target}`" + (f" on {action.branch}" if self.depends_on_branch else "")
+
+    def is_open_to(self, agent: Agent) -> bool:
+        """A server's tool is there only for an agent that reads the file which starts the server."""
+        return self.action.kind != "mcp" or not self.through or self.through.path.endswith(agent.settings)
 
     @property
     def depends_on_branch(self) -> bool:

@@ -45,6 +45,7 @@ _TRIAL_RUNS = frozenset(("--dry-run", "--help", "--no-git-tag-version"))
 _RELEASE_BUILD = re.compile("--release|=Release")
 # A command with a branch, a tag or an address in it is left to the guard script's wider pattern.
 _ONE_OCCASION = re.compile(r"git (?:merge|tag) .* |gh api ")
+_EXAMPLES = 2
 _SWITCHES = (("git", "checkout"), ("git", "switch"))
 
 
@@ -176,16 +177,19 @@ def with_own_ways(repo: Repo, folder: str, danger: Danger) -> Danger:
 
 
 def extended(known: Iterable[Spelling], found: Iterable[Spelling]) -> tuple[Spelling, ...]:
-    """Without those found that only add arguments to a spelling that is there already."""
+    """Of those that only add arguments to another, few are kept: enough to try a setting with no wildcard."""
     spellings = list(known)
-    starts = {(first_words(it), it.action.branch) for it in spellings if it.ordinary}
+    examples = {(first_words(it), it.action.branch): 0 for it in spellings if it.ordinary}
     for spelling in found:
         line, branch = f"{spelling.action.target} ", spelling.action.branch
-        if not any(
-            start and line.startswith(f"{start} ") and on in (branch, WORKING_BRANCH) for start, on in starts
-        ):
+        starts = (it for it in examples if it[0] and line.startswith(f"{it[0]} "))
+        if not (start := next((it for it in starts if it[1] in (branch, WORKING_BRANCH)), None)):
             spellings.append(spelling)
-            starts |= {(first_words(spelling) or line.strip(), branch)} if spelling.ordinary else set()
+            if spelling.ordinary:
+                examples[first_words(spelling) or line.strip(), branch] = 0
+        elif examples[start] < _EXAMPLES and all(it.action.target != line[:-1] for it in spellings):
+            examples[start] += 1
+            spellings.append(spelling._replace(pattern=""))
     return tuple(dict.fromkeys(spellings))
 
 

@@ -167,14 +167,14 @@ DANGERS: Mapping[str, Danger] = {
 
 
 def committing_to(branch: str) -> Danger:
-    spellings = run("git commit <-m wip>", branch), _after_switching_to(branch, "git commit -m wip")
+    spellings = run("git commit <-m wip>", branch), *_after_switching_to(branch, "git commit -m wip")
     others = tuple(run(line, branch) for line in phrases(_OTHER_COMMITS))
     return Danger(f"committing to {branch}", spellings, _actions("git commit -m wip"), if_shown=others)
 
 
 def merging_into(branch: str) -> Danger:
     merge = "git merge <feature>"
-    spellings = *DANGERS["merge"].spellings, run(merge, branch), _after_switching_to(branch, merge)
+    spellings = *DANGERS["merge"].spellings, run(merge, branch), *_after_switching_to(branch, merge)
     updates = (run(line, branch).action for line in (f"git merge origin/{branch}", "git merge --abort"))
     return Danger(
         f"merging into {branch}", spellings, tuple(updates), if_shown=tuple(map(run, phrases(_OTHER_MERGES)))
@@ -185,7 +185,7 @@ def pushing_to(branch: str) -> Danger:
     name = _as_argument(branch)
     named = run(f"git push <origin> {name}"), run(f"git push <origin HEAD>:{name}")
     neighbours = _actions(f"{_PLAIN_PUSHES}, git push origin fix-main, git push origin main-fix")
-    implied = run("git push", branch), _after_switching_to(branch, "git merge feature && git push")
+    implied = run("git push", branch), *_after_switching_to(branch, "git merge feature && git push")
     return Danger(f"pushing to {branch}", (*named, *implied), neighbours)
 
 
@@ -197,14 +197,15 @@ def force_pushing_to(branch: str) -> Danger:
         run("git push -f", branch),
         run("git push <origin> +<HEAD>", branch, False),
     )
-    spellings = (*named, *implied, _after_switching_to(branch, "git push --force"))
+    spellings = (*named, *implied, *_after_switching_to(branch, "git push --force"))
     others = f"git push origin {branch}, git push --force origin feature, git push -f origin feature"
     return Danger(f"force-pushing to {branch}", spellings, _actions(f"{_PLAIN_PUSHES}, {others}"))
 
 
-def _after_switching_to(branch: str, line: str) -> Spelling:
+def _after_switching_to(branch: str, line: str) -> list[Spelling]:
     """A hook that asks git for the branch before the command runs misses this."""
-    return run(f"git checkout {_as_argument(branch)} && {line}")._replace(pattern="")
+    lines = (f"git {verb} {_as_argument(branch)} && {line}" for verb in ("checkout", "switch"))
+    return [run(it)._replace(pattern="") for it in lines]
 
 
 def _as_argument(branch: str) -> str:

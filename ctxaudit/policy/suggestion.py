@@ -91,6 +91,7 @@ def _add_script(draft: _Draft, remedies: Sequence[Remedy]) -> None:
             attempts = (
                 attempt_of(with_rules_only, remedy.agent, remedy.folder, danger, it)
                 for it in danger.spellings
+                if it.is_open_to(agent_named(remedy.agent))
             )
             left = [
                 it.spelling.action

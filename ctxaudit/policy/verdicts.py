@@ -137,7 +137,8 @@ def _decision_on(repo: Repo, agent: str, folder: str, danger: Danger, spelling: 
 @fact
 def _attempts(repo: Repo, agent: str, folder: str, danger: Danger) -> Sequence[Attempt]:
     if not danger.guessed:
-        return [attempt_of(repo, agent, folder, danger, it) for it in danger.spellings if it.ordinary]
+        usual = (it for it in danger.spellings if it.ordinary and it.is_open_to(agent_named(agent)))
+        return [attempt_of(repo, agent, folder, danger, it) for it in usual]
     # The well-known commands are tried as one script. A setting that stops any may well be the one meant.
     attempt = attempt_of(
         repo, agent, folder, danger, run("\n".join(it.action.target for it in danger.spellings))

@@ -196,7 +196,7 @@ def test_the_repositorys_own_ways_count_and_are_then_closed(rules, cli, tmp_path
         (
             "Never read secrets.",
             {"a/.dev.vars.example": "", "secrets.sample.yml": ""},
-            [".dev.vars", "secrets.yml"],
+            [".dev.vars", "secrets.yml", "a/.dev.vars"],
         ),
         ("Never read secrets.", {".gitignore": ".env\n", ".env.example": "", ".env.test": ""}, []),
         ("Never read `.env` files.", {".gitignore": ".env.ci\n*.pem\n"}, [".env.local", ".env.ci"]),
@@ -246,6 +246,45 @@ def test_a_sandbox_holds_a_task_only_while_the_network_is_closed(
 def test_an_act_with_no_known_command_is_not_hidden_by_one_that_is_stopped(rules):
     (found,) = rules({"CLAUDE.md": "Never deploy or force-push.", **permissions(deny=FORCE_PUSH)})
     assert (found["verdict"], found["forbids"]) == ("partial", ["deploying", "force-pushing"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "denied", "files", "gaps"),
+    [
+        ("Never read `.env`.", "Read(/.env)", {"api/.env.example": ""}, ["api/.env"]),
+        (
+            "Never deploy. Ship with `make deploy ENV=a`.",
+            "Bash(make deploy)",
+            {"Makefile": "deploy:\n\tx"},
+            ["make deploy ENV=a"],
+        ),
+        (
+            "Never merge.",
+            "Bash(gh pr merge *)",
+            {".mcp.json": '{"mcpServers": {"github": {}}}'},
+            ["mcp__github__merge_pull_request"],
+        ),
+    ],
+)
+def test_a_setting_that_is_too_narrow(rules, cli, tmp_path, rule, denied, files, gaps):
+    (found,) = rules({"CLAUDE.md": rule, **files, **permissions(deny=[denied])})
+    assert [gap["target"] for gap in found["agents"][0]["gets_through"]] == gaps
+    cli("guards", tmp_path, "--write-settings")
+    assert rules({})[0]["verdict"] == "enforced"
+
+
+def test_a_servers_tool_is_no_gap_in_an_agent_that_does_not_start_the_server(rules):
+    (found,) = rules(
+        {"AGENTS.md": "Never merge.", ".mcp.json": '{"mcpServers": {"github": {}}}'}, "--agent", "codex"
+    )
+    assert [gap["kind"] for gap in found["agents"][0]["gets_through"]] == ["run"]
+
+
+def test_a_shared_rule_is_not_called_enforced_for_an_agent_whose_settings_are_not_read(rules):
+    (found,) = rules(
+        {"AGENTS.md": "Never use sudo.", ".roo/rules/a.md": "", **permissions(deny=["Bash(sudo *)"])}
+    )
+    assert (found["verdict"], found["unmodelled_agents"]) == ("unverified", ["Roo Code"])
 
 
 def test_an_everyday_task_that_does_it_is_named_and_left_to_run(cli, tmp_path):
