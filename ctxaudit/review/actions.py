@@ -130,7 +130,7 @@ def _steps(pruning: Pruning) -> str:
     sentences = [f"{steps} of text that not every session needs."]
     if move := max(pruning.moves, key=lambda move: move.tokens, default=None):
         name = f'"{move.title}" in `{move.path}`' if move.title else f"in `{move.path}`"
-        sentences.append(f"The largest move is {name}, of {count(move.tokens, 'token')}.")
+        sentences.append(f"The largest move is {name}.")
     if pruning.held:
         sentences.append(f"More is held back, since {pruning.held[0].reason}.")
     return " ".join(sentences)

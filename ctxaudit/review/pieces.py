@@ -18,10 +18,11 @@ from ctxaudit.base.credentials import mask
 from ctxaudit.base.memo import fact
 from ctxaudit.base.messages import count
 from ctxaudit.documents import Document, Section, document
-from ctxaudit.documents.tokens import estimate
+from ctxaudit.documents.tokens import Family, estimate
 from ctxaudit.experiment.folders import short_hash
 from ctxaudit.experiment.pieces import digest, section_arms, skill_arm
 from ctxaudit.facts import Facts
+from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.output.terminal import visible
 from ctxaudit.policy.guards import security_rules
 from ctxaudit.repo import Repo
@@ -83,9 +84,11 @@ class Piece:
 
 def pieces_of(report: Report, ledger: str = "") -> list[Piece]:
     facts = report.facts
-    at_start = {file.path for context in report.contexts for file in context.loaded}
+    # A file is counted as the heaviest of the agents that start with it counts it.
+    contexts = [*report.contexts, *sorted(judged_contexts(facts), key=lambda context: context.tokens)]
+    families = {file.path: file.family for context in contexts for file in context.loaded}
     documents = filter(None, (document(facts.repo, path) for path in _holders_of_sections(facts, ledger)))
-    sections = (piece for it in documents for piece in _sections(facts.repo, it, it.path in at_start))
+    sections = (piece for it in documents for piece in _sections(facts.repo, it, families.get(it.path)))
     return list(_fit_to_show([*sections, *_skills(report), *_hooks(facts)]))
 
 
@@ -147,13 +150,17 @@ def _fit_to_show(pieces: Iterable[Piece]) -> Iterator[Piece]:
         yield replace(piece, label=label + f" ({seen[label]})" * (seen[label] > 1), arm=arm)
 
 
-def _sections(repo: Repo, parsed: Document, at_start: bool) -> Iterator[Piece]:
+def _sections(repo: Repo, parsed: Document, family: Family | None) -> Iterator[Piece]:
+    """`family` is None for a file that no agent starts with."""
     arms = {section: arm for arm, section in section_arms(parsed).items()}
-    when = "at every start" if at_start else "on demand"
+    when = "at every start" if family else "on demand"
     for section in parsed.sections:
         if not section.blocks and section.parent is None:
             continue
-        own, whole = (parsed.tokens(section.line, end) for end in (section.own_end_line, section.end_line))
+        own, whole = (
+            estimate(parsed.source(section.line, end) + "\n", family or "claude")
+            for end in (section.own_end_line, section.end_line)
+        )
         beneath = f" ({whole:,} with subsections)" if section.children and section.level else ""
         yield Piece(
             kind="section",
@@ -163,7 +170,7 @@ def _sections(repo: Repo, parsed: Document, at_start: bool) -> Iterator[Piece]:
             end_line=section.own_end_line,
             tokens=own,
             cost=f"{count(own, 'token')} {when}{beneath}",
-            at_start=at_start,
+            at_start=family is not None,
             depth=len(section.lineage()) - 1,
             has_own_text=not all(_IMPORTS.fullmatch(block.text) for block in section.blocks),
             text=_own_text(section),

@@ -65,3 +65,9 @@ def test_the_picture_and_the_ranking_agree_with_prune(cli, review, tmp_path):
     assert before["listing"] == after["listing"] and "added" in after.keys() - before.keys()
     ranked = json.loads(cli("review", tmp_path, tmp_path / ".claude", "--format", "json").out)["repositories"]
     assert ranked[0]["removable_tokens"] == found["removable_tokens"] == start["before"] - start["after"]
+
+
+def test_sections_add_up_to_the_start_of_the_agent_that_loads_them(review):
+    found = review({"AGENTS.md": releasing(60), "CLAUDE.md": "Be brief.\n"})
+    sections = sum(piece["tokens"] for piece in found["pieces"] if piece["path"] == "AGENTS.md")
+    assert sections == pytest.approx(sum(found["startup"][0]["before"].values()), rel=0.02)

@@ -77,6 +77,7 @@ def startup(review: Review) -> Part:
         + f", or {it.tokens_after:,} once pruned" * (it.tokens_after != it.tokens_before)
         for it in (first, *others)
     ]
+    sentences += [] if review.pruning.tokens_saved else ["Pruning would take nothing out"]
     columns = ("Role", "Now", "Pruned")[: 1 + len(sides)]
     return Part("Start-up tokens", f"{'. '.join(sentences)}.", columns, rows, numbers=len(sides))
 
