@@ -7,6 +7,7 @@ from datetime import date
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ctxaudit.auditor import audit
 from ctxaudit.base.credentials import mask
@@ -31,7 +32,9 @@ from ctxaudit.review.measurements import current_pins, measurements, standing_de
 from ctxaudit.review.pieces import Piece, pieces_of, unread_files, worth_a_row
 from ctxaudit.review.retests import Retests
 from ctxaudit.review.startup import Startup, startup_pruning, startups
-from ctxaudit.review.usage import PastUse
+
+if TYPE_CHECKING:
+    from ctxaudit.review.usage import PastUse
 
 _ACTIONS = 3
 
@@ -77,7 +80,7 @@ class Review:
     """Files of ours that could not be read."""
     records: Mapping[str, bytes]
     """The ledger and the page of tasks, where they differ from what is saved."""
-    past_use: PastUse | None = None
+    past_use: "PastUse | None" = None
 
     @property
     def actions(self) -> Sequence[Action]:
@@ -130,7 +133,7 @@ class Review:
 
 def review(repo: Repo, today: date, usage_files: Sequence[Path] = ()) -> Review:
     """Reads only. Write `records` with `edits.write`."""
-    past_use = PastUse(usage_files, repo) if usage_files else None
+    past_use = _past_use(usage_files, repo) if usage_files else None
     report = audit(repo)
     runs, problems = load_runs(repo.root)
     try:
@@ -181,6 +184,13 @@ def review(repo: Repo, today: date, usage_files: Sequence[Path] = ()) -> Review:
             path: _as_saved(repo, path, text) for path, text in pages.items() if text != _saved(repo, path)
         },
     )
+
+
+def _past_use(files: Sequence[Path], repo: Repo) -> "PastUse":
+    """Most reviews have none, and need not pay for importing what reads it."""
+    from ctxaudit.review.usage import PastUse
+
+    return PastUse(files, repo)
 
 
 def _saved(repo: Repo, path: str) -> str | None:

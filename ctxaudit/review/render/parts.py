@@ -15,7 +15,6 @@ from ctxaudit.review.history import MOST_COMMITS, Age
 from ctxaudit.review.ledger import UNMEASURED, Entry
 from ctxaudit.review.retests import Retests
 from ctxaudit.review.startup import SHARES
-from ctxaudit.usage.text import basis, caveats
 
 LATEST_RUNS = 3
 
@@ -55,6 +54,8 @@ def parts(review: Review) -> list[Part]:
 def past_sessions(review: Review) -> Part:
     if not (past := review.past_use):
         return Part("Past sessions", "")
+    from ctxaudit.usage.text import basis, caveats
+
     items = sorted((item for topic in past.topics for item in topic.items), key=lambda item: not item.weight)
     rows = [(item.subject, item.seen, item.action) for item in items]
     summary = " ".join([f"{basis(past.usage)}.", *caveats(past.usage)])
