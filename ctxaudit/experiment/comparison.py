@@ -53,6 +53,8 @@ class Change(Estimate):
     needs: power.Design
     needs_for: float
     """The change, as a share, that a run the size of `needs` would detect."""
+    lower_on_these_tasks: bool = False
+    """Counted by trials. A few tasks cannot speak for others, but they can show that they themselves fail."""
 
     @property
     def is_result(self) -> bool:
@@ -78,8 +80,6 @@ class Comparison:
     """The arm's over the baseline's."""
     to_settle: power.Design | None = None
     """The size at which the same pass rates would show a loss, or rule one out."""
-    loses_on_these_tasks: bool = False
-    """Counted by trials. A few tasks cannot speak for others, but they can show that they themselves fail."""
 
     @property
     def rules_out_a_loss(self) -> bool:
@@ -146,8 +146,6 @@ def compare_arms(manifest: Manifest, trials: Sequence[Trial]) -> list[Comparison
             c,
             cost=_judged(c.cost, next(corrected), floor.cost if floor else None, log),
             pass_rate=_judged(c.pass_rate, next(corrected), floor.pass_rate if floor else None, float),
-            loses_on_these_tasks=c.loses_on_these_tasks
-            and not _is_noise(c.pass_rate, floor.pass_rate if floor else None, float),
         )
         for c in found
     ]
@@ -159,15 +157,13 @@ def _judged(
     if change is None:
         return None
     verdict = change.verdict
+    is_noise = floor and abs(effect(change.value)) <= abs(effect(floor.value))
     if change.is_result and corrected_p > ALPHA:
         verdict = "unconfirmed"
-    elif change.is_result and _is_noise(change, floor, effect):
+    elif change.is_result and is_noise:
         verdict = "noise"
-    return replace(change, verdict=verdict, corrected_p=corrected_p)
-
-
-def _is_noise(change: Change | None, floor: Change | None, effect: Callable[[float], float]) -> bool:
-    return bool(change and floor and abs(effect(change.value)) <= abs(effect(floor.value)))
+    is_lower = change.lower_on_these_tasks and not is_noise
+    return replace(change, verdict=verdict, corrected_p=corrected_p, lower_on_these_tasks=is_lower)
 
 
 def _compare(arm: Arm, ours: ByTask, theirs: ByTask, design: power.Design) -> Comparison:
@@ -184,7 +180,6 @@ def _compare(arm: Arm, ours: ByTask, theirs: ByTask, design: power.Design) -> Co
         len(pairs),
         trials,
         cost_per_pass=_per_pass_ratio(pairs, tallies),
-        loses_on_these_tasks=len(pairs) > 1 and estimates.chance_of_so_few(tallies) <= design.alpha / 2,
         to_settle=power.settling(design, tallies, SAFE_LOSS),
         cost=_cost_change(costs, design),
         pass_rate=_pass_change(tallies, design),
@@ -263,7 +258,9 @@ def _pass_change(pairs: Sequence[tuple[Tally, Tally]], design: power.Design) -> 
     else:
         difference = estimates.paired_rate_difference(*zip(*pairs, strict=True))
     size = max(abs(difference.value), _SMALLEST_OF_INTEREST)
-    return _change(difference, 0, power.needed(design, power.detectable_pass_change, size), size)
+    change = _change(difference, 0, power.needed(design, power.detectable_pass_change, size), size)
+    is_lower = len(pairs) > 1 and estimates.chance_of_so_few(pairs) <= design.alpha / 2
+    return replace(change, lower_on_these_tasks=is_lower)
 
 
 def _change(estimate: Estimate, no_change: float, needs: power.Design, needs_for: float) -> Change:

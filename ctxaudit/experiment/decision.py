@@ -46,7 +46,7 @@ def decide(
     )
     if passes and passes.verdict == "lower":
         return Decision(arm, "keep", f"{how}, {tally}", is_harm=True)
-    if found.loses_on_these_tasks:
+    if passes and passes.lower_on_these_tasks:
         return Decision(arm, "keep", f"{how}, on these {found.tasks} tasks, {tally}", is_harm=True)
     if cost and is_dearer and theirs.passes and not (passes and passes.verdict == "higher"):
         return Decision(

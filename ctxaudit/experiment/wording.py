@@ -44,7 +44,8 @@ def rate_text(rate: Interval) -> str:
 
 
 def judged(text: Callable[[Interval], str], change: Change) -> str:
-    return f"{text(change)}: {change.verdict if change.is_result else 'no result'}"
+    otherwise = "lower on these tasks" if change.lower_on_these_tasks else "no result"
+    return f"{text(change)}: {change.verdict if change.is_result else otherwise}"
 
 
 def cost_verdict(comparison: Comparison, change: Change) -> str:
@@ -52,7 +53,7 @@ def cost_verdict(comparison: Comparison, change: Change) -> str:
 
 
 def pass_verdict(comparison: Comparison, change: Change) -> str:
-    if comparison.loses_on_these_tasks and not change.is_result:
+    if change.lower_on_these_tasks and not change.is_result:
         return "lower on these tasks; whether it is on others is not known"
     return _verdict(
         comparison, change, f"{abs(change.value) * 100:.0f} points", f"{change.needs_for * 100:.0f} points"

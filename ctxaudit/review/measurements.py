@@ -121,9 +121,10 @@ def _outcome(comparison: Comparison, decision: Decision) -> str:
 
 def _lift(comparison: Comparison) -> str:
     cost, passes = comparison.cost, comparison.pass_rate
+    has_moved = passes and (passes.is_result or passes.lower_on_these_tasks)
     results = [
         *([f"cost {wording.ratio_text(cost)}"] if cost and cost.is_result else []),
-        *([f"pass rate {wording.points_text(passes)}"] if passes and passes.is_result else []),
+        *([f"pass rate {wording.points_text(passes)}"] if passes and has_moved else []),
     ]
     if results:
         return f"Without it: {', '.join(results)}"

@@ -79,6 +79,13 @@ def test_a_pruning_that_did_harm_is_held_back_until_its_text_changes(ab, cli, mo
     assert f"-7. {NEEDED}" in cli("prune", long_shop).out
 
 
+def test_harm_on_only_two_tasks_is_held_back_too(cli, model, long_shop, review):
+    with_experiment(long_shop, model=MODEL, repeats=3, tasks=[TASK, TASK | {"id": "again"}])
+    model.script = passing_only_with(NEEDED)
+    assert "Keep it" in cli("ab", "--repo", long_shop, "--arm", "pruned", "--yes", "--no-sandbox").out
+    assert titles(review())[0] == "Do not prune" and f"-7. {NEEDED}" not in cli("prune", long_shop).out
+
+
 def test_a_rehearsal_holds_nothing_back(cli, long_shop, review):
     with_experiment(long_shop, model=MODEL, repeats=5, script=[{"when": NEEDED, "run": [FIX]}])
     cli("ab", "--repo", long_shop, "--arm", "pruned", "--no-sandbox", "--jobs", 2)

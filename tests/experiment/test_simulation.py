@@ -38,7 +38,9 @@ def simulate(tasks, repeats, rounds, gain, ratio):
         seen["per pass covered"] += each.low <= usual * exp(0.35**2 / 2) / 0.35 <= each.high
         per_pass = ratio * exp(0.1**2 / 2 * varies) * 0.35 / (0.35 + gain)
         seen["per pass ratio covered"] += not against or against.low <= per_pass <= against.high
-        seen["any result"] += found.cost.is_result or found.pass_rate.is_result or found.loses_on_these_tasks
+        seen["any result"] += (
+            found.cost.is_result or found.pass_rate.is_result or found.pass_rate.lower_on_these_tasks
+        )
     return {what: times / rounds for what, times in seen.items()}
 
 
