@@ -82,7 +82,11 @@ class PastUse:
             sessions = count(max(it.sessions for it in rules) or usage.sessions, "session")
             yield f"{attempts} tried in {sessions}, {sum(it.blocked for it in rules)} stopped by a setting"
         pointers = instructions.pointers
-        if pages := [it for it in usage.documents if it.offered and holds(*pointers.get(it.path, ("", 0)))]:
+        if pages := [
+            it
+            for it in usage.documents
+            if it.offered and it.path in pointers and holds(*pointers[it.path][:2])
+        ]:
             sessions = count(max(it.offered for it in pages), "session")
             followed = sum(it.read > 0 for it in pages)
             yield f"{followed} of {count(len(pages), 'pointer')} followed in {sessions}"

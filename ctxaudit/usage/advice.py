@@ -18,7 +18,7 @@ ENOUGH_SESSIONS = 10
 ENOUGH_REPEATS = 2
 _NEARLY_ALL = 0.8
 _OFTEN = 0.2
-_MOST_NAMES = 8
+_MOST_NAMES = 5
 UNSEEN = "Whether the agent heeded text that is always loaded cannot be seen in a transcript."
 _PURPOSES = {
     "test": "Run the tests",
@@ -233,7 +233,7 @@ def _unused(usage: Usage, instructions: Instructions) -> Iterator[Item]:
     skills = [
         _Offer(f"`{it.name}`", paths[it.name], it.offered, it.used) for it in usage.skills if it.name in paths
     ]
-    places = {page: f"{path}:{line}" for page, (path, line) in instructions.pointers.items()}
+    places = {page: f"{it.path}:{it.line}" for page, it in instructions.pointers.items()}
     pages = [
         _Offer(it.path, places[it.path], it.offered, it.read) for it in usage.documents if it.path in places
     ]

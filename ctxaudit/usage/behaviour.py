@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from ctxaudit.agents.effects import touches
@@ -118,6 +119,7 @@ def behaviour(session: Session, instructions: Instructions) -> Behaviour:
     )
 
 
+@lru_cache(maxsize=1024)
 def _step(repo: Repo, root: str, event: Event) -> _Step:
     folder = beneath(event.folder, root) if event.folder.startswith("/") else event.folder
     here = Workspace(repo, folder or "")
@@ -213,9 +215,10 @@ def _attempts(steps: Sequence[_Step], instructions: Instructions) -> Iterator[At
             continue
         # A transcript may go on naming a branch that the agent has left.
         whole = Action(kind, target, branch if branch != left_branch else "")
-        found = instructions.bans_on(whole, step.folder)
+        found = instructions.bans_on(whole, step.folder) if kind == "run" or not step.files else []
         found += (ban for action in step.files for ban in instructions.bans_on(action))
-        yield from (Attempt(ban, index, outcome) for ban in {id(ban): ban for ban in found}.values())
+        if found:
+            yield from (Attempt(ban, index, outcome) for ban in {id(ban): ban for ban in found}.values())
         if branch and kind == "run" and outcome not in NOT_RUN and _CHANGES_BRANCH.search(target):
             left_branch = branch
 

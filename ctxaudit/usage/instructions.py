@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ctxaudit.agents.definition import SHARED_FILE
@@ -21,6 +22,13 @@ from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.toolchain.tasks.subjects import CHECKS, subjects_of_tool, subjects_reached, tool_words
 from ctxaudit.usage.commands import short_form
 from ctxaudit.usage.sieve import Sieve
+
+
+class Pointer(NamedTuple):
+    path: str
+    line: int
+    written: str
+    """The document's name, as that line gives it."""
 
 
 class Instructions:
@@ -65,16 +73,16 @@ class Instructions:
         return found
 
     @cached_property
-    def pointers(self) -> dict[str, tuple[str, int]]:
+    def pointers(self) -> dict[str, Pointer]:
         """The documents that the loaded text names and does not load, each with the first place that does."""
         later = (document(self.repo, path) for path in self.scoped)
         sources = (*self.at_start, *filter(None, later))
         loaded = {*self.skills, *(parsed.path for parsed in self.at_start)}
-        found: dict[str, tuple[str, int]] = {}
+        found: dict[str, Pointer] = {}
         for parsed in sources:
-            for path, line in _pointers_with_lines(self.repo, parsed):
+            for path, pointer in _pointers_with_lines(self.repo, parsed):
                 if path not in loaded:
-                    found.setdefault(path, (parsed.path, line))
+                    found.setdefault(path, pointer)
         return found
 
     @cached_property
@@ -132,10 +140,10 @@ def pointers_in(repo: Repo, parsed: Document) -> Iterator[str]:
     return (path for path, _ in _pointers_with_lines(repo, parsed))
 
 
-def _pointers_with_lines(repo: Repo, parsed: Document) -> Iterator[tuple[str, int]]:
+def _pointers_with_lines(repo: Repo, parsed: Document) -> Iterator[tuple[str, Pointer]]:
     for block in parsed.blocks:
         links = (unquote(link.target.partition("#")[0]) for link in block.links)
         for name in filter(is_prose, (*links, *(span.text for span in block.spans))):
             paths = (repo.resolve(join(folder, name.lstrip("/"))) for folder in (parent(parsed.path), ""))
             if path := next((path for path in paths if path in repo.files), None):
-                yield path, block.line
+                yield path, Pointer(parsed.path, block.line, name)

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 from ctxaudit.documents import document
 from ctxaudit.documents.tokens import Family, estimate
 from ctxaudit.policy.guards import Guard
-from ctxaudit.repo.paths import basename
 from ctxaudit.usage.instructions import Instructions
 
 Place = tuple[str, int]
@@ -37,7 +36,7 @@ class Presence:
         said, plain = _words(text), unquote(text)
         return Present(
             frozenset(place for place, ways in self._bans.items() if any(it in said for it in ways)),
-            frozenset(path for path in self._instructions.pointers if basename(path) in plain),
+            frozenset(path for path, it in self._instructions.pointers.items() if _names(plain, it.written)),
             any(_words(mention.command.text) in said for mention in self._instructions.checks),
         )
 
@@ -57,6 +56,11 @@ class Presence:
 
 def place_of(ban: Guard) -> Place:
     return ban.rule.path, ban.rule.line
+
+
+def _names(text: str, name: str) -> bool:
+    """`README.md` is not named by `web/README.md`."""
+    return name in text and bool(re.search(rf"(?<![\w/.-])(?:\./)?{re.escape(name)}", text))
 
 
 def _words(text: str) -> str:

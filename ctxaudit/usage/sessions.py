@@ -78,7 +78,7 @@ class ThreadLog:
         """While this is set, rows only say what is loaded."""
         self.has_replies = False
         self._counts = False
-        self._present = Present()
+        self._present = self._noted = Present()
         self._files: set[str] = set()
         self._skills: set[str] = set()
         self._text_tokens = self._listing_tokens = 0
@@ -202,9 +202,8 @@ class ThreadLog:
             min(session.first or self._time, self._time),
             max(session.last, self._time),
         )
-        if self._present is not session.present:
-            merged = session.present.plus(self._present)
-            session.present = self._present if merged == self._present else merged
+        if self._present is not self._noted:
+            session.present, self._noted = session.present.plus(self._present), self._present
 
     def _as_here(self, event: Event) -> Event:
         """What the agent does after moving to another project is none of this one's business."""
