@@ -8,10 +8,11 @@ from ctxaudit.moves.units import lines_of, units_of
 from ctxaudit.moves.weighing import Scales
 from ctxaudit.prose.prohibitions import states_a_rule
 from ctxaudit.prose.themes import themes_of_heading
+from ctxaudit.roles.observations import force
 
 _LEAST_TOKENS = 250
 _LOOKED_UP = frozenset({"example", "interface", "trouble", "layout", "log"})
-_FOLLOWED = frozenset({"steps", "plan", "rules", "demand", "prohibition", "trap", "security"})
+_FOLLOWED = frozenset({"steps", "plan", "rules", "demand", "prohibition", "trap", "security", "checks"})
 _MOSTLY = 0.6
 
 
@@ -51,11 +52,10 @@ def _is_followed(document: Document, section: Section) -> bool:
     above = [it for it in section.lineage() if not is_opening(document, it)]
     themes = {theme for it in above for theme in themes_of_heading(document, it)}
     holds_most = 2 * (section.end_line - section.line) > len(document.lines)
-    is_named_reference = "example" in themes_of_heading(document, section)
-    return not is_named_reference and (
-        any(map(is_numbered, above))
-        or not _FOLLOWED.isdisjoint(themes)
-        or (holds_most and bool(section.children))
+    is_a_ban = section.heading and "force:ban" in force(document, section.heading)
+    is_rules_or_steps = not _FOLLOWED.isdisjoint(themes) and "reference" not in section.title.lower()
+    return bool(
+        is_a_ban or is_rules_or_steps or any(map(is_numbered, above)) or (holds_most and section.children)
     )
 
 

@@ -9,13 +9,14 @@ from ctxaudit.documents import Block, Document, Section
 from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.selection import is_opening, main_section
 from ctxaudit.prose.cross_references import is_stressed
-from ctxaudit.prose.signposts import topic_of
+from ctxaudit.prose.signposts import short_title, topic_of
 from ctxaudit.prose.themes import themes_of_heading
 from ctxaudit.repo import Repo
 from ctxaudit.roles import roles_in
 
 OCCASIONS = ("releases", "deployment", "troubleshooting", "history")
 _DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER, _MANUAL = 0.4, 0.4, 0.1, 0.5
+_NAMED_TASK = 0.2
 _DECLARED_RULES, _RULE_IN_A_DESCRIPTION = 2.0, 1.5
 _STRESSED = 0.6
 _MANUAL_TOKENS = 1200
@@ -62,7 +63,8 @@ class Stakes:
 
     def stands_alone(self, block: Block) -> bool:
         """Whether it would still tell the reader what to do without the text around it."""
-        return self.is_a_rule(block) or "command" in self._roles.features.observed(block)
+        gives_an_order = self.is_a_rule(block) or "command" in self._roles.features.observed(block)
+        return gives_an_order and block.kind != "row"
 
     @fact
     def _occasion(self, section: Section) -> float | None:
@@ -70,9 +72,16 @@ class Stakes:
         folder = folder_of(self._repo, self._document, self._scope, section)
         if folder and folder.is_named:
             return _NAMED_FOLDER
-        above = (it for it in section.lineage() if not is_opening(self._document, it))
+        above = [it for it in section.lineage() if not is_opening(self._document, it)]
+        if any(map(self._names_a_task, above)):
+            return _NAMED_TASK
         is_plain = folder or any(topic_of(self._document, it.title) in OCCASIONS for it in above)
         return _PLAIN_OCCASION if is_plain and self._roles.section_need(section) < _DOUBT else None
+
+    def _names_a_task(self, section: Section) -> bool:
+        """Such as "Adding a provider". Not "Adding tests", which most tasks do."""
+        is_how_to = topic_of(self._document, section.title) == "how-to"
+        return is_how_to and short_title(section.title).lower().startswith(("adding a", "creating a"))
 
     @fact
     def _declares_rules(self, section: Section) -> bool:

@@ -22,7 +22,7 @@ from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.roles import roles_in
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 
-LIKELY = 0.35
+_LIKELY = 0.5
 """Text with this chance of being essential always stays behind when its section moves."""
 _NAMING = 35
 """A move must pay for its place in a pointer, and for the reader's attention."""
@@ -146,22 +146,17 @@ class Scales:
     def _own_option(
         self, section: Section, tolerance: float, needed: Sequence[tuple[Block, int]]
     ) -> _Option | None:
-        options, own = [], frozenset(own_lines(self.document, section))
-        fixed = lines_of(section.blocks) - own
-        fraying = _FRAYING * self._stakes.holds_everywhere(section)
-        for least_need in {tolerance, max(tolerance, LIKELY)}:
-            staying = self._staying(section, least_need, needed) & own
-            kept = sum(self.document.tokens(line, line) for line in staying | fixed)
-            sizes = self._sizes(section)
-            going = (it for it in sizes if it.line not in staying)
-            at_stake = sum(sizes[it] * min(self.roles.need(it), self._stakes.of(it)) for it in going)
-            is_worth_a_copy = sum(sizes.values()) - kept >= min(kept, _WORTH_A_COPY)
-            if is_worth_a_copy and (at_stake <= _MOST_AT_STAKE or tolerance > 1):
-                option = self._leaving(section, tolerance, staying | fixed)._replace(staying=staying)
-                options.append(
-                    option._replace(gain=option.gain - bool(staying) * _REMNANT - kept / 4 - fraying)
-                )
-        return max(options, key=lambda option: option.gain, default=None)
+        own, sizes = frozenset(own_lines(self.document, section)), self._sizes(section)
+        staying = self._staying(section, max(tolerance, _LIKELY), needed) & own
+        left = staying | (lines_of(section.blocks) - own)
+        kept = sum(self.document.tokens(line, line) for line in left)
+        going = (it for it in sizes if it.line not in staying)
+        at_stake = sum(sizes[it] * min(self.roles.need(it), self._stakes.of(it)) for it in going)
+        is_worth_a_copy = sum(sizes.values()) - kept >= min(kept, _WORTH_A_COPY)
+        if not is_worth_a_copy or (at_stake > _MOST_AT_STAKE and tolerance <= 1):
+            return None
+        cost = bool(staying) * _REMNANT + kept / 4 + _FRAYING * self._stakes.holds_everywhere(section)
+        return _Option(self._leaving(section, tolerance, left).gain - cost, (section,), staying)
 
     def _leaving(self, section: Section, tolerance: float, staying: frozenset[int]) -> _Option:
         gain = 0.0 if staying else self.document.tokens(section.line, section.line)

@@ -32,12 +32,12 @@ def short_title(title: str) -> str:
 
 def is_list_of_pointers(title: str) -> bool:
     """Whether it is the heading that `Wording` gives, in any language."""
-    return title in _headings()
+    return short_title(title).lower() in _headings()
 
 
 @cache
 def _headings() -> set[str]:
-    return {data_file("pointers", language)["heading"] for language in names_in("pointers")}
+    return {data_file("pointers", language)["heading"].lower() for language in names_in("pointers")}
 
 
 @fact
@@ -68,7 +68,8 @@ class Wording:
         return all(title.lower().startswith(tuple(self._words.get("activities", ()))) for title in titles)
 
     def when_working_on(self, titles: Sequence[str]) -> str:
-        key = "activity" if self.are_activities(titles) else "subject"
+        is_phrase = not any(re.search(_NO_PHRASE, title) for title in titles)
+        key = "activity" if self.are_activities(titles) else "subject" if is_phrase else "details"
         return self._filled(key, titles=self._words["or"].join(map(self._in_a_sentence, titles)))
 
     def when_looking_up(self, titles: Sequence[str]) -> str:

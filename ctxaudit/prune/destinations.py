@@ -84,8 +84,9 @@ def destinations(facts: Facts, selections: Iterable[Selection], to_skills: bool)
             groups.setdefault(_group(facts, part), []).append(part)
     named: dict[str, Destination] = {}
     for group, parts in _merged(groups).items():
-        titles = {main_section(part.document, part.branch.top).title for part in parts}
-        if group.topic == OTHER_TOPIC and len(titles) == 1 and (name := _own_name(titles.pop())):
+        tops = [(part.branch.top, main_section(part.document, part.branch.top)) for part in parts]
+        titles = {(main if _own_name(main.title) else top).title for top, main in tops}
+        if group.topic in WIDE_TOPICS and len(titles) == 1 and (name := _own_name(titles.pop())):
             group = _Group(group.folder, name, None)
         path = _free_path(facts, group, parts[0].document)
         named.setdefault(path, Destination(path, "document", group.topic)).parts += parts

@@ -100,7 +100,7 @@ def _worth_naming(parts: Sequence[Part], topic: str | None) -> Iterator[Section]
     for part in parts:
         document, top = part.document, part.branch.top
         main = main_section(document, top)
-        if topic is None or is_numbered(top):
+        if (topic is None and limits_in(short_title(main.title))) or is_numbered(top):
             top = main
         is_implied = topic and topic in {topic_of(document, it.title) for it in (top, main)}
         children = [it for it in top.children if it in part.branch.sections and not is_numbered(it)]

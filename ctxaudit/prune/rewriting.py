@@ -14,7 +14,7 @@ from ctxaudit.moves.homes import link
 from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.units import lines_of, units_of
 from ctxaudit.prose.cross_references import points_ahead
-from ctxaudit.prose.signposts import Wording, short_title
+from ctxaudit.prose.signposts import OTHER_TOPIC, Wording, short_title
 from ctxaudit.prune import pointers
 from ctxaudit.prune.additions import add_commands
 from ctxaudit.prune.cuts import contents_entries, cut_of, emptied
@@ -135,7 +135,8 @@ class Rewriting:
     def _new_to(self, source: Document, homes: Mapping[Section, Destination]) -> list[Destination]:
         """The destinations of its text to which it has no pointer yet, in the order of that text."""
         ordered = dict.fromkeys(homes[section] for section in source.sections if section in homes)
-        return [it for it in ordered if link(source.path, it.path) not in source.text]
+        new = (it for it in ordered if link(source.path, it.path) not in source.text)
+        return sorted(new, key=lambda it: it.topic == OTHER_TOPIC)
 
     def _bare_imports(self, source: Document) -> Iterator[tuple[Block, str]]:
         """The blocks that are only imports that end, and that no sentence introduces."""
@@ -221,7 +222,7 @@ class Rewriting:
         else:
             page.add([Line(f"# {_title(destination, first)}")])
         for excerpted in body:
-            page.add(excerpted)
+            page.add(_told_apart(page, excerpted))
         for path in destination.importers:
             if not any(
                 destination.path in files for files in essentials.import_lines(self._repo, path).values()
@@ -256,6 +257,23 @@ def _move(destination: Destination, part: Part, lines: set[int]) -> Move:
     why = _REFERENCE if part.role == "local" and not part.folder else _WHY.get(part.role, _REFERENCE)
     title = branch.top.title or title_of(source)
     return Move(source.path, ranges, destination.path, title, why, branch.tokens, staying)
+
+
+def _told_apart(page: Page, lines: list[Line]) -> list[Line]:
+    """A main heading that the page has already, from a twin file, gets its own file's name."""
+    taken = {
+        it.text
+        for it in page.lines
+        if it.source and it.source.path != page.path and it.text.startswith("## ")
+    }
+    return [
+        it._replace(text=f"{it.text} ({it.source.path})")
+        if it.source
+        and it.text in taken
+        and any(it.number == s.line for s in it.source.sections if s.heading)
+        else it
+        for it in lines
+    ]
 
 
 def _outermost(part: Part) -> Section:

@@ -371,3 +371,20 @@ def test_many_heavy_folder_files_each_get_their_own_patch(tmp_path, folders, cha
     files = {f"src/{name}/AGENTS.md": f"{OPENING}\n{RATES}" for name in NAMES[:folders]}
     plan = Pruned(tmp_path, files, replace(QUIET, budgets=Budgets(always_loaded_tokens=300))).plan
     assert (len(files.keys() & plan.changes), len(plan.skipped)) == (changed, postponed)
+
+
+def test_a_list_of_pointers_that_is_there_already_stays_and_grows(tmp_path):
+    listing = "## Where to Look\n\n- Orders: `src/api/`\n- Jobs: `src/jobs/`\n"
+    assert Pruned(tmp_path, f"{MANUAL}\n{listing}")["AGENTS.md"].endswith(listing + POINTER)
+
+
+def test_the_rules_of_one_task_go_with_its_steps(tmp_path):
+    task = f"## Adding a carrier\n\n{STEPS}\n### Best practices\n\n- Name the class after the carrier.\n"
+    pruned = Pruned(tmp_path, f"{OPENING}\n{RULES}\n{task}")
+    assert pruned["docs/agents/adding-a-carrier.md"] == task[1:].replace("### ", "## ")
+    assert "- Before adding a carrier, read" in pruned["AGENTS.md"]
+
+
+def test_twins_that_differ_are_told_apart_in_their_document(tmp_path):
+    files = {"AGENTS.md": MANUAL, "CLAUDE.md": MANUAL.replace("board", "page")}
+    assert "## Releasing (CLAUDE.md)" in Pruned(tmp_path, files)["docs/agents/releases.md"]
