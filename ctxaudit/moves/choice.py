@@ -177,7 +177,7 @@ class Chooser:
             return []
         selection = scales.select(tolerance, self._needed(path, dropped))
         least = _LEAN_TOKENS * (1 if scales.file.role == "instructions" else _ONE_SUBJECT)
-        least = max(least, round(_LEAN_SHARE * estimate(scales.document.text)))
+        least = max(least, min(round(_LEAN_SHARE * estimate(scales.document.text)), 2 * _LEAN_TOKENS))
         saved = sum(branch.tokens for branch in selection.branches) - _POINTER
         return [selection] * (saved >= (least if self.wishes.targets is None else 1))
 

@@ -35,8 +35,8 @@ _BROKEN_SERIES = 250
 _FRAYING = 60
 """For a section of conventions or everyday commands, so that the short ones stay together."""
 _REMNANT = 25
-_MOST_AT_STAKE = 200
-"""No move may take more essential tokens than this, as far as can be told, short of a tolerance over 1."""
+_MOST_AT_STAKE, _RICH = 200, 0.2
+"""Only a target moves a section with more essential tokens than this, in number and as a share."""
 _OCCASIONAL = 0.1
 """Many commands are called setting up or building. Below this need, one is a step of some other task."""
 _LONG_UNIT = 250
@@ -153,7 +153,8 @@ class Scales:
         going = (it for it in sizes if it.line not in staying)
         at_stake = sum(sizes[it] * min(self.roles.need(it), self._stakes.of(it)) for it in going)
         is_worth_a_copy = sum(sizes.values()) - kept >= min(kept, _WORTH_A_COPY)
-        if not is_worth_a_copy or (at_stake > _MOST_AT_STAKE and tolerance <= 1):
+        is_rich = at_stake > max(_MOST_AT_STAKE, _RICH * (sum(sizes.values()) - kept))
+        if not is_worth_a_copy or (is_rich and tolerance <= 1):
             return None
         cost = bool(staying) * _REMNANT + kept / 4 + _FRAYING * self._stakes.holds_everywhere(section)
         return _Option(self._leaving(section, tolerance, left).gain - cost, (section,), staying)

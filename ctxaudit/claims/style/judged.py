@@ -15,6 +15,7 @@ from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import blocks_with
+from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.sources import Reach
 from ctxaudit.toolchain.linters.topics import ANY_LINTER, CITATIONS, Topic
@@ -58,7 +59,7 @@ def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRul
         may_cite = bool(names) and (
             any(name_in(span.text) in names for span in block.spans) or lists_style_rules(document, block)
         )
-        if may_cite or block in worded:
+        if (may_cite or block in worded) and not is_list_of_pointers(block.section.title):
             yield from rules_in(document, block, may_cite=may_cite)
 
 
