@@ -10,6 +10,7 @@ from ctxaudit.documents import Block, Document
 from ctxaudit.prose.commands import Mention
 from ctxaudit.prose.cross_references import speaks_of_its_file
 from ctxaudit.prose.prohibitions import rules_in
+from ctxaudit.prose.reading import clauses_of
 from ctxaudit.prose.signposts import topic_of
 from ctxaudit.prose.themes import themes_of_heading
 from ctxaudit.prose.tokens import word_count
@@ -48,19 +49,22 @@ def purpose(repo: Repo, parsed: Document, scope: str) -> Block | None:
     roles = roles_in(repo, parsed, scope)
     for place, section in enumerate(parsed.sections[:_PURPOSE_SECTIONS]):
         is_opening = place == 0 and section.level <= 1
-        is_summary = not is_opening and "summary" in themes_of_heading(parsed, section)
-        if (
-            is_opening
-            or roles.of_section(section) == "overview"
-            or topic_of(parsed, section.title) == "architecture"
-        ):
-            for block in section.blocks[: None if is_opening else 1]:
-                is_prose = (
-                    block.kind == "paragraph" or (is_summary and block.kind == "item")
-                ) and word_count(block.text) >= _PURPOSE_WORDS
-                if is_prose and not block.text.startswith("@") and not speaks_of_its_file(parsed, block):
-                    return block
+        is_overview = (
+            roles.of_section(section) == "overview" or topic_of(parsed, section.title) == "architecture"
+        )
+        is_summary = "summary" in themes_of_heading(parsed, section) or (is_overview and place == 1)
+        kinds = ("paragraph", "item") if is_summary and not is_opening else ("paragraph",)
+        for block in section.blocks if is_opening else section.blocks[:1] * (is_overview or is_summary):
+            if block.kind in kinds and _describes(parsed, block):
+                return block
     return None
+
+
+def _describes(parsed: Document, block: Block) -> bool:
+    """Not an import, an order, or a remark on the file itself."""
+    is_an_order = any(clause.force == "order" for clause in clauses_of(parsed, block)[:1])
+    is_prose = word_count(block.text) >= _PURPOSE_WORDS and not block.text.startswith("@")
+    return is_prose and not is_an_order and not speaks_of_its_file(parsed, block)
 
 
 @fact

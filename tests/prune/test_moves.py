@@ -388,3 +388,9 @@ def test_the_rules_of_one_task_go_with_its_steps(tmp_path):
 def test_twins_that_differ_are_told_apart_in_their_document(tmp_path):
     files = {"AGENTS.md": MANUAL, "CLAUDE.md": MANUAL.replace("board", "page")}
     assert "## Releasing (CLAUDE.md)" in Pruned(tmp_path, files)["docs/agents/releases.md"]
+
+
+def test_an_order_in_the_opening_is_not_taken_for_the_purpose(tmp_path):
+    overview = OVERVIEW.replace("\n\n", "\n\nTeashop sells loose-leaf tea by post.\n\n", 1)
+    text = f"# Notes\n\nRead the backlog before you start.\n\n{overview}"
+    assert "Teashop sells" in Pruned(tmp_path, text)["AGENTS.md"]
