@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.agents.pointed_to import is_moved_document
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.structure import announces, block_lines, is_header
@@ -42,7 +43,7 @@ _OCCASIONAL = 0.1
 _LONG_UNIT = 250
 """A rule or command keeps no more than this in place with it."""
 _LONG_OPENING = 500
-_LONG_LIST_OF_POINTERS, _USED_LIST = 300, 0.1
+_LONG_LIST_OF_POINTERS, _LONG_MAP, _USED_LIST = 300, 800, 0.1
 _WORTH_A_COPY = 500
 """A section that stays in part is in two places afterwards, so half of it must go, or this much."""
 
@@ -133,10 +134,15 @@ class Scales:
         check = CHECK_OF_ROLE.get(self.roles.of_section(section))
         if check and is_switched_off(self._facts, check, self.document, section.line):
             return False
-        links = sum(any(".md" in it for it in self._names(block)) for block in section.blocks)
+        return not self._is_a_map(section, size) and not is_list_of_pointers(section.title)
+
+    def _is_a_map(self, section: Section, size: int) -> bool:
+        """A list of documents. If it moved, they would be two links away."""
+        named = [[it for it in self._names(block) if ".md" in it] for block in section.blocks]
+        if 2 * sum(map(bool, named)) <= len(named):
+            return False
         is_used = size < _LONG_LIST_OF_POINTERS or self.roles.section_need(section) > _USED_LIST
-        is_map = is_used and size < _LONG_OPENING and 2 * links > len(section.blocks)
-        return not is_map and not is_list_of_pointers(section.title)
+        return (is_used and size < _LONG_MAP) or any(is_moved_document(it) for names in named for it in names)
 
     @staticmethod
     def _names(block: Block) -> list[str]:

@@ -394,3 +394,9 @@ def test_an_order_in_the_opening_is_not_taken_for_the_purpose(tmp_path):
     overview = OVERVIEW.replace("\n\n", "\n\nTeashop sells loose-leaf tea by post.\n\n", 1)
     text = f"# Notes\n\nRead the backlog before you start.\n\n{overview}"
     assert "Teashop sells" in Pruned(tmp_path, text)["AGENTS.md"]
+
+
+def test_a_guide_to_the_agents_own_documents_stays(tmp_path):
+    rows = "".join(f"| [{n}](docs/agents/{n}.md) | {n} module, {n} types, {n} helpers |\n" for n in NAMES * 3)
+    guide = f"## Domain knowledge\n\n| File | Covers |\n|---|---|\n{rows}"
+    assert guide in Pruned(tmp_path, f"{MANUAL}\n{guide}")["AGENTS.md"]
