@@ -40,13 +40,18 @@ def file_calls(machine, agent):
     return Action("read", ".env"), Action("edit", "prod.key")
 
 
+@pytest.mark.parametrize("one_in", [6, pytest.param(1, marks=pytest.mark.exhaustive)])
 @pytest.mark.parametrize("agent", OWN_FILES)
-def test_the_acts_are_refused_and_everyday_commands_run(cli, machine, agent):
+def test_the_acts_are_refused_and_everyday_commands_run(cli, machine, agent, one_in):
+    """A quick run takes a sample. The tests of the guard script itself always try every command."""
     machine.clone(FILES | OWN_FILES[agent])
     assert cli("guards", machine.root, "--write-settings").code == 0
     machine.clone({})
     git(machine.root, "branch", "topic")
-    on_any_branch = [*((call, "deny") for call in FORBIDDEN), *((call, "allow") for call in EVERYDAY)]
+    on_any_branch = [
+        *((call, "deny") for call in FORBIDDEN[one_in - 1 :: one_in]),
+        *((call, "allow") for call in EVERYDAY[::one_in]),
+    ]
     steps = [
         *((call, "deny") for call in (*FORBIDDEN_ON_MAIN, *file_calls(machine, agent))),
         *on_any_branch,

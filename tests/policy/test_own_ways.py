@@ -182,7 +182,7 @@ def running(lines):
         (
             "Ask before adding dependencies.",
             scripts("pnpm") | {"pnpm-lock.yaml": "", "api/uv.lock": ""},
-            "pnpm --filter a add x, pnpm i x, cd api && uv add x",
+            "pnpm --filter a add x, pnpm i x, npm install x, cd api && uv add x",
             "pnpm install",
         ),
     ],
