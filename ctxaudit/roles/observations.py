@@ -10,6 +10,7 @@ from ctxaudit.documents.drawings import folder_tree, is_diagram
 from ctxaudit.documents.structure import COLONS, announces, is_header
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.placeholders import is_placeholder
+from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.reading import RESTRICTING, clauses_of, tokens_of
 from ctxaudit.prose.themes import themes_in
 from ctxaudit.prose.tokens import CODE, NUMBER, Token, tags_of
@@ -142,6 +143,7 @@ def may_be_generic(document: Document, block: Block) -> bool:
         "virtue" in themes_in(tags)
         and tags.isdisjoint((CODE, NUMBER, "approval", "permission"))
         and not any(map(_is_particular, _capitalised(after_label)))
+        and not any(a.word in ("use", "run") and b.text in PROGRAMS for a, b in pairwise(tokens))
         and not any(clause.link == "contrast" for clause in clauses_of(document, block))
     )
 
