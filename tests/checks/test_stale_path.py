@@ -325,3 +325,26 @@ def test_the_repository_bears_it_out(tmp_path, text, files):
 )
 def test_a_name_that_is_made_up_or_anothers(tmp_path, text):
     assert stale(tmp_path, text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Файл `src/refund.ts` удалён.",
+        "Создайте `src/refund.ts` для возвратов.",
+        "Il file `src/refund.ts` è stato rimosso.",
+        "Ad esempio `src/refund.ts`.",
+        "Crea il file `src/refund.ts` per i rimborsi.",
+        "`src/refund.ts` dosyası kaldırıldı.",
+        "Het bestand `src/refund.ts` is verwijderd.",
+        "Скрипт `npm run seed` удалён.",
+        "Lo script `npm run seed` è stato rimosso.",
+    ],
+)
+def test_a_language_that_is_not_read_takes_proof(tmp_path, text):
+    files = {"package.json": '{"scripts": {"test": "vitest"}}', "AGENTS.md": text}
+    assert stale(tmp_path, text) == findings_of("stale-command", tmp_path, files) == []
+
+
+def test_a_list_entry_counts_in_any_language(tmp_path):
+    assert len(stale(tmp_path, "- `src/index.ts`: вход\n- `src/refund.ts`: возвраты")) == 1
