@@ -14,6 +14,7 @@ import random
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -120,16 +121,17 @@ def main() -> int:
     parser.add_argument("--calls", type=int, default=150, help="tool calls in a session")
     parser.add_argument("--output", type=int, default=1000, help="the median bytes of a call's output")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
+    # A child's peak memory starts from its parent's, so the writing is done elsewhere.
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as writer:
         home, root, other = (Path(folder, name).resolve() for name in ("home", "ferry", "other"))
         commit(root, FILES)
         commit(other, FILES)
         command = ("-m", "ctxaudit", "usage", "--format", "json")
-        Claude(other, START).run("ls").save(home)
+        Claude(other, START, session="other").run("ls").save(home)
         alone = measured(home, *command, other)
-        first = write_sessions(home, root, arguments, arguments.megabytes / 10)
+        first = writer.submit(write_sessions, home, root, arguments, arguments.megabytes / 10).result()
         tenth = measured(home, *command, root)
-        rest = write_sessions(home, root, arguments, arguments.megabytes * 0.9)
+        rest = writer.submit(write_sessions, home, root, arguments, arguments.megabytes * 0.9).result()
         sessions, calls = map(sum, zip(first, rest, strict=True))
         whole, beside = measured(home, *command, root), measured(home, *command, other)
         parsing = measured(home, "-c", PARSE_ONLY, home)

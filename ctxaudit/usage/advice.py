@@ -111,7 +111,7 @@ def _attempted(rule: RuleUse, ban: Guard, sessions: int) -> Item:
     seen += f"{rule.blocked or 'none'} stopped by a setting{others}"
     place = f"{rule.path}:{rule.line}"
     item = Item(f"{place}, {rule.act}" if rule.act else place, seen, "")
-    if rule.blocked >= rule.attempted:
+    if rule.blocked >= rule.attempted or (ban.verdict == "enforced" and not rule.unstopped):
         gaps = " `ctxaudit guards` shows what the committed settings leave open." * (
             ban.verdict != "enforced"
         )

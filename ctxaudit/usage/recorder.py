@@ -101,9 +101,10 @@ class Recorder:
     def _result(self, call: str, content: Any, is_error: bool) -> None:
         if not self._calls.get(call) or call in self._answered:
             return
-        parts = content if isinstance(content, list) else [{"text": content}]
-        text = "\n".join(_first(table(part), "text") for part in parts)
-        if "session ID" in text[:_OPENING] and (running := _STILL_RUNNING.search(text, 0, _OPENING)):
+        if isinstance(content, list):
+            content = "\n".join(_first(table(part), "text") for part in content)
+        text = content[:_OPENING] if isinstance(content, str) else ""
+        if "session ID" in text and (running := _STILL_RUNNING.search(text)):
             self._running[running[1]] = self._calls[call]
         else:
             self._answered.add(call)
@@ -112,7 +113,7 @@ class Recorder:
 
 def says_missing(output: str) -> bool:
     """Whether a shell or a task runner complains that there is no such program, script or module."""
-    return any(hint in output for hint in _HINTS_OF_MISSING) and bool(_MISSING.search(output))
+    return any(map(output.__contains__, _HINTS_OF_MISSING)) and bool(_MISSING.search(output))
 
 
 def _arguments(given: Any) -> dict[str, Any]:
@@ -151,11 +152,13 @@ def _command_line(arguments: dict[str, Any]) -> str:
 
 
 def _first(arguments: dict[str, Any], *keys: str) -> str:
-    return next((value for key in keys if isinstance(value := arguments.get(key), str)), "")
+    for key in keys:
+        if isinstance(value := arguments.get(key), str):
+            return value
+    return ""
 
 
-def _outcome(event: Event, text: str, is_error: bool) -> Outcome:
-    opening = text[:_OPENING]
+def _outcome(event: Event, opening: str, is_error: bool) -> Outcome:
     if _DECLINED.match(opening):
         return "declined"
     if _REJECTED.match(opening) or (is_error and _DENIED.search(opening)):

@@ -98,6 +98,8 @@ class ThreadLog:
     def at(self, time: str, folder: str, branch: str) -> None:
         if not (isinstance(time, str) and isinstance(folder, str) and isinstance(branch, str)):
             raise TypeError("not text")
+        if not (time or self._time):
+            raise ValueError("no time, so the period cannot be told")
         self._time = time or self._time
         self._folder, self._branch = folder or self._folder, branch
         self._counts = self._time >= self._setting.since and not self.is_history

@@ -50,7 +50,8 @@ class Sieve:
             if action.kind == "run"
             else ("read" if action.kind == "read" else "edit",)
         )
-        for needs in (needs for longest, needs in self._needs.items() if longest in text):
+        for longest in filter(text.__contains__, self._needs):
+            needs = self._needs[longest]
             found.update(
                 it.ban for it in needs if it.kind in kinds and all(map(text.__contains__, it.pieces))
             )

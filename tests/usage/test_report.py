@@ -1,6 +1,7 @@
 """The five parts of the report."""
 
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -217,3 +218,11 @@ def test_every_item_names_its_sessions_and_ends_in_an_action(cli, report, root):
         assert all("session" in line for line in lines[1::3])
         assert all(line.startswith("    → ") for line in lines[2::3])
     assert "cannot be seen" in closing
+
+
+def test_the_sample_prints_what_its_page_shows(cli, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    command, shown = Path("docs/usage.md").read_text(encoding="utf-8").split("```text\n")[1:3]
+    printed = cli(*command.partition("```")[0].split()[1:]).out.split("\n")
+    assert printed[0].startswith("12 scripted sessions")
+    assert set(shown.partition("```")[0].split("\n")) <= set(printed)

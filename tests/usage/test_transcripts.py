@@ -122,6 +122,7 @@ def test_other_places(report, root, tmp_path):
     [
         ("a.jsonl", b'{"kind": "turn", "cwd": "{root}"}\n'),
         ("a.jsonl", b'{"type": "turn", "sessionId": "a", "cwd": "{root}"}\n'),
+        ("a.jsonl", b'{"type": "session_meta", "when": 1, "payload": {"id": "a", "cwd": "{root}"}}\n'),
         ("a.jsonl.zst", b"\x28\xb5\x2f\xfd\x00"),
     ],
 )

@@ -66,7 +66,8 @@ class _Reader:
             )
             self._log.billed(message["model"], tokens)
         for block in message["content"]:
-            self._log.take(block)
+            if block["type"] == "tool_use":
+                self._log.take(block)
         return None
 
     def _user(self, row: Row) -> None:
