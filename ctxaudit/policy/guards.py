@@ -18,7 +18,7 @@ from ctxaudit.policy.commands import is_risky
 from ctxaudit.policy.files import is_secret
 from ctxaudit.policy.model import Danger
 from ctxaudit.policy.own_ways import with_own_ways
-from ctxaudit.policy.skills import is_about_shipping, lasting_rules
+from ctxaudit.policy.skills import is_about_shipping, is_offered_here, lasting_rules
 from ctxaudit.policy.verdicts import Coverage, Judgement, judge, overall
 from ctxaudit.prose.prohibitions import Rule, rules_in
 from ctxaudit.repo import Repo
@@ -67,7 +67,7 @@ def guards(
 
 def workflow_rules(repo: Repo, files: Iterable[ContextFile]) -> Iterator[Guard]:
     """Bans for one skill, command or subagent. They are advisory, as a setting would hold for all work."""
-    for file in files:
+    for file in filter(is_offered_here, files):
         if file.role not in STANDING_ROLES and (parsed := document(repo, file.path)):
             judged = lasting_rules(parsed) if is_about_shipping(file) else ()
             for rule in (rule for rule in rules_in(parsed) if rule not in judged):

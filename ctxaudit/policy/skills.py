@@ -19,8 +19,12 @@ _ON_APPROVAL = words("commit push merge open-pr open-issue comment tag release p
 def is_about_shipping(file: ContextFile) -> bool:
     """Whether it is this repository's skill for git or releases, where people keep their rules on those."""
     name = re.split(r"[\W_]", basename(parent(file.path)).lower())
-    is_offered_here = file.role == "skill" and "/." in f"/{file.path}" and not is_template(file.path)
-    return is_offered_here and not _SHIPPING.isdisjoint(name)
+    return file.role == "skill" and is_offered_here(file) and not _SHIPPING.isdisjoint(name)
+
+
+def is_offered_here(file: ContextFile) -> bool:
+    """Whether it lies in an agent's own folder, and is not kept for other projects to install."""
+    return "/." in f"/{file.path}" and not is_template(file.path)
 
 
 def lasting_rules(parsed: Document) -> list[Rule]:
