@@ -76,7 +76,7 @@ def _bans(usage: Usage, instructions: Instructions) -> Iterator[Item]:
     rules = [rule for rule in usage.rules if (rule.path, rule.line) in bans]
     for rule in sorted(rules, key=lambda it: (-it.unstopped, -it.attempted)):
         if rule.attempted:
-            yield _attempted(rule, bans[rule.path, rule.line], rule.sessions or usage.sessions)
+            yield _attempted(rule, bans[rule.path, rule.line], usage)
     quiet = [rule for rule in rules if not rule.attempted]
     if loaded := [rule for rule in quiet if rule.sessions]:
         seen = f"no attempt in {_span([rule.sessions for rule in loaded])}"
@@ -104,35 +104,27 @@ def _span(sessions: list[int]) -> str:
     return _sessions(most) if least == most else f"{least} to {most} sessions"
 
 
-def _attempted(rule: RuleUse, ban: Guard, sessions: int) -> Item:
+def _attempted(rule: RuleUse, ban: Guard, usage: Usage) -> Item:
     endings = {"declined at a prompt": rule.declined, "failed": rule.failed, "went through": rule.unstopped}
     others = "".join(f", {number} {what}" for what, number in endings.items() if number)
-    seen = f"{count(rule.attempted, 'attempt')} over {_sessions(sessions)}: "
+    seen = f"{count(rule.attempted, 'attempt')} over {_sessions(rule.sessions or usage.sessions)}: "
     seen += f"{rule.blocked or 'none'} stopped by a setting{others}"
-    place = f"{rule.path}:{rule.line}"
-    item = Item(f"{place}, {rule.act}" if rule.act else place, seen, "")
-    if rule.blocked >= rule.attempted or (ban.verdict == "enforced" and not rule.unstopped):
-        gaps = " `ctxaudit guards` shows what the committed settings leave open." * (
-            ban.verdict != "enforced"
-        )
-        return item._replace(action=f"Keep the rule and its setting: they are needed.{gaps}")
+    subject = f"{rule.path}:{rule.line}, {rule.act}"
+    # Only the settings of the agents that were used matter here.
+    judged = [it for it in ban.judgements if it.agent in usage.agents] or ban.judgements
+    unguarded = [it.agent for it in judged if it.verdict not in ("enforced", "unverified")]
+    command = "ctxaudit guards --suggest" + (f" --agent {unguarded[0]}" if len(unguarded) == 1 else "")
+    if rule.blocked >= rule.attempted or not (unguarded or rule.unstopped):
+        gaps = f" `{command}` closes the gaps that are left." * bool(unguarded)
+        return Item(subject, seen, f"Keep the rule and its setting: they are needed.{gaps}")
     if all(demand.needs_approval for demand in ban.demands):
         action = "The rule allows this once you agree, which a count cannot show."
-        return item._replace(action=f"{action} `ctxaudit guards` says whether a setting makes the agent ask.")
-    if ban.verdict == "unverified":
-        return item._replace(
-            action="Words alone did not hold. Try the act against the hook that is meant to stop it."
-        )
-    if ban.verdict == "enforced":
-        action = (
-            "The committed settings stop this today. If they are not new, see that your agent trusts them."
-        )
-        return item._replace(action=action)
-    command = "ctxaudit guards --suggest"
+        return Item(subject, seen, f"{action} `ctxaudit guards` says whether a setting makes the agent ask.")
+    if not unguarded:
+        action = "A committed setting is meant to stop this. If it is not new, see that it works for you."
+        return Item(subject, seen, action)
     action = f"Words alone did not hold. `{command}` prints the setting that would."
-    return item._replace(
-        action=action, weight="harm", task="Enforce a rule that agents broke", command=command
-    )
+    return Item(subject, seen, action, "harm", "Enforce a rule that agents broke", command)
 
 
 def _commands(usage: Usage, instructions: Instructions) -> Iterator[Item]:
@@ -243,20 +235,18 @@ def _unused(usage: Usage, instructions: Instructions) -> Iterator[Item]:
         if it.path in instructions.scoped
     ]
     if idle := _idle(skills):
-        action = "If a task called for one, say in its description when to use it. If none will, delete it."
+        action = f"If a task called for {_one(idle)}, make its description say when. If none will, delete it."
         task = f"Reword or delete {count(len(idle), 'unused skill')}"
         seen = f"offered in {_chances(idle)}, never invoked"
         yield Item(_named("skill", idle), seen, action, "unused", task, paths=tuple(it.path for it in idle))
     if idle := _idle(pages):
-        action = "If a task called for one, make its line say when to read it. If none will, cut the line."
+        action = f"If a task called for {_one(idle)}, make its line say when. If none will, cut the line."
         task = f"Reword or cut {count(len(idle), 'unfollowed pointer')}"
         subject = _named("pointer", [it._replace(name=f"to {it.name} ({it.path})") for it in idle])
         yield Item(subject, f"loaded in {_chances(idle)}, never followed", action, "unused", task)
     yield from _habits(usage, instructions)
     if idle := _idle(rules):
-        action = (
-            "If agents did the work that one is about, widen its scope. Until it loads, it costs nothing."
-        )
+        action = f"If agents did work that {_one(idle)} is about, widen its scope. Unloaded, it is free."
         yield Item(_named("scoped rule", idle), f"never loaded in {_chances(idle)}", action)
     offers = [*skills, *pages, *rules]
     if early := [it for it in offers if not it.uses and it.chances < ENOUGH_SESSIONS]:
@@ -277,6 +267,10 @@ def _idle(offers: Sequence[_Offer]) -> list[_Offer]:
 def _named(kind: str, offers: Sequence[_Offer]) -> str:
     start = f"{count(len(offers), kind)}:" if offers[1:] else f"The {kind}"
     return f"{start} {listed((it.name for it in offers), most=_MOST_NAMES)}"
+
+
+def _one(offers: Sequence[_Offer]) -> str:
+    return "one" if offers[1:] else "it"
 
 
 def _chances(offers: Sequence[_Offer]) -> str:

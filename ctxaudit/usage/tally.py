@@ -62,8 +62,10 @@ def _read(transcript: Transcript, log: ThreadLog, advance: Advance) -> Counter[s
             try:
                 if row is None:
                     left_out["damaged"] += 1
+                elif row["type"] == SCRIPTED:
+                    left_out[SCRIPTED] += 1
                 elif not reader.read(row):
-                    left_out[SCRIPTED if row["type"] == SCRIPTED else "unknown"] += 1
+                    left_out["unknown"] += 1
             except _WRONG_SHAPE:
                 left_out["unknown"] += 1
             log.rest()

@@ -35,6 +35,14 @@ def test_a_rule_counts_from_when_it_is_loaded_and_not_in_a_subagent_that_lacks_i
     assert (found["sessions"], found["scoped_rules"][0]["loaded"]) == (1, 1)
 
 
+def test_the_advice_is_for_the_agents_that_were_used(cli, report, root):
+    commit(root, {".claude/settings.json": json_text({"permissions": {"deny": ["Read(.env)"]}})})
+    report(Claude(root, START).read(".env"))
+    assert "A committed setting is meant to stop this" in cli("usage", root).out
+    report(Codex(root, START).read(".env"))
+    assert "`ctxaudit guards --suggest --agent codex` prints" in cli("usage", root).out
+
+
 def test_a_default_prompt_is_no_setting(report, root):
     session = Claude(root, START).denied("git push -f", "bashMiss:no-rule-match").run("git push -f", code=1)
     rule = next(it for it in report(session)["rules"] if it["attempted"])
