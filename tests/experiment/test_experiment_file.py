@@ -170,6 +170,11 @@ def workflow(*lines):
             "pytest {tests}",
         ),
         (
+            {"pyproject.toml": PYPROJECT, "conftest.py": "", "Makefile": "test:\n\tpixi run all\n"},
+            "pip install pytest",
+            "python3 -m pytest {tests}",
+        ),
+        (
             {"pyproject.toml": PYPROJECT, "Makefile": "test:\n\tpytest tests/\n"},
             "",
             "python3 -m pytest {tests}",

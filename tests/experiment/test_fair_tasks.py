@@ -139,6 +139,7 @@ def test_one_broken_file_costs_no_task_and_what_passed_must_keep_passing(
     model.script = in_turn(*work)
     result = ab("--from-commit", "HEAD", "--check", check, "--jobs", 2)
     assert endings(result) == {(outcome, "finished")}
+    assert all(("These tests fail now" in r.text) == ("pytest" in check) for r in openings(model))
     assert "1 failing test must pass, and 1 must keep passing; what fails with the reference" in result.err
 
 

@@ -82,12 +82,15 @@ def _usual_check(repo: Repo, setup: str) -> str:
     if takes_files and (not needs_a_launcher or call.program in setup.split()):
         return f"{_without_folders(repo, line)} {appended(line, TESTS)}"
     # A recipe passes no files on, so its runner is called directly.
+    pytest = f"{'poetry run ' * ('poetry' in setup.split())}python3 -m pytest {TESTS}"
     for tool, *rest in (tool_words(step.call) for step in reversed(follow(repo, call))):
-        if tool == "pytest" or (tool in ("nox", "tox", "invoke") and "conftest.py" in repo.by_name):
-            return f"{'poetry run ' * ('poetry' in setup.split())}python3 -m pytest {TESTS}"
+        if tool == "pytest":
+            return pytest
         if tool in _NODE_RUNNERS and "$" not in "".join(rest):
             return f"{_without_folders(repo, shlex.join(['npx', tool, *rest]))} {TESTS}"
-    return line
+    # Behind tox, nox or pixi, whose environments need the network.
+    is_python = repo.first_file("", "pyproject.toml", "setup.py") and not repo.is_file("package.json")
+    return pytest if is_python and "conftest.py" in repo.by_name else line
 
 
 def _without_folders(repo: Repo, line: str) -> str:

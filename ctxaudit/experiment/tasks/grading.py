@@ -115,7 +115,9 @@ def full_prompt(task: Task) -> str:
     if not (grading.must_pass or grading.files):
         return task.prompt
     parts = [task.prompt.rstrip()]
-    files = f" in {', '.join(grading.files[:_NAMES_SHOWN])}" if grading.files else ""
+    # Where the names show their files, the others would only mislead: they may not even run here.
+    has_paths = any(file in name for file in grading.files for name in grading.must_pass)
+    files = f" in {', '.join(grading.files[:_NAMES_SHOWN])}" if grading.files and not has_paths else ""
     if grading.must_pass:
         parts.append(f"These tests{files} fail now, and must pass:\n{_bullets(grading.must_pass)}")
     else:
