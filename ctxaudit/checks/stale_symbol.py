@@ -20,7 +20,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         stale = {it.absence.symbol.name: it for it in group}
         finding = Finding(
             rule="stale-symbol",
-            severity="error" if any(it.is_proven for it in stale.values()) else "warning",
+            severity="error" if any(it.is_an_error for it in stale.values()) else "warning",
             path=file.path,
             line=line,
             end_line=line,

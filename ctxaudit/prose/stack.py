@@ -11,6 +11,7 @@ from ctxaudit.prose.match import Source, rules
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import Clause, clause_at, possible_rules, read
 from ctxaudit.prose.status import presented_as, views_of
+from ctxaudit.prose.tokens import tokenise
 
 _NUMBER = r"\d{1,3}(?:\.(?:\d{1,4}|[x*]))*+"
 _VERSION = re.compile(
@@ -26,6 +27,7 @@ _BEFORE = re.compile(
     rf"(?:\([A-Z_]+\)|[ `:：|(（@=—–]|- |{_LINKING}|版本|バージョン|버전)+"
     r"(?P<sign>>=?|≥|[~^]|at least|minimum)?[ `]*[vV]?$"
 )
+_EDITION = re.compile(r"[Ee]dition[ :=`\"]{1,4}(?:Rust )?(20[12]\d)\b|\b(20[12]\d) [Ee]dition")
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
 _ENTRY = re.compile(
     r"(?:^|[,+|:/] | and )`?((?:@[\w-]++/)?[A-Za-z][\w-]++(?:\.[A-Za-z]\w*+)*+)`?"
@@ -63,6 +65,9 @@ class Versioned(NamedTuple):
 
 def versions_in(block: Block) -> Iterator[Versioned]:
     for start, end in stretches(block):
+        for edition in _EDITION.finditer(block.text, start, end) if "dition" in block.text else ():
+            year = edition[1] or edition[2]
+            yield Versioned([Named("edition", block, *edition.span())], [year], False)
         for found in _VERSION.finditer(block.text, start, end):
             reach = block.text, max(start, found.start() - _REACH), found.start()
             if before := _BEFORE.search(*reach):
@@ -179,7 +184,8 @@ def said_of(document: Document, named: Named) -> set[str]:
     if not is_present or clause.force in ("ban", "example", "permission"):
         return set()
     texts: list[Source] = [own, *around, *(section.title for section in named.block.section.lineage())]
-    names = rules("stack").names(own)
+    # In "Vue / Vite / Pinia" the slashes, which are read as "or", offer no choice.
+    names = rules("stack").names([tokenise(",").tokens[0] if it.text == "/" else it for it in own])
     if "incidental" in names or any(rules("stack").says(text, "of another time") for text in texts):
         return set()
     if "setting" in names or "supported" in names:

@@ -27,7 +27,9 @@ PYTHON = {
     "uv.lock": '[[package]]\nname = "pydantic"\nversion = "2.11.0"\n',
 }
 GO = {"go.mod": "module example.com/orchard\n\ngo 1.25.0\n"}
-RUST = {"Cargo.toml": '[package]\nrust-version = "1.88"\n[dependencies]\naxum = "0.8"\nserde = "1.0.200"\n'}
+RUST = {
+    "Cargo.toml": '[package]\nrust-version = "1.88"\nedition = "2021"\n[dependencies]\naxum = "0.8"\nserde = "1.0.200"\n'
+}
 RUBY = {".ruby-version": "3.4.1\n", "Gemfile": 'gem "rails", "~> 8.0.1"\n'}
 CI = {".github/workflows/ci.yml": "steps:\n- uses: actions/setup-node@v4\n  with:\n    node-version: 24\n"}
 COMPOSE = {"compose.yaml": "services:\n  db:\n    image: postgres:17-alpine\n    ports: [5432]\n"}
@@ -54,6 +56,7 @@ STALE = [
     ("The shop runs React 18.", WEB),
     ("We are on React 18.", WEB),
     ("Styling uses Tailwind v3.", WEB),
+    ("Stack: Next.js 15 / React / Zod", WEB),
     ("Validation: Zod 3", WEB),
     ("- `ky` 1.4", WEB),
     ("- ky (KY) - v1.4", WEB),
@@ -74,6 +77,7 @@ STALE = [
     ("HTTP calls use httpx 0.24.", PYTHON),
     ("Written in Go 1.22.", GO),
     ("Check Go version: `go version` (need 1.22+)", GO),
+    ("Crates use edition 2018.", RUST),
     ("MSRV is 1.75.", RUST),
     ("The server uses axum 0.7.", RUST),
     ("- Ruby 3.2, Rails 8", RUBY),
@@ -160,6 +164,8 @@ SOUND = [
     ("Charts use D3.", WEB | {"index.html": '<script src="https://example.com/d3@7"></script>'}),
     ("Lint with oxlint.", npm(name="a") | {"yarn.lock": "oxlint@^1.0.0:\n"}),
     ("| Zone | Standard | Express |\n|---|---|---|\n| 1 | 4 | 9 |", npm(dependencies={"fastify": "5"})),
+    ("Format with Black.", PYTHON | {"scripts/format.sh": "uvx black .\n"}),
+    ("Node >= 20 shadows the global of that name.", WEB),
     ("Paint errors black.", PYTHON),
 ]
 

@@ -83,7 +83,17 @@ def _former(repo: Repo) -> Mapping[bytes, Sequence[Technology]]:
         then = declared_in(Overlay(repo, {path: text.encode()}), path) if text != repo.text(path) else ()
         homes |= {each.package: path for each in then if each.package not in by_package(repo)}
     now = " ".join(by_package(repo))
-    named = ((package, tuple(name for name in _names(package) if name not in now)) for package in homes)
+    named = (
+        (
+            it,
+            tuple(
+                name
+                for name in _names(it)
+                if name.removesuffix("php").removesuffix("js").rstrip(".") not in now
+            ),
+        )
+        for it in homes
+    )
     return _by_first_word(
         Technology(names[0], (it,), (homes[it],), (), names) for it, names in named if names
     )

@@ -19,6 +19,7 @@ from ctxaudit.toolchain.stack.declarations import Declaration
 from ctxaudit.toolchain.stack.manifests import LOCK_FILES, manifests
 from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
 
+_SCRIPTS = ("", "sh", "bash", "ps1", "mk", "just", "nix")
 _IMPORTING = AUTHORED_EXTENSIONS | {"html"}
 _COMMENT = re.compile(r"<!--.*?-->|^ *#[^\n]*", re.DOTALL | re.MULTILINE)
 
@@ -31,32 +32,20 @@ class Unused(NamedTuple):
 
 
 def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused]:
-    """A submodule may depend on anything, so beside one only history counts."""
-    seen = set()
-    for candidate in (
-        candidates(repo, document) if manifests(repo) and describes_this_repository(repo, file) else ()
-    ):
+    """Each once. A submodule may depend on anything, so beside one only history counts."""
+    if not manifests(repo) or not describes_this_repository(repo, file):
+        return
+    judged = set()
+    for candidate in candidates(repo, document):
         named, subject, sign = candidate
-        if (named.block, named.start) in seen or (repo.submodules and sign != "history"):
+        if judged & {subject, named} or (repo.submodules and sign != "history"):
             continue
-        if sign != "fame" and any(
-            it.start < named.start < it.end and " " in it.text for it in named.block.spans
-        ):
-            continue  # A program in a command may be installed on the machine.
-        seen.add((named.block, named.start))
         rival, home = _rival(repo, subject), _home(repo, file, candidate)
-        is_likely_gone = bool(rival) or sign == "history"
-        if not _is_claimed(document, named, is_likely_gone, bool(home)) or _is_set_up(repo, subject):
-            continue
-        if not is_likely_gone and _is_locked(repo, subject):
-            continue
-        is_surely_a_package = sign == "fame" or (
-            sign == "history" and is_in_a_stack_list(document, named.block)
-        )
-        if not (
-            _is_imported(repo, subject, is_likely_gone) if is_surely_a_package else _occurs(repo, subject)
-        ):
-            yield Unused(named, home or min(manifests(repo), key=len), sign == "history", rival)
+        if _is_claimed(document, candidate, bool(rival), bool(home)):
+            judged |= {subject, named}
+            is_listed = sign == "history" and is_in_a_stack_list(document, named.block)
+            if not _has_a_trace(repo, subject, bool(rival) or is_listed):
+                yield Unused(named, home or min(manifests(repo), key=len), sign == "history", rival)
 
 
 def _home(repo: Repo, file: ContextFile, candidate: Candidate) -> str | None:
@@ -68,19 +57,25 @@ def _home(repo: Repo, file: ContextFile, candidate: Candidate) -> str | None:
     return nearest or next((path for path in paths if is_within(path, file.scope)), None)
 
 
-def _is_claimed(document: Document, named: Named, is_likely_gone: bool, has_a_home: bool) -> bool:
+def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has_a_home: bool) -> bool:
     """The less the repository shows, the plainer the text must be."""
+    named, _, sign = candidate
+    if sign != "fame" and any(it.start < named.start < it.end and " " in it.text for it in named.block.spans):
+        return False  # A program in a command may be installed on the machine.
     said = said_of(document, named)
-    if "listed" in said and "entry" in said and is_in_a_stack_list(document, named.block):
+    is_an_entry = said >= {"listed", "entry"}
+    if is_an_entry and is_in_a_stack_list(document, named.block):
         return True
     if not has_a_home or named.block.kind == "heading":
         return False
     if named.name.lower() in WORDS_TOO and "stated" not in said:
-        return "entry" in said and _has_company(named)
-    if is_likely_gone:
+        return is_an_entry and _has_company(named)
+    if sign == "history" and named.name.isalpha() and named.name[1:].islower():
+        return "stated" in said and (named.name.istitle() or "entry" in said)
+    if has_a_rival or sign == "history":
         return "stated" in said or "listed" in said
     is_fetched = re.search(rf"(?i)\b(?:npx|bunx|dlx|uvx) (?:-y )?@?{re.escape(named.name)}", document.text)
-    return not is_fetched and ("stated" in said or said >= {"listed", "entry"})
+    return not is_fetched and ("stated" in said or is_an_entry)
 
 
 def _has_company(named: Named) -> bool:
@@ -91,7 +86,11 @@ def _has_company(named: Named) -> bool:
 
 def _traces(subject: Technology) -> set[str]:
     packages = (*subject.packages, *(package.replace("-", "_") for package in subject.packages))
-    return {spelling(subject.title).removesuffix("js"), subject.title.lower().replace(" ", "-"), *packages}
+    names = (name.lower() for name in subject.names or [subject.title])
+    return {
+        *packages,
+        *(form for name in names for form in (spelling(name).removesuffix("js"), name.replace(" ", "-"))),
+    }
 
 
 @fact
@@ -106,7 +105,9 @@ def _is_set_up(repo: Repo, subject: Technology) -> bool:
 
 @fact
 def _set_up_texts(repo: Repo) -> dict[str, str]:
-    at_the_root = (path for path in repo.children("") if is_code(path) and "ignore" not in path)
+    at_the_root = (
+        path for path in repo.children("") if is_code(path) and "ignore" not in path and "spell" not in path
+    )
     paths = {*manifests(repo), *filter(repo.files.__contains__, at_the_root), *repo.walk(".github/workflows")}
     names = [name for name in repo.by_name if name.startswith(".") or ".conf" in name]
     texts = {path: _COMMENT.sub("", repo.text(path) or "").lower() for path in paths}
@@ -129,23 +130,20 @@ def _rival(repo: Repo, subject: Technology) -> Declaration | None:
 
 
 @fact
-def _is_imported(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
-    """It may come from a CDN, be vendored, or be what the project itself works on."""
+def _has_a_trace(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
+    """Any word of code clears it. Where it is likely gone, only an import or a script does."""
+    if _is_set_up(repo, subject) or (not is_likely_gone and _is_locked(repo, subject)):
+        return True
     if len(code_files(repo)) > LARGE:
         return not is_likely_gone
     traces = [trace.encode() for trace in _traces(subject)]
-    names = b"|".join(map(re.escape, traces))
-    pattern = re.compile(rb"""(?:import |from |use |using |[/"'@])(?:%s)(?:[/"'@.:;\s]|$)""" % names)
-    sources = (text for path, text in code_texts(repo) if extension(path) in _IMPORTING)
-    return any(any(map(text.__contains__, traces)) and pattern.search(text) for text in sources)
-
-
-@fact
-def _occurs(repo: Repo, subject: Technology) -> bool:
-    """A name that is not well known may be a mere word, so any use of it in code clears it."""
-    if len(code_files(repo)) > LARGE:
+    imported = re.compile(
+        rb"""(?:import |from |use |using |\(|src=)["']?(?:\S*/)?(?:%s)[/"'@.:;\s]"""
+        % b"|".join(map(re.escape, traces))
+    )
+    holders = [(path, text) for path, text in code_texts(repo) if any(map(text.lower().__contains__, traces))]
+    if any(extension(path) in _IMPORTING and imported.search(text) for path, text in holders):
         return True
-    name = folded(min(subject.names or [subject.title], key=len).removesuffix(".js").replace(" ", ""))
-    if name in folded(" ".join(by_package(repo))):
-        return True
-    return any(not seen.is_a_comment for seen in sightings([name], code_texts(repo)).values())
+    searched = (pair for pair in holders if not is_likely_gone or extension(pair[0]) in _SCRIPTS)
+    names = {folded(trace.rpartition("/")[2]) for trace in _traces(subject)} - {b"core", b"client"}
+    return any(not seen.is_a_comment for seen in sightings(names, searched).values())

@@ -38,9 +38,12 @@ from ctxaudit.toolchain.stack.technologies import technology
 
 # The first word of a variable that another program reads.
 _OTHERS_PREFIXES = words("""
-    ANDROID ANTHROPIC ASAN AWS AZURE BUN BUNDLE CARGO CC CGO CI CLAUDE CMAKE CODEX CUDA DOCKER DOTNET DYLD ERR
-    GH GIT GITHUB GO GOOGLE GRADLE HF HTTP HTTPS JAVA LC LD MIX NO NODE NPM PIP PLAYWRIGHT PYTEST PYTHON RAILS
-    RUST SSH SSL TF TSAN UBSAN UV XDG COMPOSE
+    ANDROID ANTHROPIC ASAN AWS AZURE BUILDKIT BUN BUNDLE CARGO CC CCACHE CGO CI CLAUDE CLICOLOR CMAKE CODEX
+    COMPOSE COMPOSER COREPACK CUDA CURL DEBIAN DENO DOCKER DOTNET DYLD EEXIST ELECTRON ERR ESLINT FORCE GEM
+    GH GIT GITHUB GO GOOGLE GPG GRADLE GTEST HF HOMEBREW HTTP HTTPS HUSKY INSTA JAVA JAX KUBE LC LD LEFTHOOK
+    LLVM LSAN MAKE MAVEN MISE MIX MKL MSYS NCCL NEXTEST NIX NO NODE NPM NVM NX OMP OPENSSL OTEL PIP PKG
+    PLAYWRIGHT PNPM POETRY PRE PUPPETEER PYTEST PYTHON PYTORCH QT RAILS RUBY RUST RUSTC RUSTUP SCCACHE SSH
+    SSL TESTCONTAINERS TF TORCH TOX TSAN TURBO UBSAN UV VIRTUAL VITEST XDEBUG XDG XLA YARN
 """)
 _PLATFORM_NAME = re.compile(
     r"__\w+__|\w+(?:Error|Exception|Warning)|(?:NS|UI|XCT|HTML)[A-Z]\w+|\w+_"
@@ -55,6 +58,11 @@ class Stale(NamedTuple):
     absence: Absence
     past: Past | None
     named_files: Sequence[str]
+
+    @property
+    def is_an_error(self) -> bool:
+        """A name that is only an example misleads less."""
+        return self.is_proven and _status(self.absence.document, self.absence.symbol) == "present"
 
     @property
     def is_proven(self) -> bool:
@@ -74,7 +82,7 @@ def stale_symbols(facts: Facts) -> Iterator[Stale]:
         _lost_from_their_files(repo, documents) if is_large else {it: symbols_of(it[1]) for it in documents}
     )
     absent = absences(facts, named)
-    presented = [each for each in absent if _is_presented(each.document, each.symbol)]
+    presented = [each for each in absent if _status(each.document, each.symbol) not in ("gone", "elsewhere")]
     beside = {each.symbol: files_named(repo, each.symbol.block, each.file.scope) for each in presented}
     mentions = [(each.document, each.symbol) for each in presented]
     held = pasts(repo, mentions, [path for paths in beside.values() for path in paths])
@@ -103,12 +111,13 @@ def _lost_from_their_files(
     return named
 
 
-def _is_presented(document: Document, symbol: Symbol) -> bool:
+def _status(document: Document, symbol: Symbol) -> str:
+    """What is banned or turned down for another may as well be gone."""
     clause, span = place_of(document, symbol)
     status = presented_as(clause, span)
-    if status == "hypothetical" and clause.link != "contrast" and not clause.has("negation"):
-        return "one of several" in said_of(document, symbol)
-    return clause.force != "ban" and status in ("present", "example")
+    if clause.force == "ban" or clause.link == "contrast" or (status != "present" and clause.has("negation")):
+        return "gone"
+    return "present" if status == "hypothetical" and "one of several" in said_of(document, symbol) else status
 
 
 def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
@@ -127,7 +136,7 @@ def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
         return False
     if "one of several" in said and not any(_is_defined(facts, it.name) for it in _peers(document, symbol)):
         return False
-    if clause.force == "example" or is_in_doubt(clause, span) or "pattern" in said:
+    if _status(document, symbol) != "present" or is_in_doubt(clause, span) or "pattern" in said:
         return False
     if stale.past and not symbol.is_bare and ("_" in symbol.name or stale.named_files):
         is_ours = True
@@ -185,12 +194,13 @@ def _reads_as_ours(
     prose = (token.text for token in tokens_of(document, symbol.block).tokens if not token.is_code)
     if any(word[0].isupper() and technology(word) for word in prose):
         return False
-    is_a_subject = "subject" in said and (
-        symbol.name[0].isupper() or "(" in symbol.block.text[symbol.start : symbol.end]
-    )
+    is_a_call = "(" in symbol.block.text[symbol.start : symbol.end]
+    is_a_subject = "subject" in said and (symbol.name[0].isupper() or is_a_call)
+    # An order may advise a library's class. A statement says that the code has it.
+    is_described = place_of(document, symbol)[0].force == "statement" and symbol.name[0].isupper()
     return (
         is_a_subject
-        or ("(" in symbol.block.text[symbol.start : symbol.end] and "called" in said)
+        or ("called" in said and (is_a_call or is_described))
         or bool(symbol.owner)
         or "ours" in said
         or _has_a_family(facts.repo, symbol.name)

@@ -90,6 +90,8 @@ def _cargo(repo: Repo, path: str) -> Pairs:
         yield OWN, dig(holder, "package", "version")
         if isinstance(rust := dig(holder, "package", "rust-version"), str):
             yield "rust", f">={rust}"
+        if isinstance(edition := dig(holder, "package", "edition"), str):
+            yield "rust-edition", edition
         for name, version in _tables(holder, "dependencies", "dev-dependencies", "build-dependencies"):
             yield name, f"^{version}" if isinstance(version, str) and version[:1].isdigit() else version
 

@@ -11,7 +11,7 @@ _RUNTIMES = """
     Java/JDK/OpenJDK=java, .NET/dotnet/.NET SDK/.NET Core/ASP.NET Core=dotnet, Elixir, Kotlin, Dart,
     Flutter, Deno, Bun, pnpm, Yarn, npm, Gradle, Spring Boot=spring-boot, PostgreSQL/Postgres=postgres,
     MySQL, Terraform, Zig,
-    MariaDB, Redis, MongoDB=mongo, Swift
+    MariaDB, Redis, MongoDB=mongo, Swift, Rust edition/edition=rust-edition
 """
 # Those that do one job stand in one row, so the presence of one explains the absence of another.
 # A row goes on after a comma.
