@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import Clause, clauses_of, possible_rules
 from ctxaudit.prose.tokens import Token
 
+_LONGEST_FLAT_BAN = 9
 _WHOLE_ACTS = (["commit"], ["push"], ["rebase"], ["deploy"], ["squash"], ["amend"])
 
 
@@ -61,7 +63,11 @@ def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, t
     if block.kind == "heading" or "ban" not in possible_rules(document, block, rules("force")):
         return
     for clause in clauses_of(document, block):
-        if clause.cue != "ban" or any(each.link != "contrast" for each in clause.dependents):
+        if (
+            len(clause.tokens) > _LONGEST_FLAT_BAN
+            or clause.cue != "ban"
+            or any(each.link != "contrast" for each in clause.dependents)
+        ):
             continue
         if rules("choices").says(clause, "outright"):
             acts: list[tuple[str, tuple[str, ...]]] = [
@@ -72,6 +78,7 @@ def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, t
         yield from ((clause, act, traces) for act, traces in acts if act and is_unconditional(clause))
 
 
+@fact
 def _act(clause: Clause) -> list[Token]:
     found = next(rules("choices").find(clause, "act"), None) if clause.governor is clause else None
     return [

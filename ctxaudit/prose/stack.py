@@ -102,7 +102,8 @@ def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:
 def stack_entries(document: Document) -> Iterator[list[Named]]:
     """Each series of names, and the names that head a section's items, where the stack is listed."""
     for section in document.sections:
-        blocks = [it for it in section.blocks if it.kind != "code" and is_in_a_stack_list(document, it)]
+        is_whole = _lists_the_stack(document, section)
+        blocks = [it for it in section.blocks if it.kind != "code" and (is_whole or _is_labelled(it))]
         series = [
             [Named(it[1], block, *it.span(1)) for it in _ENTRY.finditer(block.text)] for block in blocks
         ]
@@ -112,9 +113,11 @@ def stack_entries(document: Document) -> Iterator[list[Named]]:
 
 def is_in_a_stack_list(document: Document, block: Block) -> bool:
     """Whether it stands under a heading or label such as "Dependencies"."""
-    return _lists_the_stack(document, block.section) or (
-        block.text.count(",") > 1 and bool(block.bold and rules("stack-labels").first(block.bold))
-    )
+    return _lists_the_stack(document, block.section) or _is_labelled(block)
+
+
+def _is_labelled(block: Block) -> bool:
+    return bool(block.bold and block.text.count(",") > 1 and rules("stack-labels").first(block.bold))
 
 
 def stands_alone(document: Document, named: Named) -> bool:

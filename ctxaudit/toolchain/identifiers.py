@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.base.errors import Unreadable
@@ -24,10 +24,11 @@ _ONLY_NAMES = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(25
 _COMMENT = re.compile(rb"\s*(?://|/\*|\*\s|#+\s)")
 _FEW = 24
 """Up to this many names, looking for each is quicker than cutting a file into words."""
-_DEFINERS = (
-    "class|def|defp|defmacro|defmodule|function|fn|func|fun|const|let|var|val|type|interface|struct|enum"
-    "|module|trait|object|protocol|record|actor|model"
+_OPENING = re.compile(
+    rb"\b(?:class|def|defp|defmacro|defmodule|function|fn|func|fun|const|let|var|val|type|interface|struct"
+    rb"|enum|module|trait|object|protocol|record|actor|model) +(?:\([^()]*\) +|[\w.]+(?:\.|::))?$"
 )
+_LONGEST_OPENING, _MOST_USES = 100, 2000
 
 
 class Sighting(NamedTuple):
@@ -61,14 +62,15 @@ def file_stems(repo: Repo) -> frozenset[bytes]:
 
 
 def contents(repo: Repo, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-    for path in paths:
-        with suppress(Unreadable):
-            yield path, repo.read_bytes(path)
+    return ((path, _content(repo, path)) for path in paths)
 
 
 @fact
-def code_texts(repo: Repo) -> Sequence[tuple[str, bytes]]:
-    return list(contents(repo, code_files(repo)))
+def _content(repo: Repo, path: str) -> bytes:
+    try:
+        return repo.read_bytes(path)
+    except Unreadable:
+        return b""
 
 
 def sightings(names: Iterable[bytes], files: Iterable[tuple[str, bytes]]) -> dict[bytes, Sighting]:
@@ -95,22 +97,24 @@ def sightings(names: Iterable[bytes], files: Iterable[tuple[str, bytes]]) -> dic
 
 def defines(content: bytes, name: str) -> bool:
     """As opposed to using a name that a library defines."""
-    if name.encode() not in content:
-        return False
-    pattern = rf"\b(?:{_DEFINERS}) +(?:\([^()\n]*\) +|self\.|[\w.]{{1,80}}(?:\.|::))?{name}\b"
-    return bool(re.search(rf"{pattern}|(?m:^){name} *=".encode(), content))
+    for found in islice(re.finditer(rf"{name}\b( *=)?".encode(), content), _MOST_USES):
+        before = content[max(0, found.start() - _LONGEST_OPENING) : found.start()].rpartition(b"\n")[2]
+        if _OPENING.search(before) if before else found[1]:
+            return True
+    return False
 
 
 def may_build(content: bytes, name: str) -> bool:
     """Whether a string holds a start or an end of the name, as `f"on_{event}"` and `prefix="APP_"` do."""
-    cuts = [found.end() for found in re.finditer(r"_+|[a-z](?=[A-Z])", name)]
-    pieces = []
-    for cut in cuts:
+    for cut in (found.end() for found in re.finditer(r"_+|[a-z](?=[A-Z])", name)):
         start, end = name[:cut], name[cut - (name[cut - 1] == "_") :]
-        pieces += [f"{quote}{start}{slot}" for quote in "\"'`" for slot in ("{", "${", "#{", "%s")]
-        pieces += [f'"{start}"', f"'{start}'"] if start.endswith("_") else [f'"{start}" +', f"'{start}' +"]
-        pieces += [f"{slot}{end}{quote}" for slot in ("}", "%s", '+ "', "+ '") for quote in "\"'`"]
-    return any(piece.encode() in content for piece in pieces)
+        joined = "" if start.endswith("_") else r" \+"
+        # Each opens with its literal, which the search can skip to.
+        as_a_start = rf"""{start}(?<=["'`]{start})(?:[$#]?\{{|%s|["']{joined})"""
+        as_an_end = rf"""{end}(?:(?<=\}}{end})|(?<=%s{end})|(?<=\+ ["']{end}))["'`]"""
+        if any(re.search(pattern.encode(), content) for pattern in (as_a_start, as_an_end)):
+            return True
+    return False
 
 
 def _folded(content: bytes) -> bytes:

@@ -53,7 +53,8 @@ def uses(document: Document, ruled: Sequence[Position]) -> Iterator[Position]:
         chosen = {it.value for it in ruled if it.stance == "only"}
         yield from map(_on_manager, commands_with(document, FAMILY_OF.keys() - chosen))
     for ban in {it.question: it for it in ruled if it.traces}.values():
-        for block in document.blocks if all(map(document.text.__contains__, ban.traces)) else ():
+        longest = max(ban.traces, key=len)
+        for block in [it for it in document.blocks if longest in it.text] if longest in document.text else ():
             if block is not ban.block and all(map(block.text.__contains__, ban.traces)):
                 lines = (
                     line for act, line in _orders(document, block) if ban.question == f"whether to {act}"

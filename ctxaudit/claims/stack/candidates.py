@@ -39,7 +39,11 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
         if by_package(repo).keys().isdisjoint(subject.packages):
             yield from (Candidate(named, subject, "fame") for named in mentions_of(document, subject.names))
     for series in stack_entries(document) if is_about_packages else ():
-        others = [it for it in series if normal(it.name) not in by_package(repo) and not technology(it.name)]
+        others = [
+            it
+            for it in series
+            if normal(it.name) not in " ".join(by_package(repo)) and not technology(it.name)
+        ]
         has_company = len(series) - len(others) >= max(_FEWEST_PEERS, len(others))
         for named in others:
             is_an_aside = named.block.text.count("(", 0, named.start) > named.block.text.count(

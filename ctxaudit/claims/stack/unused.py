@@ -13,8 +13,9 @@ from ctxaudit.documents import Document
 from ctxaudit.prose.stack import WORDS_TOO, Named, is_in_a_stack_list, names_a_job, said_of
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
+from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import is_within, parent
-from ctxaudit.toolchain.identifiers import LARGE, code_files, code_texts, folded, is_code, sightings
+from ctxaudit.toolchain.identifiers import LARGE, code_files, contents, folded, is_code, sightings
 from ctxaudit.toolchain.stack.declarations import Declaration
 from ctxaudit.toolchain.stack.manifests import LOCK_FILES, manifests
 from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
@@ -43,8 +44,8 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
         rival, home = _rival(repo, subject), _home(repo, file, candidate)
         if _is_claimed(document, candidate, bool(rival), bool(home)):
             judged |= {subject, named}
-            is_listed = sign == "history" and is_in_a_stack_list(document, named.block)
-            if not _has_a_trace(repo, subject, bool(rival) or is_listed):
+            is_a_package = not named.name.isalnum() or is_in_a_stack_list(document, named.block)
+            if not _has_a_trace(repo, subject, bool(rival) or (sign == "history" and is_a_package)):
                 yield Unused(named, home or min(manifests(repo), key=len), sign == "history", rival)
 
 
@@ -141,7 +142,10 @@ def _has_a_trace(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
         rb"""(?:import |from |use |using |\(|src=)["']?(?:\S*/)?(?:%s)[/"'@.:;\s]"""
         % b"|".join(map(re.escape, traces))
     )
-    holders = [(path, text) for path, text in code_texts(repo) if any(map(text.lower().__contains__, traces))]
+    ours = (path for path in code_files(repo) if not is_foreign(path))
+    holders = [
+        (path, text) for path, text in contents(repo, ours) if any(map(text.lower().__contains__, traces))
+    ]
     if any(extension(path) in _IMPORTING and imported.search(text) for path, text in holders):
         return True
     searched = (pair for pair in holders if not is_likely_gone or extension(pair[0]) in _SCRIPTS)

@@ -12,6 +12,7 @@ from ctxaudit.claims.symbols.absent import (
     Absence,
     absences,
     files_named,
+    in_foreign_code,
     searched_files,
     symbols_of,
 )
@@ -23,11 +24,11 @@ from ctxaudit.prose.status import is_in_doubt, presented_as
 from ctxaudit.prose.symbols import Symbol, place_of, said_of, symbols_in
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
+from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.identifiers import (
     LARGE,
     code_files,
-    code_texts,
     contents,
     defines,
     file_stems,
@@ -47,6 +48,8 @@ _OTHERS_PREFIXES = words("""
 """)
 _PLATFORM_NAME = re.compile(
     r"__\w+__|\w+(?:Error|Exception|Warning)|(?:NS|UI|XCT|HTML)[A-Z]\w+|\w+_"
+    r"|(?:Pre|Post)ToolUse|Web(?:Fetch|Search)|Todo(?:Read|Write)|Task(?:Create|Update|List|Get|Output|Stop)"
+    r"|(?:Enter|Exit)(?:PlanMode|Worktree)|AskUserQuestion|SendMessage|(?:Multi|Notebook)Edit|ToolSearch"
     r"|use(?:Callback|Context|Effect|LayoutEffect|Memo|Reducer|Ref|State|Transition|Optimistic|ActionState)"
 )
 _LAST_WORD = re.compile(r"(?<=[a-z])[A-Z][a-z]+$")
@@ -74,9 +77,9 @@ class Stale(NamedTuple):
         )
 
 
-def stale_symbols(facts: Facts) -> Iterator[Stale]:
+def stale_symbols(facts: Facts) -> list[Stale]:
     repo = facts.repo
-    is_large = len(repo.files) > LARGE and len(searched_files(facts)) > LARGE
+    is_large = len(repo.files) > LARGE and len(code_files(repo)) > LARGE
     documents = about_this_repository(repo, facts.in_focus(*OWN_ROLES if is_large else ()))
     named = (
         _lost_from_their_files(repo, documents) if is_large else {it: symbols_of(it[1]) for it in documents}
@@ -87,10 +90,10 @@ def stale_symbols(facts: Facts) -> Iterator[Stale]:
     mentions = [(each.document, each.symbol) for each in presented]
     held = pasts(repo, mentions, [path for paths in beside.values() for path in paths])
     lacking = {each.symbol.name for each in absent}
-    for absence in presented:
-        stale = Stale(absence, held.get(absence.symbol), beside[absence.symbol])
-        if stale.is_proven or _is_asserted(facts, stale, lacking):
-            yield stale
+    suspects = (Stale(each, held.get(each.symbol), beside[each.symbol]) for each in presented)
+    found = [stale for stale in suspects if stale.is_proven or _is_asserted(facts, stale, lacking)]
+    elsewhere = in_foreign_code(facts, {stale.absence.symbol.name for stale in found})
+    return [stale for stale in found if stale.absence.symbol.name not in elsewhere]
 
 
 def _lost_from_their_files(
@@ -142,14 +145,15 @@ def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
         is_ours = True
     elif "foreign" in said or not _can_speak_for(facts, document, lacking):
         return False
-    elif facts.repo.submodules and not any(symbol.name.encode() in content for content in _code(facts)):
+    elif facts.repo.submodules and symbol.name.encode() not in _code(facts):
         # A submodule may hold any name. One that is part of a longer name here is meant for that one.
         return False
-    elif file.role not in ("instructions", "rule", "document"):
+    elif file.role not in OWN_ROLES or (file.role == "import" and file.path.startswith("docs/")):
+        # Such a text may teach a library.
         is_ours = bool(stale.named_files) and not said.isdisjoint(("ours", "subject"))
     else:
         is_ours = _is_tied_to_a_file(stale) or _reads_as_ours(facts, document, symbol, said, lacking)
-    return is_ours and not any(may_build(content, symbol.name) for content in _code(facts))
+    return is_ours and not may_build(_code(facts), symbol.name)
 
 
 def _is_tied_to_a_file(stale: Stale) -> bool:
@@ -200,7 +204,7 @@ def _reads_as_ours(
     is_described = place_of(document, symbol)[0].force == "statement" and symbol.name[0].isupper()
     return (
         is_a_subject
-        or ("called" in said and (is_a_call or is_described))
+        or ("called" in said and (is_a_call or is_described or (symbol.is_bare and symbol.name[0].isupper())))
         or bool(symbol.owner)
         or "ours" in said
         or _has_a_family(facts.repo, symbol.name)
@@ -222,7 +226,7 @@ def _keeps_our_company(facts: Facts, document: Document, symbol: Symbol) -> bool
 
 @fact
 def _is_defined(facts: Facts, name: str) -> bool:
-    return any(defines(content, name) for content in _code(facts))
+    return defines(_code(facts), name)
 
 
 @fact
@@ -256,6 +260,7 @@ def _has_a_family(repo: Repo, name: str) -> bool:
 
 
 @fact
-def _code(facts: Facts) -> Sequence[bytes]:
-    searched = set(searched_files(facts))
-    return [content for path, content in code_texts(facts.repo) if path in searched]
+def _code(facts: Facts) -> bytes:
+    """All of the project's own, as one text."""
+    ours = (path for path in searched_files(facts) if not is_foreign(path))
+    return b"\n".join(content for _, content in contents(facts.repo, ours))
