@@ -21,7 +21,7 @@ class Answer(NamedTuple):
 
 
 def answers_in(document: Document, block: Block) -> Iterator[Answer]:
-    for clause in clauses_of(document, block) if possible_rules(document, block, rules("answers")) else ():
+    for clause in clauses_of(document, block):
         label = _label_of(clause)
         for tokens in (clause.tokens, [*label, *clause.tokens]) if label else (clause.tokens,):
             for found in rules("answers").find(tokens):

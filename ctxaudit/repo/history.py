@@ -24,6 +24,8 @@ _MOST_REMOVALS = 2
 _RENAME_LIMIT = 50
 """Past this many files on each side of a commit, git pairs only those of the same name or contents."""
 _NUMBER = re.compile("[0-9]+")
+_SET_ASIDE = re.compile(r"(?i)\.(?:bak|backup|old|orig|disabled)$|(?:^|/)[._]?(?:backups?|trash|attic)/")
+"""What moves there was retired, and has no new name."""
 _BLOB = re.compile(r"(\w+) blob (\d+)")
 
 
@@ -81,7 +83,7 @@ def renamed_to(repo: Repo, removal: Removal) -> str | None:
     """Where the file or folder is now, when git records one rename, or an unbroken chain of them."""
     for _ in range(_MOST_RENAMES_IN_A_ROW):
         if (path := _new_name(repo, removal)) is None or repo.exists(path):
-            return path
+            return None if path and _SET_ASIDE.search(path) and not _SET_ASIDE.search(removal.path) else path
         if (later := removals(repo, [path]).get(path)) is None:
             break
         removal = later

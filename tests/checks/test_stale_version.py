@@ -28,7 +28,8 @@ PYTHON = {
 }
 GO = {"go.mod": "module example.com/orchard\n\ngo 1.25.0\n"}
 RUST = {
-    "Cargo.toml": '[package]\nrust-version = "1.88"\nedition = "2021"\n[dependencies]\naxum = "0.8"\nserde = "1.0.200"\n'
+    "Cargo.toml": '[package]\nrust-version = "1.88"\nedition = "2021"\n'
+    '[dependencies]\naxum = "0.8"\nserde = "1.0.200"\n'
 }
 RUBY = {".ruby-version": "3.4.1\n", "Gemfile": 'gem "rails", "~> 8.0.1"\n'}
 CI = {".github/workflows/ci.yml": "steps:\n- uses: actions/setup-node@v4\n  with:\n    node-version: 24\n"}

@@ -45,7 +45,7 @@ def conflicts(repo: Repo, documents: Sequence[tuple[ContextFile, Document]]) -> 
     for file, document in documents:
         by_reach[reach_of(file, document)].append((file, document))
     for group in by_reach.values():
-        sides = [Side(*pair, position) for pair in group for position in rulings(repo, *pair)]
+        sides = [Side(*ruling) for ruling in rulings(repo, group)]
         ruled = [side.position for side in sides]
         sides += [Side(file, document, it) for file, document in group for it in uses(document, ruled)]
         yield from _among(repo, sides)

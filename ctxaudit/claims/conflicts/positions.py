@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.claims.commands.wording import command_status, place_of
+from ctxaudit.claims.conflicts.shortlist import negating_an_echo, sharing_a_rule
 from ctxaudit.claims.stack.managers import Choice, commands_with, rules_on_managers
 from ctxaudit.claims.stack.versions import claims_in, declarations_for
-from ctxaudit.claims.style.demands import demands_in
+from ctxaudit.claims.style.demands import rules_in
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.choices import act_of, answers_in, flat_bans, is_unconditional
 from ctxaudit.prose.commands import mentions_in
@@ -36,15 +37,28 @@ class Position(NamedTuple):
     """Of a ban, the texts that any order of the same act has."""
 
 
-def rulings(repo: Repo, file: ContextFile, document: Document) -> Iterator[Position]:
+def rulings(
+    repo: Repo, group: Sequence[tuple[ContextFile, Document]]
+) -> Iterator[tuple[ContextFile, Document, Position]]:
     """Those that rule something out. Every conflict has one."""
-    yield from map(_on_manager, rules_on_managers(document))
-    yield from _on_versions(repo, file, document)
-    yield from _on_style(repo, document)
-    yield from _on_branches_and_tasks(document)
-    for block in document.blocks:
-        for clause, act, traces in flat_bans(document, block):
-            yield Position(f"whether to {act}", "", "against", block, clause.line, traces=traces)
+    documents = [document for _, document in group]
+    on_style, answering = (
+        sharing_a_rule(documents, "style", _STYLE_CHOICES),
+        sharing_a_rule(documents, "answers"),
+    )
+    banning = set(negating_an_echo(documents))
+    for file, document in group:
+        found = [*map(_on_manager, rules_on_managers(document)), *_on_versions(repo, file, document)]
+        for block in document.blocks:
+            found += _on_style(repo, document, block) if block in on_style else ()
+            found += _on_branches_and_tasks(document, block) if block in answering else ()
+            found += _on_acts(document, block) if block in banning else ()
+        yield from ((file, document, position) for position in found)
+
+
+def _on_acts(document: Document, block: Block) -> Iterator[Position]:
+    for clause, act, traces in flat_bans(document, block):
+        yield Position(f"whether to {act}", "", "against", block, clause.line, traces=traces)
 
 
 def uses(document: Document, ruled: Sequence[Position]) -> Iterator[Position]:
@@ -102,18 +116,16 @@ def _on_versions(repo: Repo, file: ContextFile, document: Document) -> Iterator[
             yield Position(question, ".".join(map(str, version)), "only", claim.named.block, claim.named.line)
 
 
-def _on_style(repo: Repo, document: Document) -> Iterator[Position]:
-    for demand in (each for each in demands_in(document, _STYLE_CHOICES) if each.is_absolute):
-        block = next(each for each in document.blocks if each.end_line >= demand.line)
+def _on_style(repo: Repo, document: Document, block: Block) -> Iterator[Position]:
+    for demand in (it for rule in rules_in(document, block) for it in rule.demands if it.is_absolute):
         limits = (*demand.languages, *(name for name in demand.folders if name.strip("/") in repo.folders))
         question = demand.topic.name.lower().replace("_", " ")
         position = Position(question, str(demand.value), "only", block, demand.line, limits)
         yield position._replace(value="tab", stance="against") if demand.value == "space" else position
 
 
-def _on_branches_and_tasks(document: Document) -> Iterator[Position]:
-    for block in document.blocks:
-        for question, subject, value, clause in answers_in(document, block):
-            named = f"the {subject_of_name(subject) or subject} {question}" if subject else question
-            if not subject or any(it.text == value for it in mentions_in(document, block)):
-                yield Position(named, value.removeprefix("origin/"), "only", block, clause.line)
+def _on_branches_and_tasks(document: Document, block: Block) -> Iterator[Position]:
+    for question, subject, value, clause in answers_in(document, block):
+        named = f"the {subject_of_name(subject) or subject} {question}" if subject else question
+        if not subject or any(it.text == value for it in mentions_in(document, block)):
+            yield Position(named, value.removeprefix("origin/"), "only", block, clause.line)

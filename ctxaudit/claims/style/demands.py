@@ -1,6 +1,6 @@
 """The values that a document demands of its code's style, each with the code that it is for."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from ctxaudit.claims.style.surroundings import Surroundings, lists_style_rules
 from ctxaudit.claims.style.vocabulary import folders_in, languages_in, says
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import possible_rules
+from ctxaudit.prose.reading import blocks_with
 from ctxaudit.prose.tokens import tokenise
 from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.linters.topics import CHOICES, CITATIONS, Topic, Value
@@ -49,14 +49,9 @@ class StyleRule(NamedTuple):
     """Whether its lines hold these demands and nothing else, and nothing hangs from them."""
 
 
-def demands_in(document: Document, names: Set[str] | None = None) -> list[Demand]:
-    """Each value that the document demands for a topic, whatever the repository's tools say.
-
-    With `names`, only the blocks that may match one of those rules of style.toml are read.
-    """
-    possible = ((block, possible_rules(document, block, rules("style"))) for block in document.blocks)
-    blocks = (block for block, its in possible if its and (names is None or its & names))
-    found = (rule for block in blocks for rule in rules_in(document, block))
+def demands_in(document: Document) -> list[Demand]:
+    """Each value that the document demands for a topic, whatever the repository's tools say."""
+    found = (rule for block in blocks_with(document, rules("style")) for rule in rules_in(document, block))
     return [demand for rule in found for demand in rule.demands if demand.topic not in CITATIONS]
 
 
