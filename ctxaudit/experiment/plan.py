@@ -16,6 +16,7 @@ from ctxaudit.experiment.records import Manifest, Pins, Task
 from ctxaudit.experiment.results import Run, load_run, read, spending
 from ctxaudit.experiment.schema import FormatError
 from ctxaudit.experiment.spec import Experiment
+from ctxaudit.experiment.tasks.orders import naming_the_tasks
 from ctxaudit.experiment.tasks.vetting import Proof
 
 _IDENTITY: dict[str, Any] = {
@@ -50,7 +51,9 @@ class Plan:
             f"{'GIVEN AWAY' if name in proofs else 'Left out'}: the task '{name}', since {how}."
             for name, how in leaks.items()
         ]
-        caveats += dict.fromkeys(caveat for proof in proofs.values() for caveat in proof.caveats)
+        # The first task with each setup has tried the commands.
+        by_setup = {task.setup: proofs[task.id].caveats for task in reversed(tasks)}
+        caveats += naming_the_tasks(by_setup, [task.setup for task in tasks])
         update = {"caveats": tuple(caveats)} | ({"tasks": tuple(tasks)} if self.is_new else {})
         return replace(self, manifest=self.manifest.model_copy(update=update))
 

@@ -290,9 +290,9 @@ def test_an_installed_program_that_needs_the_network_is_named(ab, shop, order, n
     commit(shop, {"AGENTS.md": f"{AGENTS}\n## Checks\n\n{order}\n"})
     setup = "install -D scripts/generate ~/.local/bin/pre-commit"
     plan = ab("--from-commit", task, "--setup", setup, "--dry-run", sandbox=True).err
-    assert re.findall(r"`(\S+)`, which the sandbox cannot run: it needs the network", plan) == [named] * bool(
-        named
-    )
+    assert re.findall(
+        r"names `([^\s`]+)[^`]*`, which the sandbox cannot run: it needs the network", plan
+    ) == [named] * bool(named)
 
 
 def test_init_goes_as_far_back_as_the_clone_has_the_files(cli, shop):
@@ -307,3 +307,15 @@ def test_what_the_checkouts_git_configuration_names_never_runs(ab, shop, tmp_pat
     for key in ("core.fsmonitor", "uploadpack.packObjectsHook", "core.alternateRefsCommand", "diff.external"):
         git(shop, "config", key, f"touch {tmp_path}/ran")
     assert ab("--dry-run").code == 0 and not (tmp_path / "ran").exists()
+
+
+def test_a_command_that_only_some_setups_lack_is_named_for_those(cli, shop, model):
+    commit(shop, {"AGENTS.md": f"{AGENTS}\n## Checks\n\nAlways run `golangci-lint run`.\n"})
+    task = {"commit": "fix^", "reference": "fix", "prompt": "Fix it.", "check": CHECK}
+    tasks = [
+        task | {"id": "a", "setup": "install -d ~/.local/bin; install /dev/null ~/.local/bin/golangci-lint"}
+    ]
+    file = {"format": 1, "model": MODEL, "tasks": [*tasks, task | {"id": "b"}]}
+    commit(shop, {"harness/experiment.yaml": json.dumps(file)})
+    plan = cli("ab", "--repo", shop, "--dry-run", "--no-sandbox").err
+    assert "In 1 of 2 tasks: The context names `golangci-lint`" in plan

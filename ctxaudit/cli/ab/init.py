@@ -21,6 +21,7 @@ from ctxaudit.experiment.source import Source
 from ctxaudit.experiment.spec import Limits, Task
 from ctxaudit.experiment.tasks import mining
 from ctxaudit.experiment.tasks.commands import Commands, usual_commands
+from ctxaudit.experiment.tasks.orders import naming_the_tasks
 from ctxaudit.experiment.tasks.starter import starter_text
 from ctxaudit.experiment.tasks.vetting import BrokenCheck
 from ctxaudit.experiment.workspaces import NoRoom, SetupError, TaskError, Workshop
@@ -48,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         candidates = islice(mining.candidates(source, commands.at), arguments.commits)
         tasks = _Search(judge, commands.todays.setup, screen).kept(candidates, arguments.tasks)
     edits.write(repo, {EXPERIMENT_FILE: starter_text(tasks, arguments.agent, arguments.model).encode()})
-    for caveat in judge.caveats:
+    for caveat in naming_the_tasks(judge.caveats, [task.setup for task in tasks]):
         screen.say(caveat, "yellow")
     model = "" if arguments.model else " --model ID"
     print(f"Wrote {EXPERIMENT_FILE} with {count(len(tasks), 'task')}.")

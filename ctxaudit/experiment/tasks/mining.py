@@ -59,17 +59,18 @@ class Judge:
         self._source, self._workshop, self._agents = source, workshop, agents
         self._context = snapshot(source.repo, source.store, {})
         self._orders = orders_in(Instructions(source.repo, agents))
-        self.caveats: Sequence[str] = ()
+        self.caveats: dict[str, Sequence[str]] = {}
+        """By setup, since what can be run depends on that."""
 
     def require_fair(self, task: Task) -> None:
         """Raises TaskError."""
         ready = self._source.ready_task(task, self._context.files)
         if how := leak(self._source, task, ready, [self._context]):
             raise TaskError(f"the context gives it away: {how}")
-        proof = vetting.prove(self._workshop, ready, self._context, self._agents, self._orders)
+        orders = () if task.setup in self.caveats else self._orders
+        proof = vetting.prove(self._workshop, ready, self._context, self._agents, orders)
         proof.require_no_context_left()
-        if self._orders:
-            self.caveats, self._orders = proof.caveats, ()
+        self.caveats.setdefault(task.setup, proof.caveats)
 
     def todays_failure(self, setup: str) -> str:
         """How the setup fails on today's files, if it does. Then it is at fault, and not a commit."""

@@ -5,7 +5,8 @@ An agent that obeys such a line loses turns that it would not lose on a develope
 
 import re
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxaudit.experiment.sandbox import Finished
@@ -84,6 +85,15 @@ def unrunnable(
                 yield _caveat(order, "it needs the network")
             elif tried.never_started or (tried.code and says_missing(tried.tail())):
                 yield _caveat(order, "a program that it needs is not installed")
+
+
+def naming_the_tasks(caveats: Mapping[str, Sequence[str]], setups: Sequence[str]) -> list[str]:
+    """From each setup's caveats, and each task's setup."""
+    tasks = Counter(caveat for setup in setups for caveat in caveats[setup])
+    return [
+        caveat if number == len(setups) else f"In {number} of {len(setups)} tasks: {caveat}"
+        for caveat, number in tasks.items()
+    ]
 
 
 def _caveat(order: Order, why: str) -> str:
