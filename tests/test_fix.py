@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from ctxaudit import audit
+from ctxaudit.repair import repairs
 from tests.support import commit, git
 
 GUIDE = "# Money\n\nAmounts are whole cents.\n"
@@ -49,3 +51,26 @@ def test_a_look_alike_is_no_repair(cli, tmp_path):
     commit(tmp_path, {"AGENTS.md": "Read [the guide](docs/mony.md).\n", "docs/money.md": GUIDE})
     result = cli("fix", tmp_path)
     assert (result.out, "1 finding" in result.err) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("path", "caller", "is_renamed"),
+    [
+        (".claude/skills/refund-desk/SKILL.md", "", True),
+        (".claude/skills/refund-desk/SKILL.md", "Run /refunds first.\n", False),
+        (".agents/published/SKILL.md", "", False),
+    ],
+)
+def test_a_valid_skill_name_changes_only_where_nothing_leans_on_it(tmp_path, path, caller, is_renamed):
+    skill = "---\nname: refunds\ndescription: Use when goods come back.\n---\n\nAsk for the order.\n"
+    commit(tmp_path, {path: skill, "CLAUDE.md": f"# Orchard\n{caller}"})
+    assert (path in repairs(audit(tmp_path)).changes) == is_renamed
+
+
+def test_a_file_that_was_set_aside_has_no_new_name(tmp_path):
+    commit(tmp_path, {"AGENTS.md": "The entry point is `app/main.py`.\n", "app/main.py": "run()\n"})
+    (tmp_path / "app/main.py").rename(tmp_path / "app/main.py.backup")
+    commit(tmp_path)
+    report = audit(tmp_path)
+    assert "stale-path" in {finding.rule for finding in report.findings}
+    assert not repairs(report).changes

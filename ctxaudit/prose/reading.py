@@ -211,7 +211,13 @@ def find(document: Document, wanted: Rules) -> Iterator[tuple[Clause, Match]]:
 
 def blocks_with(document: Document, wanted: Rules) -> Iterator[Block]:
     """The blocks that may hold a match. The others need not be tokenised."""
-    return (block for block in document.blocks if possible_rules(document, block, wanted))
+    return iter(shortlist(document, wanted))
+
+
+@fact
+def shortlist(document: Document, wanted: Rules) -> dict[Block, frozenset[str]]:
+    """Those blocks, each with its `possible_rules`."""
+    return {block: names for block in document.blocks if (names := possible_rules(document, block, wanted))}
 
 
 def possible_rules(document: Document, block: Block, wanted: Rules) -> frozenset[str]:

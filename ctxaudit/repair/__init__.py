@@ -1,5 +1,6 @@
 """`ctxaudit fix`: the edits for findings that have exactly one right repair."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from ctxaudit.claims.provenance import provenance
 from ctxaudit.findings import Finding
 from ctxaudit.repair.editing import edited
 from ctxaudit.repo.overlay import Overlay
+from ctxaudit.repo.paths import basename, parent
 
 _MOST_ROUNDS = 4
 
@@ -48,8 +50,20 @@ def _is_repairable(report: Report, finding: Finding) -> bool:
     """An edit to text that a tool writes would not last."""
     if not (finding.replacement or finding.addition_path):
         return False
+    if finding.rule == "skill-header" and _renames_what_is_in_use(report, finding):
+        return False
     files = (file for file in report.facts.files if file.path in (finding.path, finding.addition_path))
     return all(provenance(report.facts.repo, file, finding.line).kind == "ours" for file in files)
+
+
+def _renames_what_is_in_use(report: Report, finding: Finding) -> bool:
+    """Outside a folder of skills, or where text calls it by its name, the folder may be what is wrong."""
+    old, new = finding.replacement or ("", "")
+    if new != basename(parent(finding.path)) or not re.fullmatch(r"[a-z0-9-]+", old):
+        return False
+    called = re.compile(rf"(?<![\w./-])[/$]{old}(?![\w/-])")
+    is_installed = basename(parent(parent(finding.path))) in ("skills", "skill")
+    return not is_installed or any(called.search(parsed.text) for _, parsed in report.facts.documents())
 
 
 def _that_work(before: Report, after: Report, tried: list[Finding]) -> list[Finding]:

@@ -14,6 +14,7 @@ from ctxaudit.prose.commands import Mention, mentions
 from ctxaudit.prose.match import Source, rules
 from ctxaudit.prose.reading import clause_at
 from ctxaudit.prose.status import status_in, views_of
+from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, lineage, parent
 from ctxaudit.toolchain.stack.managers import FAMILIES, FAMILY_OF, installs, manager_of, managers_in
@@ -36,9 +37,16 @@ class Choice(NamedTuple):
 
 
 @fact
+def _named_in(document: Document) -> set[str]:
+    present = set(raw_words(document.text))
+    return {manager for manager in FAMILY_OF if manager.encode() in present}
+
+
+@fact
 def rules_on_managers(document: Document) -> Sequence[Choice]:
-    found = []
-    for block in (block for block in document.blocks if block.kind not in ("code", "html", "heading")):
+    found, named = [], _named_in(document)
+    prose = (block for block in document.blocks if named and block.kind not in ("code", "html", "heading"))
+    for block in (block for block in prose if any(map(block.text.lower().__contains__, named))):
         for name in _MANAGER.finditer(block.text):
             inside = next((span for span in block.spans if span.start < name.start() < span.end), None)
             if inside and inside.text.partition("@")[0] != name[0]:
@@ -103,7 +111,7 @@ def wrong_managers(
     repo: Repo, file: ContextFile, document: Document
 ) -> Iterator[tuple[list[Choice], str, str]]:
     """Each that the project does not use: its places, the one in use, and the file that shows it."""
-    absent = {name.lower() for name in _MANAGER.findall(document.text)} - {"pip"}
+    absent = _named_in(document) - {"pip"}
     absent = {manager for manager in absent if _in_its_place(repo, file.scope, manager)}
     prescribed = [it for it in rules_on_managers(document) if it.stance == "only"] if absent else []
     choices = (
