@@ -89,3 +89,17 @@ def test_a_line_that_came_after_the_removal_may_tell_of_it(tmp_path):
     commit(tmp_path, {"a.ts": "function total() {}\n"})
     commit(tmp_path, {"AGENTS.md": "Old branches may still have `tallyUp`.\n"})
     assert not audit(tmp_path, Config(select=("stale-symbol",))).findings
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_reported"),
+    [
+        ("Replaces the RefundDesk pair.", True),
+        ("RefundDesk was merged into this.", True),
+        ("Formerly RefundDesk.", True),
+        ("Parses what a RefundDesk gives.", False),
+    ],
+)
+def test_a_comment_may_bury_a_name_or_explain_a_library(tmp_path, comment, is_reported):
+    files = {"AGENTS.md": "`RefundDesk` handles refunds.\n", "a.ts": f"// {comment}\nexport {{}};\n"}
+    assert bool(findings_of("stale-symbol", tmp_path, files)) == is_reported

@@ -167,6 +167,7 @@ SOUND = [
     ("| Zone | Standard | Express |\n|---|---|---|\n| 1 | 4 | 9 |", npm(dependencies={"fastify": "5"})),
     ("Format with Black.", PYTHON | {"scripts/format.sh": "uvx black .\n"}),
     ("Node >= 20 shadows the global of that name.", WEB),
+    ("## Stack\n\n- JS: Importmap (esbuild / webpack 不使用)", WEB),
     ("Paint errors black.", PYTHON),
 ]
 

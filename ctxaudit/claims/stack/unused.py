@@ -36,7 +36,7 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
     """Each once. A submodule may depend on anything, so beside one only history counts."""
     if not manifests(repo) or not describes_this_repository(repo, file):
         return
-    judged = set()
+    judged: set[Technology | Named] = set()
     for candidate in candidates(repo, document):
         named, subject, sign = candidate
         if judged & {subject, named} or (repo.submodules and sign != "history"):

@@ -19,8 +19,9 @@ from ctxaudit.claims.symbols.absent import (
 from ctxaudit.claims.symbols.past import Past, pasts
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
-from ctxaudit.prose.reading import tokens_of
-from ctxaudit.prose.status import is_in_doubt, presented_as
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.reading import read, tokens_of
+from ctxaudit.prose.status import is_in_doubt, presented_as, views_of
 from ctxaudit.prose.symbols import Symbol, place_of, said_of, symbols_in
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
@@ -54,6 +55,7 @@ _PLATFORM_NAME = re.compile(
 )
 _LAST_WORD = re.compile(r"(?<=[a-z])[A-Z][a-z]+$")
 _FEWEST_OF_A_FAMILY = 3
+_LONGEST_COMMENT = 300
 _FEWEST_TO_JUDGE_A_FILE = 6
 
 
@@ -135,7 +137,12 @@ def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
     if symbol.file:
         return join(file.scope, symbol.file) in facts.repo.files and "example" not in symbol.name
     # A comment that has it may be explaining a library.
-    if stale.absence.comment and not stale.past and said.isdisjoint(("ours", "subject", "setting")):
+    if (
+        stale.absence.comment
+        and not stale.past
+        and said.isdisjoint(("ours", "setting"))
+        and not _is_buried(facts.repo, stale.absence)
+    ):
         return False
     if "one of several" in said and not any(_is_defined(facts, it.name) for it in _peers(document, symbol)):
         return False
@@ -154,6 +161,18 @@ def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
     else:
         is_ours = _is_tied_to_a_file(stale) or _reads_as_ours(facts, document, symbol, said, lacking)
     return is_ours and not may_build(_code(facts), symbol.name)
+
+
+def _is_buried(repo: Repo, absence: Absence) -> bool:
+    """Whether the comment that has the name tells of something that is gone."""
+    assert absence.comment
+    lines = (repo.text(absence.comment.path) or "").split("\n")
+    comment = "".join(lines[absence.comment.line - 1 : absence.comment.line]).strip(" \t/*#")
+    clauses = read(comment[:_LONGEST_COMMENT].replace("`", "").replace(absence.symbol.name, "`it`"))
+    return any(
+        it.status == "gone" or not rules("doubt").names(next(views_of(it))).isdisjoint(("gone", "past"))
+        for it in clauses
+    )
 
 
 def _is_tied_to_a_file(stale: Stale) -> bool:
