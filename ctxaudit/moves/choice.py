@@ -24,11 +24,11 @@ from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.skills import reference_parts
 from ctxaudit.moves.weighing import Scales
 
-_TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.3, 0.42, 0.55, 0.75, 1.1, 10.0)
+_TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.28, 0.36, 0.45, 0.55, 0.75, 1.1, 10.0)
 """These are tried in turn until a budget or a target is met."""
-_USUAL, _AT_TOKENS, _GROWTH = 0.15, 3000, 0.5
+_USUAL, _AT_TOKENS, _GROWTH = 0.19, 3000, 0.5
 """The tolerance for a start of up to this size. The longer the files, the less of them is essential."""
-_FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.3, 0.75
+_FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.36, 0.75
 """Only a target goes further."""
 _LEAN_TOKENS, _LEAN_SHARE = 200, 0.12
 """A file that would lose less than this is left as it is."""

@@ -15,11 +15,12 @@ from ctxaudit.repo import Repo
 from ctxaudit.roles import roles_in
 
 OCCASIONS = ("releases", "deployment", "troubleshooting", "history")
-_DESCRIPTION, _PLAIN_OCCASION, _NAMED_FOLDER, _MANUAL = 0.4, 0.4, 0.1, 0.5
-_NAMED_TASK = 0.2
-_DECLARED_RULES, _RULE_IN_A_DESCRIPTION = 2.0, 1.5
-_STRESSED = 0.6
-_MANUAL_TOKENS = 1200
+_NAMED_FOLDER, _NAMED_TASK, _PLAIN_OCCASION, _DESCRIPTION, _MANUAL = 0.1, 0.2, 0.4, 0.4, 0.5
+_DECLARED_RULES, _REASONED_RULE = 1.4, 4.5
+"""Factors on a block's chance of being essential."""
+_STRESSED, _RULE_IN_A_DESCRIPTION = 0.8, 0.5
+"""The least that is at stake in these."""
+_REASONED_WORDS, _MANUAL_TOKENS, _MAY_BE_NEEDED = 22, 1200, 0.1
 _DOUBT = 0.18
 """A section this likely to be essential is for every task, whatever its heading or its length."""
 _RULE_THEMES = ("rules", "trap", "demand", "prohibition")
@@ -35,15 +36,22 @@ class Stakes:
         need, section = self._roles.need(block), block.section
         if occasion := self._occasion(section):
             return need * occasion
-        if self.is_a_rule(block) and is_stressed(self._document, block):
+        is_a_rule, is_a_description = (
+            self.is_a_rule(block),
+            self._roles.of_section(section) in ("overview", "diary"),
+        )
+        if is_a_rule and any(is_stressed(self._document, it) for it in (block, section.heading) if it):
             return max(need, _STRESSED)
-        if (
-            self._is_a_manual(main_section(self._document, section))
-            and self._roles.section_need(section) < _DOUBT
-        ):
+        # A rule that comes with its reasons was learned the hard way.
+        if is_a_rule and not block.ordered and self._roles.features.words(block) >= _REASONED_WORDS:
+            need *= _REASONED_RULE
+        main = main_section(self._document, section)
+        if self._is_a_manual(main) and self._roles.section_need(section) < _DOUBT:
             need *= _MANUAL
-        if self._roles.of_section(section) in ("overview", "diary"):
-            return need * (_RULE_IN_A_DESCRIPTION if self.is_a_rule(block) else _DESCRIPTION)
+        if is_a_description and is_a_rule:
+            return max(need, _RULE_IN_A_DESCRIPTION * (need >= _MAY_BE_NEEDED))
+        if is_a_description:
+            return need * _DESCRIPTION
         return need * (_DECLARED_RULES if block.kind != "code" and self._declares_rules(section) else 1)
 
     @fact

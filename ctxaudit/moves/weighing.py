@@ -23,7 +23,7 @@ from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.roles import roles_in
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 
-_LIKELY = 0.5
+_LIKELY = 0.4
 """Text with this chance of being essential always stays behind when its section moves."""
 _NAMING = 35
 """A move must pay for its place in a pointer, and for the reader's attention."""
@@ -35,7 +35,7 @@ _BROKEN_SERIES = 250
 """For parting numbered subsections."""
 _FRAYING = 60
 """For a section of conventions or everyday commands, so that the short ones stay together."""
-_REMNANT = 25
+_REMNANT = 15
 _MOST_AT_STAKE, _RICH = 200, 0.2
 """Only a target moves a section with more essential tokens than this, in number and as a share."""
 _OCCASIONAL = 0.1
@@ -44,7 +44,7 @@ _LONG_UNIT = 250
 """A rule or command keeps no more than this in place with it."""
 _LONG_OPENING = 500
 _LONG_LIST_OF_POINTERS, _LONG_MAP, _USED_LIST = 300, 800, 0.1
-_WORTH_A_COPY = 500
+_WORTH_A_COPY = 200
 """A section that stays in part is in two places afterwards, so half of it must go, or this much."""
 
 

@@ -7,7 +7,7 @@ from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import sentences_of, tokens_of
 
-_SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|CRITICAL|IMPORTANT)\b|⚠")
+_SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|CRITICAL|IMPORTANT|REQUIRED|MANDATORY)\b|⚠")
 
 
 def leans_back(document: Document, block: Block) -> bool:

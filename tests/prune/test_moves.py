@@ -400,3 +400,8 @@ def test_a_guide_to_the_agents_own_documents_stays(tmp_path):
     rows = "".join(f"| [{n}](docs/agents/{n}.md) | {n} module, {n} types, {n} helpers |\n" for n in NAMES * 3)
     guide = f"## Domain knowledge\n\n| File | Covers |\n|---|---|\n{rows}"
     assert guide in Pruned(tmp_path, f"{MANUAL}\n{guide}")["AGENTS.md"]
+
+
+def test_the_rules_under_a_stressed_heading_stay(tmp_path):
+    rules = "## Rate changes (REQUIRED)\n\n" + "".join(f"- Round band {n} up to a cent.\n" for n in range(30))
+    assert rules in Pruned(tmp_path, f"{MANUAL}\n{rules}")["AGENTS.md"]
