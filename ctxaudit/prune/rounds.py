@@ -1,6 +1,6 @@
 """What is left of a file is looked at anew, as a second run would, until that finds nothing more to do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ctxaudit.auditor import audit, selected_checks
@@ -8,6 +8,7 @@ from ctxaudit.documents import document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
 from ctxaudit.moves.choice import Chooser
+from ctxaudit.moves.holds import Hold
 from ctxaudit.moves.selection import Selection
 from ctxaudit.prune.cuts import REPEATS, cut_of
 from ctxaudit.prune.decisions import ADDING_RULE, GENERIC, Decisions, decide
@@ -28,12 +29,26 @@ def settled(chooser: Chooser, findings: Sequence[Finding], to_skills: bool) -> R
             return rewriting
         changed = list(rewriting.changes)
         report = audit(rewriting.pruned, replace(facts.config, select=checks), changed) if checks else None
+        wishes = replace(chooser.wishes, holds=tuple(_followed(chooser.wishes.holds, rewriting)))
         further = decide(
-            Chooser(Facts(rewriting.pruned, facts.config), chooser.wishes), report.findings if report else ()
+            Chooser(Facts(rewriting.pruned, facts.config), wishes), report.findings if report else ()
         )
         earlier, decisions = decisions, _Merger(chooser, rewriting).merged(further)
         if decisions == earlier:
             return rewriting
+
+
+def _followed(holds: Iterable[Hold], rewriting: Rewriting) -> Iterator[Hold]:
+    """At the lines where the held text now stands."""
+    for hold in holds:
+        if not (page := rewriting.pages.get(hold.path)):
+            yield hold
+        elif places := [
+            at
+            for at, it in enumerate(page.lines, 1)
+            if it.source and it.source.path == hold.path and hold.line <= it.number <= hold.end_line
+        ]:
+            yield hold._replace(line=places[0], end_line=places[-1])
 
 
 class _Merger:

@@ -403,5 +403,12 @@ def test_a_guide_to_the_agents_own_documents_stays(tmp_path):
 
 
 def test_the_rules_under_a_stressed_heading_stay(tmp_path):
-    rules = "## Rate changes (REQUIRED)\n\n" + "".join(f"- Round band {n} up to a cent.\n" for n in range(30))
+    rules = "## Rate changes (REQUIRED)\n\n" + "".join(f"- Use band {n} up to a cent.\n" for n in range(30))
     assert rules in Pruned(tmp_path, f"{MANUAL}\n{rules}")["AGENTS.md"]
+
+
+def test_a_hold_follows_its_text_when_an_earlier_section_moves(tmp_path):
+    text = f"{MANUAL}\n{RATES}"
+    first = text.split("\n").index("## Shipping rates") + 1
+    pruned = Pruned(tmp_path, text, held=[Hold("AGENTS.md", first, text.count("\n"), "it helped")])
+    assert (RATES in pruned["AGENTS.md"], STEPS in pruned["AGENTS.md"]) == (True, False)
