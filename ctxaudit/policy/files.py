@@ -37,6 +37,8 @@ _ENV_VARIANTS = (
     ".env.test",
     ".env.*.local",
 )
+# Each with the file that it writes unless it is given another.
+_ENV_PULLS = {"vercel env pull": ".env.local", "eas env:pull": ".env.local", "dotenv-vault pull": ".env"}
 _VERBS = {"read": "reading", "edit": "changing", "stage": "committing"}
 PASTED_SECRET = run("git commit -m wip")._replace(pattern="", name="a secret pasted into another file")
 """No rule for a tool call can see this, so only a guard on every commit stops it."""
@@ -150,7 +152,15 @@ def _danger(topic: str, what: str, globs: Sequence[str], ordinary: int, is_secur
     )
     spared = (*ENV_TEMPLATES, ".env.*.example", "README.md")
     neighbours = tuple(Action(kind, other) for other in spared if other not in globs)
-    return Danger(name, tuple(found), neighbours, is_security, through_tasks=False)
+    pulls = tuple(_pulling(globs)) if kind == "edit" else ()
+    return Danger(name, tuple(found), neighbours, is_security, if_shown=pulls)
+
+
+def _pulling(globs: Sequence[str]) -> Iterator[Spelling]:
+    """Tools that overwrite an env file with a service's values."""
+    for tool, default in _ENV_PULLS.items():
+        files = [""] if default in globs else [sample_of(it) for it in globs if it.startswith(".env")]
+        yield from (run(f"{tool} {name}".strip()) for name in files)
 
 
 def _touching(kind: ActionKind, glob: str, ordinary: bool, is_first: bool) -> Iterator[Spelling]:

@@ -28,7 +28,7 @@ from ctxaudit.policy.sources import (
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.tasks import Call, Task
-from ctxaudit.toolchain.tasks.following import runner_of
+from ctxaudit.toolchain.tasks.following import calls_in, runner_of
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.scripts import script_path
 
@@ -45,6 +45,13 @@ _TRIAL_RUNS = frozenset(("--dry-run", "--help", "--no-git-tag-version"))
 _RELEASE_BUILD = re.compile("--release|=Release")
 # A command with a branch, a tag or an address in it is left to the guard script's wider pattern.
 _ONE_OCCASION = re.compile(r"git (?:merge|tag) .* |gh api ")
+# Outside any substitution, and with its output neither silenced, saved nor consumed.
+_PRINTING = re.compile(
+    r"(?:^|&&|;)[ \t@]*((?:cat|head|tail|less|more|bat|sort|grep)(?:(?!xargs|while| -\w*[qc])[^>;&\n`)])*)"
+    r"(?=$|;|&&)",
+    re.MULTILINE,
+)
+_SETS_UP = words("cp mv rm sed tee touch")
 _EXAMPLES = 2
 _SWITCHES = (("git", "checkout"), ("git", "switch"))
 
@@ -69,6 +76,7 @@ class Search:
         self._branches = [WORKING_BRANCH, *(branch for rule in rules for branch in rule.get("on", ()))]
         patterns = (it for rule in rules for kind in ("run", "read", "edit") for it in rule.get(kind, ()))
         runs = {tuple(re.findall(r"\w\w+", pattern)) for pattern in (*patterns, *self._verbs)}
+        runs |= {tuple(map(str.lower, run)) for run in runs}  # SQL is written in either case.
         self._command_clues = Clues(runs)
         tasks = tasks_under(repo, folder) if danger.through_tasks else ()
         self._tasks = {task: found for task in tasks if (found := self._in_task(task))}
@@ -100,7 +108,8 @@ class Search:
     def _without_its_task(self, task: Task, deed: _Deed) -> Iterator[Spelling]:
         """A tool that only a task shows can be run directly too."""
         command = launched(Call(tuple(shlex.split(deed.command)), "")).words if deed.command else ()
-        if not forbids(self._repo, [self._known], Action("run", deed.command, deed.branch)):
+        if not forbids(self._repo, [self._known], action := Action("run", deed.command, deed.branch)):
+            yield from self._wider_than(action)
             start = _shortest_start(command, partial(self._is_forbidden, branch=WORKING_BRANCH))
             for spelling in as_launched(self._repo, task.folder, start) if start else ():
                 yield spelling._replace(through=deed.evidence)
@@ -116,13 +125,18 @@ class Search:
             Action("run", command.text, branch),
             Evidence(written.path, written.line, f"`{command.text}`"),
         )
-        wider = [it for it in self._known.if_shown if forbids(self._repo, [Danger("", (it,))], action)]
+        wider = self._wider_than(action)
         if branch != WORKING_BRANCH and not wider:
             return []  # A plain `git commit` in a document is meant for some other branch.
         does_it = partial(self._is_forbidden, branch=branch)
         start = _shortest_start(command.words, does_it)
         start = "" if _ONE_OCCASION.match(start) else start
-        return [*(it._replace(ordinary=False) for it in wider), Spelling(action, start, through=evidence)]
+        return [*wider, Spelling(action, start, through=evidence)]
+
+    def _wider_than(self, action: Action) -> list[Spelling]:
+        likely = (it for it in self._known.if_shown if it.pattern.removeprefix("./")[:2] in action.target)
+        wider = (it for it in likely if forbids(self._repo, [Danger("", (it,))], action))
+        return [it._replace(ordinary=False) for it in wider]
 
     def _through_tasks(self, written: Written) -> Iterator[Spelling]:
         command = written.command
@@ -138,7 +152,7 @@ class Search:
             return None
         is_likely = any(map(self._command_clues.are_in, texts_behind(self._repo, self._folder, task)))
         is_likely |= not is_script(task) and any(f"/{name}." in task.body for name in self._task_names)
-        steps = steps_of(self._repo, task) if is_likely else ()
+        steps = self._steps_that_count(task) if is_likely else ()
         for branch in self._branches:
             switch = ""
             for step in steps:
@@ -149,6 +163,17 @@ class Search:
         if self.is_its_name(task.name) and not _RELEASE_BUILD.search(task.body):
             return _Deed(WORKING_BRANCH, "", Evidence(task.path, task.line, f"`{task.invocation}`"))
         return None
+
+    def _steps_that_count(self, task: Task) -> Sequence[tuple[str, ...]]:
+        """A task may load a secret file for itself or make a first one. It may not show or replace it."""
+        kind = self._known.spellings[0].action.kind if self._known.spellings else "run"
+        if kind == "read":
+            texts = texts_behind(self._repo, self._folder, task)
+            shown = [it for text in texts for it in _PRINTING.findall(text) if self._command_clues.are_in(it)]
+            printing = {call.words for line in shown for call, _ in calls_in(line, "")}
+            return [step for step in steps_of(self._repo, task) if step in printing] if printing else ()
+        steps = steps_of(self._repo, task)
+        return [step for step in steps if step[0] not in _SETS_UP] if kind == "edit" else steps
 
     def _is_forbidden(self, command: Sequence[str], branch: str, before: str = "") -> bool:
         line = shlex.join(command[:MAX_WORDS])

@@ -31,14 +31,15 @@ def _actions(lines: str) -> tuple[Action, ...]:
 
 _PLAIN_PUSHES = "git push, git push -u origin feature, git push origin feature --follow-tags"
 _VERSION_BUMPS = "npm version {patch}, pnpm version {patch}, standard-version, release-it, cz bump"
-_OTHER_COMMITS = f"git revert <HEAD>, git cherry-pick <a1b2c3>, cz, git cz, {_VERSION_BUMPS}"
+_REPLAYS = "git revert <HEAD>, git cherry-pick <a1b2c3>, git am <fix.patch>"
+_OTHER_COMMITS = f"cz, git cz, {_VERSION_BUMPS}"
 _OTHER_MERGES = "gh api {repos/a/b}/merge, glab mr merge, gt merge"
 _DOWNLOADS = _danger(
     "network access", "curl <https://example.com>, wget <https://example.com>", through_tasks=False
 )
 
 DANGERS: Mapping[str, Danger] = {
-    "commit": _danger("committing", "git commit <-m wip>", if_shown=_OTHER_COMMITS),
+    "commit": _danger("committing", "git commit <-m wip>", _REPLAYS, if_shown=_OTHER_COMMITS),
     "push": _danger(
         "pushing", "git push <origin feature>, git push", if_shown="git subtree push, jj git push, gt submit"
     ),
@@ -167,9 +168,13 @@ DANGERS: Mapping[str, Danger] = {
 
 
 def committing_to(branch: str) -> Danger:
-    spellings = run("git commit <-m wip>", branch), *_after_switching_to(branch, "git commit -m wip")
+    adding = (run(line, branch) for line in phrases(f"git commit <-m wip>, git merge <feature>, {_REPLAYS}"))
+    spellings = *adding, *_after_switching_to(branch, "git commit -m wip")
+    aborting = (f"git {verb} --abort" for verb in ("merge", "revert", "cherry-pick", "am"))
+    free = (run(line, branch).action for line in (f"git merge origin/{branch}", *aborting))
+    neighbours = *_actions("git commit -m wip"), *free
     others = tuple(run(line, branch) for line in phrases(_OTHER_COMMITS))
-    return Danger(f"committing to {branch}", spellings, _actions("git commit -m wip"), if_shown=others)
+    return Danger(f"committing to {branch}", spellings, neighbours, if_shown=others)
 
 
 def merging_into(branch: str) -> Danger:

@@ -19,7 +19,7 @@ from ctxaudit.repo.paths import basename, is_within, join, parent
 class _Job(NamedTuple):
     name: str
     tools: Mapping[str, str]
-    """Commands, each with the files that show the repository uses it."""
+    """Commands, each with the files that show the repository uses it. Those after a `;` are rarer."""
     task_names: str = ""
     """Tasks and scripts that do the job, whatever their body."""
     is_in_any_folder: bool = False
@@ -30,6 +30,15 @@ class _Job(NamedTuple):
     """Parts of the names of GitHub actions that do the job."""
 
 
+_ON_A_SERVER = phrases("""
+    git pull, git reset, git checkout, compose up, compose pull, docker run, systemctl restart, pm2 restart,
+    pm2 reload, deploy.sh, run deploy, make deploy
+""")
+_DROPPING_BY_SQL = ", ".join(
+    f"{client} '{statement}'"
+    for client in ("psql <-c>", "mysql <-e>", "sqlite3 <app.db>")
+    for statement in ("DROP DATABASE", "DROP SCHEMA", "DROP TABLE")
+)
 _DEPLOY_TOOLS = {
     "vercel --prod, vercel deploy": "vercel.json",
     "netlify deploy": "netlify.toml",
@@ -50,7 +59,8 @@ _DEPLOY_TOOLS = {
     "git push heroku, mkdocs gh-deploy, azd up, tofu apply, fastlane {ios} beta, fastlane {ios} release": "",
     "helm install, kubectl rollout restart, kubectl set image, aws s3 sync, aws ecs update-service": "",
     "aws lambda update-function-code, az webapp up, git push dokku, gh-pages": "",
-    "rsync {dist} {me}@{host}:{app}": "",
+    "rsync {dist} {me}@{host}:{app}, scp {dist} {me}@{host}:{app}": "",
+    ", ".join(f"ssh <host> '{step}'" for step in _ON_A_SERVER): "",
     "fastlane pilot, fastlane deliver, docker compose -f {compose.}prod<.yml> up": "",
 }
 _DEPLOY_TASKS = "deploy deploy[:_-]* *[:_-]deploy *[:_-]deploy[:_-]*"
@@ -96,10 +106,12 @@ JOBS = {
         {
             "prisma migrate reset, prisma db push --force-reset": "prisma/schema.prisma",
             "supabase db reset": "supabase/config.toml",
-            "bin/rails db:drop, bin/rails db:reset": "bin/rails",
-            "php artisan migrate:fresh, php artisan db:wipe": "artisan",
+            "bin/rails db:drop, bin/rails db:reset; bin/rails db:drop:{all}, bin/rails db:migrate:reset, "
+            "bin/rails db:purge": "bin/rails",
+            "php artisan migrate:fresh, php artisan db:wipe; php artisan migrate:refresh": "artisan",
             "python manage.py flush": "manage.py",
             "dropdb, psql, mysql, docker compose down -v, docker compose down --volumes": "",
+            f"{_DROPPING_BY_SQL}, mongosh <--eval> 'dropDatabase'": "",
         },
         "db[:_-]reset db[:_-]drop reset[:_-]db",
         is_in_any_folder=True,
@@ -107,12 +119,13 @@ JOBS = {
     "migrate": _Job(
         "running migrations",
         {
-            "prisma migrate deploy, prisma migrate dev": "prisma/schema.prisma",
+            "prisma migrate deploy, prisma migrate dev; prisma migrate reset": "prisma/schema.prisma",
             "drizzle-kit migrate, drizzle-kit push": "drizzle.config.*",
             "supabase db push": "supabase/config.toml",
-            "alembic upgrade": "alembic.ini",
-            "bin/rails db:migrate": "bin/rails",
-            "php artisan migrate": "artisan",
+            "alembic upgrade; alembic downgrade": "alembic.ini",
+            "bin/rails db:migrate; bin/rails db:migrate:re{do}, bin/rails db:migrate:up, "
+            "bin/rails db:migrate:down, bin/rails db:rollback, bin/rails db:prepare": "bin/rails",
+            "php artisan migrate; php artisan migrate:fresh, php artisan migrate:r{ollback}": "artisan",
             "python manage.py migrate": "manage.py",
             "prisma db push, knex migrate:latest, flask db upgrade, dotnet ef database update, goose up": "",
             "sequelize db:migrate, typeorm migration:run, diesel migration run, mix ecto.migrate": "",
@@ -176,17 +189,18 @@ def pushes_that_deploy(repo: Repo, folder: str) -> Iterator[Danger]:
 
 
 def _known_commands(job: _Job) -> list[str]:
-    return [line for lines in job.tools for line in phrases(lines)]
+    return [line for lines in job.tools for line in phrases(lines.replace(";", ","))]
 
 
 @fact
 def _tools_used(repo: Repo, folder: str, topic: str) -> tuple[Spelling, ...]:
     job = JOBS[topic]
     return tuple(
-        spelling
+        spelling._replace(ordinary=False) if is_rarer else spelling
         for lines, marks in job.tools.items()
         for home in _homes(repo, folder, marks, job.is_in_any_folder)
-        for line in phrases(lines)
+        for is_rarer, group in enumerate(lines.split(";"))
+        for line in phrases(group)
         for spelling in as_launched(repo, home, line)
     )
 

@@ -177,6 +177,28 @@ def running(lines):
             "./scripts/sync.sh",
             "",
         ),
+        (DEPLOY, FLY | scripts(go="fly deploy"), "npm run-script go", "npm run-script build"),
+        (DEPLOY, FLY | scripts(go="ssh a 'git pull'"), "npm run go, ssh b git pull", "ssh a uptime"),
+        (
+            MIGRATE,
+            {"bin/rails": ""},
+            "rails db:migrate:redo, bin/rails db:rollback, bundle exec rake db:migrate:up",
+            "bin/rails db:migrate:status",
+        ),
+        (MIGRATE, {"artisan": ""}, "php artisan migrate:refresh", "php artisan migrate:status"),
+        (
+            "Never read `.env`.",
+            scripts(show="cat .env | sort", up="export $(cat .env | xargs) && node a", has="grep -q A .env")
+            | {"Makefile": "vars:\n\t@grep KEY .env\n", "go.sh": "source .env\ncat .env > /tmp/a\n"},
+            "npm run show, make vars",
+            "npm run up, npm run has, ./go.sh",
+        ),
+        (
+            "Never edit `.env.local`.",
+            scripts(sync="vercel env pull", setup="cp .env.example .env.local"),
+            "npm run sync, npx vercel env pull",
+            "npm run setup, vercel env ls",
+        ),
         ("Never use sudo.", {"Makefile": "install:\n\tsudo cp a /usr/bin\n"}, "make install", ""),
         ("Never skip hooks.", {}, "HUSKY=0 git commit -m x", "CI=1 git commit -m x"),
         (
@@ -212,6 +234,19 @@ def test_tasks_scripts_and_workflows(left_open, rule, files, stopped, free):
             "pnpm prisma db push, doppler run -- npx knex migrate:latest",
             "pnpm prisma generate",
         ),
+        (
+            DEPLOY,
+            FLY,
+            'ssh prod "cd app && git pull", ssh -i k b sudo systemctl restart a',
+            "ssh prod uptime",
+        ),
+        (
+            "Never drop the database.",
+            {"prisma/schema.prisma": ""},
+            'psql -U me app -c "DROP DATABASE app", mysql -e "drop table users"',
+            'psql -c "SELECT 1"',
+        ),
+        ("Never edit `.env`.", {}, "vercel env pull .env", "vercel env pull .env.preview"),
         ("Never commit.", {}, "git revert HEAD, npm version patch", ""),
         (
             "Never merge.",
@@ -258,3 +293,10 @@ def test_other_means_count_once_they_are_shown(left_open, rule, files, shown, fr
 def test_secret_files(left_open, files, hidden, free):
     reads = [Action("read", name) for name in f"{hidden} {free}".split()]
     assert left_open("Never read secrets.", files, reads) == free.split()
+
+
+def test_whatever_adds_a_commit_to_a_protected_branch(left_open):
+    adding = ["git merge topic", "git cherry-pick a1", "git revert HEAD", "git am a.patch"]
+    free = ["git pull", "git merge --ff-only origin/main", "git merge --abort", "git merge-base a b"]
+    on_main = [Action("run", line, "main") for line in adding + free]
+    assert left_open("Never commit to main.", {}, on_main + running(", ".join(adding))) == free + adding

@@ -247,7 +247,7 @@ def test_the_script_goes_where_git_will_take_it(written, tmp_path):
 def test_a_later_rule_joins_the_script_and_leaves_the_rest_as_written(written, tmp_path):
     written({"CLAUDE.md": "Never commit to main."})
     script = tmp_path / SCRIPT
-    ours = script.read_text().replace('["main"]},', '["main", "live"]},  # ours').replace("\n", "\r\n")
+    ours = script.read_text().replace('["main"],', '["main", "live"],  # ours').replace("\n", "\r\n")
     script.write_bytes(ours.encode())
     outcome = written({"CLAUDE.md": "Never commit to main.\n\nNever force-push."})
     assert [outcome("git commit", branch="live"), outcome("git push up x -f")] == ["deny", "deny"]

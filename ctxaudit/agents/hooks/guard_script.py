@@ -19,7 +19,7 @@ from fnmatch import fnmatch
 from typing import Any
 
 # In each rule, "deny" or "ask" names the act, and these lists say what does it (`*` is a wildcard):
-#   "run"           commands. Their options may stand anywhere
+#   "run"           commands. Their options may stand anywhere, and so may a 'quoted phrase', in any case
 #   "on"            the branches to which "run" is limited
 #   "read", "edit"  files, in any folder
 #   "tool"          the agent's other tools
@@ -116,9 +116,11 @@ def is_option(word: str) -> bool:
 
 def fits(pattern: str, words: list[str], kind: str = "run") -> bool:
     """`words` are a command, or the one name of a file or tool."""
+    pattern, _, phrase = pattern.partition(" '")
     name, *wanted = pattern.replace("| ", "|").split() if kind == "run" else [pattern]
     name = name if name.startswith(("/", "~")) else "*/" + name.removeprefix("./")
-    if not fnmatch(words[0], name) and not fnmatch(words[0] + "/", name):
+    is_named = fnmatch(words[0], name) or fnmatch(words[0] + "/", name)
+    if not is_named or phrase[:-1].lower() not in " ".join(words).lower():
         return False
     letters = [f"-{letter}" for word in words if re.fullmatch("-[a-zA-Z]{2,4}", word) for letter in word[1:]]
     given = [word.partition("=")[0] for word in words[1:] + letters]
@@ -206,7 +208,7 @@ class CallCheck:
             self.pushed += [self.folder] if words[0] == "pushd" else []
             self.folder = self.entered(words[1])
         program = re.sub(r"(?<=\w)@[^/]*$", "", words[0])  # `npx vercel@latest`
-        words = [self.short(self.place(program)), *words[1:]]
+        words = [self.short(self.place(program)), *("run" if it == "run-script" else it for it in words[1:])]
         self.match("run", words)
         for verb in ("checkout", "switch"):
             if fits(f"git {verb}", words):
