@@ -19,7 +19,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
 from ctxaudit.moves.holds import Hold
 from ctxaudit.moves.homes import documents_folder
-from ctxaudit.moves.ownership import is_personal, why_not_ours
+from ctxaudit.moves.ownership import has_one_subject, is_personal, why_not_ours
 from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.skills import reference_parts
 from ctxaudit.moves.weighing import Scales
@@ -176,7 +176,7 @@ class Chooser:
         if self.why_unsplit(path):
             return []
         selection = scales.select(tolerance, self._needed(path, dropped))
-        least = _LEAN_TOKENS * (1 if scales.file.role == "instructions" else _ONE_SUBJECT)
+        least = _LEAN_TOKENS * (_ONE_SUBJECT if has_one_subject(scales.file) else 1)
         least = max(least, min(round(_LEAN_SHARE * estimate(scales.document.text)), 2 * _LEAN_TOKENS))
         saved = sum(branch.tokens for branch in selection.branches) - _POINTER
         return [selection] * (saved >= (least if self.wishes.targets is None else 1))

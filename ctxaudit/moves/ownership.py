@@ -34,6 +34,12 @@ def why_not_ours(repo: Repo, file: ContextFile) -> str | None:
     return damage_in(parsed) if (parsed := document(repo, file.path)) else "cannot be read"
 
 
+def has_one_subject(file: ContextFile) -> bool:
+    """A rule, or an imported file other than one such as Agents.md, which holds all of the instructions."""
+    is_main = basename(file.path).partition(".")[0].lower() in _agent_words() | {"instructions"}
+    return file.role == "rule" or (file.role == "import" and not is_main)
+
+
 def is_personal(repo: Repo, path: str) -> bool:
     """Git-ignored, or named as if it were."""
     return path not in repo.files or ".local." in basename(path)

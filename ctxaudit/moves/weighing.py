@@ -15,7 +15,7 @@ from ctxaudit.documents.structure import announces, block_lines, is_header
 from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
 from ctxaudit.moves.holds import CHECK_OF_ROLE, Hold, holds_in, is_switched_off
-from ctxaudit.moves.ownership import fixed_ranges
+from ctxaudit.moves.ownership import fixed_ranges, has_one_subject
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section, own_lines
 from ctxaudit.moves.stakes import Stakes
 from ctxaudit.moves.units import lines_of, passage_around, units_of
@@ -116,7 +116,7 @@ class Scales:
             for subject, mention in essentials.everyday_commands(repo, self.document, scope).items()
             if subject in CHECKS or self._stakes.of(mention.block) >= _OCCASIONAL
         }
-        if self.file.role == "instructions" and (block := essentials.purpose(repo, self.document, scope)):
+        if not has_one_subject(self.file) and (block := essentials.purpose(repo, self.document, scope)):
             found[block.line] = "the purpose line"
         found |= dict.fromkeys(essentials.tagged_lines(self.document), "tagged instructions")
         return found | dict.fromkeys(essentials.rule_lines(self.document), "security rules")

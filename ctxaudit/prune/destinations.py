@@ -21,7 +21,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.homes import can_hold, documents_folder, link
-from ctxaudit.moves.ownership import why_not_ours
+from ctxaudit.moves.ownership import has_one_subject, why_not_ours
 from ctxaudit.moves.selection import Branch, Selection, is_opening, main_section
 from ctxaudit.moves.stakes import OCCASIONS
 from ctxaudit.prose.limits import limits_in
@@ -109,17 +109,17 @@ def _parts(facts: Facts, selection: Selection) -> Iterator[Part]:
             sizes[roles.of_section(section)] += sum(len(block.text) for block in section.blocks)
         role = max(sizes, key=lambda role: (role != "essential", sizes[role]))
         folder = folder_of(facts.repo, selection.document, selection.file.scope, branch.top)
-        yield Part(
-            selection, branch, role, folder.path if folder and selection.file.role != "skill" else None
-        )
+        # A release is no work on the folder whose version it raises.
+        is_an_occasion = _topic(selection.document, branch.top) in OCCASIONS
+        is_local = folder and selection.file.role != "skill" and (folder.is_named or not is_an_occasion)
+        yield Part(selection, branch, role, folder.path if folder and is_local else None)
 
 
 def _group(facts: Facts, part: Part) -> _Group:
     """The parts of one main section stay together, unless its heading is as wide as "Common tasks"."""
     file, document = part.selection.file, part.document
     home = join(documents_folder(facts.repo) or "", _slug(file.scope))
-    if file.role in ("rule", "import"):
-        # Such a file has one subject already.
+    if has_one_subject(file):
         return _Group(home, _slug(basename(file.path).partition(".")[0]) or OTHER_TOPIC, None)
     if part.folder and _slug(part.folder):
         return _Group(home, _slug(part.folder), None)
@@ -167,9 +167,7 @@ def _merged(groups: dict[_Group, list[Part]]) -> dict[_Group, list[Part]]:
     merged: dict[_Group, list[Part]] = {}
     for folder in dict.fromkeys(group.folder for group in groups):
         here = [
-            it
-            for it in groups
-            if it.folder == folder and groups[it][0].selection.file.role not in ("rule", "import")
+            it for it in groups if it.folder == folder and not has_one_subject(groups[it][0].selection.file)
         ]
         room = _MOST_DOCUMENTS + sum(map(size, here)) // _TOKENS_FOR_ONE_MORE
         ranked = sorted(here, key=size, reverse=True)

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from ctxaudit.documents import Document, Section
 from ctxaudit.moves.homes import link
+from ctxaudit.moves.ownership import has_one_subject
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section
 from ctxaudit.prose.limits import limits_in
-from ctxaudit.prose.signposts import Wording, is_list_of_pointers, short_title, topic_of
+from ctxaudit.prose.signposts import OTHER_TOPIC, Wording, is_list_of_pointers, short_title, topic_of
 from ctxaudit.prune.destinations import WIDE_TOPICS, Destination, Part, title_of
 from ctxaudit.prune.pages import Line, Page
 from ctxaudit.repo.paths import basename
@@ -25,7 +26,9 @@ def pointer_to(destination: Destination, source: Document) -> str:
     titles = list(dict.fromkeys(_plain(it.title or title_of(source)) for it in _worth_naming(parts, topic)))
     if topic is None and len(folders) == 1 and (folder := folders.pop()):
         return wording.pointer(wording.when_working_in(folder), target)
-    if parts[0].selection.file.role in ("rule", "import"):
+    if has_one_subject(parts[0].selection.file):
+        if not limits_in(title_of(source)):
+            return wording.pointer(wording.when(OTHER_TOPIC), target, titles)
         return wording.pointer(_when(source, title_of(source), source.path), target, _few(titles))
     are_activities = wording.are_activities(titles)
     if topic is None or (topic in WIDE_TOPICS and len(titles) <= (2 if are_activities else 1)):

@@ -412,3 +412,14 @@ def test_a_hold_follows_its_text_when_an_earlier_section_moves(tmp_path):
     first = text.split("\n").index("## Shipping rates") + 1
     pruned = Pruned(tmp_path, text, held=[Hold("AGENTS.md", first, text.count("\n"), "it helped")])
     assert (RATES in pruned["AGENTS.md"], STEPS in pruned["AGENTS.md"]) == (True, False)
+
+
+def test_an_imported_main_file_is_split_by_topic(tmp_path):
+    pruned = Pruned(tmp_path, {"CLAUDE.md": "@Agents.md\n", "Agents.md": MANUAL})
+    assert pruned["Agents.md"].endswith(POINTER)
+
+
+def test_a_release_is_not_taken_for_work_in_the_folder_that_it_edits(tmp_path):
+    bumps = "".join(f"- Raise the version in `src/billing/part{n}.ts`.\n" for n in range(4))
+    pruned = Pruned(tmp_path, {"AGENTS.md": f"{OPENING}\n{RELEASES}\n{bumps}", **BILLING})
+    assert pruned.plan.created == ["docs/agents/releases.md"]
