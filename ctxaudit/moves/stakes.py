@@ -40,7 +40,7 @@ class Stakes:
             self.is_a_rule(block),
             self._roles.of_section(section) in ("overview", "diary"),
         )
-        if is_a_rule and any(is_stressed(self._document, it) for it in (block, section.heading) if it):
+        if self._is_stressed(block):
             return max(need, _STRESSED)
         # A rule that comes with its reasons was learned the hard way.
         if is_a_rule and not block.ordered and self._roles.features.words(block) >= _REASONED_WORDS:
@@ -72,7 +72,15 @@ class Stakes:
     def stands_alone(self, block: Block) -> bool:
         """Whether it would still tell the reader what to do without the text around it."""
         gives_an_order = self.is_a_rule(block) or "command" in self._roles.features.observed(block)
-        return gives_an_order and block.kind != "row"
+        is_part_of_a_step = bool(block.parent and block.parent.ordered)
+        return (gives_an_order or self._is_stressed(block)) and block.kind != "row" and not is_part_of_a_step
+
+    def _is_stressed(self, block: Block) -> bool:
+        """A line that says so itself, or a rule under a heading that does."""
+        heading = block.section.heading
+        if block.kind in ("paragraph", "item") and is_stressed(self._document, block):
+            return True
+        return bool(heading and self.is_a_rule(block) and is_stressed(self._document, heading))
 
     @fact
     def _occasion(self, section: Section) -> float | None:

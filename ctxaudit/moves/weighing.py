@@ -198,7 +198,7 @@ class Scales:
             is_frame = is_header(block) or (
                 block.kind == "paragraph" and announces(block) and block not in units.held
             )
-            if not is_frame and block not in listed and block.kind != "html" and not block.parent:
+            if not is_frame and block not in listed and block.kind != "html":
                 listed.update(steps := units.steps(block))
                 unit = {part for step in steps for part in units.whole(step) if part in sizes}
                 needed = sum(sizes[part] * self._stakes.of(part) for part in unit)
