@@ -24,6 +24,10 @@ FIELDS = editor(
     "dotnet_naming_style.c.capitalization = camel_case",
 )
 GOOGLE = {"build.gradle": "spotless { java { googleJavaFormat() } }"}
+READABILITY = "dotnet_analyzer_diagnostic.category-StyleCop.CSharp.ReadabilityRules"
+EXPLAINED = "{nolintlint: {require-explanation: true}}"
+KTLINT = {"build.gradle.kts": "ktlint"}
+PASCAL_CONSTANTS = "[*.kt]\nktlint_property_naming_constant_naming = pascal_case"
 CASES = [
     ("csharp", "Avoid `this.`", editor("dotnet_style_qualification_for_field = false:error"), True),
     ("csharp", "Avoid `this.`", editor("dotnet_style_qualification_for_field = true:error"), False),
@@ -34,6 +38,7 @@ CASES = [
     ("csharp", "Prefix private fields with `_`", FIELDS, False),
     ("csharp", "No `#region`", STYLECOP, True),
     ("csharp", "No `#region`", STYLECOP | editor("dotnet_diagnostic.SA1124.severity = none # ok"), False),
+    ("csharp", "No `#region`", STYLECOP | editor(f"{READABILITY}.severity = none"), False),
     ("csharp", "Document all public APIs", {"a.csproj": DOCUMENTED}, True),
     ("csharp", "Document all public APIs", {"a.csproj": f"{DOCUMENTED}<NoWarn>1591</NoWarn>"}, False),
     ("go", "Error strings are lowercase", go("{}"), True),
@@ -42,6 +47,10 @@ CASES = [
     ("go", "No `init()` functions", go("{}"), False),
     ("go", "Use US English spelling", go("{enable: [misspell], settings: {misspell: {locale: US}}}"), True),
     ("go", "Use US English spelling", go("{enable: [misspell]}"), False),
+    ("go", "Give `//nolint` a reason", go("{enable: [nolintlint]}"), False),
+    ("go", "Give `//nolint` a reason", go(f"{{enable: [nolintlint], settings: {EXPLAINED}}}"), True),
+    ("kotlin", "Constants are UPPER_SNAKE_CASE", KTLINT, True),
+    ("kotlin", "Constants are UPPER_SNAKE_CASE", KTLINT | {".editorconfig": PASCAL_CONSTANTS}, False),
     ("go", "Handle errors explicitly", {"Makefile": "lint:\n\tgolangci-lint run"}, True),
     ("go", "Follow standard Go formatting", {"Makefile": "fmt:\n\tgofmt -w ."}, True),
     ("go", "Follow standard Go conventions", {"Makefile": "fmt:\n\tgofmt -w ."}, False),

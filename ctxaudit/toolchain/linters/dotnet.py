@@ -95,8 +95,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     if (origin := _switched_on(build, "GenerateDocumentationFile")) and is_on("CS1591"):
         yield Setting(T.DOCSTRINGS, True, "C#", origin, "partly")
     for file in [file for file, text in build if "StyleCop.Analyzers" in text][:1]:
-        # A rule set or a global configuration may turn any rule off.
-        if not any("RuleSet" in text for _, text in build) and not nearest(repo, path, ".globalconfig"):
+        if not _may_mute_in_bulk(build, options) and not nearest(repo, path, ".globalconfig"):
             origin = Origin(file, ("StyleCop.Analyzers",), "StyleCop does this by default", is_default=True)
             yield from enforced(
                 (_STYLECOP[it] for it in _STYLECOP if is_on(it)), "StyleCop", origin, "partly"
@@ -117,6 +116,14 @@ def _build_files(repo: Repo, folder: str) -> Sequence[tuple[str, str]]:
     )
     found = (next(projects, None), *(nearest(repo, inside, name) for name in _SHARED_FILES))
     return [(file, _COMMENT.sub("", repo.text(file) or "")) for file in found if file]
+
+
+def _may_mute_in_bulk(build: Sequence[tuple[str, str]], options: Options) -> bool:
+    """By a rule set, or by one severity for all analyzers or for one of StyleCop's categories."""
+    in_bulk = ("dotnet_analyzer_diagnostic.severity", "dotnet_analyzer_diagnostic.category-stylecop")
+    return any("RuleSet" in text for _, text in build) or any(
+        _text(options, key) in _SILENT for key in options.given if key.startswith(in_bulk)
+    )
 
 
 def _values(text: str, name: str) -> list[str]:

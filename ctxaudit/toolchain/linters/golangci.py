@@ -49,7 +49,6 @@ _IN_PART: dict[str, tuple[Meaning, ...]] = {
     "goheader": (T.LICENSE_HEADER,),
     "importas": (idiom("import-aliases"),),
     "nakedret": (idiom("no-naked-returns"),),
-    "nolintlint": (idiom("explained-suppressions"),),
     "nonamedreturns": (idiom("no-named-returns"),),
     "paralleltest": (idiom("parallel-tests"),),
     "predeclared": (T.SHADOWED_BUILTINS,),
@@ -98,6 +97,8 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             )
         yield from enforced(_IN_PART.get(name, ()), _TOOL, origin, "partly")
         yield from options.choice(T.IDIOM, "locale", None, {"US": "us-english", "UK": "uk-english"}, "partly")
+        if name == "nolintlint" and dig(own, name, "require-explanation") is True:
+            yield from enforced((idiom("explained-suppressions"),), _TOOL, origin, "partly")
         if name == ("staticcheck" if "version" in data else "stylecheck"):
             yield from enforced(_style_checks(table(own, name)), _TOOL, origin, "partly")
         if name == "revive":

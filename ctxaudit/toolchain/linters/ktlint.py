@@ -18,6 +18,7 @@ _RULES: dict[str, Meaning] = {
     "property-naming": (T.CONSTANT_NAMES, "upper"),
     "no-wildcard-imports": T.WILDCARD_IMPORTS,
 }
+_CONSTANT_CASE = "ktlint_property_naming_constant_naming"
 _WIDTHS = {"ktlint_official": 140, "android_studio": 100}
 
 
@@ -32,6 +33,8 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         return
     yield from options.always({T.STYLE_GUIDE: "kotlin"}, "partly")
     for rule, meaning in _RULES.items():
+        if rule == "property-naming" and options.get(_CONSTANT_CASE).value == "pascal_case":
+            continue
         if _is_on(options, rule):
             origin = options.home._replace(note=f"{rule} is a standard rule")
             is_lenient = rule == "no-wildcard-imports" and _allows_some_wildcards(options)

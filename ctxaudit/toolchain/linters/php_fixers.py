@@ -16,12 +16,13 @@ _FIXERS: dict[str, tuple[tuple[str, ...], Meaning]] = {
     "control_structure_braces": (("psr2", *_PSR_12), T.BRACES),
     "declare_strict_types": ((), T.DECLARED_STRICTNESS),
     "indentation_type": (("psr2", *_PSR_12), (T.INDENT, 4)),
+    "modifier_keywords": (("psr2", *_PSR_12), T.EXPLICIT_API),
     "no_unused_imports": (_FULL, T.UNUSED_IMPORTS),
     "ordered_imports": (_FULL, T.IMPORT_ORDER),
     "single_quote": (_FULL, (T.QUOTES, "single")),
     "strict_comparison": (("phpcsfixer:risky",), T.STRICT_EQUALITY),
-    "visibility_required": (("psr2", *_PSR_12), T.EXPLICIT_API),
 }
+_RENAMED = {"visibility_required": "modifier_keywords"}
 _RULE = re.compile(r"""['"]@?([\w:.-]{1,80})['"] *=> *(true|false|\[)""")
 _COMMENT = re.compile(r"^[ \t]*+(?://|#|/?\*).*", re.MULTILINE)
 _EDITION = re.compile(r"(?<=^per-cs)\d[.x]\d$")
@@ -69,7 +70,9 @@ def _undone(text: str) -> dict[str, bool]:
 def _fixed(tool: str, config: str, rules: Mapping[str, bool]) -> Iterator[Setting]:
     """`rules` holds presets and fixers alike."""
     written = {_EDITION.sub("", name.lower()): name for name, is_on in rules.items() if is_on}
-    for fixer, (holders, meaning) in _FIXERS.items():
+    former = {new: old for old, new in _RENAMED.items() if old in rules}
+    for current, (holders, meaning) in _FIXERS.items():
+        fixer = former.get(current, current)
         preset = next((written[name] for name in written if name in holders), None)
         if rules.get(fixer):
             yield from enforced((meaning,), tool, Origin(config, (fixer,), f"{fixer} is on"))

@@ -17,14 +17,13 @@ _STEPS: dict[str, tuple[Meaning, ...]] = {
     "importOrder": (T.IMPORT_ORDER,),
     "licenseHeader": (T.LICENSE_HEADER,),
     "removeUnusedImports": (T.UNUSED_IMPORTS,),
-    "removeWildcardImports": (T.WILDCARD_IMPORTS,),
 }
 _FORMATTERS: dict[str, dict[str, tuple[Meaning, ...]]] = {
     "java": {
         "googleJavaFormat": _GOOGLE,
         "palantirJavaFormat": ((T.LINE_LENGTH, 120), (T.INDENT, 4), *_IMPORTS),
     },
-    "kt": {"ktfmt": ((T.STYLE_GUIDE, "kotlin"), *_IMPORTS)},
+    "kt": {"ktfmt": _IMPORTS},
 }
 
 
