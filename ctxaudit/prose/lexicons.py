@@ -1,10 +1,11 @@
 """The data files: classes of English words, and other languages' words with their English meanings."""
 
-import tomllib
 from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from ctxaudit.base.lists import phrases
 from ctxaudit.base.scanning import beyond_ascii
@@ -16,7 +17,8 @@ _SHORTEST_STEM = 3
 
 @cache
 def data_file(folder: str, name: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / folder / f"{name}.toml").read_text("utf-8"))
+    # The compiled twin of `tomllib` is three times as quick, and these files are read at every start.
+    return tomli.loads((_FOLDER / folder / f"{name}.toml").read_text("utf-8"))
 
 
 def names_in(folder: str) -> list[str]:

@@ -13,13 +13,7 @@ from ctxaudit.base.memo import lazy
 from ctxaudit.prose.clauses import SplitClause
 from ctxaudit.prose.lexicons import data_file
 from ctxaudit.prose.patterns import Notation, Pattern
-from ctxaudit.prose.tokens import (
-    Token,
-    possible_tags,
-    tags_of,
-    tokenise,
-    trace_of,
-)
+from ctxaudit.prose.tokens import TAGS_OF, Tags, Token, tags_of, tokenise
 
 Source = str | SplitClause | Sequence[Token]
 
@@ -44,7 +38,10 @@ class PatternRule:
         """Every word that its patterns name."""
         return frozenset().union(*(pattern.vocabulary for pattern in self.patterns))
 
-    def is_cancelled_in(self, tokens: Sequence[Token], tags: frozenset[str]) -> bool:
+    def is_cancelled_in(self, tokens: Sequence[Token]) -> bool:
+        if not self._exceptions:
+            return False
+        tags = tags_of(tokens)
         possible = (each for each in self._exceptions if not any(map(tags.isdisjoint, each.needs)))
         return any(any(each.find(tokens)) for each in possible)
 
@@ -67,6 +64,19 @@ class Match:
         return [self.tokens[at] for at in self.named.get(name, ())]
 
 
+class _MetByWord(dict[Tags, int]):
+    def __init__(self, of_tag: Mapping[str, int]) -> None:
+        self._of_tag = of_tag
+
+    def __missing__(self, word: Tags) -> int:
+        met = 0
+        for tag in word:
+            if tag in self._of_tag:
+                met |= self._of_tag[tag]
+        self[word] = met
+        return met
+
+
 class _Index:
     """Tells which patterns a text may match: those for each of whose needs it has a tag.
 
@@ -74,7 +84,7 @@ class _Index:
     layers, first needs lowest, so that a few shifts show the patterns with every need met.
     """
 
-    def __init__(self, patterns: Sequence[Pattern], key: Callable[[str], str] | None = None) -> None:
+    def __init__(self, patterns: Sequence[Pattern]) -> None:
         width, depth = len(patterns), max(len(pattern.needs) for pattern in patterns)
         self._shifts = range(width, width * depth, width)
         self._first_layer = (1 << width) - 1
@@ -84,23 +94,19 @@ class _Index:
                 of_need[need] = of_need.get(need, 0) | 1 << (layer * width + number)
         self.of_tag: dict[str, int] = {}
         for need, bits in of_need.items():
-            for tag in map(key, need) if key else need:
+            for tag in need:
                 self.of_tag[tag] = self.of_tag.get(tag, 0) | bits
-        unneeded = ((1 << width * max(depth, 1)) - 1) ^ reduce(or_, of_need.values(), 0)
-        self._always = unneeded | self.of_tag.pop("", 0)
-        self.tags = frozenset(self.of_tag)
+        self._unneeded = ((1 << width * max(depth, 1)) - 1) ^ reduce(or_, of_need.values(), 0)
+        self._met_by = _MetByWord(self.of_tag).__getitem__
 
-    def met_by(self, tags: frozenset[str]) -> Iterable[int]:
-        return map(self.of_tag.__getitem__, self.tags & tags)
-
-    def possible(self, met: Iterable[int]) -> int:
+    def possible(self, words: Iterable[Tags]) -> int:
         """A bit for each pattern, the first one lowest."""
-        everything = reduce(or_, met, self._always)
-        found = everything & self._first_layer
+        met = reduce(or_, filter(None, map(self._met_by, words)), self._unneeded)
+        found = met & self._first_layer
         for shift in self._shifts:
             if not found:
                 break
-            found &= everything >> shift
+            found &= met >> shift
         return found
 
 
@@ -124,15 +130,10 @@ class Rules:
         self._rows = [(rule, pattern) for rule in self.rules for pattern in rule.patterns]
         self._rows_in = _Memo(self._rows_of)
         self._names_in = _Memo(lambda bits: frozenset(rule.name for rule, _ in self._rows_in[bits]))
-        self._met_by_word = _Memo(self._met_by)
 
     @lazy
-    def _by_tag(self) -> _Index:
+    def _index(self) -> _Index:
         return _Index([pattern for _, pattern in self._rows])
-
-    @lazy
-    def _by_trace(self) -> _Index:
-        return _Index([pattern for _, pattern in self._rows], trace_of)
 
     @lazy
     def _named(self) -> Mapping[str, int]:
@@ -148,24 +149,19 @@ class Rules:
             bits &= bits - 1
         return rows
 
-    def _met_by(self, raw_word: bytes) -> int:
-        index, tags = self._by_trace, possible_tags(raw_word)
-        if tags is None:
-            return -1
-        return 0 if index.tags.isdisjoint(tags) else reduce(or_, index.met_by(tags))
-
     def find(self, source: Source, name: str = "") -> Iterator[Match]:
         """Of all rules or those with this name, in the order of the file. A string is searched whole."""
         tokens: Sequence[Token]
         if isinstance(source, SplitClause):
-            tokens, tags = source.tokens, source.tags
+            tokens = source.tokens
         else:
-            tags = tags_of(tokens := tokenise(source).tokens if isinstance(source, str) else source)
-        index = self._by_tag
-        possible = index.possible(index.met_by(tags))
+            tokens = tokenise(source).tokens if isinstance(source, str) else source
+        possible = self._index.possible(map(TAGS_OF, tokens))
         for rule, pattern in self._rows_in[possible & self._named[name] if name else possible]:
+            if pattern.opening and pattern.opening.isdisjoint(tokens[0].tags if tokens else ()):
+                continue
             for start, end, named in pattern.find(tokens):
-                if rule.is_cancelled_in(tokens, tags):
+                if rule.is_cancelled_in(tokens):
                     break
                 yield Match(rule, tokens, start, end, named)
 
@@ -180,12 +176,11 @@ class Rules:
 
     def knows(self, token: Token) -> bool:
         """Whether some pattern needs this word."""
-        return not self._by_tag.tags.isdisjoint(token.tags)
+        return not self._index.of_tag.keys().isdisjoint(token.tags)
 
-    def possible_in(self, words: Iterable[bytes]) -> frozenset[str]:
-        """The names of the rules that may match a text with these `raw_words`."""
-        met = filter(None, map(self._met_by_word.__getitem__, words))
-        names: frozenset[str] = self._names_in[self._by_trace.possible(met)]
+    def possible_in(self, words: Iterable[Tags]) -> frozenset[str]:
+        """The names of the rules that may match a text whose words have these tags."""
+        names: frozenset[str] = self._names_in[self._index.possible(words)]
         return names
 
 

@@ -7,44 +7,49 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import takewhile
 from operator import attrgetter, contains
-from typing import NamedTuple
 
 from ctxaudit.base.memo import lazy
 from ctxaudit.prose.lexicons import entries, word_class
-from ctxaudit.prose.tokens import Token
+from ctxaudit.prose.tokens import TAGS_OF, Token
 
 _REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, 8), "**": (0, 40)}
 _STEP = re.compile(r"(?:(\w+):(?=.))?(!?)(.+?)(\?|\*{0,2})")
 _WRITTEN = re.compile(r"(?:`[^`]*`|\S)+")
-_TAGS = attrgetter("tags")
 
 
-class _Step(NamedTuple):
+class _Step:
     """One element of a pattern."""
 
-    tags: frozenset[str]
-    phrases: Mapping[str, list[Sequence[str]]]
-    """Choices of several words, by their first."""
-    shape: re.Pattern[str] | None
-    is_negated: bool
-    least: int
-    most: int
-    name: str
-    need: frozenset[str]
-    """A text has one of these if the step can be taken in it. Empty if the step needs no particular word."""
+    def __init__(self, text: str, notation: Notation) -> None:
+        parts = _STEP.fullmatch(text.replace("...", "_*"))
+        assert parts
+        self.name, negated, body, repeat = parts.groups("")
+        self.shape = re.compile(body[1:-1]) if len(body) > 2 and body[0] == body[-1] == "/" else None
+        self.tags, phrases = notation.choices(() if self.shape or body == "_" else tuple(body.split("|")))
+        self.least, self.most = _REPEATS[repeat]
+        self.is_negated = bool(negated) or body == "_"
+        self.phrases: dict[str, list[Sequence[str]]] = {}
+        """Choices of several words, by their first."""
+        for phrase in phrases:
+            self.phrases.setdefault(phrase[0], []).append(phrase)
+        self.first = self.tags.union(self.phrases) if phrases else self.tags
+        """What it can start with, unless it is negated or a shape."""
+        self.is_worded = not self.is_negated and not self.shape
+        self.needs = _needs(self.tags, phrases) if self.least and self.is_worded else []
+        """A text in which the step can be taken has a tag from each of these."""
 
     def ends(self, tokens: Sequence[Token], at: int) -> Sequence[int]:
         """Where one occurrence that starts here can end, the furthest first."""
         token = tokens[at]
         fits = not self.tags.isdisjoint(token.tags) or bool(self.shape and self.shape.fullmatch(token.text))
-        if self.phrases.keys().isdisjoint(token.tags):
+        if not self.phrases or self.phrases.keys().isdisjoint(token.tags):
             return (at + 1,) if fits != self.is_negated else ()
         ends = [
             at + len(phrase)
             for first in token.tags
             for phrase in self.phrases.get(first, ())
             if len(phrase) <= len(tokens) - at
-            and all(map(contains, map(_TAGS, tokens[at : at + len(phrase)]), phrase))
+            and all(map(contains, map(TAGS_OF, tokens[at : at + len(phrase)]), phrase))
         ] + [at + 1] * fits
         return (() if ends else (at + 1,)) if self.is_negated else sorted(ends, reverse=True)
 
@@ -58,19 +63,17 @@ class _Sequence:
         self.steps = [notation.step(each) for each in written[self.opens : len(written) - self.closes]]
 
     @lazy
-    def _first(self) -> frozenset[str]:
+    def first(self) -> frozenset[str]:
         """A match starts with one of these. Empty if it may start with anything."""
-        first: frozenset[str] = frozenset()
-        for step in takewhile(lambda step: not step.is_negated and not step.shape, self.steps):
-            first = first.union(step.tags, step.phrases)
+        for at, step in enumerate(takewhile(attrgetter("is_worded"), self.steps)):
             if step.least:
-                return first
+                return step.first.union(*(each.first for each in self.steps[:at])) if at else step.first
         return frozenset()
 
     def find(self, tokens: Sequence[Token]) -> Iterator[tuple[int, int, dict[str, range]]]:
-        done, first = 0, self._first
+        done, first = 0, self.first
         for start, token in enumerate(tokens[:1] if self.opens else tokens):
-            if start >= done and not (first and first.isdisjoint(token.tags)):
+            if not (first and first.isdisjoint(token.tags)) and start >= done:
                 named: dict[str, range] = {}
                 if (end := self._end(tokens, start, 0, 0, named)) is not None:
                     yield start, (done := end), named
@@ -82,11 +85,13 @@ class _Sequence:
         if index == len(self.steps):
             return None if self.closes and at < len(tokens) else at
         step = self.steps[index]
+        if at == len(tokens) or (step.is_worded and step.first.isdisjoint(tokens[at].tags)):
+            return None if step.least else self._end(tokens, at, index + 1, 0, named)
         is_lazy = step.is_negated and step.most > 1 and index + 1 < len(self.steps)
         if is_lazy and (end := self._end(tokens, at, index + 1, 0, named)) is not None:
             return end
         following = (index + 1, 0) if count + 1 == step.most else (index, count + 1)
-        for after in step.ends(tokens, at) if at < len(tokens) else ():
+        for after in step.ends(tokens, at):
             if (end := self._end(tokens, after, *following, named)) is not None:
                 if step.name:
                     named[step.name] = range(at, named[step.name].stop if step.name in named else after)
@@ -99,26 +104,8 @@ class Notation:
 
     def __init__(self, classes: Mapping[str, str]) -> None:
         self._classes = classes
-        self.step = cache(self._step)
-        self._choices = cache(self._read_choices)
-
-    def _step(self, text: str) -> _Step:
-        parts = _STEP.fullmatch(text.replace("...", "_*"))
-        assert parts
-        name, negated, body, repeat = parts.groups("")
-        shape = re.compile(body[1:-1]) if len(body) > 2 and body[0] == body[-1] == "/" else None
-        tags, phrases = self._choices(() if shape or body == "_" else tuple(body.split("|")))
-        least, most = _REPEATS[repeat]
-        is_negated = bool(negated) or body == "_"
-        need = (
-            tags.union(max(each, key=_rarity) for each in phrases)
-            if least and not is_negated
-            else frozenset()
-        )
-        by_first: dict[str, list[Sequence[str]]] = {}
-        for phrase in phrases:
-            by_first.setdefault(phrase[0], []).append(phrase)
-        return _Step(tags, by_first, shape, is_negated, least, most, name, need)
+        self.step = cache(lambda text: _Step(text, self))
+        self.choices = cache(self._read_choices)
 
     def _read_choices(
         self, choices: tuple[str, ...] | frozenset[str]
@@ -131,7 +118,7 @@ class Notation:
                 tags.add(choice)
             elif choice.startswith(("@", "=@")):
                 exact, _, name = choice.partition("@")
-                words, longer = self._choices(
+                words, longer = self.choices(
                     entries(self._classes[name]) if name in self._classes else word_class(name)
                 )
                 tags.update([exact + word for word in words] if exact else words)
@@ -143,6 +130,12 @@ class Notation:
         return frozenset(tags), phrases
 
 
+def _needs(words: frozenset[str], phrases: Sequence[Sequence[str]]) -> list[frozenset[str]]:
+    """Each phrase is stood for by its rarest word, and then by its next rarest."""
+    ranked = [sorted(phrase, key=_rarity, reverse=True) for phrase in phrases]
+    return [words.union([each[rank] for each in ranked]) for rank in (0, 1)] if phrases else [words]
+
+
 def _rarity(word: str) -> int:
     return 0 if word in word_class("common") else len(word)
 
@@ -152,10 +145,18 @@ class Pattern:
 
     def __init__(self, text: str, notation: Notation) -> None:
         self.parts = [_Sequence(part, notation) for part in text.split(" & ")]
-        self.needs = [step.need for part in self.parts for step in part.steps if step.need]
+        self.needs = [need for part in self.parts for step in part.steps for need in step.needs]
         """A text that it matches has a tag from each of these."""
 
+    @lazy
+    def opening(self) -> frozenset[str]:
+        """The first token of a text that it matches has one of these. Empty if it may be any."""
+        return self.parts[0].first if self.parts[0].opens else frozenset()
+
     def find(self, tokens: Sequence[Token]) -> Iterator[tuple[int, int, dict[str, range]]]:
+        return self._with_other_parts(tokens) if len(self.parts) > 1 else self.parts[0].find(tokens)
+
+    def _with_other_parts(self, tokens: Sequence[Token]) -> Iterator[tuple[int, int, dict[str, range]]]:
         for start, end, named in self.parts[0].find(tokens):
             for part in self.parts[1:]:
                 if (other := next(part.find(tokens), None)) is None:

@@ -20,7 +20,7 @@ from ctxaudit.prose.reading import (
     possible_rules,
     sentences_of,
 )
-from ctxaudit.prose.tokens import raw_words
+from ctxaudit.prose.tokens import possible_tags
 
 Strength = Literal["never", "ask", "conditional"]
 """`conditional` is a ban that depends on something no setting can see, such as passing tests."""
@@ -169,7 +169,8 @@ def _may_restrict_in_comments(block: Block) -> bool:
     comments = (
         " ".join(line.partition("# ")[2] for line in block.text.split("\n")) if "# " in block.text else ""
     )
-    return not rules("force").possible_in(raw_words(comments)).isdisjoint(RESTRICTING)
+    tags = possible_tags(comments)
+    return tags is None or not rules("force").possible_in(tags).isdisjoint(RESTRICTING)
 
 
 def _in_code(document: Document, block: Block) -> Iterator[Rule]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxaudit.base.memo import fact, lazy
@@ -17,11 +17,12 @@ from ctxaudit.prose.force import governor_of, own_force
 from ctxaudit.prose.lexicons import ENGLISH
 from ctxaudit.prose.match import Match, Rules, rules
 from ctxaudit.prose.status import Status, status_in
-from ctxaudit.prose.tokens import Tokenised, possible_tags, raw_words, tokenise
+from ctxaudit.prose.tokens import TAGS_OF, Tags, Tokenised, possible_tags, tokenise
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|<-|←)\s*(.*)")
 _COMMENT_REACH = 12
 _SAMPLE = 1500
+_NO_RULES = frozenset[str]()
 
 
 class Clause(SplitClause):
@@ -125,7 +126,7 @@ def language_of(document: Document) -> str:
     """As a code such as "en" or "ja". A block that shows another language is read in that."""
     middle = max(0, (len(document.body) - _SAMPLE) // 2)
     sample = document.body[middle : middle + _SAMPLE]
-    return tokenise(sample).language if None in map(possible_tags, raw_words(sample)) else ENGLISH
+    return ENGLISH if possible_tags(sample) else tokenise(sample).language
 
 
 @fact
@@ -209,29 +210,27 @@ def find(document: Document, wanted: Rules) -> Iterator[tuple[Clause, Match]]:
             yield from ((clause, found) for found in wanted.find(clause))
 
 
-def blocks_with(document: Document, wanted: Rules) -> Iterator[Block]:
-    """The blocks that may hold a match. The others need not be tokenised."""
-    return iter(shortlist(document, wanted))
-
-
 @fact
-def shortlist(document: Document, wanted: Rules) -> dict[Block, frozenset[str]]:
-    """Those blocks, each with its `possible_rules`."""
-    return {block: names for block in document.blocks if (names := possible_rules(document, block, wanted))}
+def blocks_with(document: Document, wanted: Rules) -> Mapping[Block, frozenset[str]]:
+    """The blocks that may hold a match, each with the names of the rules. Others need not be tokenised."""
+    words = _words_by_block(document)
+    return {block: names for block in words if (names := wanted.possible_in(words[block]))}
 
 
 def possible_rules(document: Document, block: Block, wanted: Rules) -> frozenset[str]:
     """The names of the rules that have a pattern all of whose words are in the block."""
-    if block.kind in ("code", "html"):
-        return frozenset()
-    if language_of(document) != ENGLISH:
-        return frozenset(rule.name for rule in wanted.rules)
-    return wanted.possible_in(_raw_words(document, block))
+    return wanted.possible_in(_words_by_block(document).get(block, ()))
 
 
 @fact
-def _raw_words(document: Document, block: Block) -> list[bytes]:
-    return raw_words(block.text) + [f"`{span.text}`".encode("utf-8", "replace") for span in block.spans]
+def _words_by_block(document: Document) -> dict[Block, list[Tags]]:
+    is_english = language_of(document) == ENGLISH
+    return {
+        block: (is_english and possible_tags(block.text))
+        or [*map(TAGS_OF, tokens_of(document, block).tokens)]
+        for block in document.blocks
+        if block.kind not in ("code", "html")
+    }
 
 
 def may_restrict(document: Document, block: Block) -> bool:
@@ -244,7 +243,7 @@ def may_restrict(document: Document, block: Block) -> bool:
 
 
 def _has_restricting_words(document: Document, block: Block) -> bool:
-    names = possible_rules(document, block, rules("force"))
+    names = blocks_with(document, rules("force")).get(block, _NO_RULES)
     return not names.isdisjoint((*RESTRICTING, "consent", "confirm", "no"))
 
 

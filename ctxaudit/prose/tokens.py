@@ -38,14 +38,16 @@ _PLAIN_SIGNS = str.maketrans("’（），、・。；：！？–⇒", "'(),,,.
 _NUMBER = re.compile(r"v?[0-9]+(?:\.[0-9x]+)*")
 _PATH = re.compile(r"(?=.*[./])(?!-)[\w.~/*-]+")
 _CODE = re.compile(r"--?[a-z]|(?=.*[`./_$@]).+[^.]$", re.DOTALL)
-_NAME = re.compile("[a-z0-9]+")
 _FIRST_NAME = re.compile(r"[a-z_][\w.-]*")
 _RAW = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte == ord("'") else 32 for byte in range(256)
 ).lower()
 _SHORT_SYLLABLE = re.compile("[^aeiou]*[aeiou][^aeiouwxy]?")
-_WORD, _TAGS = attrgetter("word"), attrgetter("tags")
+_WORD = attrgetter("word")
+TAGS_OF = attrgetter("tags")
 _CHARACTERS_PER_WORD = 2
+_LOOSE_SIGNS = (",", ";", "(", ")", ": ")
+Tags = frozenset[str]
 
 
 @dataclass(slots=True, eq=False)
@@ -141,41 +143,45 @@ def _reworded(token: Token, word: str) -> Token:
 
 
 def tags_of(tokens: Sequence[Token]) -> frozenset[str]:
-    return frozenset().union(*map(_TAGS, tokens))
+    return frozenset().union(*map(TAGS_OF, tokens))
 
 
 def raw_words(text: str) -> list[bytes]:
-    """A rough and quick cut, good only for `possible_tags`."""
+    """A rough and quick cut, in lower case and without punctuation."""
     return text.encode("utf-8", "replace").translate(_RAW).split()
 
 
+def possible_tags(text: str) -> list[Tags] | None:
+    """Quicker than `tokenise`: all the tags of its tokens, and a few more. None if it is not all English."""
+    parts = text.lower().split("`")
+    if len(parts) % 2 == 0:
+        parts[-2:] = [f"{parts[-2]}`{parts[-1]}"]  # The last backtick opens no code.
+    prose = " `` ".join(parts[::2]).replace("/ `` ", " / `` ")  # A slash before code ends no path.
+    for sign in _LOOSE_SIGNS:
+        prose = prose.replace(sign, " ")
+    found = [_loose_tags(), *map(_tags_between_spaces, prose.split()), *map(_code_tags, parts[1::2])]
+    return found if all(found) else None
+
+
+@cache
+def _loose_tags() -> Tags:
+    """Any text is taken to have these, so that a word before a comma need not be looked at anew."""
+    return tags_of(tokenise("".join(_LOOSE_SIGNS)).tokens)
+
+
 @lru_cache(maxsize=1 << 16)
-def possible_tags(raw_word: bytes) -> frozenset[str] | None:
-    """Those that a word, or code in backticks, may bring to a text. None if it shows another language."""
-    text = raw_word.decode()
-    if text[0] == "`":
-        return _code_tags(text.strip("`").lower())
-    if (
-        raw_word.isalpha()
-        and text not in lexicons.foreign_telltales()
-        and text not in lexicon(ENGLISH).keywords
-    ):
-        return _tags(text)
-    tokens = [*map(_token, _PIECE.findall(text))]
-    words = [token.word for token in tokens]
-    if lexicons.script_language(text) or lexicons.shows_another_language({*words}):
-        return None
-    implied = (_tags(meant) for word in words for meant in lexicon(ENGLISH).keywords.get(word, ()))
-    return tags_of(tokens).union(*implied, _NAME.findall(text))
-
-
-def trace_of(tag: str) -> str:
-    """What `possible_tags` shows of a tag. Empty where it shows nothing, as of punctuation and `<code>`."""
-    if tag.startswith("`"):
-        # Only a path, a flag or an identifier is code without backticks.
-        may_be_bare = " " not in tag and _CODE.match(tag.strip("`…")) and _NAME.search(tag)
-        return max(_NAME.findall(tag), key=len) if may_be_bare else tag
-    return "" if tag in ("or", "and", "→", "—") or (tag.isascii() and not tag[-1:].isalnum()) else tag
+def _tags_between_spaces(text: str) -> Tags:
+    """With those of whatever the English lexicon may make of it. Empty if it shows another language."""
+    keywords = lexicon(ENGLISH).keywords
+    if text.isalpha() and text.isascii() and text not in keywords:
+        return frozenset() if text in lexicons.foreign_telltales() else _tags(text)
+    tokens = [*map(_token, _PIECE.findall(f" {text} "))]
+    words = {*map(_WORD, tokens)}
+    if lexicons.shows_another_language(words) or lexicons.script_language(text):
+        return frozenset()
+    return tags_of(tokens).union(
+        *[_tags(meant) for word in keywords.keys() & words for meant in keywords[word]]
+    )
 
 
 def words_in(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import filterfalse
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import language_of, shortlist
+from ctxaudit.prose.reading import blocks_with, language_of
 from ctxaudit.prose.tokens import raw_words
 
 _NEGATED = re.compile(r"(?:[Nn]ever|NEVER|not|NOT|n['’][tT]) ((?:`[^`]*+`|[^.;:!,(—`])++)")
@@ -20,7 +20,7 @@ def sharing_a_rule(documents: Sequence[Document], file: str, names: Set[str] | N
     """Those that may match a rule of that file which another block may match too."""
     by_name, wanted = defaultdict(list), rules(file)
     for document in documents:
-        for block, possible in shortlist(document, wanted).items():
+        for block, possible in blocks_with(document, wanted).items():
             for name in possible:
                 by_name[name].append(block)
     shared = (blocks for name, blocks in by_name.items() if blocks[1:] and (names is None or name in names))

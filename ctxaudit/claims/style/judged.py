@@ -54,7 +54,7 @@ def reach_of(file: ContextFile, document: Document) -> Reach:
 
 def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRule]:
     """Only blocks with a phrase's words, or with a name that the linters know, are read."""
-    worded, names = set(blocks_with(document, rules("style"))), cited_names(repo, reach)
+    worded, names = blocks_with(document, rules("style")), cited_names(repo, reach)
     for block in document.blocks:
         may_cite = bool(names) and (
             any(name_in(span.text) in names for span in block.spans) or lists_style_rules(document, block)
