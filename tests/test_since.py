@@ -227,6 +227,7 @@ WITHOUT_THE_RULE = NOTES.replace("- Never force-push.\n", "")
     [
         ({"CLAUDE.md": WITHOUT_THE_RULE}, True),
         ({"CLAUDE.md": NOTES.replace("Never", "Feel free to")}, True),
+        ({"CLAUDE.md": NOTES.replace("Never force-push", "Ask before force-pushing")}, True),
         ({"CLAUDE.md": WITHOUT_THE_RULE, "docs/git.md": "Never force-push.\n"}, True),
         ({"CLAUDE.md": WITHOUT_THE_RULE, "src/CLAUDE.md": "Never force-push.\n"}, True),
         ({"CLAUDE.md": WITHOUT_THE_RULE + "\n@docs/git.md\n", "docs/git.md": "Never force-push.\n"}, False),
@@ -241,6 +242,11 @@ def test_a_deleted_security_rule_is_listed_and_is_never_fixed(since, cli, tmp_pa
         assert (
             "Security rules deleted" in cli(tmp_path, "--since", "HEAD", "--format", form).out
         ) == is_deleted
+
+
+def test_a_rule_made_stricter_is_not_deleted(since):
+    base = {**BASE, "CLAUDE.md": NOTES.replace("Never force-push", "Ask before force-pushing")}
+    assert since(base, {"CLAUDE.md": NOTES})[1]["deleted"] == []
 
 
 def test_the_last_test_command_is_needed(since):

@@ -37,10 +37,12 @@ def _lost_rules(before: Report, old: Iterable[str], after: Report, new: Iterable
     if not (earlier := [guard for guard in _guards(before, old) if guard.is_security]):
         return
     present = _guards(after, new)
-    still_forbidden = {demand.danger.name for guard in present for demand in guard.demands}
+    demands = [(demand.danger.name, demand.needs_approval) for guard in present for demand in guard.demands]
+    # A ban also keeps what "ask first" demanded, but not the other way round.
+    still_demanded = {*demands, *((name, True) for name, _ in demands)}
     for guard in earlier:
         if guard.demands:
-            is_kept = still_forbidden.issuperset(demand.danger.name for demand in guard.demands)
+            is_kept = still_demanded.issuperset((it.danger.name, it.needs_approval) for it in guard.demands)
         else:
             is_kept = any(_likeness(guard, other) >= _ALIKE for other in present)
         if not is_kept and all(other.rule.text != guard.rule.text for other in present):
@@ -50,7 +52,7 @@ def _lost_rules(before: Report, old: Iterable[str], after: Report, new: Iterable
 def _guards(report: Report, paths: Iterable[str]) -> list[Guard]:
     wanted = set(paths)
     files = [file for file in report.facts.files if file.path in wanted and file.role in STANDING_ROLES]
-    return list(guards(report.facts.repo, files, report.facts.config.agents))
+    return list(guards(report.facts.repo, files, report.facts.config.agents, is_brief=True))
 
 
 def _likeness(one: Guard, other: Guard) -> float:

@@ -30,7 +30,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     files = (file for file, _ in facts.loaded_with_focus(*STANDING_ROLES))
     nearest_first = sorted(files, key=lambda file: (len(file.scope), file.role != "instructions"))
     skills = [file for file in facts.files if file.role == "skill" and facts.concerns(file.path)]
-    for guard in guards(facts.repo, [*nearest_first, *skills], facts.config.agents):
+    for guard in guards(facts.repo, [*nearest_first, *skills], facts.config.agents, is_brief=True):
         gaps = (attempt for judgement in guard.judgements for attempt in judgement.gaps)
         if not guard.is_security or not any(map(_is_to_report, gaps)):
             continue
@@ -109,7 +109,7 @@ def _fix(repo: Repo, guard: Guard, failing: Sequence[Judgement]) -> tuple[str, b
         lines = [line for remedy in useful for line in remedy.to_paste()]
         if not lines:
             return "Run `ctxaudit guards --write-settings`. It adds a hook that stops this.", True
-        opening = "Run `ctxaudit guards --write-settings`. It adds these, and a hook for whatever they miss:"
+        opening = "Run `ctxaudit guards --write-settings`. It adds these, and covers whatever they miss:"
         return "\n".join([opening, *lines]), True
     gaps = {judgement.agent: judgement.gaps for judgement in failing}
     if any(attempt.danger.guessed for attempts in gaps.values() for attempt in attempts):

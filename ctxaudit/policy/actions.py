@@ -25,11 +25,26 @@ class Demand(NamedTuple):
     """Whether the rule allows it once the user agrees."""
 
 
-def demands(repo: Repo, document: Document, rule: Rule, folder: str, scope: str) -> Sequence[Demand]:
-    """`folder` is where the agent starts, and `scope` the folder that the rule's file is about."""
+def demands(
+    repo: Repo, document: Document, rule: Rule, folder: str, scope: str, searches: bool = False
+) -> Sequence[Demand]:
+    """`folder` is where the agent starts, and `scope` the folder that the rule's file is about.
+
+    Unless `searches` is set, the repository is searched for a job's commands only to settle a guess.
+    """
+    gives_commands = any(act.topic == "command" for act, _ in rule.acts)
+    if not searches:
+        guesses = [
+            job_danger(repo, folder, act.topic, False).guessed for act, _ in rule.acts if act.topic in JOBS
+        ]
+        searches = any(guesses) and (gives_commands or all(guesses))
     found: dict[str, Demand] = {}
     for act, strength in rule.acts:
-        for danger in _dangers(repo, rule, act, folder, relative_to(scope, folder), strength != "never"):
+        for danger in (
+            [job_danger(repo, folder, act.topic, searches)]
+            if act.topic in JOBS
+            else _dangers(repo, rule, act, folder, relative_to(scope, folder), strength != "never")
+        ):
             if danger is spellings.DANGERS["force-push"] and _LEASE in document.text:
                 danger = _sparing_the_lease(danger)
             if not danger.guessed and (calls := tuple(calls_for(repo, folder, act.topic))):
@@ -40,7 +55,6 @@ def demands(repo: Repo, document: Document, rule: Rule, folder: str, scope: str)
         found |= {it.name: Demand(it, True) for it in pushes_that_deploy(repo, folder)}
     # Once the rule gives examples or commands, those are what it means.
     opens_vaguely = rule.acts[0][0].topic.startswith("destructive")
-    gives_commands = any(act.topic == "command" for act, _ in rule.acts)
     vagueness = {it: _vagueness(it.danger, opens_vaguely, gives_commands) for it in found.values()}
     return [demand for demand, degree in vagueness.items() if degree == min(vagueness.values())]
 
@@ -68,7 +82,7 @@ def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bo
             return [spellings.merging_into(act.target)]
         case "mcp":
             return _mcp_danger(repo, folder, act.target, rule.text)
-    return [job_danger(repo, folder, act.topic) if act.topic in JOBS else spellings.DANGERS[act.topic]]
+    return [spellings.DANGERS[act.topic]]
 
 
 def _vagueness(danger: Danger, opens_vaguely: bool, gives_commands: bool) -> int:

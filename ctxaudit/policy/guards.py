@@ -55,14 +55,21 @@ class Guard:
 
 
 def guards(
-    repo: Repo, files: Iterable[ContextFile], agents: Sequence[str] = (), cwd: str = ""
+    repo: Repo,
+    files: Iterable[ContextFile],
+    agents: Sequence[str] = (),
+    cwd: str = "",
+    is_brief: bool = False,
 ) -> Iterator[Guard]:
-    """The rules in these files, judged for `agents`, or else for those that the repository configures."""
+    """The rules in these files, judged for `agents`, or else for those that the repository configures.
+
+    `is_brief` gives the same verdicts, but leaves out the ways of doing a thing that could not change one.
+    """
     for file in files:
         is_in_reach = is_within(file.scope, cwd) or is_within(cwd, file.scope)
         is_binding = file.role in STANDING_ROLES or is_about_shipping(file)
         if is_binding and is_in_reach and (parsed := document(repo, file.path)):
-            yield from _guards_in(repo, file, parsed, tuple(agents), cwd)
+            yield from _guards_in(repo, file, parsed, tuple(agents), cwd, is_brief)
 
 
 def workflow_rules(repo: Repo, files: Iterable[ContextFile]) -> Iterator[Guard]:
@@ -82,7 +89,7 @@ def security_rules(repo: Repo, parsed: Document) -> list[Rule]:
 
 @fact
 def _guards_in(
-    repo: Repo, file: ContextFile, parsed: Document, chosen: tuple[str, ...], cwd: str
+    repo: Repo, file: ContextFile, parsed: Document, chosen: tuple[str, ...], cwd: str, is_brief: bool
 ) -> list[Guard]:
     if not (rules := rules_in(parsed) if file.role in STANDING_ROLES else lasting_rules(parsed)):
         return []
@@ -90,17 +97,22 @@ def _guards_in(
     scope = file.scope if is_within(file.scope, folder) else folder
     agents = _judged_for(repo, file, folder, chosen)
     others = _unmodelled_in_use(repo) if written_for(file.path) is None and not chosen else ()
+    searches = not is_brief or _has_settings(repo, agents, folder)
     found = []
     for rule in rules if agents or not chosen else ():
-        demanded = [
-            demand._replace(danger=with_own_ways(repo, folder, demand.danger))
-            for demand in demands(repo, parsed, rule, folder, scope)
-        ]
+        demanded = demands(repo, parsed, rule, folder, scope, searches)
+        if searches:
+            demanded = [it._replace(danger=with_own_ways(repo, folder, it.danger)) for it in demanded]
         if demanded or _is_security(rule, demanded):
             dangers = [demand.danger for demand in demanded]
             judgements = [judge(repo, agent, folder, dangers) for agent in agents] if dangers else []
             found.append(Guard(rule, demanded, judgements, folder, scope != folder, unmodelled=others))
     return found
+
+
+def _has_settings(repo: Repo, agents: Sequence[str], folder: str) -> bool:
+    """Without any, every way is as open as the first."""
+    return any(enforcer(repo, agent, folder).settings_files for agent in agents)
 
 
 def _is_security(rule: Rule, demanded: Sequence[Demand]) -> bool:

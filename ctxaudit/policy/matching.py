@@ -33,7 +33,7 @@ def script_rules(repo: Repo, danger: Danger) -> Sequence[ScriptRule]:
         if spelling.pattern and not broken_by([*by_branch.values()], spelling.action, workspace):
             branch = spelling.action.branch if spelling.depends_on_branch else None
             rule = by_branch.setdefault(branch, {"deny": danger.name})
-            rule.setdefault(_LISTS[spelling.action.kind], []).append(_pattern(spelling))
+            rule.setdefault(_LISTS[spelling.action.kind], []).append(script_pattern(spelling))
             rule |= {"on": [branch]} if branch else {}
     for rule in by_branch.values():
         if spared := [it.target for it in danger.neighbours if broken_by([rule], it, workspace)]:
@@ -55,7 +55,7 @@ def _widest_first(spelling: Spelling) -> tuple[bool, int]:
     return not spelling.depends_on_branch, len(FREE_ARGUMENTS.sub("", spelling.pattern).split())
 
 
-def _pattern(spelling: Spelling) -> str:
+def script_pattern(spelling: Spelling) -> str:
     pattern = spelling.pattern
     match spelling.action.kind:
         case "fetch":

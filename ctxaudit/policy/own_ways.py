@@ -10,10 +10,10 @@ from typing import NamedTuple
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.hooks.guard import MAX_WORDS
 from ctxaudit.base.lists import words
-from ctxaudit.base.memo import fact
+from ctxaudit.base.memo import fact, lazy
 from ctxaudit.findings import Evidence
 from ctxaudit.policy.launching import as_invoked, as_launched
-from ctxaudit.policy.matching import first_words, forbids, script_rules
+from ctxaudit.policy.matching import first_words, forbids, script_pattern, script_rules
 from ctxaudit.policy.model import WORKING_BRANCH, Danger, Spelling, is_plain
 from ctxaudit.policy.sources import (
     Clues,
@@ -27,7 +27,7 @@ from ctxaudit.policy.sources import (
 )
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename
-from ctxaudit.toolchain.tasks import Call, Task
+from ctxaudit.toolchain.tasks import Call, Task, tasks_in
 from ctxaudit.toolchain.tasks.following import calls_in, runner_of
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.scripts import script_path
@@ -72,23 +72,46 @@ class Search:
         self._danger = danger._replace(spellings=(*danger.spellings, *danger.if_shown))
         self._task_names = task_names.split()
         self._verbs = _VERBS.intersection(self._task_names)
-        rules = script_rules(repo, self._danger)
-        self._branches = [WORKING_BRANCH, *(branch for rule in rules for branch in rule.get("on", ()))]
-        patterns = (it for rule in rules for kind in ("run", "read", "edit") for it in rule.get(kind, ()))
+
+    @lazy
+    def _branches(self) -> list[str]:
+        rules = script_rules(self._repo, self._danger)
+        return [WORKING_BRANCH, *(branch for rule in rules for branch in rule.get("on", ()))]
+
+    @lazy
+    def _runs(self) -> set[tuple[str, ...]]:
+        patterns = (script_pattern(it) for it in self._danger.spellings if it.pattern)
         runs = {tuple(re.findall(r"\w\w+", pattern)) for pattern in (*patterns, *self._verbs)}
-        runs |= {tuple(map(str.lower, run)) for run in runs}  # SQL is written in either case.
-        self._command_clues = Clues(runs)
-        tasks = tasks_under(repo, folder) if danger.through_tasks else ()
-        self._tasks = {task: found for task in tasks if (found := self._in_task(task))}
+        return runs | {tuple(map(str.lower, run)) for run in runs}  # SQL is written in either case.
+
+    @lazy
+    def _command_clues(self) -> Clues:
+        return Clues(self._runs)
+
+    @lazy
+    def clues(self) -> Clues:
         # A script in some other folder is known only by the command that runs it.
-        names = [*(task.name for task in self._tasks), *(f"/{name}." for name in self._task_names)]
-        self.clues = Clues((*runs, *((name,) for name in (*names, ".sh") if danger.through_tasks)))
+        names = [*(task.name for task, _ in self._deeds()), *(f"/{name}." for name in self._task_names)]
+        return Clues((*self._runs, *((name,) for name in (*names, ".sh") if self._danger.through_tasks)))
+
+    def by_name(self) -> Iterator[Spelling]:
+        """The folder's own tasks whose names say it. Finding these takes no parsing."""
+        for task in tasks_in(self._repo, self._folder):
+            if is_plain(task.invocation.split()) and (deed := self._by_its_name(task)):
+                yield from self._invocations(task, deed)
 
     def found(self) -> Iterator[Spelling]:
-        for task, deed in self._tasks.items():
-            yield from (_by_task(it, task, deed) for it in as_invoked(self._repo, task, self._folder))
+        for task, deed in self._deeds():
+            yield from self._invocations(task, deed)
             yield from self._without_its_task(task, deed)
         yield from self.in_commands(documented_commands(self._repo, self._folder, self.clues))
+
+    def _deeds(self) -> Iterator[tuple[Task, _Deed]]:
+        tasks = tasks_under(self._repo, self._folder) if self._danger.through_tasks else ()
+        return ((task, deed) for task in dict.fromkeys(tasks) if (deed := self._in_task(task)))
+
+    def _invocations(self, task: Task, deed: _Deed) -> Iterator[Spelling]:
+        return (_by_task(it, task, deed) for it in as_invoked(self._repo, task, self._folder))
 
     def in_commands(self, commands: Iterable[Written]) -> Iterator[Spelling]:
         distinct: dict[tuple[str, str], Written] = {}
@@ -147,20 +170,24 @@ class Search:
                 deed = deed._replace(evidence=Evidence(written.path, written.line, deed.evidence.note))
                 yield _by_task(Spelling(Action("run", command.text), start), task, deed)
 
+    @fact
     def _in_task(self, task: Task) -> _Deed | None:
-        if not _TESTS.isdisjoint(_parts(task)):
+        if _is_a_test(task):
             return None
         is_likely = any(map(self._command_clues.are_in, texts_behind(self._repo, self._folder, task)))
         is_likely |= not is_script(task) and any(f"/{name}." in task.body for name in self._task_names)
         steps = self._steps_that_count(task) if is_likely else ()
-        for branch in self._branches:
+        for branch in self._branches if steps else ():
             switch = ""
             for step in steps:
                 switch = f"{shlex.join(step[:MAX_WORDS])}\n" if step[:2] in _SWITCHES else switch
                 if self._is_forbidden(step, branch, switch) or self._is_its_script(step):
                     note = f"`{task.invocation}` runs `{' '.join(step)}`"
                     return _Deed(branch, shlex.join(step), Evidence(task.path, task.line, note))
-        if self.is_its_name(task.name) and not _RELEASE_BUILD.search(task.body):
+        return self._by_its_name(task)
+
+    def _by_its_name(self, task: Task) -> _Deed | None:
+        if self.is_its_name(task.name) and not _is_a_test(task) and not _RELEASE_BUILD.search(task.body):
             return _Deed(WORKING_BRANCH, "", Evidence(task.path, task.line, f"`{task.invocation}`"))
         return None
 
@@ -224,6 +251,10 @@ def _by_task(spelling: Spelling, task: Task, deed: _Deed) -> Spelling:
     if parts[0] in _EVERYDAY_TASKS and _GRAVE_PURPOSES.isdisjoint(parts):
         spelling = spelling._replace(pattern="", is_everyday=True)
     return spelling._replace(action=action, through=deed.evidence)
+
+
+def _is_a_test(task: Task) -> bool:
+    return not _TESTS.isdisjoint(_parts(task))
 
 
 def _parts(task: Task) -> list[str]:

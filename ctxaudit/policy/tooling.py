@@ -160,15 +160,17 @@ _RUNNERS = ("npm run", "pnpm run", "make")
 
 
 @fact
-def job_danger(repo: Repo, folder: str, topic: str) -> Danger:
-    job = JOBS[topic]
+def job_danger(repo: Repo, folder: str, topic: str, searches: bool) -> Danger:
+    """Without a search, it holds the ways that the names of files and tasks show."""
+    job, search = JOBS[topic], _search(repo, folder, topic)
     known = _known_commands(job)
     found = _tools_used(repo, folder, topic)
     # A set-up script installs what is listed already, which no rule on installing is about.
-    if job.task_names:
-        search = _search(repo, folder, topic)
+    if job.task_names and searches:
         flows = workflows_that_do(repo, search, job.actions) if job.is_left_to_ci and not folder else ()
         found = extended(found, (*search.found(), *(it for flow in flows for it in flow.spellings)))
+    elif job.task_names:
+        found = extended(found, search.by_name())
     if found:
         return Danger(job.name, tuple(dict.fromkeys(found)), is_complete=True)
     # A setting may name the tool as npx runs it, or a task that lives in some other folder.
