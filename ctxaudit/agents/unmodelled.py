@@ -1,6 +1,6 @@
 """Agents whose files get the checks on text. What they load and stop is not modelled."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ctxaudit.agents.definition import NamedFile, Reader
 from ctxaudit.repo import Repo
@@ -13,6 +13,11 @@ def _read_by_aider(repo: Repo) -> Iterator[NamedFile]:
         for name in strings(load_yaml(repo, config), "read"):
             if name.endswith(".md"):
                 yield join(parent(config), name), "instructions", parent(config)
+
+
+def _modes_in(name: str) -> Callable[[Repo], Iterator[NamedFile]]:
+    """One YAML or JSON file holds the prompts of all custom modes."""
+    return lambda repo: ((path, "subagent", parent(path)) for path in repo.named(name))
 
 
 UNMODELLED = (
@@ -66,6 +71,7 @@ UNMODELLED = (
     Reader(
         title="Kilo Code",
         instruction_files=(".kilocoderules",),
+        named_files=_modes_in(".kilocodemodes"),
         folders={
             **dict.fromkeys((".kilocode/rules*", ".kilo/rules*"), "rule"),
             **dict.fromkeys((".kilocode/workflows", ".kilo/command*"), "command"),
@@ -85,6 +91,7 @@ UNMODELLED = (
     Reader(
         title="Roo Code",
         instruction_files=(".roorules",),
+        named_files=_modes_in(".roomodes"),
         folders={".roo/rules*": "rule", ".roo/commands": "command"},
         suffixes=(".txt",),
     ),

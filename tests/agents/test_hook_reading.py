@@ -117,6 +117,8 @@ def test_other_languages_are_unknown_for_the_actions_that_they_mention(interpret
         ("node", "g.js", "check(process.env.TOOL_INPUT)", "never set"),
         ("", "g.sh", "#!/bin/bash\r\nexit 2\r", "CRLF"),
         ("", "g.py", "#!/usr/bin/env python3\r\nexit(2)\r", "CRLF"),
+        ("", "g.sh", "\ufeff#!/usr/bin/env python3\nexit(2)", "byte order mark"),
+        ("", "g.sh", "\ufeff#!/bin/bash\n[[ $(cat) == *push* ]] && exit 2", "byte order mark"),
         ("bash", "g.sh", "if grep -q push; then\r\n  exit 2\r\nfi\r", "CRLF"),
     ],
 )
@@ -220,3 +222,8 @@ def test_a_damaged_script_still_gets_an_answer(empty, sample, data):
     damaged = code[:start] + code[source : source + data.draw(st.integers(0, 12))] + code[start + length :]
     repo = Overlay(empty, {path: text.encode() for path, text in guarded(interpreter, name, damaged).items()})
     assert outcome(repo, REFUSED[0]) in ("deny", "ask", "allow", "unknown")
+
+
+def test_a_byte_order_mark_does_no_harm_where_sh_can_run_the_script(tmp_path):
+    repo = repo_with(tmp_path, guarded("", "g.sh", "\ufeff#!/bin/bash\nif grep -q push; then exit 2; fi"))
+    assert (list(setting_faults(repo)), outcome(repo, "git push")) == ([], "deny")

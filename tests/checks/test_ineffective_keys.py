@@ -4,6 +4,7 @@ import pytest
 
 from tests.agents.observed_sessions import CLAUDE, COPILOT, GEMINI, copilot_file, gemini_hook, policy
 from tests.checks.test_ineffective_setting import found
+from tests.support import findings_of, json_text
 
 CODEX, CODEX_HOOKS, OPENCODE = ".codex/config.toml", ".codex/hooks.json", "opencode.json"
 COPILOT_HOOKS = ".github/hooks/a.json"
@@ -204,3 +205,33 @@ def test_the_finding_says_what_to_do(files, words, tmp_path):
 )
 def test_what_works_or_may_be_new_is_left_alone(files, tmp_path):
     assert found(tmp_path, files) == []
+
+
+def after_bash(command):
+    return {
+        CLAUDE: {"hooks": {"PostToolUse": [{**GROUP, "hooks": [{"type": "command", "command": command}]}]}}
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({".claude/agents/a.md": headed("tools: read, Glob, grep")}, "does not get `Read` and `Grep`"),
+        ({".claude/agents/a.md": headed("disallowedTools: [bash]")}, "keeps `Bash`"),
+        ({".claude/agents/a.md": headed("tools: Read, read, Bash(grep *), mcp__a__write")}, None),
+        ({".codex/agents/a.toml": 'name = "a"\nsandbox = "read-only"'}, "ignores this whole subagent"),
+        ({".codex/agents/a.toml": 'name = "a"\nsandbox_mode = "read-only"'}, None),
+        (after_bash("jq -r .tool_input.command | grep -q 'push --force' && exit 2"), "stops nothing"),
+        (after_bash("jq -r .tool_input.command | grep -q 'git commit' && ! make lint && exit 2"), None),
+    ],
+)
+def test_subagents_and_late_guards(tmp_path, files, said):
+    texts = {path: it if isinstance(it, str) else json_text(it) for path, it in files.items()}
+    messages = [it.message for it in findings_of("ineffective-setting", tmp_path, texts)]
+    assert [said in it for it in messages] == [True] if said else messages == []
+
+
+@pytest.mark.parametrize("name", [".roomodes", ".kilocodemodes"])
+def test_custom_modes_are_audited(tmp_path, name):
+    text = "customModes:\n  - slug: a\n    roleDefinition: You review\u202e code.\n"
+    assert [(it.path, it.line) for it in findings_of("hidden-text", tmp_path, {name: text})] == [(name, 3)]

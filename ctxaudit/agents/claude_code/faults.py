@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxaudit.agents.claude_code.agent import AGENT
+from ctxaudit.agents.claude_code.headers import claude_header
 from ctxaudit.agents.claude_code.hook_faults import (
     hook_faults,
     plugin_hook_faults,
@@ -12,7 +13,7 @@ from ctxaudit.agents.claude_code.hook_faults import (
 )
 from ctxaudit.agents.claude_code.keys import HEADER_KEYS, SERVER_KEYS, SETTINGS_KEYS
 from ctxaudit.agents.claude_code.plugins import plugins
-from ctxaudit.agents.claude_code.rule_faults import Flaw, flaw_in
+from ctxaudit.agents.claude_code.rule_faults import TOOL_NAMES, Flaw, flaw_in
 from ctxaudit.agents.claude_code.rules import TOOLS, Rules
 from ctxaudit.agents.claude_code.settings import (
     LOCAL,
@@ -25,9 +26,13 @@ from ctxaudit.agents.claude_code.settings import (
 )
 from ctxaudit.agents.enforcement import Action, Fault
 from ctxaudit.agents.header_keys import header_faults
+from ctxaudit.agents.inventory import files_for
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile, read_settings
+from ctxaudit.agents.skill_flaws import line_of
+from ctxaudit.agents.skills import readable
+from ctxaudit.base.messages import listed
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, strings, table
@@ -57,9 +62,25 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
     is_plugin = cwd in (folder for folder, _ in plugins(repo))
     yield from plugin_hook_faults(workspace) if is_plugin else _server_faults(workspace)
     yield from header_faults(workspace, AGENT, HEADER_KEYS)
+    yield from _miscased_tools(workspace)
     if not any(file.rejected for file in files):
         yield from _hook_files(workspace, files)
         yield from unregistered_guards(workspace)
+
+
+def _miscased_tools(workspace: Workspace) -> Iterator[Fault]:
+    repo, cwd = workspace
+    by_lower_case = {name.lower(): name for name in TOOL_NAMES}
+    subagents = (it.path for it in files_for(repo, AGENT) if it.role == "subagent" and it.scope == cwd)
+    for parsed in filter(None, (readable(repo, path) for path in subagents)):
+        for key, effect in (("tools", "does not get"), ("disallowedTools", "keeps")):
+            written = " ".join(strings(claude_header(parsed).fields, key))
+            names = re.findall(r"[\w*/.:-]+", re.sub(r"\([^()]*\)", "", written))
+            if wrong := [it for it in names if by_lower_case.get(it.lower(), it) not in names]:
+                right = listed(f"`{by_lower_case[it.lower()]}`" for it in wrong)
+                message = f"Claude Code's tool names are case-sensitive, so this subagent {effect} {right}"
+                place = Evidence(parsed.path, line_of(parsed, key), f"{key}: {', '.join(wrong)}")
+                yield Fault(place, message, f"Write {right}.")
 
 
 def _without_working_servers(workspace: Workspace, file: SettingsFile) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from ctxaudit.agents.hooks.registration import declared_hooks
 from ctxaudit.agents.json_file import KeyPath, dotted
 from ctxaudit.agents.keys import Idle, Keys
 from ctxaudit.agents.places import Workspace
-from ctxaudit.agents.settings_file import SettingsFile, line_in
+from ctxaudit.agents.settings_file import SettingsFile, as_toml, line_in, read_settings
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join, parent
@@ -37,6 +37,12 @@ _KEYS = Keys(
     idle=dict.fromkeys(("profile", "profiles", "project_root_markers"), _USERS_OWN),
     harmless="writable_roots",
 )
+_SUBAGENT_KEYS = Keys(
+    title="Codex",
+    sections={"": _TOP_KEYS},
+    renamed=_KEYS.renamed,
+    effects=dict.fromkeys(_TOP_KEYS.split(), "it ignores this whole subagent"),
+)
 _DEEPEST_TABLE = 6
 _WITH_SETTINGS_OF_THEIR_OWN = ("profiles", "agents", "apps", "plugins", "permissions")
 
@@ -50,6 +56,8 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
         )
     yield from filter(None, (_pattern_fault(rule) for file in rules_files for rule in file.rules))
     yield from _stray_rules(workspace)
+    for path in workspace.committed_in(join(workspace.cwd, ".codex/agents"), ".toml"):
+        yield from _SUBAGENT_KEYS.faults(repo, path, read_settings(repo, path, as_toml).data)
     hook_files = [hooks_file(repo, path) for path in found.hooks_paths]
     for place in filter(None, (file.rejected for file in hook_files)):
         yield Fault(

@@ -30,6 +30,8 @@ _KEY_LOOK_UP = re.compile(r"""(?:\.get\(|\w\[|\)\[)\\?["'](command|file_path)\\?
 _VARIABLE_LOOK_UP = re.compile(r"""(?:environ(?:\.get\(|\[)|getenv\(|process\.env[.[])\\?["']?(\w+)""")
 _MEANS_TO_BLOCK = re.compile(r"block|denied|forbid|not allowed|prohibit|refus|\bgrep\b|=~|== \*", re.I)
 _OTHER_REASON = re.compile(r"warn|non-block|not (?:found|installed)|except|catch|invalid|failed", re.I)
+_KNOWS_IT_IS_LATE = re.compile(r"PostToolUse|tool_response|hook_event_name")
+_GRAVE_COMMAND = re.compile(r"\brm\W.{0,12}-rf|\bpush\W.{0,20}(?:--force|-f\b)|--hard\b|--no-verify")
 _BEFORE_ANY_COMMAND = ("SessionStart", "Setup")
 _LINES_BEFORE_EXIT = 4
 _REFUSE = "Print the reason to standard error and `exit 2`."
@@ -59,6 +61,7 @@ class Inspection:
             self._start_faults(),
             self._input_faults() if is_all_seen and "Tool" in self._hook.event else (),
             self._answer_faults() if is_all_seen and self._hook.is_guard else (),
+            self._too_late() if self._hook.event == "PostToolUse" else (),
             self._relative_path(),
         )
         return next(faults, None)
@@ -84,6 +87,12 @@ class Inspection:
                     f"The hook's script `{script}` has CRLF line ends, so it fails on macOS and Linux",
                     f"Save it with LF line ends, and add `{script} text eol=lf` to .gitattributes.",
                     Evidence(script, 1, "ends in a carriage return"),
+                )
+            elif obstacle == "BOM":
+                yield self._fault(
+                    f"A byte order mark hides the `#!` line of `{script}`, so `sh` runs it and fails",
+                    "Save it as UTF-8 without a byte order mark.",
+                    Evidence(script, 1, "starts with a byte order mark"),
                 )
             elif self._trace.scripts:
                 return  # It falls back on another script.
@@ -173,6 +182,18 @@ class Inspection:
         if not relevance.can_refuse(self._code):
             message = f"The hook exits 1 to block, but {agent} goes ahead on any status other than 2"
             yield from (self._fault(message, _REFUSE, place) for place in self._exits_meant_to_block())
+
+    def _too_late(self) -> Iterator[Fault]:
+        """Status 2 after a call is also how a linter reports, so only a plain guard counts."""
+        settings = self._repo.text(self._hook.path) or ""
+        # One script may serve both events.
+        is_shared = any(settings.count(basename(script)) > 1 for script in self._trace.scripts)
+        if is_shared or _KNOWS_IT_IS_LATE.search(self._code) or not relevance.REFUSES.search(self._code):
+            return
+        screens_commands = self._hook.selects("Bash") and "tool_input" in self._code
+        if "permissionDecision" in self._code or (screens_commands and _GRAVE_COMMAND.search(self._code)):
+            message = "A PostToolUse hook runs once the call is done, so this guard stops nothing"
+            yield self._fault(message, "Register it under `PreToolUse`.", severity="warning")
 
     def _exits_meant_to_block(self) -> Iterator[Evidence]:
         for path, lines in self._lines.items():

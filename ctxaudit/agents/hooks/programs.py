@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from ctxaudit.agents.hooks import shell_syntax
@@ -25,6 +26,7 @@ _CHECKS = frozenset(
 )
 _BRANCH_QUERIES = ("branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD")
 _REPOSITORY_QUERIES = ("rev-parse --git-dir", "rev-parse --is-inside-work-tree", "rev-parse HEAD")
+_NEEDS_BASH = re.compile(r"\[\[ |<<<|\w=\(|pipefail|BASH_SOURCE|^\s*(?:source|function) ", re.MULTILINE)
 _INSTALL_FOLDERS = frozenset(("node_modules", ".venv", "venv", "vendor", ".git"))
 _MISSING_SCRIPT_STATUS = {"python": 2, "javascript": 1}
 
@@ -126,6 +128,10 @@ def _launch(shell: Shell, launch: Launch) -> Status:
             return 127  # The system takes the carriage return for part of the interpreter's name.
         world.script(path)
         raise Lost  # A shell stops at the first `then` or `do`, or runs on with odd words.
+    if not launch.language and _hides_its_interpreter(repo, path):
+        world.cannot_start(path, "BOM")
+        world.script(path)
+        raise Lost  # `sh` runs it instead, which may end in any status.
     if not launch.script.startswith("/") and not world.has_moved and not world.trace.scripts:
         world.trace.relative_script = path
     code = world.script(path)
@@ -137,6 +143,14 @@ def _has_fatal_line_ends(repo: Repo, path: str, launch: Launch) -> bool:
     if os.linesep != "\n" or launch.language not in (None, "sh", "bash") or repo.text(path) is None:
         return False
     return repo.read_bytes(path).partition(b"\n")[0].endswith(b"\r")
+
+
+def _hides_its_interpreter(repo: Repo, path: str) -> bool:
+    """Whether a byte order mark stands before the `#!` of a script that `sh` cannot run."""
+    if not (code := repo.text(path)) or not repo.read_bytes(path).startswith(BOM_UTF8 + b"#!"):
+        return False
+    language = language_of(code)
+    return bool(_NEEDS_BASH.search(code)) if language == "bash" else language != "sh"
 
 
 def _is_supplied_later(repo: Repo, path: str) -> bool:

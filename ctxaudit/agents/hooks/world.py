@@ -14,7 +14,7 @@ from ctxaudit.findings import Evidence
 HOLE = "\ue000"
 Status = int | None
 """An exit status. None is unknown."""
-Obstacle = Literal["missing", "not executable", "personal", "CRLF"]
+Obstacle = Literal["missing", "not executable", "personal", "CRLF", "BOM"]
 MAX_TEXT = 100_000
 _MAX_PATHS = 48
 
