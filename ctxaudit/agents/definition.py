@@ -97,7 +97,7 @@ class Agent(Reader):
     family: Family = "o200k"
     is_usual: bool = False
     """Whether it is taken to be in use where nothing but an AGENTS.md says which agents are."""
-    signs: tuple[str, ...]
+    markers: tuple[str, ...]
     """Paths that only its users would add."""
     personal_files: tuple[str, ...] = ()
     """Those of its instruction files that are meant for one person's checkout."""

@@ -59,14 +59,14 @@ def _misnamed_settings(agent: Agent, workspace: Workspace) -> Iterator[Fault]:
 
 
 def _unread(
-    agent: Agent, workspace: Workspace, name: str, sign: re.Pattern[str], fix: str
+    agent: Agent, workspace: Workspace, name: str, pattern: re.Pattern[str], fix: str
 ) -> Iterator[Fault]:
     """Unless a hook, a script or a workflow of the project's own hands the file over."""
     repo, cwd = workspace
     for path in workspace.committed(join(cwd, name)):
         users = (*agent.settings_in(repo, cwd), join(cwd, "package.json"), *repo.walk(".github/workflows"))
         is_used = any(name in (repo.text(user) or "") for user in users if user != path)
-        if not is_used and sign.search(repo.text(path) or ""):
+        if not is_used and pattern.search(repo.text(path) or ""):
             message = f"{agent.title} does not read `{name}`, so nothing in it has any effect"
             yield Fault(Evidence(path, 1, name), message, fix)
 

@@ -32,7 +32,7 @@ _EXAMPLES = (*ENV_TEMPLATES, ".env.local.example")
 
 class Exposure(NamedTuple):
     secret: str
-    sign: Evidence
+    evidence: Evidence
     """What shows that the project keeps this file."""
     way_in: Evidence
     way_out: Evidence
@@ -44,10 +44,10 @@ def exposure(repo: Repo, enforcer: Enforcer) -> Exposure | None:
     way_in = way_out and _pre_approved(enforcer, _WAYS_IN)
     if not way_in or not way_out:
         return None
-    for secret, sign in _secret_files(repo):
+    for secret, evidence in _secret_files(repo):
         readings = Action("read", secret), Action("run", f"cat {secret}")
         if any(enforcer.decide(action).outcome == "allow" for action in readings):
-            return Exposure(secret, sign, way_in, way_out)
+            return Exposure(secret, evidence, way_in, way_out)
     return None
 
 

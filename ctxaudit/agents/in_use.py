@@ -41,5 +41,5 @@ def _with_own_files(repo: Repo) -> tuple[str, ...]:
     return tuple(
         name
         for name, agent in AGENTS.items()
-        if any(present(prefix + sign) for sign in agent.signs for prefix in prefixes)
+        if any(present(prefix + marker) for marker in agent.markers for prefix in prefixes)
     )

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -61,6 +61,11 @@ def overwritten_keys(text: str) -> list[str]:
     with suppress(ValueError, RecursionError):
         json.loads(without_comments(text), object_pairs_hook=note)
     return [key for key in dict.fromkeys(found) if key[:1].isalpha()]
+
+
+def members(value: object) -> Iterable[tuple[Any, Any]]:
+    """A list's items by index, or an object's by key."""
+    return enumerate(value) if isinstance(value, list) else value.items() if isinstance(value, dict) else ()
 
 
 def dotted(keys: KeyPath) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ctxaudit.agents.enforcement import Fault
-from ctxaudit.agents.json_file import KeyPath, dotted, overwritten_keys
+from ctxaudit.agents.json_file import KeyPath, dotted, members, overwritten_keys
 from ctxaudit.agents.settings_file import line_in
 from ctxaudit.findings import Evidence, Severity
 from ctxaudit.repo import Repo
@@ -127,8 +127,7 @@ def _objects_at(value: Any, section: list[str], keys: KeyPath) -> Iterator[tuple
         if isinstance(value, dict):
             yield keys, value
         return
-    items = enumerate(value) if isinstance(value, list) else value.items() if isinstance(value, dict) else ()
-    for key, inner in items:
+    for key, inner in members(value):
         if section[0] in ("*", key):
             yield from _objects_at(inner, section[1:], (*keys, key))
 

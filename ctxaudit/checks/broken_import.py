@@ -7,7 +7,6 @@ a mention. Never import a file such as `.env`: its contents go to the model in e
 
 import re
 from collections.abc import Iterator
-from posixpath import relpath
 from typing import NamedTuple
 
 from ctxaudit.agents.definition import Agent
@@ -23,7 +22,7 @@ from ctxaudit.findings import Evidence, Finding, Severity
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored, is_template
-from ctxaudit.repo.paths import basename, escapes, is_within, join, parent
+from ctxaudit.repo.paths import basename, escapes, is_within, join, parent, route_to
 
 _ELIDED_OR_WITH_LINE = re.compile(r"\.\.\./|path/to/|:L?\d")
 _LONGEST_PATH = 260
@@ -174,7 +173,7 @@ def _missing(repo: Repo, opening: str, found: Import) -> _Failure:
         return _Failure(problem, "Leave a space after the path.", Evidence(plain, None, "is the file meant"))
     if meant := _probable_file(repo, written):
         evidence = Evidence(meant, None, "is probably the file meant")
-        proper = relpath(f"/{meant}", f"/{folder}")
+        proper = route_to(meant, folder)
         fix = f"Write `@{proper}`."
         # Started in this folder, an agent may ask before it imports from above. A link needs no approval.
         is_above = proper.startswith("../") and "/." not in f"/{folder}"

@@ -27,6 +27,6 @@ def check(facts: Facts) -> Iterator[Finding]:
             end_line=way_out.line or 1,
             message=f"With no prompt, the agent can {way_in.note}, read `{found.secret}` and {way_out.note}",
             fix=f"{denial}, or pre-approve only the hosts and commands that the work needs.",
-            evidence=(way_in, found.sign, way_out),
+            evidence=(way_in, found.evidence, way_out),
             identity=enforcer.agent,
         )

@@ -70,7 +70,7 @@ def _is_known_to_read(place: Installation) -> bool:
 def _is_at_home(repo: Repo, place: Installation) -> bool:
     """Not so for an agent that only borrows another's folder, and has no settings here."""
     agent = place.agent
-    is_own = any(folder in place.name for folder in (agent.skills.folders[0], SHARED_SKILLS, *agent.signs))
+    is_own = any(folder in place.name for folder in (agent.skills.folders[0], SHARED_SKILLS, *agent.markers))
     return is_own or bool(agent.settings_in(repo))
 
 

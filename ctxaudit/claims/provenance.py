@@ -16,7 +16,7 @@ from ctxaudit.findings import Evidence, Finding, LineRange
 from ctxaudit.prose.notices import block_marker, says_generated
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import load_json, load_toml, table
+from ctxaudit.repo.data import items, load_json, load_toml, table
 from ctxaudit.repo.file_names import is_a_changelog, is_file_name, is_in_every_project
 from ctxaudit.repo.history import former_paths
 from ctxaudit.repo.ignore import is_foreign, is_template
@@ -169,8 +169,8 @@ def _installed_skills(repo: Repo, folder: str) -> dict[str, str]:
     locks = [join(folder, name) for name in _LOCK_FILES]
     entries = [(path, *item) for path in locks for item in table(load_json(repo, path), "skills").items()]
     manifest = join(folder, "agents.toml")
-    if isinstance(listed := table(load_toml(repo, manifest)).get("skills"), list):
-        entries += [(manifest, str(table(entry).get("name")), entry) for entry in listed]
+    listed = items(load_toml(repo, manifest), "skills")
+    entries += [(manifest, str(table(entry).get("name")), entry) for entry in listed]
     return {
         name: path
         for path, name, entry in entries

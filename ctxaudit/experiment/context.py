@@ -1,6 +1,5 @@
 """Which files are the context under test, and a copy of them that can be laid over any commit."""
 
-import posixpath
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,15 +11,14 @@ from ctxaudit.agents.pointed_to import moved_documents
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import document
 from ctxaudit.experiment.harness import HARNESS_FILES
-from ctxaudit.experiment.objects import FILE_MODE, Entry, Files, Store
+from ctxaudit.experiment.objects import Files, Store
 from ctxaudit.repo import Repo
-from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE
+from ctxaudit.repo.file_names import is_for_people
+from ctxaudit.repo.git import EXECUTABLE_MODE, FILE_MODE, LINK_MODE, TreeEntry
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.repo.paths import basename, is_within, lineage, parent
+from ctxaudit.repo.paths import is_within, lineage, parent, route_to
 from ctxaudit.usage.instructions import pointers_in
 
-# A project has these with or without agents, so an import of one does not make it context.
-_FOR_PEOPLE = frozenset({"readme", "contributing", "changelog", "license", "security", "code_of_conduct"})
 _SHA256_LENGTH = 64
 
 
@@ -78,7 +76,7 @@ def snapshot(repo: Repo, store: Store, known: dict[bytes, str]) -> Snapshot:
         None, (document(repo, path) for path in scopes if is_prose(path) and not repo.is_link(path))
     )
     named = {path for parsed in sources for path in pointers_in(repo, parsed)}
-    documents = sorted(path for path in named.difference(scopes, HARNESS_FILES) if not _is_for_people(path))
+    documents = sorted(path for path in named.difference(scopes, HARNESS_FILES) if not is_for_people(path))
     documents = [path for path in documents if repo.text(path) is not None]
     files, others = (_stored(repo, paths, store, known) for paths in (scopes, documents))
     return Snapshot(files, scopes, others, frozenset((*others, *moved_text(repo))))
@@ -102,21 +100,17 @@ def _stored(repo: Repo, paths: Iterable[str], store: Store, known: dict[bytes, s
         if (real := repo.resolve(path)) is None:
             continue
         if repo.is_link(path):
-            mode, content = LINK_MODE, posixpath.relpath(f"/{real}", f"/{parent(path)}").encode()
+            mode, content = LINK_MODE, route_to(real, parent(path)).encode()
         else:
             mode, content = EXECUTABLE_MODE if repo.is_executable(path) else FILE_MODE, repo.read_bytes(path)
         if content not in known:
             known[content] = store.blob(content)
-        files[path] = Entry(mode, known[content])
+        files[path] = TreeEntry(mode, known[content])
     return files
-
-
-def _is_for_people(path: str) -> bool:
-    return basename(path).partition(".")[0].lower() in _FOR_PEOPLE
 
 
 def _is_context(repo: Repo, file: ContextFile) -> bool:
     if file.role == "skill":
         # Skills that no agent finds are the repository's product.
         return not is_foreign(file.path) and bool(readers(repo, file.path, file.scope))
-    return (file.role == "rule" or not _is_for_people(file.path)) and not is_foreign(file.path)
+    return (file.role == "rule" or not is_for_people(file.path)) and not is_foreign(file.path)

@@ -8,7 +8,7 @@ from ctxaudit.experiment import wording
 from ctxaudit.experiment.comparison import SAFE_LOSS, Comparison, Summary
 from ctxaudit.experiment.records import Arm, Manifest
 
-Verdict = Literal["keep", "cut", "unknown"]
+Recommendation = Literal["keep", "cut", "unknown"]
 _TAKE_TEXT_AWAY = ("without", "section", "skill", "pruned")
 _LOSS = f"a loss of {SAFE_LOSS * 100:.0f} points in pass rate"
 
@@ -16,7 +16,7 @@ _LOSS = f"a loss of {SAFE_LOSS * 100:.0f} points in pass rate"
 @dataclass(frozen=True, slots=True)
 class Decision:
     arm: Arm
-    verdict: Verdict
+    verdict: Recommendation
     """`keep` stays with the baseline, and `cut` adopts the arm, whether or not that takes text away."""
     reason: str
     is_harm: bool = False

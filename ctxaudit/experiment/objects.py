@@ -7,13 +7,12 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
-from ctxaudit.repo.git import SUBMODULE_MODE, GitError, decode
+from ctxaudit.repo.git import SUBMODULE_MODE, GitError, TreeEntry, decode
 from ctxaudit.repo.patches import git_quoted
 from ctxaudit.repo.revision import Revision
 
-FILE_MODE = "100644"
 ANONYMOUS = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -30,12 +29,7 @@ _ABSENT = re.compile(r"unable to read|invalid object")
 _PARTIAL_CLONE = "\nThis clone lacks that file. If it was made with --filter, use a full clone."
 
 
-class Entry(NamedTuple):
-    mode: str
-    id: str
-
-
-Files = Mapping[str, Entry]
+Files = Mapping[str, TreeEntry]
 
 
 class Store:
@@ -70,11 +64,11 @@ class Store:
     def text(self, *words: str, stdin: bytes = b"", **variables: str) -> str:
         return decode(self.git(*words, stdin=stdin, **variables)).strip()
 
-    def files(self, tree: str) -> dict[str, Entry]:
+    def files(self, tree: str) -> dict[str, TreeEntry]:
         records = (
             line.split("\t", 1) for line in decode(self.git("ls-tree", "-r", "-z", tree)).split("\0")[:-1]
         )
-        return {path: Entry(*details.split(" ")[::2]) for details, path in records}
+        return {path: TreeEntry(*details.split(" ")[::2]) for details, path in records}
 
     def blob(self, content: bytes) -> str:
         return self.text("hash-object", "-w", "--stdin", stdin=content)
@@ -90,7 +84,7 @@ class Store:
     def view(self, files: Files) -> Revision:
         return Revision(self.folder, self.text("commit-tree", "-m", "view", self.tree(files)))
 
-    def patched(self, files: Files, patch: bytes) -> dict[str, Entry]:
+    def patched(self, files: Files, patch: bytes) -> dict[str, TreeEntry]:
         with self._index(files) as index:
             self.git("apply", "--cached", "--whitespace=nowarn", stdin=patch, GIT_INDEX_FILE=index)
             return self.files(self.text("write-tree", GIT_INDEX_FILE=index))

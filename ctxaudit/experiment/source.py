@@ -11,11 +11,20 @@ from ctxaudit.base.memo import fact
 from ctxaudit.experiment import records, spec
 from ctxaudit.experiment.context import context_paths
 from ctxaudit.experiment.harness import HARNESS_FILES
-from ctxaudit.experiment.objects import FILE_MODE, Entry, Files, Store
+from ctxaudit.experiment.objects import Files, Store
 from ctxaudit.experiment.tasks.grading import is_test_file, listing_for
 from ctxaudit.experiment.tasks.solution import Solution
 from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, GitError, decode, git
+from ctxaudit.repo.git import (
+    EXECUTABLE_MODE,
+    FILE_MODE,
+    LINK_MODE,
+    SUBMODULE_MODE,
+    GitError,
+    TreeEntry,
+    decode,
+    git,
+)
 from ctxaudit.repo.paths import is_within, join
 from ctxaudit.repo.revision import Revision, commit_named
 
@@ -131,9 +140,9 @@ class Source:
         plain = [path for path in paths if repo.resolve(path) == path and (repo.root / path).is_file()]
         files = {path: entry for path, entry in self.head_files.items() if entry.mode == SUBMODULE_MODE}
         for path, blob in zip(plain, self.store.blobs(repo.root / path for path in plain), strict=True):
-            files[path] = Entry(EXECUTABLE_MODE if repo.is_executable(path) else FILE_MODE, blob)
+            files[path] = TreeEntry(EXECUTABLE_MODE if repo.is_executable(path) else FILE_MODE, blob)
         for path in links:
-            files[path] = Entry(LINK_MODE, self.store.blob(bytes((repo.root / path).readlink())))
+            files[path] = TreeEntry(LINK_MODE, self.store.blob(bytes((repo.root / path).readlink())))
         return files
 
 

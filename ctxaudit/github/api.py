@@ -14,6 +14,7 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.repo.data import dig
 
 ATTEMPTS = 4
 _MOST_PAGES = 100
@@ -87,9 +88,8 @@ class Api:
 
 def text_at(answer: object, *keys: str) -> str:
     """A string or number in an answer, which a proxy may have given any shape. Empty where there is none."""
-    for key in keys:
-        answer = answer.get(key) if isinstance(answer, dict) else None
-    return str(answer) if isinstance(answer, str | int) else ""
+    value = dig(answer, *keys)
+    return str(value) if isinstance(value, str | int) else ""
 
 
 def _opening(response: HTTPError) -> str:

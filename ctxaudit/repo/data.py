@@ -63,10 +63,21 @@ def table(data: Any, *keys: str) -> dict[str, Any]:
     return {str(key): item for key, item in value.items()} if isinstance(value, dict) else {}
 
 
+def items(data: Any, *keys: str) -> list[Any]:
+    """The list under nested keys, or an empty one."""
+    value = dig(data, *keys)
+    return value if isinstance(value, list) else []
+
+
+def one_or_more(data: Any, *keys: str) -> list[Any]:
+    """The list under nested keys, where a lone value stands for a list of one."""
+    value = dig(data, *keys)
+    return value if isinstance(value, list) else [value]
+
+
 def strings(data: Any, *keys: str) -> list[str]:
     """The string, or the strings in the list, under nested keys."""
-    value = dig(data, *keys)
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+    return [item for item in one_or_more(data, *keys) if isinstance(item, str)]
 
 
 def line_of(repo: Repo, path: str, *words: str) -> int | None:

@@ -52,6 +52,7 @@ USUAL_FOLDERS = CODE_ROOTS | words(
 _IN_EVERY_PROJECT = words(
     "AGENTS.md CLAUDE.md GEMINI.md SKILL.md MEMORY.md README.md copilot-instructions.md settings.json"
 )
+_FOR_PEOPLE = words("readme contributing changelog license security code_of_conduct")
 # Web sites, and names that a framework gives to a kind of file.
 _NOT_ONE_FILE = words(
     """
@@ -80,6 +81,11 @@ def is_tool_config(path: str) -> bool:
 
 def is_in_every_project(path: str) -> bool:
     return basename(path) in _IN_EVERY_PROJECT
+
+
+def is_for_people(path: str) -> bool:
+    """A project has these with or without agents."""
+    return basename(path).partition(".")[0].lower() in _FOR_PEOPLE
 
 
 def surely_names_one_file(name: str) -> bool:

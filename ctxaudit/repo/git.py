@@ -3,6 +3,7 @@
 import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from ctxaudit.base.errors import CtxauditError
 
@@ -30,7 +31,13 @@ _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONA
 # A git hook inherits these, and they would point us at the repository that the hook runs in.
 _INHERITED_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 SECONDS_LIMIT = 300
-LINK_MODE, SUBMODULE_MODE, EXECUTABLE_MODE = "120000", "160000", "100755"
+FILE_MODE, EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE = "100644", "100755", "120000", "160000"
+
+
+class TreeEntry(NamedTuple):
+    mode: str
+    id: str
+    """Of its git object."""
 
 
 class GitError(CtxauditError):

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
-from posixpath import normpath
+from posixpath import normpath, relpath
 
 
 def parent(path: str) -> str:
@@ -41,6 +41,11 @@ def slice_within(paths: Sequence[str], folder: str) -> slice:
 def relative_to(path: str, folder: str) -> str:
     """`path`, which lies within `folder`, as seen from there."""
     return path[len(folder) + 1 :] if folder else path
+
+
+def route_to(path: str, folder: str) -> str:
+    """Any `path` as a link in `folder` writes it, with `..` where needed."""
+    return relpath(f"/{path}", f"/{folder}")
 
 
 def lineage(folder: str) -> list[str]:

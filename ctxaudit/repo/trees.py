@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
-from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, decode
+from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, TreeEntry, decode
 from ctxaudit.repo.objects import Objects
 from ctxaudit.repo.paths import basename, parent
 from ctxaudit.repo.view import Kind, Repo
@@ -15,15 +14,9 @@ _FOLDER_MODE = "40000"
 _KINDS: dict[str, Kind] = {LINK_MODE: "link", SUBMODULE_MODE: "dir", _FOLDER_MODE: "dir"}
 
 
-class _Entry(NamedTuple):
-    mode: str
-    name: str
-    """Of its git object."""
-
-
 class Trees(Objects):
     @fact
-    def entries(self, tree: str) -> Mapping[str, _Entry]:
+    def entries(self, tree: str) -> Mapping[str, TreeEntry]:
         """Raises Unreadable when the clone lacks the tree."""
         data, found, start = self.content(tree), {}, 0
         if data is None:
@@ -32,7 +25,7 @@ class Trees(Objects):
             middle = data.index(b"\0", start)
             mode, _, name = decode(data[start:middle]).partition(" ")
             start = middle + 1 + len(tree) // 2
-            found[name] = _Entry(mode, data[middle + 1 : start].hex())
+            found[name] = TreeEntry(mode, data[middle + 1 : start].hex())
         return found
 
     @fact
@@ -40,7 +33,7 @@ class Trees(Objects):
         found: list[str] = []
         for name, entry in self.entries(tree).items():
             if entry.mode == _FOLDER_MODE:
-                found += [f"{name}/{path}" for path in self.files(entry.name, suffixes)]
+                found += [f"{name}/{path}" for path in self.files(entry.id, suffixes)]
             elif entry.mode != SUBMODULE_MODE and name.endswith(suffixes):
                 found.append(name)
         return found
@@ -70,19 +63,21 @@ class Places(Repo):
     def _files_in(self, place: str) -> Iterator[str]:
         entry = self._entry(place)
         if entry and entry.mode == _FOLDER_MODE:
-            yield from (f"{place}/{path}" for path in self._trees.files(entry.name, ("",)))
+            yield from (f"{place}/{path}" for path in self._trees.files(entry.id, ("",)))
         elif entry and entry.mode != SUBMODULE_MODE:
             yield place
 
-    def _entry(self, path: str) -> _Entry | None:
+    def _entry(self, path: str) -> TreeEntry | None:
         return (
-            self._folder(parent(path)).get(basename(path)) if path else _Entry(_FOLDER_MODE, self._root_tree)
+            self._folder(parent(path)).get(basename(path))
+            if path
+            else TreeEntry(_FOLDER_MODE, self._root_tree)
         )
 
     @fact
-    def _folder(self, path: str) -> Mapping[str, _Entry]:
+    def _folder(self, path: str) -> Mapping[str, TreeEntry]:
         entry = self._entry(path)
-        return self._trees.entries(entry.name) if entry and entry.mode == _FOLDER_MODE else {}
+        return self._trees.entries(entry.id) if entry and entry.mode == _FOLDER_MODE else {}
 
     def _entries(self, real_folder: str) -> Mapping[str, Kind]:
         return {name: _KINDS.get(entry.mode, "file") for name, entry in self._folder(real_folder).items()}
@@ -91,17 +86,17 @@ class Places(Repo):
         return decode(self._bytes(real_path))
 
     def _size(self, real_path: str) -> int:
-        size = self._trees.blob_size(self._file(real_path).name)
+        size = self._trees.blob_size(self._file(real_path).id)
         self.lacks_a_file |= size is None
         return size or 0
 
     def _bytes(self, real_path: str) -> bytes:
-        content = self._trees.blob(self._file(real_path).name)
+        content = self._trees.blob(self._file(real_path).id)
         self.lacks_a_file |= content is None
         return content or b""
 
     def _executable(self, real_path: str) -> bool:
         return self._file(real_path).mode == EXECUTABLE_MODE
 
-    def _file(self, real_path: str) -> _Entry:
+    def _file(self, real_path: str) -> TreeEntry:
         return self._folder(parent(real_path))[basename(real_path)]

@@ -138,19 +138,19 @@ def _steps(pruning: Pruning) -> str:
 
 def _decided(decision: Decision, tokens: int) -> Action:
     kind, _, argument = decision.arm.name.partition(":")
-    deed, command = {
+    change, command = {
         "pruned": ("prune", "ctxaudit prune --write"),
         "patch": (f"apply {argument}", shlex.join(["git", "apply", "--", argument])),
         "revision": (f"take the context of {argument}", ""),
     }[kind]
     if decision.verdict == "unknown":
         return Action(
-            f"Settle whether to {deed}", decision.sentence, "", min(harm_of_cost(tokens), Harm.COSTLY)
+            f"Settle whether to {change}", decision.sentence, "", min(harm_of_cost(tokens), Harm.COSTLY)
         )
     if decision.verdict == "keep":
-        return Action(f"Do not {deed}", decision.sentence, "", Harm.MEASURED)
+        return Action(f"Do not {change}", decision.sentence, "", Harm.MEASURED)
     command = "" if decision.arm.guard else command
-    return Action(deed[0].upper() + deed[1:], decision.sentence, command, Harm.MEASURED, tokens)
+    return Action(change[0].upper() + change[1:], decision.sentence, command, Harm.MEASURED, tokens)
 
 
 def from_the_ledger(entries: Sequence[Entry], retests: Retests) -> Iterator[Action]:

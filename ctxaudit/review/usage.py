@@ -15,7 +15,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.review.actions import Action, Harm, harm_of_cost
 from ctxaudit.review.ledger.update import Sighting
 from ctxaudit.review.pieces import Piece
-from ctxaudit.usage.advice import Topic, advice
+from ctxaudit.usage.advice import UsageTopic, advice
 from ctxaudit.usage.instructions import Instructions
 from ctxaudit.usage.record import RuleUse, Usage, summed
 from ctxaudit.usage.stores import formats
@@ -45,7 +45,7 @@ class PastUse:
                 yield rule.model_copy(update={"path": path, "line": line, "act": act})
 
     @cached_property
-    def topics(self) -> list[Topic]:
+    def topics(self) -> list[UsageTopic]:
         return advice(self.usage, self._instructions) if self.usage.sessions else []
 
     def actions(self, pieces: Sequence[Piece]) -> Iterator[Action]:

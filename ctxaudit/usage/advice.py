@@ -44,18 +44,18 @@ class Item(NamedTuple):
     """The files of the skills that it calls unused."""
 
 
-class Topic(NamedTuple):
+class UsageTopic(NamedTuple):
     title: str
     items: list[Item]
 
 
-def advice(usage: Usage, instructions: Instructions) -> list[Topic]:
+def advice(usage: Usage, instructions: Instructions) -> list[UsageTopic]:
     return [
-        Topic("Bans attempted", list(_bans(usage, instructions))),
-        Topic("Commands that had to be discovered", list(_commands(usage, instructions))),
-        Topic('The check before "done"', [_check(usage, instructions)]),
-        Topic("Paid for and unused", list(_unused(usage, instructions))),
-        Topic("What the start-up text cost", [_start(usage)]),
+        UsageTopic("Bans attempted", list(_bans(usage, instructions))),
+        UsageTopic("Commands that had to be discovered", list(_commands(usage, instructions))),
+        UsageTopic('The check before "done"', [_check(usage, instructions)]),
+        UsageTopic("Paid for and unused", list(_unused(usage, instructions))),
+        UsageTopic("What the start-up text cost", [_start(usage)]),
     ]
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxaudit.agents.transcripts import Outcome
-from ctxaudit.repo.data import dig, table
+from ctxaudit.repo.data import dig, items, table
 from ctxaudit.usage.events import Event, Kind
 
 _SHELLS = frozenset(("bash", "shell", "exec_command", "shell_command", "run_shell_command"))
@@ -73,7 +73,7 @@ class Recorder:
                 self._result(str(item.get("call_id")), item.get("output"), False)
             case "message" | "assistant" | "user":
                 for parts in (item.get("content"), item.get("tool_calls")):
-                    for part in parts if isinstance(parts, list) else ():
+                    for part in items(parts):
                         self.take(part, folder, branch)
 
     def knows(self, call: str) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.messages import count, listed
 from ctxaudit.output.layout import Line
-from ctxaudit.usage.advice import UNSEEN, Topic
+from ctxaudit.usage.advice import UNSEEN, UsageTopic
 from ctxaudit.usage.record import Usage
 
 _MOST_ITEMS = 10
 _STYLES = {"harm": "bold red", "waste": "bold yellow", "unused": "bold yellow", "": ""}
 
 
-def report_lines(usage: Usage, topics: Sequence[Topic]) -> Iterator[Line]:
+def report_lines(usage: Usage, topics: Sequence[UsageTopic]) -> Iterator[Line]:
     yield Line("", ((basis(usage), "bold"),))
     for topic in topics:
         yield from (Line(), Line("", ((topic.title, "bold underline"),)))

@@ -17,7 +17,7 @@ SHARED = {SHARED_SKILLS, ".mcp.json"}
 
 
 def words_of(agent):
-    return {agent.name, agent.title, *agent.signs, *agent.places} - SHARED
+    return {agent.name, agent.title, *agent.markers, *agent.places} - SHARED
 
 
 def mentions_in(path):

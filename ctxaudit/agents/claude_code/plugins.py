@@ -6,7 +6,7 @@ from ctxaudit.agents.definition import NamedFile, Role
 from ctxaudit.agents.projects import holders
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_json, strings
+from ctxaudit.repo.data import dig, items, load_json, strings
 from ctxaudit.repo.paths import basename, join
 
 MANIFEST, _MARKETPLACE = ".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"
@@ -19,7 +19,7 @@ def plugins(repo: Repo) -> Sequence[tuple[str, object]]:
     found = [(folder, load_json(repo, join(folder, MANIFEST))) for folder in holders(repo, MANIFEST)]
     for folder in holders(repo, _MARKETPLACE):
         entries = dig(load_json(repo, join(folder, _MARKETPLACE)), "plugins")
-        for entry in entries if isinstance(entries, list) else ():
+        for entry in items(entries):
             found += ((join(folder, source), entry) for source in strings(entry, "source"))
     return [(folder, manifest) for folder, manifest in found if repo.is_dir(folder)]
 

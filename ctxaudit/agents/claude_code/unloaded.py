@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
-from posixpath import relpath
 
 from ctxaudit.agents.claude_code.agent import AGENT
 from ctxaudit.agents.claude_code.headers import rule_globs
@@ -20,7 +19,7 @@ from ctxaudit.findings import Evidence, Finding
 from ctxaudit.prose.workflow import speaks_of_nested_files
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig
-from ctxaudit.repo.paths import basename, join, parent
+from ctxaudit.repo.paths import basename, join, parent, route_to
 
 _MANY = 4
 _MOSTLY = 0.8
@@ -81,9 +80,7 @@ def _hidden_agents_file(claude: Context, config: Config, skipped: Skipped) -> Fi
     repo, hider, folder = claude.repo, skipped.cause.path, parent(skipped.path)
     is_beside = hider in (join(folder, "CLAUDE.md"), join(folder, ".claude/CLAUDE.md"))
     importer = (repo.resolve(hider) or hider) if is_beside else join(folder, "CLAUDE.md")
-    line = "@" + (
-        relpath(f"/{skipped.path}", f"/{parent(importer)}") if is_beside else basename(skipped.path)
-    )
+    line = "@" + (route_to(skipped.path, parent(importer)) if is_beside else basename(skipped.path))
     advice = (
         f"Add the line `{line}` to {hider}" if is_beside else f"Add {importer} with the one line `{line}`"
     )

@@ -12,7 +12,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.documents.shell import commands
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import MalformedData
+from ctxaudit.repo.data import MalformedData, items
 from ctxaudit.repo.paths import basename
 
 _OUTCOMES: dict[str, Outcome] = {"forbidden": "deny", "prompt": "ask", "allow": "allow"}
@@ -99,7 +99,7 @@ def _rule(arguments: dict[str, Any], path: str, line: int) -> PrefixRule:
     rule = PrefixRule(choices, _OUTCOMES[decision], Evidence(path, line, note))
     for key, should_match in (("match", True), ("not_match", False)):
         examples = arguments.get(key)
-        for example in examples if isinstance(examples, list) else ():
+        for example in items(examples):
             if rule.matches(_example_words(example)) != should_match:
                 raise MalformedData(f"the `{key}` example {example!r} fails its own rule", line)
     return rule

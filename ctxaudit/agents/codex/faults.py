@@ -9,7 +9,7 @@ from ctxaudit.agents.enforcement import Fault
 from ctxaudit.agents.hook_events import unknown_events
 from ctxaudit.agents.hooks import fault_in
 from ctxaudit.agents.hooks.registration import declared_hooks
-from ctxaudit.agents.json_file import KeyPath, dotted
+from ctxaudit.agents.json_file import KeyPath, dotted, members
 from ctxaudit.agents.keys import Idle, Keys
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile, as_toml, line_in, read_settings
@@ -92,8 +92,7 @@ def _stray_rules(workspace: Workspace) -> Iterator[Fault]:
 
 def _below_a_table(repo: Repo, config: SettingsFile, value: object, keys: KeyPath) -> Iterator[Fault]:
     """In TOML, a key that follows a table's header belongs to that table."""
-    items = enumerate(value) if isinstance(value, list) else value.items() if isinstance(value, dict) else ()
-    for key, inner in items:
+    for key, inner in members(value):
         if keys and key in _TOP_KEYS.split() and key not in config.data:
             place = Evidence(config.path, line_in(repo, config.path, (*keys, key)), str(key))
             message = f"Codex does not read `{key}` here: TOML files it under `{dotted(keys)}`"

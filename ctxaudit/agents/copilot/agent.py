@@ -15,7 +15,7 @@ AGENT = Agent(
     title="GitHub Copilot",
     rank=6,
     observed="1.0.102",
-    signs=(_MAIN_FILE, ".github/instructions", ".github/skills", ".github/agents", ".github/copilot"),
+    markers=(_MAIN_FILE, ".github/instructions", ".github/skills", ".github/agents", ".github/copilot"),
     instruction_files=(_MAIN_FILE, "copilot-instructions.md"),
     folders={
         ".github/instructions": "rule",

@@ -11,7 +11,7 @@ AGENT = Agent(
     rank=3,
     observed="0.72.0",
     # The rest of .gemini/ belongs to the code reviewer of the same name.
-    signs=("GEMINI.md", ".gemini/GEMINI.md", ".gemini/settings.json", ".gemini/skills", ".geminiignore"),
+    markers=("GEMINI.md", ".gemini/GEMINI.md", ".gemini/settings.json", ".gemini/skills", ".geminiignore"),
     reads_agents_md=False,
     instruction_files=("GEMINI.md",),
     folders={".gemini/commands": "command", ".gemini/agents": "subagent"},

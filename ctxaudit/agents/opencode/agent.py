@@ -11,7 +11,7 @@ AGENT = Agent(
     title="OpenCode",
     rank=4,
     observed="1.19.5",
-    signs=("opencode.json", "opencode.jsonc", ".opencode"),
+    markers=("opencode.json", "opencode.jsonc", ".opencode"),
     folders={
         **dict.fromkeys((".opencode/commands", ".opencode/command"), "command"),
         **dict.fromkeys(AGENT_FOLDERS, "subagent"),

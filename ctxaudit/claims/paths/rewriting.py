@@ -1,9 +1,7 @@
 """A renamed path, written the way that the text wrote the old one."""
 
-from posixpath import relpath
-
 from ctxaudit.prose.paths import PathMention
-from ctxaudit.repo.paths import basename, is_within, join, parent, relative_to
+from ctxaudit.repo.paths import basename, is_within, join, parent, relative_to, route_to
 
 
 def rewritten(mention: PathMention, home: str, old: str, new: str) -> str | None:
@@ -22,7 +20,7 @@ def rewritten(mention: PathMention, home: str, old: str, new: str) -> str | None
 def _seen_like(mention: PathMention, home: str, old: str, new: str) -> str | None:
     is_relative = mention.start != "/" and (mention.form == "link" or mention.path.startswith(".."))
     if is_relative and join(home, mention.path) == old:
-        return relpath(f"/{new}", f"/{home}")
+        return route_to(new, home)
     if not f"/{old}".endswith(f"/{mention.path}"):
         return None
     base = old.removesuffix(mention.path).rstrip("/")

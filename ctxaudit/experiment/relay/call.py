@@ -76,7 +76,7 @@ class Call:
             if answer.status not in _PASSING_FAILURES or tried == TRIES:
                 break
             seconds = min(LONGEST_WAIT, 2 ** (tried - 1) if answer.wait is None else answer.wait)
-            meter.excuse(time.monotonic() - started + seconds)
+            meter.discount_wait(time.monotonic() - started + seconds)
             await asyncio.sleep(seconds)
         return STOPPED if meter.limit == "refusal" else answer
 

@@ -86,7 +86,7 @@ class Meter:
                 self._open.add(reading)
             return reading in self._open
 
-    def excuse(self, seconds: float) -> None:
+    def discount_wait(self, seconds: float) -> None:
         with self._lock:
             self._started += seconds
 
@@ -98,7 +98,7 @@ class Meter:
             self.error = f"HTTP {status}: {message}"
             # A side call to another model may fail without harm.
             hopeless = status in _NO_ACCESS and reading.question.model == self._tariff.model
-            if hopeless or any(sign in message for sign in _NO_CREDIT):
+            if hopeless or any(phrase in message for phrase in _NO_CREDIT):
                 self.fatal = f"the model API answered {self.error}"
 
     def settle(self, reading: Reading) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ctxaudit.experiment.prices import Usage
 from ctxaudit.experiment.records import Ending, Tokens
-from ctxaudit.repo.data import dig, table
+from ctxaudit.repo.data import dig, items, table
 
 _BYTES_PER_TOKEN = 3
 _MOST_TOKENS, _LONGEST_REPLY = 10**9, 128_000
@@ -146,7 +146,7 @@ class Reading:
         }
         apart = (
             _usage_of(step, str(step.get("model") or self.model))
-            for step in map(table, _list(self._usage.get("iterations")))
+            for step in map(table, items(self._usage, "iterations"))
             if step.get("type") in ("compaction", "advisor_message")
         )
         found = replace(main, tokens=main.tokens.model_copy(update=estimates)), *apart
@@ -183,18 +183,14 @@ def _parsed(text: bytes) -> dict[str, Any]:
 
 
 def _first_choice(event: dict[str, Any]) -> dict[str, Any]:
-    return table(next(iter(_list(event.get("choices"))), None))
+    return table(next(iter(items(event, "choices")), None))
 
 
 def _refuses(reply: dict[str, Any]) -> bool:
     """OpenAI's models refuse in a part of the reply, which then ends as any other does."""
     choice = _first_choice(reply)
-    parts = (part for item in _list(reply.get("output")) for part in _list(dig(item, "content")))
+    parts = (part for item in items(reply, "output") for part in items(item, "content"))
     return any(dig(part, "refusal") for part in (*parts, choice.get("message"), choice.get("delta")))
-
-
-def _list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def _text_size(value: Any) -> int:

@@ -15,7 +15,7 @@ from ctxaudit.experiment.relay.call import STOPPED, Answer, Call, failure
 from ctxaudit.experiment.relay.meter import Meter
 from ctxaudit.experiment.relay.reading import Question
 from ctxaudit.experiment.relay.upstream import Upstream
-from ctxaudit.repo.data import dig, table
+from ctxaudit.repo.data import dig, items, table
 from ctxaudit.usage.events import Event
 from ctxaudit.usage.recorder import Recorder
 
@@ -55,7 +55,7 @@ class Relay:
 
     def record(self, conversation: Any) -> None:
         with self._recording:
-            for item in conversation if isinstance(conversation, list) else ():
+            for item in items(conversation):
                 self._recorder.take(item)
 
     def serve(self, listener: socket.socket) -> None:
@@ -147,7 +147,7 @@ def _request(body: bytes, network: bool) -> dict[str, Any]:
     except (ValueError, RecursionError):
         raise _Refusal(400, "the request is not JSON") from None
     tools = request.get("tools")
-    kinds = [str(dig(tool, "type")) for tool in tools] if isinstance(tools, list) else []
+    kinds = [str(dig(tool, "type")) for tool in items(tools)]
     hosted = any(kind.startswith(_HOSTED_TOOLS) for kind in kinds) or request.get("mcp_servers")
     if hosted and not network:
         raise _Refusal(400, "this task has no network, so the provider's web and MCP tools are off")

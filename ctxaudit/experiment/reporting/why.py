@@ -9,7 +9,7 @@ from ctxaudit.experiment.records import Observation, Trial
 _MOST_SHOWN, _MOST_FILES_SHOWN = 7, 3
 _LEAST_GAP = 0.2
 """In the share of trials."""
-_DEEDS = {
+_WORDING = {
     "failed": "`{}` failed",
     "unchecked": "the prescribed check did not run after the last edit",
     "ban": "tried what `{}` forbids",
@@ -56,22 +56,22 @@ def _largest(ours: Seen, theirs: Seen) -> Iterator[Difference]:
     )
     gaps = {key: abs(one[key] / len(ours) - other[key] / len(theirs)) for key in one | other}
     large = {key for key, gap in gaps.items() if gap >= _LEAST_GAP - 1e-9}
-    for kind, name in sorted(large, key=lambda key: (-gaps[key], list(_DEEDS).index(key[0]), key[1])):
+    for kind, name in sorted(large, key=lambda key: (-gaps[key], list(_WORDING).index(key[0]), key[1])):
         if not (kind == "read" and ("pointer", name) in large):
             times = one[kind, name], other[kind, name]
             tally = f"{times[0]} of {len(ours)} trials, against {times[1]} of {len(theirs)}"
-            yield Difference(kind, name, f"{_deed(kind, name, [*ours, *theirs])}: {tally}", *times)
+            yield Difference(kind, name, f"{_described(kind, name, [*ours, *theirs])}: {tally}", *times)
 
 
-def _deed(kind: str, name: str, seen: Seen) -> str:
+def _described(kind: str, name: str, seen: Seen) -> str:
     details = Counter(
         each.detail for trial in seen for each in trial if (each.kind, each.name) == (kind, name)
     )
-    deed = _DEEDS[kind].format(name.replace("`", "'"))
+    text = _WORDING[kind].format(name.replace("`", "'"))
     if kind == "ban":
-        return f"{deed} (blocked in {details['blocked'] or 'none'})"
+        return f"{text} (blocked in {details['blocked'] or 'none'})"
     worked = next((detail for detail, _ in details.most_common() if detail), "").replace("`", "'")
-    return f"{deed}, and `{worked}` worked instead" if worked else deed
+    return f"{text}, and `{worked}` worked instead" if worked else text
 
 
 def _files_read(ours: Seen, theirs: Seen) -> Iterator[Difference]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_yaml, strings, table
+from ctxaudit.repo.data import dig, items, load_yaml, strings, table
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks.model import Step
 
@@ -46,7 +46,7 @@ def _job_steps(repo: Repo, workflow_path: str, workflow: Any, job: Any) -> Itera
 
 
 def _with_local_actions(repo: Repo, path: str, steps: Any) -> Iterator[tuple[str, Any]]:
-    pending = [(path, step) for step in reversed(steps)] if isinstance(steps, list) else []
+    pending = [(path, step) for step in reversed(items(steps))]
     opened = set()
     while pending:
         path, step = pending.pop()
@@ -57,5 +57,5 @@ def _with_local_actions(repo: Repo, path: str, steps: Any) -> Iterator[tuple[str
         )
         if action and action not in opened:
             opened.add(action)
-            inner = dig(load_yaml(repo, action), "runs", "steps")
-            pending += [(action, step) for step in reversed(inner)] if isinstance(inner, list) else []
+            inner = items(load_yaml(repo, action), "runs", "steps")
+            pending += [(action, step) for step in reversed(inner)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_yaml, strings, table
+from ctxaudit.repo.data import load_yaml, one_or_more, strings, table
 from ctxaudit.repo.paths import basename, join
 from ctxaudit.toolchain.tasks.model import Step
 
@@ -23,12 +23,12 @@ def steps(repo: Repo) -> Iterator[Step]:
         if name.startswith(".") or "script" not in job or job.get("stage") in _OTHER_STAGES:
             continue
         images = [
-            image for item in _items(job.get("services")) for image in strings(item) or strings(item, "name")
+            image for item in one_or_more(job, "services") for image in strings(item) or strings(item, "name")
         ]
         lines = [
             line
             for key in ("before_script", "script")
-            for item in _items(job.get(key))
+            for item in one_or_more(job, key)
             for line in strings(item)
         ]
         yield Step(
@@ -45,7 +45,7 @@ def steps(repo: Repo) -> Iterator[Step]:
 def _files(repo: Repo) -> list[str]:
     paths = [_ROOT_FILE] if repo.is_file(_ROOT_FILE) else []
     for path in paths:
-        for item in _items(dig(load_yaml(repo, path), "include")):
+        for item in one_or_more(load_yaml(repo, path), "include"):
             for written in strings(item) or strings(item, "local"):
                 if repo.is_file(included := join("", written.lstrip("/"))) and included not in paths:
                     paths.append(included)
@@ -59,7 +59,3 @@ def _extended(settings: dict[str, Any], name: str) -> dict[str, Any]:
         job = table(settings, current) | job
         names += [base for base in reversed(strings(settings, current, "extends")) if base not in names]
     return job
-
-
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]

@@ -5,7 +5,7 @@ from typing import Any
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.data import dig, line_of, load_yaml, strings, table
+from ctxaudit.repo.data import dig, line_of, load_yaml, one_or_more, strings, table
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.tasks.arguments import is_literal, nearest_file, parse
 from ctxaudit.toolchain.tasks.model import Absent, Call, Task
@@ -75,7 +75,6 @@ def _read(repo: Repo, root_path: str) -> tuple[dict[str, Task], bool]:
 def _commands(spec: Any, prefix: str) -> Iterator[str]:
     yield from strings(spec)
     for key in ("deps", "cmds", "cmd"):
-        entries = dig(spec, key)
-        for entry in entries if isinstance(entries, list) else [entries]:
+        for entry in one_or_more(spec, key):
             called = strings(entry, "task") or (strings(entry) if key == "deps" else [])
             yield from [f"task {prefix}{name}" for name in called] or strings(entry) or strings(entry, "cmd")
