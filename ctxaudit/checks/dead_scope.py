@@ -41,8 +41,7 @@ def _finding(repo: Repo, rule: LoadedFile) -> Finding | None:
     stem, new_stem = _fixed_part(globs[0]), None
     if removal := history.removals(repo, [join(folder, stem)]).get(join(folder, stem)) if stem else None:
         new_stem = history.renamed_to(repo, removal)
-        fate = f"renamed to {new_stem}" if new_stem else "removed"
-        evidence.append(Evidence(removal.path, None, f"was {fate} {removal.when}"))
+        evidence.append(removal.evidence(new_stem))
     moved = (
         globs[0].replace(stem, new_stem, 1) if new_stem and not folder else _deeper(repo, folder, globs[0])
     )

@@ -40,7 +40,7 @@ def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:
     else:
         if removal:
             problem += f" (removed {removal.when})"
-            evidence = [Evidence(removal.path, None, f"was removed {removal.when}")]
+            evidence = [removal.evidence()]
         if not mention.glob and (meant := successor(repo, stale.place)):
             evidence.append(Evidence(meant, None, "exists, under a similar name"))
             fix = f"Did you mean `{meant}`?"

@@ -6,12 +6,12 @@ The agent looks for it, fails, and goes on without what it held. Use the present
 from collections.abc import Iterator
 
 from ctxaudit.claims.provenance import provenance, softened
-from ctxaudit.claims.references import Broken, manual_only_skills, missing_helpers, missing_sections
+from ctxaudit.claims.references import Broken, manual_only_skills, missing_by_name, missing_sections
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
 
 _SEARCHES = {
-    missing_helpers: "Name the one that took its place, or remove the reference.",
+    missing_by_name: "Name the one that took its place, or remove the reference.",
     manual_only_skills: "Point to its SKILL.md instead, have the user start it, or drop that setting.",
     missing_sections: "Link to the heading's present name, or remove the link.",
 }

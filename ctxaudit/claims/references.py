@@ -36,7 +36,7 @@ class Broken(NamedTuple):
     successor: str | None = None
 
 
-def missing_helpers(repo: Repo, parsed: Document) -> Iterator[Broken]:
+def missing_by_name(repo: Repo, parsed: Document) -> Iterator[Broken]:
     """A name may be a built-in's, a plugin's or the user's own, so it takes history or the text's word."""
     for block in parsed.blocks:
         speaks_of_them = block.spans and (
@@ -109,9 +109,7 @@ def _removed(repo: Repo, parsed: Document, span: Span, name: str) -> Broken | No
         return None
     moved = history.renamed_to(repo, removal)
     new_name = _name_of(moved) if moved else None
-    evidence = Evidence(
-        removal.path, None, f"was {f'renamed to {moved}' if moved else 'removed'} {removal.when}"
-    )
+    evidence = removal.evidence(moved)
     successor = span.text.replace(name, new_name) if new_name else None
     return Broken(
         span.line, span.text, "is no longer in this repository", evidence, bool(successor), successor

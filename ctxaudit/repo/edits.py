@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.repo import Repo
-from ctxaudit.repo.git import EXECUTABLE_MODE, GitError, git
+from ctxaudit.repo.git import EXECUTABLE_MODE, FILE_MODE, GitError, git
 from ctxaudit.repo.patches import file_patch
 from ctxaudit.repo.paths import basename, escapes, join, parent
 from ctxaudit.repo.view import decoded
@@ -22,7 +22,9 @@ def patch(repo: Repo, changes: Changes) -> bytes:
         real = destination(repo, path)
         old = repo.read_bytes(real) if repo.exists(real) else None
         if old != content:
-            lines += file_patch(real, old, content, EXECUTABLE_MODE if repo.is_executable(real) else "100644")
+            lines += file_patch(
+                real, old, content, EXECUTABLE_MODE if repo.is_executable(real) else FILE_MODE
+            )
     return "".join(lines).encode("utf-8", "surrogateescape")
 
 

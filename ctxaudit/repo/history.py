@@ -11,6 +11,7 @@ from time import gmtime, strftime
 from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
+from ctxaudit.findings import Evidence
 from ctxaudit.repo.git import GitError, decode, git
 from ctxaudit.repo.paths import basename, is_within, relative_to
 from ctxaudit.repo.view import MAX_FILE_BYTES, Repo
@@ -43,6 +44,10 @@ class Removal(NamedTuple):
     def when(self) -> str:
         """To follow "removed" or "renamed"."""
         return f"in {self.commit[:7]} ({self.day})" if self.commit else f"since {self.before[:7]}"
+
+    def evidence(self, new_path: str | None = None) -> Evidence:
+        fate = f"renamed to {new_path}" if new_path else "removed"
+        return Evidence(self.path, None, f"was {fate} {self.when}")
 
 
 def former_paths(repo: Repo) -> Mapping[str, Sequence[str]]:

@@ -6,6 +6,7 @@ from io import BytesIO
 from itertools import takewhile
 
 from ctxaudit.base.credentials import mask
+from ctxaudit.repo.git import EXECUTABLE_MODE, FILE_MODE
 
 _CONTEXT_LINES = 3
 _MASKED = "# A credential is masked below, so git cannot apply this part. Have ctxaudit write the change."
@@ -21,7 +22,7 @@ def file_patch(path: str, old: bytes | None, new: bytes | None, old_mode: str) -
     old_name, new_name = git_quoted(f"a/{path}"), git_quoted(f"b/{path}")
     yield f"diff --git {old_name} {new_name}\n"
     if old is None:
-        yield f"new file mode {'100755' if new and new.startswith(b'#!') else '100644'}\n"
+        yield f"new file mode {EXECUTABLE_MODE if new and new.startswith(b'#!') else FILE_MODE}\n"
     if new is None:
         yield f"deleted file mode {old_mode}\n"
     if hunks:
