@@ -12,7 +12,7 @@ from ctxaudit.agents.registry import AGENTS, agent_named
 from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_foreign, is_template
+from ctxaudit.repo.ignore import is_own
 from ctxaudit.repo.paths import join
 
 _NOT_IN_USE = re.compile("example|archive|backup", re.IGNORECASE)
@@ -41,7 +41,7 @@ def setting_faults(repo: Repo) -> Iterator[Fault]:
             None, (*agent.settings, *agent.misnamed_settings, *agent.unread_files, agent.skills.plugin_mark)
         )
         for cwd in sorted(scopes.union(holders(repo, *places))):
-            if not is_foreign(f"{cwd}/") and not is_template(f"{cwd}/") and not _NOT_IN_USE.search(cwd):
+            if is_own(f"{cwd}/") and not _NOT_IN_USE.search(cwd):
                 yield from _unread_files(agent, Workspace(repo, cwd))
                 yield from _misnamed_settings(agent, Workspace(repo, cwd))
                 yield from agent.faults(Workspace(repo, cwd))

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
-from ctxaudit.repo.data import MalformedData, parse_yaml, table
+from ctxaudit.repo.data import MalformedData, parse_yaml, strings, table
 
 Fault = Literal["missing", "late", "unclosed", "broken"]
 EVERY_FILE = frozenset({"**", "**/*", "*"})
@@ -79,8 +79,7 @@ def quote_values(source: str, fields: re.Pattern[str], is_awkward: Callable[[str
 
 def globs_in(value: object) -> tuple[str, ...]:
     """The patterns in a list or in a comma-separated string. A comma inside braces separates nothing."""
-    items = value if isinstance(value, list) else [value]
-    pieces = (piece.strip() for item in items if isinstance(item, str) for piece in _GLOB.findall(item))
+    pieces = (piece.strip() for item in strings(value) for piece in _GLOB.findall(item))
     return tuple(filter(None, pieces))
 
 

@@ -9,7 +9,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.config import Config
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.repo.paths import basename
+from ctxaudit.repo.paths import basename, is_hidden
 
 
 def agents_in_use(repo: Repo, config: Config) -> tuple[str, ...]:
@@ -33,13 +33,10 @@ def _detected(repo: Repo) -> tuple[str, ...]:
 
 @fact
 def _with_own_files(repo: Repo) -> tuple[str, ...]:
-    def present(path: str) -> bool:
-        return path in repo.files or path in repo.folders
-
-    folders = {file.scope for file in context_names(repo) if file.role != "skill" or "/." in f"/{file.path}"}
+    folders = {file.scope for file in context_names(repo) if file.role != "skill" or is_hidden(file.path)}
     prefixes = [f"{folder}/" if folder else "" for folder in {"", *folders} if not is_foreign(f"{folder}/")]
     return tuple(
         name
         for name, agent in AGENTS.items()
-        if any(present(prefix + marker) for marker in agent.markers for prefix in prefixes)
+        if any(repo.tracks(prefix + marker) for marker in agent.markers for prefix in prefixes)
     )

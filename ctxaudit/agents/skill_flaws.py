@@ -10,7 +10,7 @@ from ctxaudit.agents.shapes import first_misfit
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import basename, parent
+from ctxaudit.repo.paths import basename, is_hidden, parent
 
 FlawKind = (
     Fault
@@ -158,7 +158,7 @@ def _for_strict_readers(parsed: Document, header: Header) -> Iterator[Flaw]:
 def _is_read_here(repo: Repo, key: str) -> bool:
     """Whether the repository has a skill loader of its own that knows the field."""
     loaders = (path for path in repo.with_suffix(*_SOURCE_SUFFIXES) if "skill" in basename(path).lower())
-    return any(key in (repo.text(path) or "") for path in loaders if "/." not in f"/{path}")
+    return any(key in (repo.text(path) or "") for path in loaders if not is_hidden(path))
 
 
 def _is_valid(name: str) -> bool:

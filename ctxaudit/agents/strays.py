@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ctxaudit.agents.inventory import agent_folders, skill_links
 from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS
 from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, is_within, join, lineage, parent, relative_to
@@ -21,21 +22,9 @@ class Stray(NamedTuple):
 
 
 _A_PLACE_FOR_SKILLS = re.compile(r"(?:^|/)\.|skills|plugin", re.IGNORECASE)
-_OTHER_PURPOSES = frozenset(
-    {
-        "readme",
-        "index",
-        "license",
-        "changelog",
-        "contributing",
-        "template",
-        "skill",
-        "skills",
-        "rule",
-        "agents",
-    }
-    | {basename(name).lower().removesuffix(".md") for it in AGENTS.values() for name in it.instruction_files}
-)
+_OTHER_PURPOSES = words("readme index license changelog contributing template skill skills rule agents") | {
+    basename(name).lower().removesuffix(".md") for it in AGENTS.values() for name in it.instruction_files
+}
 """Names that say a file is not one of the rules or skills around it."""
 
 

@@ -22,7 +22,7 @@ from ctxaudit.findings import Evidence, Finding, Severity
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored, is_template
-from ctxaudit.repo.paths import basename, escapes, is_within, join, parent, route_to
+from ctxaudit.repo.paths import basename, escapes, is_hidden, is_within, join, parent, route_to
 
 _ELIDED_OR_WITH_LINE = re.compile(r"\.\.\./|path/to/|:L?\d")
 _LONGEST_PATH = 260
@@ -176,7 +176,7 @@ def _missing(repo: Repo, opening: str, found: Import) -> _Failure:
         proper = route_to(meant, folder)
         fix = f"Write `@{proper}`."
         # Started in this folder, an agent may ask before it imports from above. A link needs no approval.
-        is_above = proper.startswith("../") and "/." not in f"/{folder}"
+        is_above = proper.startswith("../") and not is_hidden(folder)
         if is_above and repo.read_text(found.source).strip() == "@AGENTS.md":
             fix = f"Replace this file with a link to `{proper}`, or write `@{proper}`."
         return _Failure(f"{opening}: there is no {target}", fix, evidence)

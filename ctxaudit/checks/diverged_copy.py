@@ -12,6 +12,7 @@ from ctxaudit.claims.copies import Divergence, Mirror, diverged_instructions, di
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo.ignore import is_template
+from ctxaudit.repo.paths import is_hidden
 
 _FEWEST_MIRRORED, _MIRRORED_SHARE = 3, 0.75
 _MOST_LINES_SHOWN = 20
@@ -24,7 +25,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             lines = len(apart.only_in_fuller) + len(apart.only_in_other)
             fix = "Bring what is right into one of them, and make the other an import of it or a link to it."
             yield _finding([apart], f"{message} {lines:,}", fix, apart.other.path)
-    for scope in {file.scope for file, _ in facts.in_focus("skill") if "/." in f"/{file.path}"}:
+    for scope in {file.scope for file, _ in facts.in_focus("skill") if is_hidden(file.path)}:
         for mirror in () if is_template(f"{scope}/") else mirrors(facts.repo, scope):
             yield from _in_mirror(facts, mirror)
 

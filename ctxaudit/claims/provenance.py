@@ -20,7 +20,7 @@ from ctxaudit.repo.data import items, load_json, load_toml, table
 from ctxaudit.repo.file_names import is_a_changelog, is_file_name, is_in_every_project
 from ctxaudit.repo.history import former_paths
 from ctxaudit.repo.ignore import is_foreign, is_template
-from ctxaudit.repo.paths import basename, is_within, join, lineage, parent
+from ctxaudit.repo.paths import basename, is_hidden, is_within, join, lineage, parent
 from ctxaudit.toolchain.tasks.following import tasks_in
 
 OWN_ROLES: tuple[Role, ...] = (*STANDING_ROLES, "document")
@@ -124,7 +124,7 @@ def _of_file(repo: Repo, file: ContextFile) -> Provenance:
         return _OURS
     if installer := _installer(repo, file, parsed):
         return Provenance("vendored", installer)
-    if file.role == "skill" and "/." not in f"/{file.path}" and not _is_linked_in(repo, file):
+    if file.role == "skill" and not is_hidden(file.path) and not _is_linked_in(repo, file):
         return Provenance("template", Evidence(file.path, None, "is a skill published for other projects"))
     top = parsed.lines[: parsed.body_line + _NOTICE_LINES - 1]
     for number, line in enumerate(top, 1):
@@ -152,7 +152,7 @@ def _installer(repo: Repo, file: ContextFile, parsed: Document) -> Evidence | No
     # A tool that keeps a hidden folder puts its own guide there, the same for every project.
     if file.role == "instructions" and file.scope.startswith(".") and not is_within(file.scope, ".github"):
         return Evidence(file.scope, None, "is a tool's own folder")
-    if file.role != "skill" or "/." not in f"/{file.path}":
+    if file.role != "skill" or not is_hidden(file.path):
         return None
     if record := _installed_skills(repo, file.scope).get(basename(parent(file.path))):
         return Evidence(record, None, "installs this skill from elsewhere")
@@ -193,7 +193,7 @@ def _names_what_is_peculiar(repo: Repo, file: ContextFile, parsed: Document) -> 
     real, absent = 0, []
     for path in {path.rstrip(".") for path in _PATH.findall(parsed.text)}:
         places = (join(base, path) for base in bases)
-        place = next((place for place in places if place in repo.files or place in repo.folders), None)
+        place = next(filter(repo.tracks, places), None)
         if place is None:
             if is_file_name(path) and basename(path) not in repo.by_name and not is_placeholder(path):
                 absent.append(path)

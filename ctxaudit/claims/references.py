@@ -16,7 +16,7 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.reading import blocks_above, clause_at
 from ctxaudit.repo import Repo, history
-from ctxaudit.repo.paths import basename, join, parent
+from ctxaudit.repo.paths import basename, is_hidden, join, parent
 
 _NAME = re.compile(r"[/$]?([a-z][a-z0-9]*(?:-[a-z0-9]+)*)")
 _FOLDERS = "|".join(map(re.escape, AGENT_FOLDERS))
@@ -153,7 +153,7 @@ def _defined(repo: Repo) -> frozenset[str]:
 @fact
 def _formerly_defined(repo: Repo) -> Mapping[str, str]:
     former = history.former_paths(repo)
-    paths = (path for name in former if name.endswith(".md") for path in former[name] if "/." in f"/{path}")
+    paths = (path for name in former if name.endswith(".md") for path in former[name] if is_hidden(path))
     return {name: path for path in paths if (name := _name_of(path))}
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ctxaudit.base.lists import words
-from ctxaudit.repo.paths import basename
+from ctxaudit.repo.paths import basename, is_hidden
 
 AUTHORED_EXTENSIONS = words(
     """
@@ -102,4 +102,4 @@ def is_a_note(name: str) -> bool:
 
 def is_a_changelog(path: str) -> bool:
     """A changelog tells of things as they were. In an agent's folder, the name may be a command's."""
-    return basename(path).lower() in ("changelog.md", "changes.md", "history.md") and "/." not in f"/{path}"
+    return basename(path).lower() in ("changelog.md", "changes.md", "history.md") and not is_hidden(path)

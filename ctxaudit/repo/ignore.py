@@ -42,6 +42,11 @@ def is_foreign(path: str) -> bool:
     return not (rooted[found.end() :] == "SKILL.md" and "/skills/" in rooted[: found.start() + 1])
 
 
+def is_own(path: str) -> bool:
+    """Whether the path is neither another project's nor a template for one."""
+    return not is_foreign(path) and not is_template(path)
+
+
 def is_ignored(repo: Repo, path: str) -> bool:
     """Whether the .gitignore files cover the path, which need not exist. End a folder's path with "/"."""
     folders = lineage(parent(path.rstrip("/")))

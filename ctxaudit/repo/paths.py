@@ -26,6 +26,11 @@ def escapes(path: str) -> bool:
     return path == ".." or path.startswith(("../", "/"))
 
 
+def is_hidden(path: str) -> bool:
+    """Whether it or a folder above it has a name that starts with a dot."""
+    return "/." in f"/{path}"
+
+
 def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 

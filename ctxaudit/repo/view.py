@@ -87,6 +87,10 @@ class Repo(ABC):
             index[folder.rpartition("/")[2]].append(folder)
         return dict(index)
 
+    def tracks(self, path: str) -> bool:
+        """Whether it is one of `files` or `folders`. Unlike `exists`, this follows no link."""
+        return path in self.files or path in self.folders
+
     def named(self, *names: str) -> list[str]:
         return [path for name in names for path in sorted(self.by_name.get(name, ()))]
 

@@ -88,7 +88,7 @@ def _item(name: str, path: str | None, otherwise: str, fix: str, line: int | Non
 
 
 def _first_tracked(repo: Repo, paths: Sequence[str]) -> str | None:
-    return next((path for path in paths if path in repo.files or path in repo.folders), None)
+    return next(filter(repo.tracks, paths), None)
 
 
 def _nearest(paths: Sequence[str]) -> str | None:

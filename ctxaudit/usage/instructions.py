@@ -21,7 +21,7 @@ from ctxaudit.toolchain.tasks.following import follow
 from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.toolchain.tasks.subjects import CHECKS, subjects_of_tool, subjects_reached, tool_words
 from ctxaudit.usage.commands import short_form
-from ctxaudit.usage.sieve import Sieve
+from ctxaudit.usage.shortlist import BanIndex
 
 
 class Pointer(NamedTuple):
@@ -92,12 +92,12 @@ class Instructions:
         return [guard for guard in found if guard.demands and guard.is_security]
 
     def bans_on(self, action: Action, folder: str = "") -> list[Guard]:
-        suspects = self._sieve.suspects(action, folder)
+        suspects = self._ban_index.suspects(action, folder)
         return [guard for guard in suspects if forbids(self.repo, guard.dangers, action, folder)]
 
     @cached_property
-    def _sieve(self) -> Sieve:
-        return Sieve(self.repo, self.bans)
+    def _ban_index(self) -> BanIndex:
+        return BanIndex(self.repo, self.bans)
 
     @cached_property
     def commands(self) -> list[tuple[Mention, bool]]:

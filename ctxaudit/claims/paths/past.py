@@ -9,7 +9,7 @@ from ctxaudit.prose.paths import PathMention, path_mentions
 from ctxaudit.prose.status import hints_at_a_removal, is_conditional, is_in_doubt, is_indefinite
 from ctxaudit.repo import history, patterns
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
-from ctxaudit.repo.ignore import is_foreign, is_ignored, is_template
+from ctxaudit.repo.ignore import is_ignored, is_own
 from ctxaudit.repo.paths import basename, is_within, join
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.untracked import is_named_like_output
@@ -36,7 +36,7 @@ def former_place(view: Viewpoint, mention: PathMention) -> str | None:
         return exact
     if mention.form == "link" or lookup.ending_with(view.repo, mention.tail):
         return None
-    own = (path for path in held if not is_foreign(path) and not is_template(path))
+    own = filter(is_own, held)
     return next((path for path in own if is_within(path, view.file.scope)), None)
 
 

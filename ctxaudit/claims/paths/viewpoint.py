@@ -34,7 +34,7 @@ class Viewpoint:
     def finds(self, mention: PathMention) -> bool:
         """Whether the text leads the reader to something real."""
         repo = self.repo
-        if not mention.glob and (mention.path in repo.files or mention.path in repo.folders):
+        if not mention.glob and repo.tracks(mention.path):
             return True
         if found := next((place for place in self.places(mention) if repo.exists(place)), None):
             return not self.is_empty_glob(mention, found)

@@ -23,7 +23,7 @@ def successor(repo: Repo, path: str) -> str | None:
     moved = [real for real in namesakes(repo, path) if basename(real) == name]
     if len(moved) > 1 or "." not in name or name.lower().partition(".")[0] in _COMMON_STEMS:
         moved = [real for real in moved if folder and basename(parent(real)) == basename(folder)]
-    candidates = [real for real in respelled if real in repo.files or real in repo.folders] or moved
+    candidates = list(filter(repo.tracks, respelled)) or moved
     candidates = _renamed_templates(repo, name) or candidates
     return candidates[0] if len(candidates) == 1 else None
 

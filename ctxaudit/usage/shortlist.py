@@ -26,7 +26,7 @@ class _Need(NamedTuple):
     kind: str
 
 
-class Sieve:
+class BanIndex:
     def __init__(self, repo: Repo, bans: Sequence[Guard]) -> None:
         self._repo, self._bans = repo, bans
         self._needs: dict[str, list[_Need]] = {}
