@@ -24,9 +24,11 @@ _ONLY_NAMES = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(25
 _COMMENT = re.compile(rb"\s*(?://|/\*|\*\s|#+\s)")
 _FEW = 24
 """Up to this many names, looking for each is quicker than cutting a file into words."""
+# An indented variable is most often a local one, and an indented `type` an import.
 _OPENING = re.compile(
-    rb"\b(?:class|def|defp|defmacro|defmodule|function|fn|func|fun|const|let|var|val|type|interface|struct"
-    rb"|enum|module|trait|object|protocol|record|actor|model) +(?:\([^()]*\) +|[\w.]+(?:\.|::))?$"
+    rb"\b(?:class|def|defp|defmacro|defmodule|function|fn|func|fun|interface|struct|enum|module|trait"
+    rb"|object|protocol|record|actor|model) +(?:\([^()]*\) +|[\w.]+(?:\.|::))?$"
+    rb"|(?:^|\b(?:export|pub|public|static) )(?:const|let|var|val|type) +$"
 )
 _LONGEST_OPENING, _MOST_USES = 100, 2000
 
@@ -99,7 +101,7 @@ def defines(content: bytes, name: str) -> bool:
     """As opposed to using a name that a library defines."""
     for found in islice(re.finditer(rf"{name}\b( *=)?".encode(), content), _MOST_USES):
         before = content[max(0, found.start() - _LONGEST_OPENING) : found.start()].rpartition(b"\n")[2]
-        if _OPENING.search(before) if before else found[1]:
+        if (_OPENING.search(before) and not _COMMENT.match(before)) if before else found[1]:
             return True
     return False
 

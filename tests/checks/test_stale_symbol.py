@@ -11,6 +11,7 @@ CODE = {
     'PORT = os.environ["SHOP_PORT"]\nhandler = getattr(self, f"on_{event}")\n',
     "shop/settings.toml": "max-retries = 3\n",
     "tests/test_orders.py": "def test_totals(): ...\n",
+    "package.json": '{"dependencies": {"better-auth": "1"}}',
     "docs/old.md": "`RefundDesk` was here.\n",
 }
 STALE = [
@@ -51,6 +52,9 @@ SOUND = [
     "Set `GITHUB_TOKEN` first.",
     "Set `PYTHONPATH` and `RUST_LOG`.",
     "Use `StringBuilder` in loops.",
+    "Set `BETTER_AUTH_SECRET` and `SHOP_PORT`.",
+    "Set `BREWERY_QUIET=1` for less output.",
+    "The `SHOP_FLAG_*` variables are `SHOP_PORT` and `DARK_MODE`.",
     "It raises `ValueError`.",
     "Use the `browser_click` tool.",
     "Reviews come from CodeRabbit on GitHub.",
@@ -103,3 +107,17 @@ def test_a_line_that_came_after_the_removal_may_tell_of_it(tmp_path):
 def test_a_comment_may_bury_a_name_or_explain_a_library(tmp_path, comment, is_reported):
     files = {"AGENTS.md": "`RefundDesk` handles refunds.\n", "a.ts": f"// {comment}\nexport {{}};\n"}
     assert bool(findings_of("stale-symbol", tmp_path, files)) == is_reported
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Prompts come from the `get_prompt` tool.", "def get_prompt(): ...\n"),
+        ("Mind `PageProps`.", 'import { type PageProps } from "next";\n// the class PageProps\n'),
+        ("Mind `pageSize`.", "function a() {\n  const pageSize = 1;\n}\n"),
+    ],
+)
+def test_a_namesake_in_history_proves_nothing(tmp_path, text, code):
+    commit(tmp_path, {"AGENTS.md": text, "a.ts": code})
+    commit(tmp_path, {"a.ts": "export {};\n"})
+    assert not audit(tmp_path, Config(select=("stale-symbol",))).findings

@@ -99,21 +99,16 @@ def _on_manager(choice: Choice) -> Position:
 
 
 def _on_versions(repo: Repo, file: ContextFile, document: Document) -> Iterator[Position]:
-    """Where the repository itself has several, each line may be about another."""
+    """The higher of two floors meets both. Where the repository has several, each line may mean another."""
     for claim in claims_in(repo, file, document):
         version, *others = claim.versions
-        is_one_thing = claim.subject.packages != (OWN,) and not claim.is_rough
+        if others or claim.is_a_floor or claim.is_rough or claim.subject.packages == (OWN,):
+            continue
         declared = {each.lowest[: len(version)] for each in declarations_for(repo, claim)}
-        if (
-            is_one_thing
-            and not others
-            and len(declared) < 2
-            and (said := said_of(document, claim.named)) & {"stated", "listed"}
-        ):
-            question = (
-                f"the {'lowest ' * (claim.is_a_floor or 'floor' in said)}version of {claim.subject.title}"
-            )
-            yield Position(question, ".".join(map(str, version)), "only", claim.named.block, claim.named.line)
+        said = said_of(document, claim.named) if len(declared) < 2 else set()
+        if said & {"stated", "listed"} and "floor" not in said:
+            question, value = f"the version of {claim.subject.title}", ".".join(map(str, version))
+            yield Position(question, value, "only", claim.named.block, claim.named.line)
 
 
 def _on_style(repo: Repo, document: Document, block: Block) -> Iterator[Position]:

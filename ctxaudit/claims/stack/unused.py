@@ -101,7 +101,11 @@ def _is_set_up(repo: Repo, subject: Technology) -> bool:
     # A successor's settings name what it stands in for, as oxlint's do ESLint.
     theirs = tuple(rival.lower() for rival in subject.rivals)
     texts = (text for path, text in _set_up_texts(repo).items() if not path.lstrip(".").startswith(theirs))
-    return any(trace in text and pattern.search(text) for text in texts for trace in _traces(subject))
+    return any(
+        trace in text and pattern.search(_without_rivals(subject, text))
+        for text in texts
+        for trace in _traces(subject)
+    )
 
 
 @fact
@@ -121,6 +125,14 @@ def _is_locked(repo: Repo, subject: Technology) -> bool:
     names = "|".join(map(re.escape, subject.packages))
     texts = (repo.text(path) or "" for path in repo.named(*LOCK_FILES))
     return any(re.search(rf"""(?:{names})(?:["'@:]| \(| v\d)""", text) for text in texts)
+
+
+def _without_rivals(subject: Technology, text: str) -> str:
+    """`@tanstack/react-router` is no trace of React Router."""
+    for rival in filter(None, map(technology, subject.rivals)):
+        for package in (name for name in rival.packages if name.startswith("@")):
+            text = text.replace(package, "")
+    return text
 
 
 def _rival(repo: Repo, subject: Technology) -> Declaration | None:
@@ -146,7 +158,11 @@ def _has_a_trace(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
     holders = [
         (path, text) for path, text in contents(repo, ours) if any(map(text.lower().__contains__, traces))
     ]
-    if any(extension(path) in _IMPORTING and imported.search(text) for path, text in holders):
+    if any(
+        extension(path) in _IMPORTING
+        and imported.search(_without_rivals(subject, text.decode("latin-1")).encode("latin-1"))
+        for path, text in holders
+    ):
         return True
     searched = (pair for pair in holders if not is_likely_gone or extension(pair[0]) in _SCRIPTS)
     names = {folded(trace.rpartition("/")[2]) for trace in _traces(subject)} - {b"core", b"client"}

@@ -113,7 +113,8 @@ def replacement(stale: Outdated) -> tuple[str, str] | None:
     lowest = {each.lowest[:size] for each in stale.against}
     if others or len(lowest) > 1 or not stale.is_stated or stale.against[0].kind == "runs":
         return None
-    if not stands_alone(claim.document, claim.named):
+    # A version ahead of the manifest's may be an aim, or another package's.
+    if parsed(old) > min(lowest) or not stands_alone(claim.document, claim.named):
         return None
     new = ".".join(map(str, lowest.pop())) + "".join(re.findall(r"\.[x*]", old))
     line = claim.document.lines[claim.named.line - 1]

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
-from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.provenance import OWN_ROLES, about_this_repository
+from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.claims.symbols.absent import (
     Absence,
     absences,
@@ -17,6 +17,7 @@ from ctxaudit.claims.symbols.absent import (
     symbols_of,
 )
 from ctxaudit.claims.symbols.past import Past, pasts
+from ctxaudit.claims.symbols.variables import is_a_dependencys, is_a_tools
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.prose.match import rules
@@ -38,21 +39,14 @@ from ctxaudit.toolchain.identifiers import (
 )
 from ctxaudit.toolchain.stack.technologies import technology
 
-# The first word of a variable that another program reads.
-_OTHERS_PREFIXES = words("""
-    ANDROID ANTHROPIC ASAN AWS AZURE BUILDKIT BUN BUNDLE CARGO CC CCACHE CGO CI CLAUDE CLICOLOR CMAKE CODEX
-    COMPOSE COMPOSER COREPACK CUDA CURL DEBIAN DENO DOCKER DOTNET DYLD EEXIST ELECTRON ERR ESLINT FORCE GEM
-    GH GIT GITHUB GO GOOGLE GPG GRADLE GTEST HF HOMEBREW HTTP HTTPS HUSKY INSTA JAVA JAX KUBE LC LD LEFTHOOK
-    LLVM LSAN MAKE MAVEN MISE MIX MKL MSYS NCCL NEXTEST NIX NO NODE NPM NVM NX OMP OPENSSL OTEL PIP PKG
-    PLAYWRIGHT PNPM POETRY PRE PUPPETEER PYTEST PYTHON PYTORCH QT RAILS RUBY RUST RUSTC RUSTUP SCCACHE SSH
-    SSL TESTCONTAINERS TF TORCH TOX TSAN TURBO UBSAN UV VIRTUAL VITEST XDEBUG XDG XLA YARN
-""")
 _PLATFORM_NAME = re.compile(
     r"__\w+__|\w+(?:Error|Exception|Warning)|(?:NS|UI|XCT|HTML)[A-Z]\w+|\w+_"
     r"|(?:Pre|Post)ToolUse|Web(?:Fetch|Search)|Todo(?:Read|Write)|Task(?:Create|Update|List|Get|Output|Stop)"
     r"|(?:Enter|Exit)(?:PlanMode|Worktree)|AskUserQuestion|SendMessage|(?:Multi|Notebook)Edit|ToolSearch"
     r"|use(?:Callback|Context|Effect|LayoutEffect|Memo|Reducer|Ref|State|Transition|Optimistic|ActionState)"
 )
+# Beside `APP_FLAG_*` or `<Feature>Test`, a name may be only the part that varies.
+_AFFIX = re.compile(r"^[A-Z_]+_\*?$|^<\w+>[A-Z]")
 _LAST_WORD = re.compile(r"(?<=[a-z])[A-Z][a-z]+$")
 _FEWEST_OF_A_FAMILY = 3
 _LONGEST_COMMENT = 300
@@ -66,16 +60,19 @@ class Stale(NamedTuple):
 
     @property
     def is_an_error(self) -> bool:
-        """A name that is only an example misleads less."""
-        return self.is_proven and _status(self.absence.document, self.absence.symbol) == "present"
+        """A name that is only an example, or is in any doubt, misleads less."""
+        _, document, symbol, _ = self.absence
+        is_plain = _status(document, symbol) == "present" and not is_in_doubt(*place_of(document, symbol))
+        return self.is_proven and is_plain and symbol.is_marked and not symbol.is_a_variable
 
     @property
     def is_proven(self) -> bool:
-        """Another program may go on reading a variable that this code no longer sets."""
-        is_anothers = self.absence.symbol.name.partition("_")[0] in _OTHERS_PREFIXES
-        return (
-            bool(self.past and self.past.is_defined and self.past.path.endswith(self.absence.symbol.file))
-            and not is_anothers
+        """A library or a tool of the agent may have the name of something that the code once had."""
+        _, document, symbol, _ = self.absence
+        if not (self.past and self.past.is_defined and self.past.path.endswith(symbol.file)):
+            return False
+        return self.past.path in self.named_files or not (
+            is_a_tools(symbol.name) or "foreign" in said_of(document, symbol)
         )
 
 
@@ -148,19 +145,34 @@ def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
         return False
     if _status(document, symbol) != "present" or is_in_doubt(clause, span) or "pattern" in said:
         return False
-    if stale.past and not symbol.is_bare and ("_" in symbol.name or stale.named_files):
+    if any(_AFFIX.search(span.text) for span in symbol.block.spans):
+        return False
+    if (
+        stale.past
+        and not symbol.is_bare
+        and ("_" in symbol.name or stale.named_files)
+        and "a tool" not in said
+    ):
         is_ours = True
     elif "foreign" in said or not _can_speak_for(facts, document, lacking):
         return False
-    elif facts.repo.submodules and symbol.name.encode() not in _code(facts):
-        # A submodule may hold any name. One that is part of a longer name here is meant for that one.
+    elif facts.repo.submodules and not _resembles_ours(facts, symbol):
+        # A submodule may hold any name.
         return False
     elif file.role not in OWN_ROLES or (file.role == "import" and file.path.startswith("docs/")):
         # Such a text may teach a library.
         is_ours = bool(stale.named_files) and not said.isdisjoint(("ours", "subject"))
     else:
-        is_ours = _is_tied_to_a_file(stale) or _reads_as_ours(facts, document, symbol, said, lacking)
+        is_ours = (_is_tied_to_a_file(stale) and not symbol.is_bare) or _reads_as_ours(
+            facts, document, symbol, said, lacking
+        )
     return is_ours and not may_build(_code(facts), symbol.name)
+
+
+def _resembles_ours(facts: Facts, symbol: Symbol) -> bool:
+    """Whether it is part of a longer name here, is a test, or is named as several files are."""
+    is_a_test = re.match("test[A-Z_]", symbol.name) is not None
+    return is_a_test or symbol.name.encode() in _code(facts) or _has_a_family(facts.repo, symbol.name)
 
 
 def _is_buried(repo: Repo, absence: Absence) -> bool:
@@ -185,7 +197,7 @@ def _is_anothers(facts: Facts, document: Document, symbol: Symbol) -> bool:
     if _PLATFORM_NAME.fullmatch(symbol.name) or technology(symbol.name):
         return True
     if symbol.is_a_variable:
-        return symbol.name.partition("_")[0] in _OTHERS_PREFIXES
+        return is_a_tools(symbol.name)
     if (
         symbol.owner
         and folded(symbol.owner) not in _source_stems(facts.repo)
@@ -211,7 +223,15 @@ def _reads_as_ours(
 ) -> bool:
     peers = [peer.name for peer in _peers(document, symbol) if peer.name not in lacking]
     if symbol.is_a_variable:
-        return bool(peers) or not said.isdisjoint(("setting", "ours"))
+        is_a_setting = not said.isdisjoint(("setting", "ours"))
+        if _resembles_ours(facts, symbol):
+            return is_a_setting or bool(peers)
+        has_our_prefix = f"{symbol.name.partition('_')[0]}_".encode() in _code(facts) or not by_package(
+            facts.repo
+        )
+        return (bool(peers) or (is_a_setting and has_our_prefix)) and not is_a_dependencys(
+            facts.repo, symbol.name
+        )
     if _keeps_our_company(facts, document, symbol):
         return True
     prose = (token.text for token in tokens_of(document, symbol.block).tokens if not token.is_code)
