@@ -1,10 +1,15 @@
 """`@path` imports, and the walk over them. Each agent's package knows its own syntax."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join, parent
+
+_OPENING = re.compile(r"@(?![/\s])([A-Za-z0-9-]*)")
 
 
 class Import(NamedTuple):
@@ -43,10 +48,20 @@ class ImportSyntax(NamedTuple):
     ) -> Iterator[tuple[Import, str]]:
         """Each import that brings in a file not yet `seen`, with that file, in the order of loading."""
         seen = {start} if seen is None else seen
-        for found in self.find(repo, start) if self.hops else ():
+        for found in self.find(repo, start) if self.hops and _may_import(repo, start) else ():
             target = found.target(repo)
             path = repo.resolve(target) if repo.is_file(target) else None
             if path is not None and path not in seen and self.is_importable(path) and admits(path):
                 seen.add(path)
                 yield found, path
                 yield from self._replace(hops=self.hops - 1).follow(repo, path, admits, seen)
+
+
+@fact
+def _may_import(repo: Repo, path: str) -> bool:
+    """Spares parsing a file whose every `@` opens the name of a package, and of nothing beside the file."""
+    real = repo.resolve(path) or path
+    text = "" if holds_secrets(real) else repo.text(real) or ""
+    names = "/".join(repo.children(parent(real)))
+    openings = set(_OPENING.findall(text))
+    return f"@{repo.root.as_posix()}/" in text or any(opening in names for opening in openings)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.secrets import holds_secrets
-from ctxaudit.base.credentials import mask
+from ctxaudit.base.credentials import masked_lines
 from ctxaudit.base.memo import fact
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
@@ -79,12 +79,17 @@ class Report:
         """Whether a finding is at or above this level. None reaches `never`."""
         return any(finding.reaches(level) for finding in self.findings)
 
+    def lines_of(self, finding: Finding) -> Sequence[str]:
+        """The lines that a finding points at. They are not for showing: see `excerpt`."""
+        return _lines(self.facts.repo, finding.path)[finding.line - 1 : finding.end_line]
+
     def excerpt(self, finding: Finding) -> Sequence[str]:
-        """The lines that a finding points at, with credentials masked."""
-        return _masked_lines(self.facts.repo, finding.path)[finding.line - 1 : finding.end_line]
+        """The same, with credentials masked."""
+        lines = _lines(self.facts.repo, finding.path)
+        return masked_lines(lines, finding.line - 1, finding.end_line)
 
 
 @fact
-def _masked_lines(repo: Repo, path: str) -> Sequence[str]:
+def _lines(repo: Repo, path: str) -> Sequence[str]:
     text = None if holds_secrets(repo.resolve(path) or path) else repo.text(path)
-    return mask(text).split("\n") if text else ()
+    return text.split("\n") if text else ()

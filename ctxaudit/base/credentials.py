@@ -5,7 +5,7 @@ masks too, since the first half of a credential would no longer be recognised.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class _Shape(NamedTuple):
     """Its one group is the part to keep from view."""
 
 
+_KEY_BLOCK = "PRIVATE KEY-----"
 _ISSUED_KEYS = (
     _Shape("AWS access key", ("AKIA", "ASIA"), r"A[KS]IA([A-Z2-7]{16})\b"),
     _Shape("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_([A-Za-z0-9]{36,255})"),
@@ -46,7 +47,7 @@ _ISSUED_KEYS = (
     _Shape("Google client secret", ("GOCSPX-",), r"GOCSPX-([\w-]{28})"),
     _Shape(
         "private key",
-        ("PRIVATE KEY-----",),
+        (_KEY_BLOCK,),
         r"BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){1,40}((?:[A-Za-z0-9+/=]{60,}+\s{0,40})++[\w+/=]*)",
     ),
 )
@@ -111,6 +112,13 @@ def mask(text: str, placeholders: bool = True) -> str:
         pieces.append("\n" * text.count("\n", max(start, shown), end))
         shown = max(shown, end)
     return "".join([*pieces, text[shown:]])
+
+
+def masked_lines(lines: Sequence[str], start: int, end: int) -> list[str]:
+    """Some of a file's lines. Only a private key can begin above them or end below."""
+    if any(_KEY_BLOCK in line for line in lines[:end]):
+        return mask("\n".join(lines)).split("\n")[start:end]
+    return mask("\n".join(lines[start:end])).split("\n") if lines[start:end] else []
 
 
 @cache

@@ -34,8 +34,8 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
     )
     pairs: dict[Finding, Finding] = {}
     keys: tuple[Callable[[Report, Finding], Hashable], ...] = (
-        lambda report, f: (f.rule, f.identity, f.path, tuple(report.excerpt(f))),
-        lambda report, f: (f.rule, f.identity, f.path, tuple(report.excerpt(f)[:1])),
+        lambda report, f: (f.rule, f.identity, f.path, tuple(report.lines_of(f))),
+        lambda report, f: (f.rule, f.identity, f.path, tuple(report.lines_of(f)[:1])),
         lambda _, f: (f.rule, f.identity, f.path),
         lambda _, f: (f.rule, f.identity),
     )
@@ -141,7 +141,7 @@ def _reworded(
 
 
 def _words(report: Report, finding: Finding) -> list[str]:
-    return " ".join(report.excerpt(finding)).lower().split()[:1000]
+    return " ".join(report.lines_of(finding)).lower().split()[:1000]
 
 
 def _likeness(one: list[str], other: list[str]) -> float:

@@ -46,6 +46,9 @@ def missing_by_name(repo: Repo, parsed: Document) -> Iterator[Broken]:
             name = _NAME.fullmatch(span.text) if speaks_of_them or span.text[:1] in "/$" else None
             if not name or name[1] in _defined(repo) or is_placeholder(name[1]):
                 continue
+            # Reading the sentence costs more than asking whether anything could show the name to be ours.
+            if name[1] not in _formerly_defined(repo) and (span.start or not _names_a_folder(parsed)):
+                continue
             is_command = span.text[0] in "/$"
             if not is_command and not _says(parsed, block, span, "named"):
                 continue
@@ -94,6 +97,11 @@ def missing_sections(repo: Repo, parsed: Document) -> Iterator[Broken]:
         ) not in _anchors(target):
             evidence = Evidence(target.path, None, "has no such heading")
             yield Broken(link.line, link.target, "leads to a section that is not there", evidence)
+
+
+@fact
+def _names_a_folder(parsed: Document) -> bool:
+    return any(f"{folder}/" in parsed.text for folder in AGENT_FOLDERS)
 
 
 def _says(parsed: Document, block: Block, span: Span, rule: str) -> bool:

@@ -16,7 +16,10 @@ class Overlay(Repo):
         self._written_entries = entries_by_folder(dict.fromkeys(self._written, "file"))
         self.root, self.is_git, self.submodules = base.root, base.is_git, base.submodules
         self.commit, self.base_commit = base.commit, base.base_commit
-        self.files = {*base.files, *self._written} - self._deleted
+        if self._deleted or not self._written.keys() <= base.files:
+            self.files = {*base.files, *self._written} - self._deleted
+        else:
+            self.files, self.index = base.files, base.index
 
     def _entries(self, real_folder: str) -> Mapping[str, Kind]:
         entries = {**self._base.children(real_folder), **self._written_entries.get(real_folder, {})}

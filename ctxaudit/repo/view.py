@@ -1,15 +1,14 @@
 """What every view of a repository can answer, built on a few primitives."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Literal
 
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
+from ctxaudit.repo.file_index import FileIndex
 from ctxaudit.repo.paths import basename, escapes, join, parent
 
 Kind = Literal["file", "dir", "link", "special"]
@@ -56,36 +55,22 @@ class Repo(ABC):
     def _executable(self, real_path: str) -> bool: ...
 
     @cached_property
-    def _index(self) -> tuple[set[str], Mapping[str, Sequence[str]]]:
-        """The folders that hold files, and the files by name. One pass gives both."""
-        holders, by_name = set(), defaultdict(list)
-        for path in self.files:
-            folder, _, name = path.rpartition("/")
-            holders.add(folder)
-            by_name[name].append(path)
-        return holders, dict(by_name)
+    def index(self) -> FileIndex:
+        return FileIndex(self.files, self.submodules)
 
     @cached_property
     def folders(self) -> frozenset[str]:
-        found = {""}
-        for folder in self._index[0] | self.submodules:
-            while folder not in found:
-                found.add(folder)
-                folder = parent(folder)
-        return frozenset(found)
+        return self.index.folders
 
     @cached_property
     def by_name(self) -> Mapping[str, Sequence[str]]:
         """`files` by their last component, in no order."""
-        return self._index[1]
+        return self.index.by_name
 
     @cached_property
     def folders_by_name(self) -> Mapping[str, Sequence[str]]:
         """`folders` by their last component, in no order."""
-        index = defaultdict(list)
-        for folder in self.folders:
-            index[folder.rpartition("/")[2]].append(folder)
-        return dict(index)
+        return self.index.folders_by_name
 
     def tracks(self, path: str) -> bool:
         """Whether it is one of `files` or `folders`. Unlike `exists`, this follows no link."""
@@ -94,36 +79,24 @@ class Repo(ABC):
     def named(self, *names: str) -> list[str]:
         return [path for name in names for path in sorted(self.by_name.get(name, ()))]
 
-    @fact
     def with_suffix(self, *suffixes: str) -> Sequence[str]:
         """Each suffix holds a dot, as in ".py" or ".gradle.kts"."""
-        return self.sorted_paths(self.names_with(*suffixes))
+        return self.index.with_suffix(*suffixes)
 
     def sorted_paths(self, names: Iterable[str]) -> list[str]:
         """The files with these names, each of which is in `by_name`."""
-        return sorted(chain.from_iterable(map(self.by_name.__getitem__, names)))
+        return self.index.sorted_paths(names)
 
     def has_suffix(self, *suffixes: str) -> bool:
-        return any(self.names_with(*suffixes))
+        return any(self.index.names_with(*suffixes))
 
     def names_with(self, *suffixes: str) -> Iterator[str]:
-        for ending in {suffix.rpartition(".")[2] for suffix in suffixes}:
-            yield from (name for name in self._names_by_ending.get(ending, ()) if name.endswith(suffixes))
+        return self.index.names_with(*suffixes)
 
-    @cached_property
-    def _names_by_ending(self) -> Mapping[str, Sequence[str]]:
-        index = defaultdict(list)
-        for name in self.by_name:
-            index[name.rpartition(".")[2]].append(name)
-        return index
-
-    @cached_property
+    @property
     def ending_counts(self) -> Mapping[str, int]:
         """How many files there are of each extension, which is written without its dot."""
-        return {
-            ending: sum(len(self.by_name[name]) for name in names)
-            for ending, names in self._names_by_ending.items()
-        }
+        return self.index.ending_counts
 
     @cached_property
     def _listings(self) -> dict[str, Mapping[str, Kind]]:

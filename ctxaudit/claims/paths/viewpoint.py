@@ -36,7 +36,9 @@ class Viewpoint:
         repo = self.repo
         if not mention.glob and repo.tracks(mention.path):
             return True
-        if found := next((place for place in self.places(mention) if repo.exists(place)), None):
+        if mention.path in repo.by_name and mention.form != "link" and not mention.is_folder:
+            return True
+        if found := next(filter(repo.exists, self.places(mention)), None):
             return not self.is_empty_glob(mention, found)
         if mention.form == "link":
             return False
@@ -46,7 +48,7 @@ class Viewpoint:
         if not tails:
             return False
         # The tail of a real path is a short form, unless the folder that holds it has been moved there.
-        holders = {parent(real)[: -len(parent(mention.tail))].rstrip("/") for real in tails}
+        holders = (parent(real)[: -len(parent(mention.tail))].rstrip("/") for real in tails)
         is_full = "/" in mention.path and mention.start != "@/" and mention.is_closed
         return not is_full or any(not holder or self._leads_to(mention, holder) for holder in holders)
 
