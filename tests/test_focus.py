@@ -39,4 +39,4 @@ def test_many_heavy_skills_are_each_reported_and_send_the_reader_to_prune(tmp_pa
     write_files(tmp_path, {f".claude/skills/{name}/SKILL.md": LONG_SKILL.format(name) for name in names})
     found = [it for it in audit(tmp_path).findings if it.rule == "token-budget"]
     assert len(found) == len(names)
-    assert all("`ctxaudit prune` shows what can move" in it.fix and it.evidence for it in found)
+    assert all(f"`ctxaudit prune {it.path}` shows" in it.fix and it.evidence for it in found)

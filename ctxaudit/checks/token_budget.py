@@ -17,6 +17,7 @@ from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.inventory import is_prose
 from ctxaudit.agents.loaded import LoadedFile
 from ctxaudit.agents.loading import Context, load, scopes
+from ctxaudit.base.memo import fact
 from ctxaudit.checks import _heavy_sections as heavy
 from ctxaudit.documents import Document
 from ctxaudit.documents.tokens import estimate
@@ -170,6 +171,7 @@ def _crowded_listing(context: Context) -> Iterator[Finding]:
         yield _finding(longest[0].path, message, _SHRINK_LISTING, evidence, identity, context.listing_tokens)
 
 
+@fact
 def _size_of_skill(parsed: Document) -> tuple[int, int]:
     return estimate(parsed.body), parsed.body.strip("\n").count("\n") + 1
 

@@ -191,7 +191,8 @@ def _names_what_is_peculiar(repo: Repo, file: ContextFile, parsed: Document) -> 
     """Whether paths and tasks that few other projects have outweigh the files that were never here."""
     home, bases = parent(file.path), lineage(file.scope)
     real, absent = 0, []
-    for path in {path.rstrip(".") for path in _PATH.findall(parsed.text)}:
+    slashed = " ".join({word for word in parsed.text.split() if "/" in word})
+    for path in {path.rstrip(".") for path in _PATH.findall(slashed)}:
         places = (join(base, path) for base in bases)
         place = next(filter(repo.tracks, places), None)
         if place is None:

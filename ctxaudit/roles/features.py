@@ -30,6 +30,7 @@ class Features:
         self.repo, self.document, self.scope = repo, document, scope
         self._is_unspaced = language_of(document) in ("zh", "ja")
 
+    @fact
     def words(self, block: Block) -> int:
         """As `wc` counts them, with an item's bullet. Text without spaces is counted by its characters."""
         if block.kind == "html":
