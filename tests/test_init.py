@@ -35,6 +35,8 @@ def test_a_pip_setup_installs_what_the_other_commands_need(cli, tmp_path):
         'uv pip install -e ".[dev]" -r requirements/test.txt',
         "pytest",
     ]
+    write_files(tmp_path, {"uv.lock": ""})
+    assert "- Set up: `uv sync --extra dev`" in cli("init", tmp_path).out
 
 
 def test_only_an_agent_that_needs_an_import_gets_one(cli, tmp_path):

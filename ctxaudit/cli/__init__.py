@@ -62,13 +62,21 @@ def _drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+class _Help(argparse.HelpFormatter):
+    """Wraps each paragraph to the terminal, but keeps the lines of an indented list."""
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        fill = super()._fill_text
+        return "\n\n".join(it if "\n  " in it else fill(it, width, indent) for it in text.split("\n\n"))
+
+
 def parser_of(name: str | None) -> argparse.ArgumentParser:
     """With no name, the audit's."""
     command = import_module(f"{__name__}.{name or 'audit'}")
     parser = argparse.ArgumentParser(
         prog=f"ctxaudit {name}" if name else "ctxaudit",
         description=command.__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_Help,
         allow_abbrev=False,
     )
     command.configure(parser)

@@ -21,8 +21,10 @@ def whole_install(repo: Repo, given: str) -> str:
     project, files = load_toml(repo, "pyproject.toml"), _requirement_files(repo)
     extras, groups = table(project, "project", "optional-dependencies"), table(project, "dependency-groups")
     wanted, uv = [], "uv " * given.startswith("uv ")
-    if uv and dig(project, "tool", "uv", "dev-dependencies"):
-        return "uv sync"
+    # The other suggested commands start with `uv run` then, which would not see what pip installed.
+    if repo.is_file("uv.lock") or (uv and dig(project, "tool", "uv", "dev-dependencies")):
+        needed = (name for name in _needed(extras | groups) if name != "dev" or name not in groups)
+        return " ".join(["uv sync", *(f"--{'extra' if it in extras else 'group'} {it}" for it in needed)])
     if table(project, "project") or table(project, "build-system") or repo.is_file("setup.py"):
         named = [name.strip() for found in _EXTRAS.findall(given) for name in found.split(",")]
         chosen = _needed(extras | groups)
