@@ -16,6 +16,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.auditor import audit, selected_checks
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
@@ -23,6 +24,7 @@ from ctxaudit.cli import patching
 from ctxaudit.cli.options import name_what_is_unread, positive
 from ctxaudit.config import load_config, require_known
 from ctxaudit.experiment.harm import measured_harm
+from ctxaudit.facts import Facts
 from ctxaudit.moves.holds import sections_named
 from ctxaudit.output.terminal import visible
 from ctxaudit.prune import Hold, Move, Pruning, Target, prune
@@ -79,7 +81,13 @@ def _audit(repo: Repo, path: str, arguments: argparse.Namespace) -> Report:
     ignored = (*config.ignore, *arguments.ignore.replace(",", " ").split())
     config = replace(config, ignore=ignored, keep=(*config.keep, *arguments.keep))
     wanted = tuple(check for check in selected_checks(config) if check in RULES)
-    return audit(repo, replace(config, select=wanted or config.select), [path])
+    config = replace(config, select=wanted or config.select)
+    if path:
+        return audit(repo, config, [path])
+    # Skills are many, and the checks decide nothing about their moves.
+    files = Facts(repo, config).files
+    report = audit(repo, config, [it.path for it in files if it.role in (*STANDING_ROLES, "document")])
+    return replace(report, files=tuple(it.path for it in files))
 
 
 def _require_sections(report: Report, names: Sequence[str]) -> None:

@@ -23,20 +23,26 @@ from ctxaudit.moves.ownership import has_one_subject, is_personal, why_not_ours
 from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.skills import reference_parts
 from ctxaudit.moves.weighing import Scales
+from ctxaudit.prose.signposts import is_list_of_pointers
 
 _TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.28, 0.36, 0.45, 0.55, 0.75, 1.1, 10.0)
 """These are tried in turn until a budget or a target is met."""
-_USUAL, _AT_TOKENS, _GROWTH = 0.19, 3000, 0.5
+_USUAL, _AT_TOKENS, _GROWTH = 0.26, 5600, 0.5
 """The tolerance for a start of up to this size. The longer the files, the less of them is essential."""
 _FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.36, 0.75
 """Only a target goes further."""
-_LEAN_TOKENS, _LEAN_SHARE = 200, 0.12
+_LEAN_TOKENS, _LEAN_SHARE = 160, 0.12
 """A file that would lose less than this is left as it is."""
-_ONE_SUBJECT = 4
+_ONE_SUBJECT = 5
 """A rule file has one subject, so it is split only for this many times as much."""
 _SKILL_SHARE = 0.15
 """A skill that stays over budget is split only if this much of it goes."""
 _MOST_FOLDER_FILES = 3
+_SURE, _SLIGHT = 0.05, 0.26
+"""Only sure moves are made in a file that was pruned before, or where more would save a slight share."""
+_AMPLE, _AMPLE_IF_SHORT, _LONG_START, _LEAN_START = 0.6, 0.38, 3400, 600
+"""No more is risked once this share is saved. Maintainers who slim a long file save about 60%."""
+_NEVER_LEAN = 400
 _POINTER = 35
 _MOST_POINTERS = 10
 _SURELY = 0.55
@@ -84,7 +90,26 @@ class Chooser:
             chosen = _first(attempts, self._is_enough)
             return _no_more_than_needed(chosen, self._is_enough)
         size = max((sum(file.tokens for file in it.loaded) for it in self._contexts), default=0)
-        return _first((list(self._at_start(tolerance)) for tolerance in _tolerances(size)), self._is_enough)
+        tolerances, sure = _tolerances(size), list(self._at_start(_SURE))
+        if self._was_pruned and self._is_enough(sure):
+            return sure
+        ample = _AMPLE if size >= _LONG_START else _AMPLE_IF_SHORT
+        for tolerance in (it for it in _TOLERANCES if _SURE <= it < tolerances[0]):
+            chosen = sure if tolerance == _SURE else list(self._at_start(tolerance))
+            if self._share_saved(chosen) >= ample and self._is_enough(chosen):
+                return chosen
+        chosen = _first((list(self._at_start(tolerance)) for tolerance in tolerances), self._is_enough)
+        return sure if self._share_saved(chosen) < _SLIGHT and self._is_enough(sure) else chosen
+
+    @property
+    def _was_pruned(self) -> bool:
+        documents = filter(None, (document(self._repo, path) for path in self.editable_at_start))
+        return any(is_list_of_pointers(section.title) for it in documents for section in it.sections)
+
+    def _share_saved(self, chosen: Sequence[Selection]) -> float:
+        """For the agent that gains least, among those with much to gain."""
+        heavy = [it for it in self._contexts if it.tokens > _LEAN_START] or self._contexts
+        return min((1 - self.tokens_after(it, chosen) / it.tokens for it in heavy if it.tokens), default=0)
 
     def _on_demand(self, path: str) -> Selection | None:
         """A skill or a folder's file loads on demand already, so it is split only when it is over budget."""
@@ -177,7 +202,7 @@ class Chooser:
             return []
         selection = scales.select(tolerance, self._needed(path, dropped))
         least = _LEAN_TOKENS * (_ONE_SUBJECT if has_one_subject(scales.file) else 1)
-        least = max(least, min(round(_LEAN_SHARE * estimate(scales.document.text)), 2 * _LEAN_TOKENS))
+        least = max(least, min(round(_LEAN_SHARE * estimate(scales.document.text)), _NEVER_LEAN))
         saved = sum(branch.tokens for branch in selection.branches) - _POINTER
         return [selection] * (saved >= (least if self.wishes.targets is None else 1))
 

@@ -19,15 +19,15 @@ from ctxaudit.moves.ownership import fixed_ranges, has_one_subject
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section, own_lines
 from ctxaudit.moves.stakes import Stakes
 from ctxaudit.moves.units import lines_of, passage_around, units_of
-from ctxaudit.prose.signposts import is_list_of_pointers
+from ctxaudit.prose.signposts import is_list_of_pointers, topic_of
 from ctxaudit.roles import roles_in
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 
 _LIKELY = 0.4
 """Text with this chance of being essential always stays behind when its section moves."""
-_NAMING = 35
+_NAMING = 25
 """A move must pay for its place in a pointer, and for the reader's attention."""
-_PICKING = 50
+_PICKING = 40
 """For a subsection that moves while its parent stays."""
 _GAP = 70
 """For a subsection that stays while its parent moves."""
@@ -44,6 +44,7 @@ _LONG_UNIT = 250
 """A rule or command keeps no more than this in place with it."""
 _LONG_OPENING = 500
 _LONG_LIST_OF_POINTERS, _LONG_MAP, _USED_LIST = 300, 800, 0.1
+_LONG_GUIDE_TO_SKILLS = 600
 _WORTH_A_COPY = 200
 """A section that stays in part is in two places afterwards, so half of it must go, or this much."""
 
@@ -137,7 +138,9 @@ class Scales:
         return not self._is_a_map(section, size) and not is_list_of_pointers(section.title)
 
     def _is_a_map(self, section: Section, size: int) -> bool:
-        """A list of documents. If it moved, they would be two links away."""
+        """A list of documents or skills. If it moved, they would be two links away."""
+        if size < _LONG_GUIDE_TO_SKILLS and topic_of(self.document, section.title) == "agent-tools":
+            return True
         named = [[it for it in self._names(block) if ".md" in it] for block in section.blocks]
         if 2 * sum(map(bool, named)) <= len(named):
             return False

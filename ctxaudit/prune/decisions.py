@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.claims.repeats import repetitions
 from ctxaudit.documents import Document, document
 from ctxaudit.documents.tokens import estimate
@@ -28,7 +29,8 @@ class Decisions(NamedTuple):
 
 def decide(chooser: Chooser, findings: Sequence[Finding]) -> Decisions:
     selections = {selection.file.path: selection for selection in chooser.all()}
-    wanted = [finding for finding in findings if chooser.is_editable(finding.path)]
+    standing = {file.path for file in chooser.facts.files if file.role in STANDING_ROLES}
+    wanted = [it for it in findings if it.path in standing and chooser.is_editable(it.path)]
     proposals: dict[str, list[Proposal]] = {}
     for path, proposal in (*_proposals(chooser, wanted, selections), *_unreported(chooser, selections)):
         proposals.setdefault(path, []).append(proposal)

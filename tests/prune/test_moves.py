@@ -423,3 +423,8 @@ def test_a_release_is_not_taken_for_work_in_the_folder_that_it_edits(tmp_path):
     bumps = "".join(f"- Raise the version in `src/billing/part{n}.ts`.\n" for n in range(4))
     pruned = Pruned(tmp_path, {"AGENTS.md": f"{OPENING}\n{RELEASES}\n{bumps}", **BILLING})
     assert pruned.plan.created == ["docs/agents/releases.md"]
+
+
+def test_a_guide_to_the_skills_stays(tmp_path):
+    guide = "## Skills\n\n" + "".join(f"- `{n}` - {n} module, {n} types, {n} helpers\n" for n in NAMES * 2)
+    assert guide in Pruned(tmp_path, f"{MANUAL}\n{guide}")["AGENTS.md"]
