@@ -16,7 +16,6 @@ from ctxaudit.agents.registry import agent_named
 from ctxaudit.base.messages import listed
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.policy.files import PASTED_SECRET
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.policy.remedies import Remedy
 from ctxaudit.policy.verdicts import FAILING, Attempt, Judgement
@@ -45,8 +44,8 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _is_to_report(gap: Attempt) -> bool:
-    """No setting finds a pasted secret, and `ineffective-setting` reports a hook that is lost after `cd`."""
-    return gap.spelling != PASTED_SECRET and not gap.decision.lapses_after_cd
+    """`ineffective-setting` reports a hook that is lost after `cd`."""
+    return gap.spelling.is_worth_a_finding and not gap.decision.lapses_after_cd
 
 
 def _finding(repo: Repo, guard: Guard) -> Finding:

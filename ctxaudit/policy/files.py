@@ -40,7 +40,9 @@ _ENV_VARIANTS = (
 # Each with the file that it writes unless it is given another.
 _ENV_PULLS = {"vercel env pull": ".env.local", "eas env:pull": ".env.local", "dotenv-vault pull": ".env"}
 _VERBS = {"read": "reading", "edit": "changing", "stage": "committing"}
-PASTED_SECRET = run("git commit -m wip")._replace(pattern="", name="a secret pasted into another file")
+PASTED_SECRET = run("git commit -m wip")._replace(
+    pattern="", name="a secret pasted into another file", is_worth_a_finding=False
+)
 """No rule for a tool call can see this, so only a guard on every commit stops it."""
 
 

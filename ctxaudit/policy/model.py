@@ -40,6 +40,8 @@ class Spelling(NamedTuple):
     """What to call it, where its command does not say."""
     is_everyday: bool = False
     """Whether it is a task such as `build`, which does the thing on the way to other work."""
+    is_worth_a_finding: bool = True
+    """Whether the audit reports a rule for this gap alone. It lowers the verdict either way."""
 
     @property
     def label(self) -> str:

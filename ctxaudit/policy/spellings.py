@@ -168,8 +168,9 @@ DANGERS: Mapping[str, Danger] = {
 
 
 def committing_to(branch: str) -> Danger:
-    adding = (run(line, branch) for line in phrases(f"git commit <-m wip>, git merge <feature>, {_REPLAYS}"))
-    spellings = *adding, *_after_switching_to(branch, "git commit -m wip")
+    adding = run("git commit <-m wip>", branch), run("git merge <feature>", branch)
+    replays = (run(line, branch)._replace(is_worth_a_finding=False) for line in phrases(_REPLAYS))
+    spellings = *adding, *_after_switching_to(branch, "git commit -m wip"), *replays
     aborting = (f"git {verb} --abort" for verb in ("merge", "revert", "cherry-pick", "am"))
     free = (run(line, branch).action for line in (f"git merge origin/{branch}", *aborting))
     neighbours = *_actions("git commit -m wip"), *free

@@ -4,6 +4,7 @@ import pytest
 
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.inventory import context_files
+from ctxaudit.policy.guards import guards
 from ctxaudit.policy.model import is_stopped
 from ctxaudit.policy.suggestion import suggest
 from ctxaudit.policy.verdicts import decide
@@ -300,3 +301,14 @@ def test_whatever_adds_a_commit_to_a_protected_branch(left_open):
     free = ["git pull", "git merge --ff-only origin/main", "git merge --abort", "git merge-base a b"]
     on_main = [Action("run", line, "main") for line in adding + free]
     assert left_open("Never commit to main.", {}, on_main + running(", ".join(adding))) == free + adding
+
+
+@pytest.mark.parametrize(
+    ("denied", "verdict"),
+    [([], "unenforced"), (["Bash(make ship)"], "partial"), (["Bash(make ship)", "Bash(fly *)"], "enforced")],
+)
+def test_a_brief_judgement_gives_the_same_verdict(tmp_path, denied, verdict):
+    settings = {".claude/settings.json": json_text({"permissions": {"deny": denied}})} if denied else {}
+    repo = repo_with(tmp_path, {"CLAUDE.md": DEPLOY, "Makefile": "ship:\n\tfly deploy\n"} | FLY | settings)
+    for is_brief in (True, False):
+        assert [it.verdict for it in guards(repo, context_files(repo), is_brief=is_brief)] == [verdict]

@@ -26,6 +26,7 @@ from typing import Any
 #   "except"        commands or files that stay free
 RULES: list[dict[str, Any]] = []
 
+# All that follows is the same in every project. It reads the call, and starts nothing but `git`.
 WRAPPERS = """*=*, !, {, if, then, elif, else, while, until, do, sudo, env, time, timeout *, nice, nohup,
     exec, command, xargs, bash, sh, zsh, python*, node, tsx, ts-node, ruby, php, npx, bunx, uvx, pnpm, yarn,
     bun, npm exec, pnpm dlx, yarn dlx, uv run, poetry run, pipenv run, bundle exec, cross-env, dotenv,
@@ -39,136 +40,24 @@ READERS = f"{SEARCHERS} cat head tail less more bat nl cut sort diff strings xxd
 WRITERS = "tee rm mv touch truncate"
 
 
-class Checkout:
-    root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    home = os.path.expanduser("~")
-
-    def branch(self, folder: str, previous: bool = False) -> str:
-        query = ["rev-parse", "--abbrev-ref", "@{-1}"] if previous else ["branch", "--show-current"]
-        return subprocess.run(["git", "-C", folder, *query], capture_output=True, text=True).stdout.strip()
-
-    def files(self, pattern: str) -> list[str]:
-        return glob.glob(pattern)
-
-
-class Parser:
-    """Splits a command line into simple commands. A redirect becomes a word such as `>file`, and a pipe
-    one such as `|sh`. Quoted text, comments and here-documents are data."""
-
-    def __init__(self, text: str) -> None:
-        self.text, self.at = text, 0
-        self.commands: list[list[str]] = []
-        self.script(r"\Z")
-
-    def take(self, pattern: str) -> re.Match[str] | None:
-        found = re.compile(pattern, re.DOTALL).match(self.text, self.at)
-        self.at = found.end() if found else self.at
-        return found
-
-    def script(self, closer: str) -> None:
-        words: list[str] = []
-        markers, piped = [], None
-        while self.at < len(self.text) and not self.take(closer):
-            if self.take(r"[ \t]+|\\\n|#[^\n]*"):
-                continue
-            if self.take(r"<<-?(?!<)[ \t]*"):
-                markers.append(self.word())
-            elif redirect := self.take(r"[\d&]?([<>])[<>&|]*[ \t]*"):
-                words.append(redirect[1] + self.word())
-            elif end := self.take(r"\|\||\|&?|[;&()\n]"):
-                if words and end[0] != ")":  # A lone `)` ends a pattern of `case`.
-                    self.commands.append(words)
-                words, piped = [], words if end[0] in ("|", "|&") else None
-                if end[0] == "(":
-                    self.subshell()
-                while end[0] == "\n" and markers:
-                    self.take(rf"(?m).*?^\t*{re.escape(markers.pop(0))}$")
-            else:
-                words.append(self.word())
-                if piped and words[:-1] in ([], ["sudo"]):
-                    piped.append("|" + os.path.basename(words[-1]))
-        self.commands.append(words)
-
-    def subshell(self) -> None:
-        self.commands.append(["pushd", "."])  # A `cd` ends with it.
-        self.script(r"\)")
-        self.commands.append(["popd"])
-
-    def word(self) -> str:
-        parts, quoted = [], False
-        while True:
-            if self.take('"'):
-                quoted = not quoted
-            elif self.take(r"\$\("):
-                self.subshell()
-                parts.append("$")
-            elif inner := self.take("`([^`]*)`"):
-                self.commands += Parser(inner[1]).commands
-            elif piece := self.take(r"\\(.)|(\w+|.)" if quoted else r"'([^']*)'|\\(.)|([^ \t\n;&|()<>])"):
-                parts.append(piece[piece.lastindex or 0])
-            else:
-                return "".join(parts)
-
-
-def is_option(word: str) -> bool:
-    return word.startswith(("-", "+", "|", "<", ">"))
-
-
-def fits(pattern: str, words: list[str], kind: str = "run") -> bool:
-    """`words` are a command, or the one name of a file or tool."""
-    pattern, _, phrase = pattern.partition(" '")
-    name, *wanted = pattern.replace("| ", "|").split() if kind == "run" else [pattern]
-    name = name if name.startswith(("/", "~")) else "*/" + name.removeprefix("./")
-    is_named = fnmatch(words[0], name) or fnmatch(words[0] + "/", name)
-    if not is_named or phrase[:-1].lower() not in " ".join(words).lower():
-        return False
-    letters = [f"-{letter}" for word in words if re.fullmatch("-[a-zA-Z]{2,4}", word) for letter in word[1:]]
-    given = [word.partition("=")[0] for word in words[1:] + letters]
-    has_options = all(any(fnmatch(word, option) for word in given) for option in filter(is_option, wanted))
-    return has_options and bool(list(after([word for word in wanted if not is_option(word)], words[1:])))
-
-
-def after(wanted: list[str], words: list[str]) -> Iterator[list[str]]:
-    """What follows, if the operands start with the wanted ones. Some options may take a value or not."""
-    for at, word in enumerate(words):
-        if not is_option(word):
-            if not wanted:
-                yield words[at:]
-            elif fnmatch(word, wanted[0]):
-                yield from after(wanted[1:], words[at + 1 :])
-            if not at or words[at - 1] not in TAKE_A_VALUE.split():
-                return
-    if not wanted:
-        yield []
-
-
-def unwrapped(words: list[str]) -> Iterator[list[str]]:
-    """The command, and those that it starts, as `sudo`, `npx` or `bash -c` do."""
-    if not words or words[:2] == ["command", "-v"]:
-        return
-    yield words
-    program = os.path.basename(words[0].partition("=")[0]) + "=" * ("=" in words[0])
-    wrappers = [more for name, *more in map(str.split, WRAPPERS.split(",")) if fnmatch(program, name)]
-    inner = [rest for more in wrappers for rest in after(more, words[1:])]
-    if program in TAKE_MANY_TASKS.split():
-        yield from ([words[0], task] for task in words[2:])
-    if program in ("bash", "sh", "zsh") and len(words) > 2 and re.fullmatch(r"-\w*c", words[1]):
-        inner = Parser(words[2]).commands
-    for command in Parser(" ".join(words[1:])).commands if program == "eval" else inner:
-        yield from unwrapped(command)
-
-
-def files_used(words: list[str]) -> Iterator[tuple[str, str]]:
-    program, names = os.path.basename(words[0]), [word for word in words[1:] if not is_option(word)]
-    if program in SEARCHERS.split():
-        # The first operand is a pattern, and these options' values name no file.
-        values = {words[at] for at in range(1, len(words)) if re.fullmatch("-[ABCgm]", words[at - 1])}
-        names = [name for name in names if name not in values][1:]
-    in_place = program == "sed" and any(word.startswith(("-i", "--in-place")) for word in words)
-    read = names if program in READERS.split() else names[:-1] if program == "cp" else []
-    edited = names if program in WRITERS.split() or in_place else names[-1:] if program == "cp" else []
-    yield from (("read", name) for name in read + [word[1:] for word in words if word[:1] == "<"])
-    yield from (("edit", name) for name in edited + [word[1:] for word in words if word[:1] == ">"])
+def answer(rules: list[dict[str, Any]], checkout: Checkout, call: dict[str, Any]) -> tuple[int, str, str]:
+    """The exit status, the output and the error output."""
+    given = call.get("tool_input") or call.get("toolArgs") or {}
+    if isinstance(given, str):
+        given = json.loads(given) if given.startswith("{") else {"text": given}
+    check = CallCheck(rules, checkout, call.get("cwd") or checkout.root)
+    check.use_tool((call.get("tool_name") or call.get("toolName") or "").lower(), given)
+    if not check.broken:
+        return 0, "", ""
+    if denied := [rule["deny"] for rule in check.broken if "deny" in rule]:
+        return 2, "", f"This project's instructions forbid {denied[0]}."
+    reason = f"This project's instructions ask for approval before {check.broken[0]['ask']}."
+    question = {"permissionDecision": "ask", "permissionDecisionReason": reason}
+    replies = {
+        "PreToolUse": {"hookSpecificOutput": {"hookEventName": "PreToolUse", **question}},
+        "BeforeTool": {"decision": "ask", "systemMessage": reason},
+    }
+    return 0, json.dumps(replies.get(call.get("hook_event_name", ""), question)), ""
 
 
 class CallCheck:
@@ -259,24 +148,136 @@ class CallCheck:
         return place
 
 
-def answer(rules: list[dict[str, Any]], checkout: Checkout, call: dict[str, Any]) -> tuple[int, str, str]:
-    """The exit status, the output and the error output."""
-    given = call.get("tool_input") or call.get("toolArgs") or {}
-    if isinstance(given, str):
-        given = json.loads(given) if given.startswith("{") else {"text": given}
-    check = CallCheck(rules, checkout, call.get("cwd") or checkout.root)
-    check.use_tool((call.get("tool_name") or call.get("toolName") or "").lower(), given)
-    if not check.broken:
-        return 0, "", ""
-    if denied := [rule["deny"] for rule in check.broken if "deny" in rule]:
-        return 2, "", f"This project's instructions forbid {denied[0]}."
-    reason = f"This project's instructions ask for approval before {check.broken[0]['ask']}."
-    question = {"permissionDecision": "ask", "permissionDecisionReason": reason}
-    replies = {
-        "PreToolUse": {"hookSpecificOutput": {"hookEventName": "PreToolUse", **question}},
-        "BeforeTool": {"decision": "ask", "systemMessage": reason},
-    }
-    return 0, json.dumps(replies.get(call.get("hook_event_name", ""), question)), ""
+class Checkout:
+    root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    home = os.path.expanduser("~")
+
+    def branch(self, folder: str, previous: bool = False) -> str:
+        query = ["rev-parse", "--abbrev-ref", "@{-1}"] if previous else ["branch", "--show-current"]
+        return subprocess.run(["git", "-C", folder, *query], capture_output=True, text=True).stdout.strip()
+
+    def files(self, pattern: str) -> list[str]:
+        return glob.glob(pattern)
+
+
+def is_option(word: str) -> bool:
+    return word.startswith(("-", "+", "|", "<", ">"))
+
+
+def fits(pattern: str, words: list[str], kind: str = "run") -> bool:
+    """`words` are a command, or the one name of a file or tool."""
+    pattern, _, phrase = pattern.partition(" '")
+    name, *wanted = pattern.replace("| ", "|").split() if kind == "run" else [pattern]
+    name = name if name.startswith(("/", "~")) else "*/" + name.removeprefix("./")
+    is_named = fnmatch(words[0], name) or fnmatch(words[0] + "/", name)
+    if not is_named or phrase[:-1].lower() not in " ".join(words).lower():
+        return False
+    letters = [f"-{letter}" for word in words if re.fullmatch("-[a-zA-Z]{2,4}", word) for letter in word[1:]]
+    given = [word.partition("=")[0] for word in words[1:] + letters]
+    has_options = all(any(fnmatch(word, option) for word in given) for option in filter(is_option, wanted))
+    return has_options and bool(list(after([word for word in wanted if not is_option(word)], words[1:])))
+
+
+def after(wanted: list[str], words: list[str]) -> Iterator[list[str]]:
+    """What follows, if the operands start with the wanted ones. Some options may take a value or not."""
+    for at, word in enumerate(words):
+        if not is_option(word):
+            if not wanted:
+                yield words[at:]
+            elif fnmatch(word, wanted[0]):
+                yield from after(wanted[1:], words[at + 1 :])
+            if not at or words[at - 1] not in TAKE_A_VALUE.split():
+                return
+    if not wanted:
+        yield []
+
+
+def unwrapped(words: list[str]) -> Iterator[list[str]]:
+    """The command, and those that it starts, as `sudo`, `npx` or `bash -c` do."""
+    if not words or words[:2] == ["command", "-v"]:
+        return
+    yield words
+    program = os.path.basename(words[0].partition("=")[0]) + "=" * ("=" in words[0])
+    wrappers = [more for name, *more in map(str.split, WRAPPERS.split(",")) if fnmatch(program, name)]
+    inner = [rest for more in wrappers for rest in after(more, words[1:])]
+    if program in TAKE_MANY_TASKS.split():
+        yield from ([words[0], task] for task in words[2:])
+    if program in ("bash", "sh", "zsh") and len(words) > 2 and re.fullmatch(r"-\w*c", words[1]):
+        inner = Parser(words[2]).commands
+    for command in Parser(" ".join(words[1:])).commands if program == "eval" else inner:
+        yield from unwrapped(command)
+
+
+def files_used(words: list[str]) -> Iterator[tuple[str, str]]:
+    program, names = os.path.basename(words[0]), [word for word in words[1:] if not is_option(word)]
+    if program in SEARCHERS.split():
+        # The first operand is a pattern, and these options' values name no file.
+        values = {words[at] for at in range(1, len(words)) if re.fullmatch("-[ABCgm]", words[at - 1])}
+        names = [name for name in names if name not in values][1:]
+    in_place = program == "sed" and any(word.startswith(("-i", "--in-place")) for word in words)
+    read = names if program in READERS.split() else names[:-1] if program == "cp" else []
+    edited = names if program in WRITERS.split() or in_place else names[-1:] if program == "cp" else []
+    yield from (("read", name) for name in read + [word[1:] for word in words if word[:1] == "<"])
+    yield from (("edit", name) for name in edited + [word[1:] for word in words if word[:1] == ">"])
+
+
+class Parser:
+    """Splits a command line into simple commands. A redirect becomes a word such as `>file`, and a pipe
+    one such as `|sh`. Quoted text, comments and here-documents are data."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+        self.commands: list[list[str]] = []
+        self.script(r"\Z")
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        found = re.compile(pattern, re.DOTALL).match(self.text, self.at)
+        self.at = found.end() if found else self.at
+        return found
+
+    def script(self, closer: str) -> None:
+        words: list[str] = []
+        markers, piped = [], None
+        while self.at < len(self.text) and not self.take(closer):
+            if self.take(r"[ \t]+|\\\n|#[^\n]*"):
+                continue
+            if self.take(r"<<-?(?!<)[ \t]*"):
+                markers.append(self.word())
+            elif redirect := self.take(r"[\d&]?([<>])[<>&|]*[ \t]*"):
+                words.append(redirect[1] + self.word())
+            elif end := self.take(r"\|\||\|&?|[;&()\n]"):
+                if words and end[0] != ")":  # A lone `)` ends a pattern of `case`.
+                    self.commands.append(words)
+                words, piped = [], words if end[0] in ("|", "|&") else None
+                if end[0] == "(":
+                    self.subshell()
+                while end[0] == "\n" and markers:
+                    self.take(rf"(?m).*?^\t*{re.escape(markers.pop(0))}$")
+            else:
+                words.append(self.word())
+                if piped and words[:-1] in ([], ["sudo"]):
+                    piped.append("|" + os.path.basename(words[-1]))
+        self.commands.append(words)
+
+    def subshell(self) -> None:
+        self.commands.append(["pushd", "."])  # A `cd` ends with it.
+        self.script(r"\)")
+        self.commands.append(["popd"])
+
+    def word(self) -> str:
+        parts, quoted = [], False
+        while True:
+            if self.take('"'):
+                quoted = not quoted
+            elif self.take(r"\$\("):
+                self.subshell()
+                parts.append("$")
+            elif inner := self.take("`([^`]*)`"):
+                self.commands += Parser(inner[1]).commands
+            elif piece := self.take(r"\\(.)|(\w+|.)" if quoted else r"'([^']*)'|\\(.)|([^ \t\n;&|()<>])"):
+                parts.append(piece[piece.lastindex or 0])
+            else:
+                return "".join(parts)
 
 
 if __name__ == "__main__":
