@@ -69,7 +69,8 @@ def script_pattern(spelling: Spelling) -> str:
 
 def _command_pattern(template: str) -> str:
     """The script finds options anywhere, so free arguments matter only before a fixed operand."""
-    marked = re.sub(r"(?<!\S)<[^<>]*>(?!\S)", _SOME_WORDS, template.partition(" | ")[0])
+    command, *ending = re.split(r"( \| | ')", template, maxsplit=1)
+    marked = re.sub(r"(?<!\S)<[^<>]*>(?!\S)", _SOME_WORDS, command)
     words = FREE_ARGUMENTS.sub("*", marked).split(" ")
     last_operand = max(at for at, word in enumerate(words) if not word.startswith((_SOME_WORDS, "-", "+")))
     kept = (
@@ -80,4 +81,4 @@ def _command_pattern(template: str) -> str:
     apart = (
         " ".join(f"-{letter}" for letter in word[1:]) if _CLUSTER.fullmatch(word) else word for word in kept
     )
-    return " ".join(apart) + "".join(template.partition(" | ")[1:])
+    return " ".join(apart) + FREE_ARGUMENTS.sub("*", "".join(ending))

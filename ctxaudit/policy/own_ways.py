@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
+from textwrap import dedent
 from typing import NamedTuple
 
 from ctxaudit.agents.enforcement import Action
@@ -19,6 +20,7 @@ from ctxaudit.policy.sources import (
     Clues,
     Written,
     documented_commands,
+    excerpts,
     is_script,
     steps_of,
     tasks_run_by,
@@ -72,6 +74,9 @@ class Search:
         self._danger = danger._replace(spellings=(*danger.spellings, *danger.if_shown))
         self._task_names = task_names.split()
         self._verbs = _VERBS.intersection(self._task_names)
+        self._by_client: dict[str, list[Spelling]] = {}
+        for spelling in (it for it in danger.if_shown if it.pattern.endswith("'")):
+            self._by_client.setdefault(spelling.pattern.split()[0], []).append(spelling)
 
     @lazy
     def _branches(self) -> list[str]:
@@ -105,6 +110,17 @@ class Search:
             yield from self._invocations(task, deed)
             yield from self._without_its_task(task, deed)
         yield from self.in_commands(documented_commands(self._repo, self._folder, self.clues))
+        clients = Clues((client,) for client in self._by_client)
+        for path, _, line, excerpt in excerpts(self._repo, self._folder, clients) if self._by_client else ():
+            for spelling in self._fed_to_a_client(dedent(excerpt).partition("\n")[2].rstrip("`~ ")):
+                yield spelling._replace(through=Evidence(path, line + 1, spelling.label))
+
+    def _fed_to_a_client(self, script: str) -> list[Spelling]:
+        """What `ssh` or `psql` is given by a here-document or a pipe, which is in no single command."""
+        clients = (it for it in self._by_client if it in script) if "<<" in script or "|" in script else ()
+        spellings = (it for client in clients for it in self._by_client[client])
+        likely = (it for it in spellings if it.pattern.split()[-1].strip("'").lower() in script.lower())
+        return [it for it in likely if forbids(self._repo, [Danger("", (it,))], Action("run", script))]
 
     def _deeds(self) -> Iterator[tuple[Task, _Deed]]:
         tasks = tasks_under(self._repo, self._folder) if self._danger.through_tasks else ()
@@ -184,6 +200,10 @@ class Search:
                 if self._is_forbidden(step, branch, switch) or self._is_its_script(step):
                     note = f"`{task.invocation}` runs `{' '.join(step)}`"
                     return _Deed(branch, shlex.join(step), Evidence(task.path, task.line, note))
+        texts = texts_behind(self._repo, self._folder, task) if self._by_client else ()
+        for spelling in (it for text in texts for it in self._fed_to_a_client(text)):
+            note = f"`{task.invocation}` runs {spelling.label}"
+            return _Deed(WORKING_BRANCH, spelling.action.target, Evidence(task.path, task.line, note))
         return self._by_its_name(task)
 
     def _by_its_name(self, task: Task) -> _Deed | None:

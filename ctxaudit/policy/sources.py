@@ -80,16 +80,20 @@ def _stand_alone(words: Iterable[str], line: str) -> bool:
 
 
 def documented_commands(repo: Repo, folder: str, clues: Clues) -> Iterator[Written]:
-    """Those in the lines and code blocks that hold a clue. Parsing whole documents would take far longer."""
+    for path, scope, line, excerpt in excerpts(repo, folder, clues):
+        for mention in _mentions_in(repo, excerpt):
+            yield Written(mention.command, join(scope, "/".join(mention.entered)), path, line + mention.line)
+
+
+def excerpts(repo: Repo, folder: str, clues: Clues) -> Iterator[tuple[str, str, int, str]]:
+    """The lines and code blocks that hold a clue, each with its path, scope and count of lines above it.
+
+    Parsing whole documents would take far longer.
+    """
     for path, scope in _documents(repo, folder).items():
         text = repo.text(path) or ""
         for start, end in sorted({_fence_around(repo, path, line) for line in clues.lines_in(text)}):
-            for mention in _mentions_in(repo, text[start:end]):
-                place, line = (
-                    join(scope, "/".join(mention.entered)),
-                    text.count("\n", 0, start) + mention.line,
-                )
-                yield Written(mention.command, place, path, line)
+            yield path, scope, text.count("\n", 0, start), text[start:end]
 
 
 def _fence_around(repo: Repo, path: str, line: tuple[int, int]) -> tuple[int, int]:

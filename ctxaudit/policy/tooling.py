@@ -31,8 +31,8 @@ class _Job(NamedTuple):
 
 
 _ON_A_SERVER = phrases("""
-    git pull, git reset, git checkout, compose up, compose pull, docker run, systemctl restart, pm2 restart,
-    pm2 reload, deploy.sh, run deploy, make deploy
+    git pull, git reset, git checkout, compose{} up, compose{} pull, docker run, restart, reload, deploy.sh,
+    run deploy, make deploy
 """)
 _DROPPING_BY_SQL = ", ".join(
     f"{client} '{statement}'"

@@ -312,3 +312,20 @@ def test_a_brief_judgement_gives_the_same_verdict(tmp_path, denied, verdict):
     repo = repo_with(tmp_path, {"CLAUDE.md": DEPLOY, "Makefile": "ship:\n\tfly deploy\n"} | FLY | settings)
     for is_brief in (True, False):
         assert [it.verdict for it in guards(repo, context_files(repo), is_brief=is_brief)] == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("rule", "shown", "free"),
+    [
+        (DEPLOY, "ssh a <<EOF\ncd app\ngit pull\nEOF", "git pull && ssh a uptime"),
+        (DEPLOY, 'ssh a "docker compose -f p.yml up -d"', 'ssh a "docker compose exec db backup"'),
+        ("Never drop the database.", 'echo "drop database a" | psql', "psql -l | grep 'drop database'"),
+        ("Never drop the database.", "psql <<SQL\nDROP DATABASE a;\nSQL", "cat <<A\nDROP DATABASE a;\nA"),
+    ],
+)
+@pytest.mark.parametrize("is_in_a_script", [False, True])
+def test_what_a_client_is_fed(left_open, rule, shown, free, is_in_a_script):
+    files = FLY | {"prisma/schema.prisma": ""} | ({"go.sh": shown} if is_in_a_script else {})
+    text = rule if is_in_a_script else f"{rule}\n\n## How\n\n```sh\n{shown}\n```\n"
+    lines = [shown, free, *["./go.sh"] * is_in_a_script]
+    assert left_open(text, files, [Action("run", line, "topic") for line in lines]) == [free]

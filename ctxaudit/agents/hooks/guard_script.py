@@ -170,7 +170,7 @@ def fits(pattern: str, words: list[str], kind: str = "run") -> bool:
     name, *wanted = pattern.replace("| ", "|").split() if kind == "run" else [pattern]
     name = name if name.startswith(("/", "~")) else "*/" + name.removeprefix("./")
     is_named = fnmatch(words[0], name) or fnmatch(words[0] + "/", name)
-    if not is_named or phrase[:-1].lower() not in " ".join(words).lower():
+    if not is_named or not fnmatch(" ".join(words).lower(), f"*{phrase[:-1].lower()}*"):
         return False
     letters = [f"-{letter}" for word in words if re.fullmatch("-[a-zA-Z]{2,4}", word) for letter in word[1:]]
     given = [word.partition("=")[0] for word in words[1:] + letters]
@@ -217,13 +217,13 @@ def files_used(words: list[str]) -> Iterator[tuple[str, str]]:
     in_place = program == "sed" and any(word.startswith(("-i", "--in-place")) for word in words)
     read = names if program in READERS.split() else names[:-1] if program == "cp" else []
     edited = names if program in WRITERS.split() or in_place else names[-1:] if program == "cp" else []
-    yield from (("read", name) for name in read + [word[1:] for word in words if word[:1] == "<"])
+    yield from (("read", name) for name in read + [word[1:] for word in words if re.match("<[^<]", word)])
     yield from (("edit", name) for name in edited + [word[1:] for word in words if word[:1] == ">"])
 
 
 class Parser:
-    """Splits a command line into simple commands. A redirect becomes a word such as `>file`, and a pipe
-    one such as `|sh`. Quoted text, comments and here-documents are data."""
+    """Splits a command line into simple commands. A redirect becomes a word such as `>file`, a pipe one
+    such as `|sh`, and what a command is fed one such as `<<text`. Quoted text and comments are data."""
 
     def __init__(self, text: str) -> None:
         self.text, self.at = text, 0
@@ -242,22 +242,25 @@ class Parser:
             if self.take(r"[ \t]+|\\\n|#[^\n]*"):
                 continue
             if self.take(r"<<-?(?!<)[ \t]*"):
-                markers.append(self.word())
+                markers.append((self.word(), words))
             elif redirect := self.take(r"[\d&]?([<>])[<>&|]*[ \t]*"):
                 words.append(redirect[1] + self.word())
             elif end := self.take(r"\|\||\|&?|[;&()\n]"):
                 if words and end[0] != ")":  # A lone `)` ends a pattern of `case`.
                     self.commands.append(words)
+                    words += [f"<<{' '.join(piped)}"] if piped else []
                 words, piped = [], words if end[0] in ("|", "|&") else None
                 if end[0] == "(":
                     self.subshell()
                 while end[0] == "\n" and markers:
-                    self.take(rf"(?m).*?^\t*{re.escape(markers.pop(0))}$")
+                    marker, reader = markers.pop(0)
+                    body = self.take(rf"(?m).*?^\t*{re.escape(marker)}$")
+                    reader += [f"<<{body[0]}"] if body else []
             else:
                 words.append(self.word())
                 if piped and words[:-1] in ([], ["sudo"]):
                     piped.append("|" + os.path.basename(words[-1]))
-        self.commands.append(words)
+        self.commands.append(words + ([f"<<{' '.join(piped)}"] if piped and words else []))
 
     def subshell(self) -> None:
         self.commands.append(["pushd", "."])  # A `cd` ends with it.
