@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import takewhile
 from operator import attrgetter, contains
@@ -21,11 +21,9 @@ class _Step:
     """One element of a pattern."""
 
     def __init__(self, text: str, notation: Notation) -> None:
-        parts = _STEP.fullmatch(text.replace("...", "_*"))
-        assert parts
-        self.name, negated, body, repeat = parts.groups("")
-        self.shape = re.compile(body[1:-1]) if len(body) > 2 and body[0] == body[-1] == "/" else None
-        self.tags, phrases = notation.choices(() if self.shape or body == "_" else tuple(body.split("|")))
+        self.name, negated, body, repeat = _parts_of(text)
+        self.shape = re.compile(body[1:-1]) if _is_a_shape(body) else None
+        self.tags, phrases = notation.choices("" if self.shape or body == "_" else body)
         self.least, self.most = _REPEATS[repeat]
         self.is_negated = bool(negated) or body == "_"
         self.phrases: dict[str, list[Sequence[str]]] = {}
@@ -35,8 +33,6 @@ class _Step:
         self.first = self.tags.union(self.phrases) if phrases else self.tags
         """What it can start with, unless it is negated or a shape."""
         self.is_worded = not self.is_negated and not self.shape
-        self.needs = _needs(self.tags, phrases) if self.least and self.is_worded else []
-        """A text in which the step can be taken has a tag from each of these."""
 
     def ends(self, tokens: Sequence[Token], at: int) -> Sequence[int]:
         """Where one occurrence that starts here can end, the furthest first."""
@@ -60,7 +56,13 @@ class _Sequence:
     def __init__(self, text: str, notation: Notation) -> None:
         written = _WRITTEN.findall(text) if "`" in text else text.split()
         self.opens, self.closes = written[0] == "^", written[-1] == "$"
-        self.steps = [notation.step(each) for each in written[self.opens : len(written) - self.closes]]
+        self.written = written[self.opens : len(written) - self.closes]
+        self._notation = notation
+
+    @lazy
+    def steps(self) -> Sequence[_Step]:
+        """Most patterns are never tried, so they are not read until then."""
+        return [*map(self._notation.step, self.written)]
 
     @lazy
     def first(self) -> frozenset[str]:
@@ -103,13 +105,24 @@ class Notation:
     """Reads the steps of one file's patterns, each only once."""
 
     def __init__(self, classes: Mapping[str, str]) -> None:
-        self._classes = classes
         self.step = cache(lambda text: _Step(text, self))
-        self.choices = cache(self._read_choices)
+        self.needs = cache(self._needs)
+        self.choices = cache(lambda body: self._read_choices(body.split("|") if body else ()))
+        self._class = cache(
+            lambda name: self._read_choices(entries(classes[name]) if name in classes else word_class(name))
+        )
 
-    def _read_choices(
-        self, choices: tuple[str, ...] | frozenset[str]
-    ) -> tuple[frozenset[str], list[Sequence[str]]]:
+    def _needs(self, text: str) -> Sequence[frozenset[str]]:
+        """A text in which this step can be taken has a tag from each of these."""
+        _, negated, body, repeat = _parts_of(text)
+        if negated or repeat or body == "_" or _is_a_shape(body):
+            return ()
+        words, phrases = self.choices(body)
+        # Each phrase is stood for by its rarest word, and then by its next rarest.
+        ranked = [sorted(phrase, key=_rarity, reverse=True) for phrase in phrases]
+        return [words.union([each[rank] for each in ranked]) for rank in (0, 1)] if phrases else [words]
+
+    def _read_choices(self, choices: Iterable[str]) -> tuple[frozenset[str], list[Sequence[str]]]:
         """Those of one word, and those of several."""
         tags: set[str] = set()
         phrases: list[Sequence[str]] = []
@@ -118,9 +131,7 @@ class Notation:
                 tags.add(choice)
             elif choice.startswith(("@", "=@")):
                 exact, _, name = choice.partition("@")
-                words, longer = self.choices(
-                    entries(self._classes[name]) if name in self._classes else word_class(name)
-                )
+                words, longer = self._class(name)
                 tags.update([exact + word for word in words] if exact else words)
                 phrases += [[exact + first, *rest] for first, *rest in longer] if exact else longer
             elif len(parts := choice.replace("-", " ").split()) > 1:
@@ -130,12 +141,18 @@ class Notation:
         return frozenset(tags), phrases
 
 
-def _needs(words: frozenset[str], phrases: Sequence[Sequence[str]]) -> list[frozenset[str]]:
-    """Each phrase is stood for by its rarest word, and then by its next rarest."""
-    ranked = [sorted(phrase, key=_rarity, reverse=True) for phrase in phrases]
-    return [words.union([each[rank] for each in ranked]) for rank in (0, 1)] if phrases else [words]
+def _parts_of(step: str) -> Sequence[str]:
+    """Its name, its `!`, its choices, and how often it repeats."""
+    parts = _STEP.fullmatch(step.replace("...", "_*"))
+    assert parts
+    return parts.groups("")
 
 
+def _is_a_shape(body: str) -> bool:
+    return len(body) > 2 and body[0] == body[-1] == "/"
+
+
+@cache
 def _rarity(word: str) -> int:
     return 0 if word in word_class("common") else len(word)
 
@@ -145,7 +162,7 @@ class Pattern:
 
     def __init__(self, text: str, notation: Notation) -> None:
         self.parts = [_Sequence(part, notation) for part in text.split(" & ")]
-        self.needs = [need for part in self.parts for step in part.steps for need in step.needs]
+        self.needs = [need for part in self.parts for step in part.written for need in notation.needs(step)]
         """A text that it matches has a tag from each of these."""
 
     @lazy

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.prose.actions import Act, WeighedAct, acts_in
+from ctxaudit.prose.actions import Act, WeighedAct, acts_in, may_name_an_act
 from ctxaudit.prose.commands import mentions, mentions_in
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import (
@@ -92,7 +92,9 @@ def _in_block(document: Document, block: Block) -> Iterator[Rule]:
     if block.kind == "code":
         is_restricting = is_restricting or _may_restrict_in_comments(block)
         yield from _in_code(document, block) if is_restricting else ()
-    elif is_restricting or "care" in possible_rules(document, block, rules("safety")):
+        return
+    safety = possible_rules(document, block, rules("safety"))
+    if "care" in safety or (is_restricting and ("advice" in safety or may_name_an_act(document, block))):
         for clause in (each for each in clauses_of(document, block) if each.sentence[-1].stop != "?"):
             if acts := list(dict.fromkeys(_acts(clause))) or list(_advice(clause)):
                 yield _rule(clause, acts)

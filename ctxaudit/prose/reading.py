@@ -17,7 +17,7 @@ from ctxaudit.prose.force import governor_of, own_force
 from ctxaudit.prose.lexicons import ENGLISH
 from ctxaudit.prose.match import Match, Rules, rules
 from ctxaudit.prose.status import Status, status_in
-from ctxaudit.prose.tokens import TAGS_OF, Tags, Tokenised, possible_tags, tokenise
+from ctxaudit.prose.tokens import TAGS_OF, Tags, Tokenised, may_be_foreign, possible_tags, tokenise
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|<-|←)\s*(.*)")
 _COMMENT_REACH = 12
@@ -126,7 +126,7 @@ def language_of(document: Document) -> str:
     """As a code such as "en" or "ja". A block that shows another language is read in that."""
     middle = max(0, (len(document.body) - _SAMPLE) // 2)
     sample = document.body[middle : middle + _SAMPLE]
-    return ENGLISH if possible_tags(sample) else tokenise(sample).language
+    return tokenise(sample).language if may_be_foreign(sample) else ENGLISH
 
 
 @fact
@@ -213,17 +213,18 @@ def find(document: Document, wanted: Rules) -> Iterator[tuple[Clause, Match]]:
 @fact
 def blocks_with(document: Document, wanted: Rules) -> Mapping[Block, frozenset[str]]:
     """The blocks that may hold a match, each with the names of the rules. Others need not be tokenised."""
-    words = _words_by_block(document)
+    words = words_by_block(document)
     return {block: names for block in words if (names := wanted.possible_in(words[block]))}
 
 
 def possible_rules(document: Document, block: Block, wanted: Rules) -> frozenset[str]:
     """The names of the rules that have a pattern all of whose words are in the block."""
-    return wanted.possible_in(_words_by_block(document).get(block, ()))
+    return wanted.possible_in(words_by_block(document).get(block, ()))
 
 
 @fact
-def _words_by_block(document: Document) -> dict[Block, list[Tags]]:
+def words_by_block(document: Document) -> Mapping[Block, Sequence[Tags]]:
+    """The tags that each word of a block of prose may have."""
     is_english = language_of(document) == ENGLISH
     return {
         block: (is_english and possible_tags(block.text))
@@ -235,21 +236,21 @@ def _words_by_block(document: Document) -> dict[Block, list[Tags]]:
 
 def may_restrict(document: Document, block: Block) -> bool:
     """Cheap. False if neither the block's words nor those above it can make a ban or ask for approval."""
-    if _has_restricting_words(document, block):
+    if has_restricting_words(document, block):
         return True
     return block.kind != "paragraph" and any(
         _restricts(document, each) for each in blocks_above(document, block)
     )
 
 
-def _has_restricting_words(document: Document, block: Block) -> bool:
+def has_restricting_words(document: Document, block: Block) -> bool:
     names = blocks_with(document, rules("force")).get(block, _NO_RULES)
     return not names.isdisjoint((*RESTRICTING, "consent", "confirm", "no"))
 
 
 @fact
 def _restricts(document: Document, lead_in: Block) -> bool:
-    said = clauses_of(document, lead_in) if _has_restricting_words(document, lead_in) else ()
+    said = clauses_of(document, lead_in) if has_restricting_words(document, lead_in) else ()
     return any(each.force in RESTRICTING and (each.is_open or each.awaits_objects) for each in said)
 
 

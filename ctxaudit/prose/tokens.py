@@ -151,6 +151,12 @@ def raw_words(text: str) -> list[bytes]:
     return text.encode("utf-8", "replace").translate(_RAW).split()
 
 
+def may_be_foreign(text: str) -> bool:
+    """Cheap. False if `tokenise` would take it for English."""
+    words = set(text.lower().encode("utf-8", "replace").translate(_RAW).decode().replace("'", " ").split())
+    return lexicons.shows_another_language(words) or bool(lexicons.script_language(text))
+
+
 def possible_tags(text: str) -> list[Tags] | None:
     """Quicker than `tokenise`: all the tags of its tokens, and a few more. None if it is not all English."""
     parts = text.lower().split("`")
@@ -186,7 +192,8 @@ def _tags_between_spaces(text: str) -> Tags:
 
 def words_in(text: str) -> list[str]:
     """In lower case and not translated, without punctuation. Code is parted at its spaces."""
-    said = (token.text for token in map(_token, _PIECE.findall(text)) if _is_a_word(token))
+    tokens = map(_token, _PIECE.findall(text))
+    said = [token.text for token in tokens if token.word[:1].isalnum() or token.word == CODE]
     return " ".join(said).lower().split()
 
 
@@ -195,10 +202,6 @@ def word_count(text: str) -> int:
     words = words_in(text)
     unspaced = [] if text.isascii() else [word for word in words if "\u0e00" <= word[0] < "\uac00"]
     return len(words) - len(unspaced) + sum(map(len, unspaced)) // _CHARACTERS_PER_WORD
-
-
-def _is_a_word(token: Token) -> bool:
-    return token.word[:1].isalnum() or token.is_code
 
 
 @lru_cache(maxsize=1 << 16)

@@ -95,7 +95,8 @@ def _main_languages(repo: Repo, reach: Reach, demand: Demand) -> ByLanguage:
     """A rule that several languages have is judged on the main ones, the commonest first."""
     rivals = _meant(main_sources(repo, reach) or _yet_to_come(repo, reach), demand)
     if demand.languages and not rivals:
-        rivals = _meant(all_sources(repo, reach), demand)  # Only the tests are in that language.
+        # Only the tests are in that language.
+        rivals = _meant(all_sources(repo, reach, demand.languages), demand)
     floor = _MAIN_SHARE * sum(map(len, rivals.values()))
     ranked = sorted(rivals.items(), key=lambda pair: -len(pair[1]))
     return {language: paths for language, paths in ranked if len(paths) >= floor}

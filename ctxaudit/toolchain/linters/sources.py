@@ -35,11 +35,11 @@ def main_sources(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
 
 
 @fact
-def all_sources(repo: Repo, reach: Reach) -> Mapping[str, Sequence[str]]:
+def all_sources(repo: Repo, reach: Reach, languages: tuple[str, ...] = ()) -> Mapping[str, Sequence[str]]:
     """With tests and scripts, but without other projects' code, generated code and tools' configuration."""
     found = {}
-    for language, suffixes in SUFFIXES.items():
-        paths = _within(repo.with_suffix(*suffixes), reach, len(repo.files))
+    for language in (each for each in SUFFIXES if each in languages or not languages):
+        paths = _within(repo.with_suffix(*SUFFIXES[language]), reach, len(repo.files))
         if written := [path for path in paths if not (_NOT_SOURCE.search(path) or is_foreign(path))]:
             found[language] = written
     return found
