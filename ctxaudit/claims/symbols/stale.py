@@ -63,16 +63,17 @@ class Stale(NamedTuple):
         """A name that is only an example, or is in any doubt, misleads less."""
         _, document, symbol, _ = self.absence
         is_plain = _status(document, symbol) == "present" and not is_in_doubt(*place_of(document, symbol))
-        return self.is_proven and is_plain and symbol.is_marked and not symbol.is_a_variable
+        may_be_anothers = symbol.is_a_variable or "foreign" in said_of(document, symbol)
+        return self.is_proven and is_plain and symbol.is_marked and not may_be_anothers
 
     @property
     def is_proven(self) -> bool:
-        """A library or a tool of the agent may have the name of something that the code once had."""
+        """A tool of the agent, or its variable, may have the name of something that the code once had."""
         _, document, symbol, _ = self.absence
         if not (self.past and self.past.is_defined and self.past.path.endswith(symbol.file)):
             return False
         return self.past.path in self.named_files or not (
-            is_a_tools(symbol.name) or "foreign" in said_of(document, symbol)
+            is_a_tools(symbol.name) or "a tool" in said_of(document, symbol)
         )
 
 
