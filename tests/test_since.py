@@ -104,6 +104,12 @@ def test_what_remains_of_a_copied_file_is_not_new(since):
     assert (new, rest["old"]) == ([], 2)
 
 
+def test_a_subject_that_loses_its_commands_is_listed_once(since):
+    base = {**BASE, "CLAUDE.md": NOTES + "- After a merge, run `npm test` again.\n"}
+    _, rest = since(base, {"CLAUDE.md": "# Shop\n\n- Never force-push.\n"})
+    assert [it["text"] for it in rest["deleted"]] == ["`npm test`"]
+
+
 def test_a_suppressed_finding_is_a_waiver_and_not_a_fix(since):
     new, rest = since(
         BASE, {"CLAUDE.md": NOTES.replace("gone`.", "gone`. <!-- ctxaudit: ignore stale-command -->")}

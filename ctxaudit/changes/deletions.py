@@ -9,6 +9,7 @@ from ctxaudit.auditor.report import Deletion, Report
 from ctxaudit.claims.commands.given import given_subjects, giving_mentions
 from ctxaudit.documents import document
 from ctxaudit.policy.guards import Guard, guards
+from ctxaudit.prose.commands import mentions
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.tasks.real import real_command
 
@@ -61,9 +62,13 @@ def _likeness(one: Guard, other: Guard) -> float:
 
 def _lost_commands(old_repo: Repo, old: list[str], new_repo: Repo, new: list[str]) -> Iterator[Deletion]:
     """A command is needed when it was the last one for a subject that the repository still has."""
-    remaining = (document(new_repo, path) for path in new)
-    given = {subject for parsed in remaining if parsed for subject in given_subjects(new_repo, parsed, "")}
+    remaining = list(filter(None, (document(new_repo, path) for path in new)))
+    given = {subject for parsed in remaining for subject in given_subjects(new_repo, parsed, "")}
+    still_there = {mention.text for parsed in remaining for mention in mentions(parsed)}
     for parsed in filter(None, (document(old_repo, path) for path in old)):
         for mention, subjects in giving_mentions(old_repo, parsed, ""):
-            if any(real_command(new_repo, subject) for subject in subjects - given):
+            lost = {subject for subject in subjects - given if real_command(new_repo, subject)}
+            if lost and mention.text not in still_there:
+                # One command for each subject is enough to show what went.
+                given |= lost
                 yield Deletion("command", parsed.path, mention.line, f"`{mention.text}`")

@@ -36,7 +36,7 @@ def _by_cause(report: Report) -> Iterable[list[Finding]]:
     """Findings that say the same are given once, with their places."""
     groups: dict[tuple[str, ...], list[Finding]] = {}
     for it in report.findings:
-        groups.setdefault((it.rule, wording.level(report, it), it.message, it.fix), []).append(it)
+        groups.setdefault((it.rule, wording.level(report, it), it.message), []).append(it)
     return groups.values()
 
 
@@ -97,7 +97,8 @@ def _finding(report: Report, alike: Sequence[Finding], blob_url: str) -> str:
     lines = [f"- {heading}: {prose(shortened(finding.message, _LONGEST_TEXT))}{stake}"]
     for item in _evidence(report, finding):
         lines.append(f"  - Evidence: {_place(item, blob_url)} {prose(shortened(item.note, _LONGEST_TEXT))}")
-    lines.append(f"  - Fix: {prose(shortened(advice, _LONGEST_TEXT))}")
+    label = "Fix" if all(it.fix == finding.fix for it in alike) else "Fix for the first"
+    lines.append(f"  - {label}: {prose(shortened(advice, _LONGEST_TEXT))}")
     if to_paste:
         lines.append(fenced(shortened(to_paste, 4000), indent="    "))
     return "\n".join(lines)
