@@ -36,7 +36,8 @@ def token_changes(report: Report) -> list[str]:
             titles.setdefault((change.added, change.after), []).append(change.title)
     budget = report.facts.config.budgets.always_loaded_tokens
     return [
-        f"{added:+,} token{'s' * (abs(added) > 1)} on every {listed(names)} start, now {after:,} of {budget:,}"
+        f"{'+-'[added < 0]}{count(abs(added), 'token')} on every {listed(names)} start, "
+        f"now {after:,} of {budget:,}"
         for (added, after), names in sorted(titles.items(), key=lambda item: -abs(item[0][0]))
     ]
 
