@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 
 from ctxaudit.agents.imports import Import
@@ -27,10 +27,12 @@ from ctxaudit.prose.signposts import is_list_of_pointers
 
 _TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.28, 0.36, 0.45, 0.55, 0.75, 1.1, 10.0)
 """These are tried in turn until a budget or a target is met."""
-_USUAL, _AT_TOKENS, _GROWTH = 0.26, 5600, 0.5
-"""The tolerance for a start of up to this size. The longer the files, the less of them is essential."""
+_USUAL, _FOR_AN_AMPLE_SHARE = 0.25, 0.45
+"""The second is for a long start only, and only if it gets there."""
 _FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.36, 0.75
 """Only a target goes further."""
+_TOWARDS_A_BUDGET = (_USUAL, *(it for it in _TOLERANCES if _USUAL < it <= _TO_MEET_A_BUDGET), _FOR_A_BUDGET)
+"""They end on a lower one, so that text which may be essential is not given up in vain."""
 _LEAN_TOKENS, _LEAN_SHARE = 160, 0.12
 """A file that would lose less than this is left as it is."""
 _ONE_SUBJECT = 5
@@ -40,7 +42,7 @@ _SKILL_SHARE = 0.15
 _MOST_FOLDER_FILES = 3
 _SURE, _SLIGHT = 0.05, 0.26
 """Only sure moves are made in a file that was pruned before, or where more would save a slight share."""
-_AMPLE, _AMPLE_IF_SHORT, _LONG_START, _LEAN_START = 0.6, 0.38, 3400, 600
+_AMPLE, _AMPLE_IF_SHORT, _LONG_START, _LEAN_START = 0.58, 0.36, 3400, 600
 """No more is risked once this share is saved. Maintainers who slim a long file save about 60%."""
 _NEVER_LEAN = 400
 _POINTER = 35
@@ -89,16 +91,16 @@ class Chooser:
             attempts = chain([[]], (list(self._at_start(tolerance)) for tolerance in _TOLERANCES))
             chosen = _first(attempts, self._is_enough)
             return _no_more_than_needed(chosen, self._is_enough)
-        size = max((sum(file.tokens for file in it.loaded) for it in self._contexts), default=0)
-        tolerances, sure = _tolerances(size), list(self._at_start(_SURE))
+        attempt = cache(lambda tolerance: list(self._at_start(tolerance)))
+        sure = attempt(_SURE)
         if self._was_pruned and self._is_enough(sure):
             return sure
-        ample = _AMPLE if size >= _LONG_START else _AMPLE_IF_SHORT
-        for tolerance in (it for it in _TOLERANCES if _SURE <= it < tolerances[0]):
-            chosen = sure if tolerance == _SURE else list(self._at_start(tolerance))
+        is_long = any(sum(file.tokens for file in it.loaded) >= _LONG_START for it in self._contexts)
+        ample, furthest = (_AMPLE, _FOR_AN_AMPLE_SHARE) if is_long else (_AMPLE_IF_SHORT, _USUAL)
+        for chosen in (attempt(it) for it in _TOLERANCES if _SURE <= it <= furthest):
             if self._share_saved(chosen) >= ample and self._is_enough(chosen):
                 return chosen
-        chosen = _first((list(self._at_start(tolerance)) for tolerance in tolerances), self._is_enough)
+        chosen = _first(map(attempt, _TOWARDS_A_BUDGET), self._is_enough)
         return sure if self._share_saved(chosen) < _SLIGHT and self._is_enough(sure) else chosen
 
     @property
@@ -123,7 +125,7 @@ class Chooser:
         is_due = is_heavy or self._is_singled_out
         if not (is_due or self.wishes.all_overviews) or not self.is_editable(path):
             return None
-        attempts = (self._sections(path, it, ()) for it in _tolerances(estimate(parsed.body)) if is_due)
+        attempts = (self._sections(path, it, ()) for it in _TOWARDS_A_BUDGET if is_due)
         return next(iter(_first(attempts, fits) or self._overviews(path)), None)
 
     def _split_skill(self, path: str, fits: _Test) -> Selection | None:
@@ -314,12 +316,6 @@ class Chooser:
     def is_editable(self, path: str) -> bool:
         is_wanted = path in self._files and (self.wishes.paths is None or path in self.wishes.paths)
         return is_wanted and not why_not_ours(self._repo, self._files[path])
-
-
-def _tolerances(size: int) -> list[float]:
-    """They end on a lower one, so that text which may be essential is not given up in vain."""
-    usual = min(_USUAL * max(size / _AT_TOKENS, 1) ** _GROWTH, _FOR_A_BUDGET)
-    return [usual, *(it for it in _TOLERANCES if usual < it <= _TO_MEET_A_BUDGET), _FOR_A_BUDGET]
 
 
 def _first(attempts: Iterable[list[Selection]], is_enough: _Test) -> list[Selection]:

@@ -7,7 +7,7 @@ occasion for reading it would be, say how much that matters.
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.moves.folders import folder_of
-from ctxaudit.moves.selection import is_opening, main_section
+from ctxaudit.moves.selection import is_opening
 from ctxaudit.prose.cross_references import is_stressed
 from ctxaudit.prose.signposts import short_title, topic_of
 from ctxaudit.prose.themes import themes_of_heading
@@ -15,14 +15,14 @@ from ctxaudit.repo import Repo
 from ctxaudit.roles import roles_in
 
 OCCASIONS = ("releases", "deployment", "troubleshooting", "history")
-_NAMED_FOLDER, _NAMED_TASK, _PLAIN_OCCASION, _DESCRIPTION, _MANUAL = 0.1, 0.2, 0.4, 0.4, 0.5
+_NAMED_FOLDER, _NAMED_TASK, _PLAIN_OCCASION, _DESCRIPTION = 0.1, 0.2, 0.4, 0.4
 _DECLARED_RULES, _REASONED_RULE = 1.4, 4.5
 """Factors on a block's chance of being essential."""
 _STRESSED, _RULE_IN_A_DESCRIPTION = 0.8, 0.5
 """The least that is at stake in these."""
-_REASONED_WORDS, _MANUAL_TOKENS, _MAY_BE_NEEDED = 22, 1200, 0.1
+_REASONED_WORDS, _MAY_BE_NEEDED = 22, 0.1
 _DOUBT = 0.18
-"""A section this likely to be essential is for every task, whatever its heading or its length."""
+"""A section this likely to be essential is for every task, though its heading names an occasion."""
 _RULE_THEMES = ("rules", "trap", "demand", "prohibition")
 
 
@@ -45,9 +45,6 @@ class Stakes:
         # A rule that comes with its reasons was learned the hard way.
         if is_a_rule and not block.ordered and self._roles.features.words(block) >= _REASONED_WORDS:
             need *= _REASONED_RULE
-        main = main_section(self._document, section)
-        if self._is_a_manual(main) and self._roles.section_need(section) < _DOUBT:
-            need *= _MANUAL
         if is_a_description and is_a_rule:
             return max(need, _RULE_IN_A_DESCRIPTION * (need >= _MAY_BE_NEEDED))
         if is_a_description:
@@ -108,11 +105,3 @@ class Stakes:
             or "heading force:ban" in around
             or topic_of(self._document, section.title) == "contributing"
         )
-
-    @fact
-    def _is_a_manual(self, main: Section) -> bool:
-        """A long section on one subject is read when that comes up, whatever its sentences sound like."""
-        topic = topic_of(self._document, main.title)
-        is_general = topic in ("conventions", "commands") if topic else self._declares_rules(main)
-        is_long = self._document.tokens(main.line, main.end_line) > _MANUAL_TOKENS
-        return is_long and not is_general and not is_opening(self._document, main)
