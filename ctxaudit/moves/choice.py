@@ -98,20 +98,20 @@ class Chooser:
         is_long = any(sum(file.tokens for file in it.loaded) >= _LONG_START for it in self._contexts)
         ample, furthest = (_AMPLE, _FOR_AN_AMPLE_SHARE) if is_long else (_AMPLE_IF_SHORT, _USUAL)
         for chosen in (attempt(it) for it in _TOLERANCES if _SURE <= it <= furthest):
-            if self._share_saved(chosen) >= ample and self._is_enough(chosen):
+            if min(self._shares_saved(chosen)) >= ample and self._is_enough(chosen):
                 return chosen
         chosen = _first(map(attempt, _TOWARDS_A_BUDGET), self._is_enough)
-        return sure if self._share_saved(chosen) < _SLIGHT and self._is_enough(sure) else chosen
+        return sure if max(self._shares_saved(chosen)) < _SLIGHT and self._is_enough(sure) else chosen
 
     @property
     def _was_pruned(self) -> bool:
         documents = filter(None, (document(self._repo, path) for path in self.editable_at_start))
         return any(is_list_of_pointers(section.title) for it in documents for section in it.sections)
 
-    def _share_saved(self, chosen: Sequence[Selection]) -> float:
-        """For the agent that gains least, among those with much to gain."""
+    def _shares_saved(self, chosen: Sequence[Selection]) -> list[float]:
+        """For each agent that has much to gain."""
         heavy = [it for it in self._contexts if it.tokens > _LEAN_START] or self._contexts
-        return min((1 - self.tokens_after(it, chosen) / it.tokens for it in heavy if it.tokens), default=0)
+        return [1 - self.tokens_after(it, chosen) / it.tokens for it in heavy if it.tokens] or [0]
 
     def _on_demand(self, path: str) -> Selection | None:
         """A skill or a folder's file loads on demand already, so it is split only when it is over budget."""
