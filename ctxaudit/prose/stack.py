@@ -191,6 +191,9 @@ def said_of(document: Document, named: Named) -> set[str]:
     names = rules("stack").names([tokenise(",").tokens[0] if it.text == "/" else it for it in own])
     if "incidental" in names or any(rules("stack").says(text, "of another time") for text in texts):
         return set()
+    rest = clause.sentence[clause.sentence.index(clause) + 1 :]
+    if clause.stop == ":" and "stated" not in names and rest and rest[0].force in ("ban", "order"):
+        return {"setting"}  # "Go 1.22+: do not copy loop variables" says when a rule holds.
     if "setting" in names or "supported" in names:
         return names & {"setting", "supported"}
     # An aside to a sentence tells what that needs: "Use `match` (Python 3.10+)".

@@ -111,6 +111,9 @@ STALE = [
     ("## Stack\n\n- Web: React, Zod, `left-pad`", WEB),
 ]
 SOUND = [
+    ("- **ky** (^2.0) - Requests (React 18 + Node 20)", WEB),
+    ("- Go 1.22+: do not copy a loop's variable.", GO),
+    ("- chose vitest over jest: quick, small", WEB),
     ("We use Node 24.", NVM),
     ("Node 20+ is required.", NVM),
     ("Minimum: Node 20", NVM),

@@ -74,7 +74,9 @@ def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has
     if sign == "history" and named.name.isalpha() and named.name[1:].islower():
         return "stated" in said and (named.name.istitle() or "entry" in said)
     if has_a_rival or sign == "history":
-        return "stated" in said or "listed" in said
+        # Never having had it, a project may well name it beside the one that it chose.
+        is_beside_its_rival = sign != "history" and _names_a_rival(named, candidate.subject)
+        return "stated" in said or ("listed" in said and not is_beside_its_rival)
     is_fetched = re.search(rf"(?i)\b(?:npx|bunx|dlx|uvx) (?:-y )?@?{re.escape(named.name)}", document.text)
     return not is_fetched and ("stated" in said or is_an_entry)
 
@@ -83,6 +85,10 @@ def _has_company(named: Named) -> bool:
     """Beside PostgreSQL, "Express" is no way of shipping."""
     others = {word.strip(",.:()") for word in named.block.text.split()} - {named.name}
     return any(word[:1].isupper() and technology(word) for word in others) or names_a_job(named.block)
+
+
+def _names_a_rival(named: Named, subject: Technology) -> bool:
+    return any(rival.lower() in named.block.text.lower() for rival in subject.rivals)
 
 
 def _traces(subject: Technology) -> set[str]:

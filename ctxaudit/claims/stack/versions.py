@@ -9,7 +9,15 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package, folder_meant, in_reach
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import WORDS_TOO, Named, is_in_a_stack_list, said_of, stands_alone, versions_in
+from ctxaudit.prose.stack import (
+    WORDS_TOO,
+    Named,
+    is_in_a_stack_list,
+    place_of,
+    said_of,
+    stands_alone,
+    versions_in,
+)
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
@@ -69,11 +77,20 @@ class Outdated(NamedTuple):
 
 @fact
 def claims_in(repo: Repo, file: ContextFile, document: Document) -> Sequence[Claim]:
-    return [
+    found = [
         Claim(file, document, *known, mention.numbers, mention.is_a_floor)
         for block in document.blocks
         for mention in versions_in(block)
         if (known := next(_subjects(repo, document, mention.names, mention.numbers[0]), None))
+    ]
+    # In the entry for one package, another's version in brackets is what that package needs.
+    entries = {it.named.block for it in found if it.named.start < 2 and it.subject.manifests == ("",)}
+    return [
+        it
+        for it in found
+        if it.named.block not in entries
+        or it.named.start < 2
+        or place_of(document, it.named)[0].link != "aside"
     ]
 
 
