@@ -14,7 +14,8 @@ def add_commands(page: Page, items: Sequence[str]) -> None:
     bullet = bullet_of(now)
     lines = [Line(f"{bullet} {item.removeprefix('- ')}") for item in items]
     sections = [section for section in now.sections if section.level > 1 and section.blocks]
-    if home := next((it for it in sections if topic_of(now, it.title) == "commands"), None):
+    homes = (it for it in sections if "command" in it.title.lower() or topic_of(now, it.title) == "commands")
+    if home := next(homes, None):
         last, end = home.blocks[-1], home.blocks[-1].end_line
         continues_list = last.kind == "item" and now.lines[last.line - 1].startswith(f"{bullet} ")
         is_followed = bool(now.source(end + 1, end + 1).strip())

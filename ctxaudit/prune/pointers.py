@@ -109,7 +109,9 @@ def _worth_naming(parts: Sequence[Part], topic: str | None) -> Iterator[Section]
         children = [it for it in top.children if it in part.branch.sections and not is_numbered(it)]
         if topic == "architecture" and is_implied:
             yield from (it for it in children or [top] if _is_a_subject(document, it))
-        elif (is_implied and topic in (*WIDE_TOPICS, "conventions")) or not limits_in(short_title(top.title)):
+        elif (is_implied and topic in (*WIDE_TOPICS, "conventions", "commands")) or not limits_in(
+            short_title(top.title)
+        ):
             yield from children if top is main and children else [top]
         elif not is_implied:
             yield top
