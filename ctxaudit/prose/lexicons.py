@@ -17,7 +17,6 @@ _SHORTEST_STEM = 3
 
 @cache
 def data_file(folder: str, name: str) -> dict[str, Any]:
-    # The compiled twin of `tomllib` is three times as quick, and these files are read at every start.
     return tomli.loads((_FOLDER / folder / f"{name}.toml").read_text("utf-8"))
 
 

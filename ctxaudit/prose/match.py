@@ -72,7 +72,7 @@ class _MetByWord(dict[Tags, int]):
         met = 0
         for tag in word:
             if tag in self._of_tag:
-                met |= self._of_tag[tag]
+                met = met | self._of_tag[tag] if met else self._of_tag[tag]  # A long number is not copied.
         self[word] = met
         return met
 

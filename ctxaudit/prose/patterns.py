@@ -107,10 +107,14 @@ class Notation:
     def __init__(self, classes: Mapping[str, str]) -> None:
         self.step = cache(lambda text: _Step(text, self))
         self.needs = cache(self._needs)
-        self.choices = cache(lambda body: self._read_choices(body.split("|") if body else ()))
-        self._class = cache(
-            lambda name: self._read_choices(entries(classes[name]) if name in classes else word_class(name))
-        )
+        self.choices = cache(self._choices)
+        self._classes = classes
+
+    def _choices(self, body: str) -> tuple[frozenset[str], list[Sequence[str]]]:
+        name = body.removeprefix("@")
+        if name == body or "|" in body:
+            return self._read_choices(body.split("|") if body else ())
+        return self._read_choices(entries(self._classes[name]) if name in self._classes else word_class(name))
 
     def _needs(self, text: str) -> Sequence[frozenset[str]]:
         """A text in which this step can be taken has a tag from each of these."""
@@ -131,7 +135,7 @@ class Notation:
                 tags.add(choice)
             elif choice.startswith(("@", "=@")):
                 exact, _, name = choice.partition("@")
-                words, longer = self._class(name)
+                words, longer = self.choices(f"@{name}")
                 tags.update([exact + word for word in words] if exact else words)
                 phrases += [[exact + first, *rest] for first, *rest in longer] if exact else longer
             elif len(parts := choice.replace("-", " ").split()) > 1:

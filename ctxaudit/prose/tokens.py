@@ -46,7 +46,9 @@ _SHORT_SYLLABLE = re.compile("[^aeiou]*[aeiou][^aeiouwxy]?")
 _WORD = attrgetter("word")
 TAGS_OF = attrgetter("tags")
 _CHARACTERS_PER_WORD = 2
-_LOOSE_SIGNS = (",", ";", "(", ")", ": ")
+_LOOSE_SIGNS = ",;():."
+# A stop or a colon is loose only after a word too long to be "e.g" or "vs".
+_LOOSE_SIGN = re.compile(rf"[{_LOOSE_SIGNS}](?:(?<![:.])|(?<=\w{{4}}.)(?!\S))")
 Tags = frozenset[str]
 
 
@@ -163,16 +165,15 @@ def possible_tags(text: str) -> list[Tags] | None:
     if len(parts) % 2 == 0:
         parts[-2:] = [f"{parts[-2]}`{parts[-1]}"]  # The last backtick opens no code.
     prose = " `` ".join(parts[::2]).replace("/ `` ", " / `` ")  # A slash before code ends no path.
-    for sign in _LOOSE_SIGNS:
-        prose = prose.replace(sign, " ")
-    found = [_loose_tags(), *map(_tags_between_spaces, prose.split()), *map(_code_tags, parts[1::2])]
+    words = _LOOSE_SIGN.sub(" ", prose).split()
+    found = [_loose_tags(), *map(_tags_between_spaces, words), *map(_code_tags, parts[1::2])]
     return found if all(found) else None
 
 
 @cache
 def _loose_tags() -> Tags:
     """Any text is taken to have these, so that a word before a comma need not be looked at anew."""
-    return tags_of(tokenise("".join(_LOOSE_SIGNS)).tokens)
+    return frozenset().union(*map(_tags, _LOOSE_SIGNS))
 
 
 @lru_cache(maxsize=1 << 16)

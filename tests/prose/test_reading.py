@@ -17,7 +17,7 @@ from ctxaudit.prose.reading import (
     read,
     sentences_of,
 )
-from ctxaudit.prose.tokens import tokenise, word_count
+from ctxaudit.prose.tokens import possible_tags, tags_of, tokenise, word_count
 
 
 @pytest.mark.parametrize(
@@ -194,6 +194,19 @@ def test_no_example_is_passed_over_unread(name):
         for block in document.blocks:
             matched = {found for clause in clauses_of(document, block) for found in rules(name).names(clause)}
             assert matched <= possible_rules(document, block, rules(name)), text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Don't push (e.g. to `main`), i.e. never: ask first.",
+        "Use os.path vs. pathlib; see docs/a.md or src/`b`/c - then run -f `x`-based tools etc.",
+        "An open ` backtick, ❌ and 100 columns\nNever https://example.org/a",
+    ],
+)
+def test_the_quick_look_misses_no_word(text):
+    seen = frozenset().union(*possible_tags(text))
+    assert tags_of(tokenise(text).tokens) <= seen
 
 
 WORDS = """never not no do ask before only unless if and or but instead of e.g. is forbidden push run it
