@@ -39,6 +39,8 @@ def holds_in(facts: Facts, parsed: Document) -> Iterator[Hold]:
             yield Hold(parsed.path, section.line, section.own_end_line, "it holds a credential")
     for first, last in _nested_fences(parsed):
         yield Hold(parsed.path, first, last, "its code fences are nested, so it is unclear where it ends")
+    if ends_in_an_open_fence(parsed):
+        yield Hold(parsed.path, parsed.sections[-1].line, len(parsed.lines), "it ends in an open code fence")
     for section in sections_named(parsed, facts.config.keep):
         yield Hold(parsed.path, section.line, section.end_line, "you asked to keep it")
     for comment in directives(parsed):
@@ -62,6 +64,13 @@ def is_switched_off(facts: Facts, check: str, parsed: Document, line: int) -> bo
     if check in config.ignore or config.ignores(check, parsed.path):
         return True
     return any(check in it.arguments and it.first_line <= line <= it.last_line for it in directives(parsed))
+
+
+def ends_in_an_open_fence(parsed: Document) -> bool:
+    """It hides nothing yet, but would swallow any text that came after it."""
+    for last in (it for it in parsed.blocks[-1:] if it.fenced and not it.parent and not it.quoted):
+        return not parsed.source(last.line + 1, last.end_line).rstrip().endswith(("```", "~~~"))
+    return False
 
 
 def _nested_fences(parsed: Document) -> Iterator[tuple[int, int]]:

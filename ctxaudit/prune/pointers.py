@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ctxaudit.documents import Document, Section
+from ctxaudit.moves.holds import ends_in_an_open_fence
 from ctxaudit.moves.homes import link
 from ctxaudit.moves.ownership import has_one_subject
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section
@@ -72,7 +73,8 @@ def add_pointers(page: Page, source: Document, pointers: Sequence[str]) -> None:
         level = section_level(source)
         section = [Line(f"{'#' * level} {Wording(source).heading}"), Line(), *items]
         starts = (places[it.line] for it in source.sections[1:] if it.level == level and it.line in places)
-        if len(page.text.encode()) > _LONG_FILE and (first := next(starts, None)):
+        is_end_unusable = len(page.text.encode()) > _LONG_FILE or ends_in_an_open_fence(source)
+        if is_end_unusable and (first := next(starts, None)):
             page.lines[first:first] = [*section, Line()]
         else:
             is_ruled_off = page.text.rstrip().endswith("\n---")

@@ -428,3 +428,7 @@ def test_a_release_is_not_taken_for_work_in_the_folder_that_it_edits(tmp_path):
 def test_a_guide_to_the_skills_stays(tmp_path):
     guide = "## Skills\n\n" + "".join(f"- `{n}` - {n} module, {n} types, {n} helpers\n" for n in NAMES * 2)
     assert guide in Pruned(tmp_path, f"{MANUAL}\n{guide}")["AGENTS.md"]
+
+
+def test_pointers_do_not_follow_a_stray_fence(tmp_path):
+    assert Pruned(tmp_path, f"{MANUAL}\n```\n")["AGENTS.md"].endswith(f"{POINTER}\n{RULES}\n```\n")
