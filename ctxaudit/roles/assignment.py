@@ -20,6 +20,8 @@ ESSENTIAL_FROM = 0.07
 GENERIC_FROM = 0.8
 _ESSENTIAL_SECTION_FROM = 0.12
 _LIKELY = 0.55
+_PULL_OF_A_CHAPTER, _NEUTRAL_CHAPTER = 2, 0.35
+"""In log-odds for a chance of 1 in the rest of the chapter, and the chance there that changes nothing."""
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|</?[A-Za-z][^<>]*>", re.DOTALL)
 
 
@@ -81,15 +83,38 @@ class Roles:
     def section_chance(self, section: Section, name: ModelName) -> float:
         if name == "essential":
             return self.section_need(section)
-        model = self._models(name)
-        features = self.features.at_a_glance if name == "glance" else self.features.of_section
-        return model.chance(model.total(features(section)))
+        return self._models(name).chance(self._total(section, name))
+
+    @fact
+    def chance_in_its_chapter(self, section: Section, name: ModelName) -> float:
+        """A list amid lists describes, and the same list amid rules is part of them."""
+        parent = section.parent
+        chapter = parent if parent and parent.level > 1 else section
+        words, chance = self._sums(chapter, name) if chapter.level > 1 else (0, 0)
+        own = self.features.own_words(section)
+        if words <= own:
+            return self.section_chance(section, name)
+        others = (chance - own * self.section_chance(section, name)) / (words - own)
+        pull = _PULL_OF_A_CHAPTER * (others - _NEUTRAL_CHAPTER)
+        return self._models(name).chance(self._total(section, name) + pull)
 
     @fact
     def folder(self, section: Section) -> str | None:
         """The one folder that the section is about, subsections included."""
         blocks = (block for part in section.walk() for block in part.blocks)
         return folder_concerned(self.features.repo, blocks, self.features.scope)
+
+    @fact
+    def _total(self, section: Section, name: ModelName) -> float:
+        features = self.features.at_a_glance if name == "glance" else self.features.of_section
+        return self._models(name).total(features(section))
+
+    @fact
+    def _sums(self, chapter: Section, name: ModelName) -> tuple[int, float]:
+        """Its words, and those of them that are expected to have the role."""
+        sizes = {part: words for part in chapter.walk() if (words := self.features.own_words(part))}
+        expected = sum(words * self.section_chance(part, name) for part, words in sizes.items())
+        return sum(sizes.values()), expected
 
     @fact
     def _around(self, section: Section, name: ModelName) -> float:

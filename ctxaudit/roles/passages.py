@@ -18,11 +18,13 @@ class Bar(NamedTuple):
     most: Mapping[ModelName, float]
     least_of_each: float
     """The chance by `model` that each of its longer sections must have."""
+    heeds_chapters: bool = False
+    """Whether the other sections under the same heading bear on the chance by `model`."""
 
 
 DIARY = Bar("diary", 22, {"diary": 0.55}, {"essential": 0.2}, 0.1)
-OVERVIEW = Bar("overview", 36, {"overview": 0.63}, {"diary": 0.2}, 0.3)
-SURE_OVERVIEW = OVERVIEW._replace(least={"glance": 0.55, "overview": 0.75})
+OVERVIEW = Bar("overview", 36, {"overview": 0.6}, {"diary": 0.2}, 0.3, heeds_chapters=True)
+SURE_OVERVIEW = OVERVIEW._replace(least={"glance": 0.55, "overview": 0.75}, heeds_chapters=False)
 TASK = Bar("task", 150, {"task": 0.68}, {"diary": 0.5, "overview": 0.6, "essential": 0.2}, 0.45)
 _LEAD_IN_WORDS = 15
 """A section as short as this goes with those around it."""
@@ -71,12 +73,16 @@ def _reaches(roles: Roles, passage: Passage, bar: Bar) -> bool:
     words = roles.features.own_words
     parts = list(filter(words, passage.sections))
 
+    def chance(part: Section, model: ModelName) -> float:
+        is_in_context = bar.heeds_chapters and model == bar.model
+        return (roles.chance_in_its_chapter if is_in_context else roles.section_chance)(part, model)
+
     def mean(model: ModelName) -> float:
-        return sum(words(part) * roles.section_chance(part, model) for part in parts) / passage.words
+        return sum(words(part) * chance(part, model) for part in parts) / passage.words
 
     longer = (part for part in parts if words(part) >= _LEAD_IN_WORDS)
     return (
         all(mean(model) >= least for model, least in bar.least.items())
-        and all(roles.section_chance(part, bar.model) >= bar.least_of_each for part in longer)
+        and all(chance(part, bar.model) >= bar.least_of_each for part in longer)
         and all(mean(model) < most for model, most in bar.most.items())
     )

@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
 from ctxaudit.documents.drawings import folder_tree
-from tests.support import findings_of
+from ctxaudit.repo.worktree import WorkTree
+from ctxaudit.roles.assignment import roles_in
+from tests.support import findings_of, write_files
 
 PARTS = {
     "api": "handlers for the basket and the checkout",
@@ -157,3 +159,14 @@ def test_a_tree_has_each_line_of_its_block_once(text):
     for block in Document("AGENTS.md", f"~~~\n{text}\n~~~\n").blocks:
         numbers = [branch.line for branch in folder_tree(block)]
         assert numbers in ([], [line for line, _ in block.numbered_lines()])
+
+
+def test_a_section_is_likelier_an_overview_amid_description_than_amid_rules(tmp_path):
+    def chance(neighbour):
+        text = f"## Shop\n\n### Baskets\n\nBaskets expire after a day.\n\n### More\n\n{neighbour}"
+        parsed = Document("AGENTS.md", text)
+        roles = roles_in(WorkTree(write_files(tmp_path, SOURCES)), parsed, "")
+        (baskets,) = (section for section in parsed.sections if section.title == "Baskets")
+        return roles.chance_in_its_chapter(baskets, "overview") - roles.section_chance(baskets, "overview")
+
+    assert chance(LIST) > 0 > chance("- Never log a card number.\n- Always run the tests first.\n")
