@@ -91,6 +91,8 @@ def acts_in(clause: Clause) -> list[WeighedAct]:
         or rules("safety").says(clause, "about a thing")
     ):
         return []
+    if any(rules("safety").says(each, "leads to topics") for each in clause.lead_ins[:1]):
+        return []
     reader, phrases = _Reader(clause), phrases_of(scope)
     if clause.governor is clause and all(map(lacks_an_object, phrases)):
         return list(reader.about_earlier_words(phrases))

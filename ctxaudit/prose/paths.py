@@ -27,6 +27,8 @@ _PATH = re.compile(
 _ROUTE_GROUP = re.compile(r"(?<![^/])\([\w-]+\)(?![^/])")
 _BARE = re.compile(r"(?<![^\s(\"“（：、，。])[A-Za-z0-9_./-]{3,250}+(?![^\s),:;\"”）、，。])")
 _UNMARKED_NAME = re.compile(r"[A-Z][A-Z_-]+\.md|[a-z]+[_-][a-z_-]+\.sh")
+# In bold, as in "**lint.yml:** runs the linters". A name such as Node.js is a product's.
+_FILE_AS_A_LABEL = re.compile(r"(?m)^(?!\w+\.js\b)[\w-][\w.-]{0,80}\.[a-z]+(?=:\s| [-–—|(]|$)")
 _WINDOWS_FILE = r"(?:[\w-]+\\)+[\w-][\w.-]*\.\w+"
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:(?!\d)|//|www\.")
 
@@ -125,7 +127,7 @@ def _link_parts(target: str) -> Parts | None:
 
 def _may_hold_paths(block: Block) -> bool:
     is_marked = block.spans or block.links or "/" in block.text or ".md" in block.text or ".sh" in block.text
-    return bool(is_marked) and block.kind not in ("code", "html")
+    return bool(is_marked or "." in block.bold) and block.kind not in ("code", "html")
 
 
 def _candidates(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
@@ -142,6 +144,9 @@ def _candidates(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
         if span.start not in taken and ("/" in text or "." in text or is_tool_config(text)):
             # In code, `@docs/a.md` is no import, only a way to name the file.
             yield text.removeprefix("@") if text.endswith(".md") else text, "code", (span.start, span.end)
+    for label in _FILE_AS_A_LABEL.finditer(block.text) if "." in block.bold else ():
+        if label.start() not in taken and not _UNMARKED_NAME.fullmatch(label[0]):
+            yield label[0], "bare", label.span()
     for first, last in (*pieces, (position, len(block.text))):
         if "/" in (piece := block.text[first:last]) or ".md" in piece or ".sh" in piece:
             for word in _BARE.finditer(block.text, first, last):

@@ -84,6 +84,12 @@ def is_indefinite(clause: Clause, span: tuple[int, int] | None) -> bool:
     return "indefinite" in rules("doubt").names(next(views_of(clause, span)))
 
 
+def is_a_destination(clause: Clause, span: tuple[int, int] | None) -> bool:
+    """Whether an order has something else made in it: "create handlers in `x`"."""
+    first = _focus(clause, span).start
+    return clause.force == "order" and first > 0 and clause.words[first - 1] in ("in", "under", "inside")
+
+
 def hints_at_a_removal(clause: Clause, span: tuple[int, int] | None) -> bool:
     return any(not rules("doubt").names(each).isdisjoint(("gone", "past")) for each in views_of(clause, span))
 

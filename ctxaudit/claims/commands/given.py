@@ -131,6 +131,9 @@ def _subjects_of(repo: Repo, source: Document, mention: Mention, home: str) -> s
     words = mention.command.words
     call = call_of(repo, mention, home)
     found = {subject for each in (call, *_carried(call)) for subject in subjects_reached(repo, each)}
+    if not found and call.words[1:2] == ("run",) and not resolve(repo, call):
+        # New runners of a package's scripts keep appearing, and they are called as npm is.
+        found = set(subjects_reached(repo, Call(("npm", *call.words[1:]), call.folder)))
     if words[0].startswith("/") and "/" not in words[0][1:]:
         return found  # A slash command.
     return found | _implied(words) | _captioned(source, mention, is_known=bool(found))

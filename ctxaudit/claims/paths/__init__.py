@@ -15,7 +15,7 @@ from ctxaudit.documents import Document
 from ctxaudit.prose.paths import PathMention
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.reading import Clause
-from ctxaudit.prose.status import is_cited, is_conditional, is_in_a_recipe, is_in_doubt
+from ctxaudit.prose.status import is_a_destination, is_cited, is_conditional, is_in_a_recipe, is_in_doubt
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_changelog
 from ctxaudit.repo.history import Removal, removals
@@ -103,6 +103,9 @@ def _may_name_a_repository(view: Viewpoint, mention: PathMention) -> bool:
 
 def _explains(view: Viewpoint, other: PathMention, mention: PathMention) -> bool:
     status = status_of(view.document, other)
+    if status == "planned" and other.is_folder and other.path.partition("/")[0] in CODE_ROOTS:
+        # "Create handlers in `src/handlers/`" does not say that the folder is yet to be made.
+        return not is_a_destination(*place_of(view.document, other))
     return status not in ("present", "example") and (status != "hypothetical" or other.path == mention.path)
 
 

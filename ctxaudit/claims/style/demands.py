@@ -11,7 +11,7 @@ from ctxaudit.claims.style.phrases import Phrase
 from ctxaudit.claims.style.relevance import is_a_rule
 from ctxaudit.claims.style.rule_names import gist
 from ctxaudit.claims.style.surroundings import Surroundings, lists_style_rules
-from ctxaudit.claims.style.vocabulary import folders_in, languages_in, says
+from ctxaudit.claims.style.vocabulary import folders_in, languages_in, names_a_tool, says
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import blocks_with
@@ -34,6 +34,8 @@ class Demand(NamedTuple):
     """Names in it and above it, nearest first. It is limited to the first that is a folder with code."""
     is_absolute: bool = False
     """Whether it is flatly about code, with no condition or doubt, so that it can be contradicted."""
+    is_a_label: bool = False
+    """Whether it is only the name of a lint rule, which the rest of its line puts into words."""
 
     @property
     def meaning(self) -> str:
@@ -55,16 +57,20 @@ def demands_in(document: Document) -> list[Demand]:
     return [demand for rule in found for demand in rule.demands if demand.topic not in CITATIONS]
 
 
-def rules_in(document: Document, block: Block, *, may_cite: bool = False) -> Sequence[StyleRule]:
+def rules_in(
+    document: Document, block: Block, *, may_cite: bool = False, label: str | None = None
+) -> Sequence[StyleRule]:
     """One for an item or a row. A paragraph that says more has one for each line with a demand.
 
     With `may_cite`, a block with no phrase of a topic is still read for the names of lint rules.
+    `label` is such a name, under which the whole block stands.
     """
     if block.kind not in ("paragraph", "item", "row"):
         return ()
     around = Surroundings(document, block, may_cite)
     may_paraphrase = may_cite and lists_style_rules(document, block)
-    if not (around.phrases or may_paraphrase) or any(says(label, "no rules label") for label in around.above):
+    may_be_a_rule = around.phrases or may_paraphrase or label
+    if not may_be_a_rule or any(says(each, "no rules label") for each in around.above):
         return ()
     accepted = [phrase for phrase in around.phrases if is_a_rule(around, phrase)]
     demands = _settled(
@@ -73,10 +79,24 @@ def rules_in(document: Document, block: Block, *, may_cite: bool = False) -> Seq
     is_bare = says_no_more(around, accepted)
     if may_paraphrase and not is_bare and all(phrase.topic in CITATIONS for phrase in around.phrases):
         demands += _possible_rule_names(around)
+    if (
+        label
+        and not is_bare
+        and all(demand.value != label for demand in demands)
+        and _explains_a_rule(around)
+    ):
+        demands.append(Demand(Topic.NAMED_RULE, label, f"`{label}`", block.line, (), (), is_a_label=True))
     if demands and (is_bare or block.kind != "paragraph"):
         return [StyleRule(block.line, block.end_line, demands, is_bare)]
     by_line = groupby(sorted(demands, key=lambda demand: demand.line), lambda demand: demand.line)
     return [StyleRule(line, line, list(group), False) for line, group in by_line]
+
+
+def _explains_a_rule(around: Surroundings) -> bool:
+    """Whether it stands anywhere under a heading on style or a linter, and makes no exception."""
+    is_on_style = any(says(each, "style label") or names_a_tool(each) for each in around.above)
+    is_an_exception = any(says(each.tokens, "exempting") for each in around.passages)
+    return is_on_style and not is_an_exception and not around.command_starts
 
 
 def _settled(demands: Iterable[Demand]) -> list[Demand]:

@@ -1,6 +1,6 @@
 """Every style rule in the context files, with what the tools make of each of its demands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxaudit.agents.headers import loose_globs
@@ -10,11 +10,13 @@ from ctxaudit.claims.provenance import describes_this_repository
 from ctxaudit.claims.style.demands import Demand, StyleRule, rules_in
 from ctxaudit.claims.style.enforcement import Enforcement, cited_names, enforcement_of, glanced_settings
 from ctxaudit.claims.style.phrases import name_in
+from ctxaudit.claims.style.rule_names import label_of
 from ctxaudit.claims.style.surroundings import lists_style_rules
-from ctxaudit.documents import Document
+from ctxaudit.documents import Block, Document
+from ctxaudit.documents.structure import COLONS
 from ctxaudit.facts import Facts
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import blocks_with
+from ctxaudit.prose.reading import blocks_above, blocks_with
 from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.sources import Reach
@@ -55,12 +57,36 @@ def reach_of(file: ContextFile, document: Document) -> Reach:
 def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRule]:
     """Only blocks with a phrase's words, or with a name that the linters know, are read."""
     worded, names = blocks_with(document, rules("style")), cited_names(repo, reach)
+    lead_ins: dict[Block, Sequence[Demand]] = {}
     for block in document.blocks:
         may_cite = bool(names) and (
             any(name_in(span.text) in names for span in block.spans) or lists_style_rules(document, block)
         )
-        if (may_cite or block in worded) and not is_list_of_pointers(block.section.title):
-            yield from rules_in(document, block, may_cite=may_cite)
+        label = label_of(block.text) if names and block.kind in ("item", "row") else None
+        label = label if label in names else None
+        found: Sequence[StyleRule] = ()
+        if (may_cite or label or block in worded) and not is_list_of_pointers(block.section.title):
+            found = rules_in(document, block, may_cite=may_cite, label=label)
+        if found and _only_credits_a_list(block, found):
+            lead_ins[block] = found[0].demands
+        elif lead_ins and block.kind == "item" and (lent := _lent(document, block, lead_ins)):
+            own = found[0] if found else StyleRule(block.line, block.end_line, (), False)
+            yield own._replace(demands=[*own.demands, *lent])
+        else:
+            yield from found
+
+
+def _lent(document: Document, item: Block, lead_ins: Mapping[Block, Sequence[Demand]]) -> list[Demand]:
+    return [demand for above in blocks_above(document, item)[:1] for demand in lead_ins.get(above, ())]
+
+
+def _only_credits_a_list(block: Block, found: Sequence[StyleRule]) -> bool:
+    """In "ESLint enforces these:", the rules are the items that follow."""
+    blocks = block.section.blocks
+    is_a_credit = all(demand.topic is Topic.CREDITED_TOOL for rule in found for demand in rule.demands)
+    if not is_a_credit or block.kind != "paragraph" or not block.text.endswith(COLONS):
+        return False
+    return block is not blocks[-1] and blocks[blocks.index(block) + 1].kind == "item"
 
 
 def _outcomes(repo: Repo, reach: Reach, rule: StyleRule) -> list[tuple[Demand, Enforcement]]:
@@ -68,7 +94,7 @@ def _outcomes(repo: Repo, reach: Reach, rule: StyleRule) -> list[tuple[Demand, E
     found = [(demand, outcome) for demand in rule.demands if (outcome := enforcement_of(repo, reach, demand))]
     resolved = [pair for pair in found if pair[0].topic is not Topic.CREDITED_TOOL]
     if resolved or not found:
-        return resolved
+        return [pair for pair in resolved if not pair[0].is_a_label] or resolved
     credit = found[0][1].setting
     is_named = credit.value != ANY_LINTER
     is_resolved = is_named and any(

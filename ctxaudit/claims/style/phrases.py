@@ -86,7 +86,7 @@ class Phrase:
         written = " ".join(token.text if token.is_code else token.word for token in given)
         if self.topic is Topic.CREDITED_TOOL:
             name = name_in(written.lower()) if given[0].is_code else written.replace(" ", "-")
-            return ANY_LINTER if name and name.startswith("lint") else name
+            return ANY_LINTER if name and name.startswith(("lint", "analy")) else name
         if self.topic in CITATIONS:
             is_a_brand = not given[0].is_code and given[0].text[:2].istitle() and given[0].text.isalpha()
             return None if is_a_brand else name_in(given[0].text)

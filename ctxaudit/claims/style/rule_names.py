@@ -1,4 +1,4 @@
-"""Style rules that have no topic, recognised by the words of a lint rule's own name.
+"""Style rules that have no topic, recognised by a lint rule's own name, or by its words.
 
 "Sort constructors first" is `sort_constructors_first`, and "no await in loops" is `no-await-in-loop`.
 """
@@ -10,8 +10,16 @@ from functools import lru_cache
 from ctxaudit.claims.style.vocabulary import vocabulary
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NAME = r"`?([\w@][\w@/.-]*(?:::\w+)?)`?"
+_LABEL, _TAG = re.compile(rf"{_NAME}(?:: | [-–—|] )"), re.compile(rf"\({_NAME}\)\.?$")
 _BAN = "no"
 _MOST_OTHER_WORDS = 2
+
+
+def label_of(text: str) -> str | None:
+    """The name that an entry stands under: "nestif: avoid deep nesting", or "Avoid nesting (nestif)"."""
+    found = _LABEL.match(text) or (_TAG.search(text[-80:]) if text.endswith((")", ").")) else None)
+    return found[1] if found else None
 
 
 def gist(texts: Iterable[str], is_ban: bool) -> frozenset[str]:

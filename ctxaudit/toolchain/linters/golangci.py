@@ -95,7 +95,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             yield from enforced(
                 (_LINTERS[name],), _TOOL, origin, "partly" if name == "errorlint" else "checks"
             )
-        yield from enforced(_IN_PART.get(name, ()), _TOOL, origin, "partly")
+        yield from enforced(((T.NAMED_RULE, name), *_IN_PART.get(name, ())), _TOOL, origin, "partly")
         yield from options.choice(T.IDIOM, "locale", None, {"US": "us-english", "UK": "uk-english"}, "partly")
         if name == "nolintlint" and dig(own, name, "require-explanation") is True:
             yield from enforced((idiom("explained-suppressions"),), _TOOL, origin, "partly")

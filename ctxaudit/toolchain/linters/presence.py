@@ -12,10 +12,12 @@ from ctxaudit.toolchain.linters.model import Origin, Setting
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import ANY_LINTER, Topic
 
+_DART = "Dart's analyzer"
 _LINTERS = (
     *("ESLint", "Biome", "Oxlint", "Stylelint", "Ruff", "Flake8", "Pylint", "Clippy", "RuboCop", "golangci"),
     *("SwiftLint", "ktlint", "detekt", "Checkstyle", "PHPStan", "Credo", "clang-tidy", "Semgrep"),
     *("StyleCop", "PHPCS", "Psalm", "PMD", "Scalafix", "staticcheck", "revive", "ShellCheck", "markdownlint"),
+    _DART,
 )
 _OTHERS = (
     *(
@@ -47,7 +49,7 @@ def configured(repo: Repo, folder: str, name: str) -> Setting | None:
 
 def _origins(repo: Repo, folder: str, tool: str) -> Iterator[Origin]:
     name, inside = tool.lower(), join(folder, "_")
-    stem = re.escape(name)
+    stem = "analysis_options" if tool == _DART else re.escape(name)
     own_file = re.compile(
         rf"\.{stem}.*|{stem}(?:rc|config|\.config)?\.(?:[cm]?[jt]s|json|jsonc|toml|ya?ml|xml|ini|neon)"
     )

@@ -1,0 +1,33 @@
+"""Claims that rest on a line's label, on the line that leads into its list, or on an unknown runner."""
+
+import pytest
+
+from tests.support import findings_of
+
+WORKFLOWS = {f".github/workflows/{name}.yml": "" for name in ("test", "release", "docs")}
+
+
+def test_a_credit_in_a_lead_in_goes_to_its_items(tmp_path):
+    text = "## Code style\n\nTwo habits Stylelint enforces in sheets:\n\n- Theme colours\n- Short names\n"
+    files = {"AGENTS.md": text, ".stylelintrc.json": "{}", "src/a.ts": ""}
+    assert [finding.line for finding in findings_of("linter-duplicate", tmp_path, files)] == [5, 6]
+
+
+@pytest.mark.parametrize(("name", "count"), [("lint.yml", 1), ("test.yml", 0), ("Node.js", 0)])
+def test_a_file_name_in_bold_is_a_path(tmp_path, name, count):
+    entries = "".join(f"- **{each}**: runs in CI\n" for each in ("release.yml", "docs.yml", name))
+    files = {"AGENTS.md": f"## Workflows (`.github/workflows/`)\n\n{entries}", **WORKFLOWS}
+    assert len(findings_of("stale-path", tmp_path, files)) == count
+
+
+@pytest.mark.parametrize(("text", "count"), [("Routes: `src/routes.js`", 1), ("Import `src/routes.js`", 0)])
+def test_only_an_import_names_typescript_by_its_compiled_name(tmp_path, text, count):
+    assert len(findings_of("stale-path", tmp_path, {"AGENTS.md": text, "src/routes.ts": ""})) == count
+
+
+@pytest.mark.parametrize(("script", "count"), [("test:unit", 0), ("dev", 1)])
+def test_an_unknown_runner_of_a_script_gives_its_subject(tmp_path, script, count):
+    manifest = '{"scripts": {"test": "vitest run", "test:unit": "vitest run src", "dev": "vite"}}'
+    files = {"AGENTS.md": f"```sh\nvp run {script}\n```\n", "package.json": manifest, "src/a.test.ts": ""}
+    found = findings_of("missing-command", tmp_path, files)
+    assert [finding.subject for finding in found].count("test") == count
