@@ -20,9 +20,10 @@ def test_a_file_name_in_bold_is_a_path(tmp_path, name, count):
     assert len(findings_of("stale-path", tmp_path, files)) == count
 
 
-@pytest.mark.parametrize(("text", "count"), [("Routes: `src/routes.js`", 1), ("Import `src/routes.js`", 0)])
-def test_only_an_import_names_typescript_by_its_compiled_name(tmp_path, text, count):
-    assert len(findings_of("stale-path", tmp_path, {"AGENTS.md": text, "src/routes.ts": ""})) == count
+@pytest.mark.parametrize(("stem", "count"), [("site/.vitepress/config", 1), ("src/config", 0)])
+def test_only_a_module_goes_by_its_compiled_name(tmp_path, stem, count):
+    files = {"AGENTS.md": f"Settings: `{stem}.js`", f"{stem}.ts": ""}
+    assert len(findings_of("stale-path", tmp_path, files)) == count
 
 
 @pytest.mark.parametrize(("script", "count"), [("test:unit", 0), ("dev", 1)])

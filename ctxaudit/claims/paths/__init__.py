@@ -103,7 +103,7 @@ def _may_name_a_repository(view: Viewpoint, mention: PathMention) -> bool:
 
 def _explains(view: Viewpoint, other: PathMention, mention: PathMention) -> bool:
     status = status_of(view.document, other)
-    if status == "planned" and other.is_folder and other.path.partition("/")[0] in CODE_ROOTS:
+    if status == "planned" and other.is_folder and other.path.partition("/")[0] in CODE_ROOTS - {"docs"}:
         # "Create handlers in `src/handlers/`" does not say that the folder is yet to be made.
         return not is_a_destination(*place_of(view.document, other))
     return status not in ("present", "example") and (status != "hypothetical" or other.path == mention.path)

@@ -31,7 +31,9 @@ _TEST_MARK = re.compile("^test_|_(?:test|spec)$")
 def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
     """Where the text says that the path is, or None when it may mean something else."""
     repo = view.repo
-    if mention.form != "link" and (_may_be_an_import(view, mention) or _stands_for_a_member(view, mention)):
+    if mention.form != "link" and (
+        lookup.is_compiled_name(repo, mention.tail) or _stands_for_a_member(view, mention)
+    ):
         return None
     if mention.form == "argument" or is_named_like_output(repo, mention.path):
         return None
@@ -59,14 +61,6 @@ def anchored_place(view: Viewpoint, mention: PathMention) -> str | None:
         return mention.path
     place = _listed(view, mention) or _loose(view, mention)
     return None if place is None or _may_stand_for_another(view, mention) else place
-
-
-def _may_be_an_import(view: Viewpoint, mention: PathMention) -> bool:
-    """TypeScript is imported as `./a.js`. A path from the root, in a text on no import, names the file."""
-    if not lookup.is_compiled_name(view.repo, mention.tail):
-        return False
-    is_from_the_root = not mention.start and mention.path == view.rooted_place(mention)
-    return not is_from_the_root or "import" in mention.block.text.lower()
 
 
 def _is_a_member_of_a_workspace(view: Viewpoint, mention: PathMention) -> bool:

@@ -90,7 +90,8 @@ def package_for(repo: Repo, path: str) -> str | None:
 
 def is_compiled_name(repo: Repo, path: str) -> bool:
     name, _, ending = path.rpartition(".")
-    is_module = not name.endswith(".config")
+    # A tool finds its configuration by name, in its own hidden folder too, so nothing imports that.
+    is_module = not name.endswith(".config") and not basename(parent(path)).startswith(".")
     return is_module and any(ending_with(repo, f"{name}.{source}") for source in _SOURCES_OF.get(ending, ()))
 
 
