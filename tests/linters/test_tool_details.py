@@ -27,6 +27,16 @@ def ktlint(text):
     return {"build.gradle.kts": "ktlint()", ".editorconfig": f"[*.kt]\n{text}"}
 
 
+def module(name, **properties):
+    own = "".join(f"<property name='{key}' value='{value}'/>" for key, value in properties.items())
+    return checkstyle(f"<module name='{name}'>{own}</module>")
+
+
+def revive(options):
+    linters = f"{{default: none, enable: [revive], settings: {{revive: {options}}}}}"
+    return {".golangci.yml": f"version: '2'\nlinters: {linters}"}
+
+
 def checkstyle(text):
     return {"checkstyle.xml": f"<module name='Checker'>{text}</module>".replace("'", '"')}
 
@@ -44,6 +54,8 @@ INDEX_KEYS, CONTEXT_FIRST = "Never use the array index as a key", "`context.Cont
 BAN = {"clippy.toml": "disallowed-methods = ['std::env::var']"}
 GROUPED = {"rustfmt.toml": "group_imports = 'StdExternalCrate'"}
 FLOATING = '"rules": {"typescript/no-floating-promises": "error"}'
+HEADER = "Include the license header"
+VISIBILITY = "Use explicit visibility modifiers"
 CASES = {
     "python": [
         (UNUSED, {".flake8": "[flake8]", "setup.cfg": "[flake8]\nignore = F401"}, ""),
@@ -101,6 +113,10 @@ CASES = {
         ),
     ],
     "go": [
+        ("No dot imports", revive("{}"), "cut"),
+        ("No dot imports", revive("{severity: error}"), ""),
+        ("No dot imports", revive("{rules: [{name: dot-imports, exclude: [TEST]}]}"), "part"),
+        ("Error strings are lowercase", revive("{}"), ""),
         ("Never import `io/ioutil`", depguard("!$test"), "cut"),
         ("Never import `io/ioutil`", depguard("$test"), ""),
         (CHECKED, golangci("version: '2'") | {".golangci.toml": "linters.default = 'none'"}, ""),
@@ -144,6 +160,7 @@ CASES = {
         (SORTED, GROUPED | {"Makefile": "fmt:\n\tcargo +nightly fmt"}, "cut"),
     ],
     "ruby": [
+        ("Document all public functions", {".rubocop.yml": ""}, ""),
         ("Use single quotes", rubocop("# The defaults."), "cut"),
         ("Use single quotes", rubocop("AllCops: {Exclude: ['src/**/*']}"), ""),
         ("Use single quotes", rubocop("Style/StringLiterals: {Include: ['lib/**/*']}"), ""),
@@ -203,8 +220,18 @@ CASES = {
             "",
         ),
         (SORTED, checkstyle("<module name='CustomImportOrder'/>"), ""),
+        (HEADER, module("Header", headerFile="a.txt"), "cut"),
+        (HEADER, module("Header"), ""),
+        (HEADER, module("RegexpHeader", fileExtensions="java"), ""),
+        ("No empty catch blocks", module("EmptyCatchBlock"), "cut"),
+        ("No empty catch blocks", module("EmptyCatchBlock", exceptionVariableName="expected"), "part"),
     ],
     "php": [
+        (VISIBILITY, {".php-cs-fixer.php": "'modifier_keywords' => true"}, "cut"),
+        (VISIBILITY, {".php-cs-fixer.php": "'visibility_required' => true"}, "cut"),
+        (VISIBILITY, {".php-cs-fixer.php": "'@PSR12' => true"}, "cut"),
+        (VISIBILITY, {".php-cs-fixer.php": "'@PSR12' => true, 'modifier_keywords' => false"}, ""),
+        (VISIBILITY, {".php-cs-fixer.php": "'@PSR12' => true, 'visibility_required' => false"}, ""),
         (UNUSED, {"pint.json": '{"preset": "psr12"}'}, "cut"),
         (UNUSED, {"pint.json": '{"exclude": ["src"]}'}, ""),
         (UNUSED, {"pint.json": '{"extend": "a.json"}', "a.json": '{"preset": "empty"}'}, ""),
@@ -219,6 +246,12 @@ CASES = {
         ),
     ],
     "swift": [
+        (HEADER, {".swiftlint.yml": "opt_in_rules: [file_header]"}, ""),
+        (
+            HEADER,
+            {".swiftlint.yml": "only_rules: [file_header]\nfile_header: {required_string: MIT}"},
+            "part",
+        ),
         ("4-space indent", {".swiftformat": "--indent 4\n[Tests]\n--filter Tests/**\n--indent 2"}, "cut"),
         ("4-space indent", {".swiftformat": "--indent 2\n--disable wrap, \\\n  indent"}, ""),
         ("4-space indent", {".swiftformat": "--indent 2\n--rules braces"}, ""),

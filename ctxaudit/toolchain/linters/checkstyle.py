@@ -37,6 +37,9 @@ _MODULES: dict[str, tuple[Meaning, ...]] = {
     "TypeName": ((T.CLASS_NAMES, "pascal"), (T.TYPE_NAMES, "pascal")),
     "UnusedImports": (T.UNUSED_IMPORTS,),
 }
+# These report nothing until a property is set.
+_IDLE = ("CustomImportOrder", "Header", "RegexpHeader")
+_EXEMPTIONS = ("applyTo", "exceptionVariableName")
 _LIMITS = {
     "Indentation": (T.INDENT, "basicOffset", 4),
     "LineLength": (T.LINE_LENGTH, "max", 80),
@@ -73,9 +76,11 @@ def _module(config: str, written: str, properties: dict[str, str]) -> Iterator[S
     name = written.rpartition(".")[2].removesuffix("Check")
     options = Options("Checkstyle", Origin(config, (written,), f"{name} is on"))
     options.add(config, properties, written)
-    is_idle = name == "CustomImportOrder" and not properties
+    is_idle = name in _IDLE and properties.keys() <= {"severity", "fileExtensions", "id"}
     if is_idle or "format" in properties or "java" not in properties.get("fileExtensions", "java"):
         return
-    yield from enforced(((T.NAMED_RULE, name), *_MODULES.get(name, ())), options.tool, options.home)
+    exempts = any(key.startswith(_EXEMPTIONS) and value != "true" for key, value in properties.items())
+    yield from enforced(((T.NAMED_RULE, name),), options.tool, options.home)
+    yield from enforced(_MODULES.get(name, ()), options.tool, options.home, "partly" if exempts else "checks")
     if name in _LIMITS:
         yield from options.number(*_LIMITS[name])

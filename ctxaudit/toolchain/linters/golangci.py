@@ -63,11 +63,11 @@ _LIMITS = {
     "gocyclo": (T.COMPLEXITY, "min-complexity", 30),
     "cyclop": (T.COMPLEXITY, "max-complexity", 10),
 }
+# `error-strings` is left out: it rates a capital letter below the default `confidence`.
 _REVIVE: dict[str, Meaning] = {
     "context-as-argument": T.CONTEXT_FIRST,
     "dot-imports": idiom("no-dot-imports"),
     "error-naming": idiom("error-names"),
-    "error-strings": idiom("lowercase-errors"),
     "indent-error-flow": T.ELSE_AFTER_RETURN,
 }
 # In version 1 these belong to stylecheck, and in version 2 to staticcheck.
@@ -102,7 +102,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         if name == ("staticcheck" if "version" in data else "stylecheck"):
             yield from enforced(_style_checks(table(own, name)), _TOOL, origin, "partly")
         if name == "revive":
-            yield from enforced(_revive(table(own, name)), _TOOL, origin)
+            yield from _revive(table(own, name), origin)
         if name in _LIMITS:
             yield from options.number(*_LIMITS[name])
         yield from enforced(((T.BANNED_NAME, each) for each in _banned(table(own, name))), _TOOL, origin)
@@ -119,12 +119,15 @@ def _style_checks(options: dict[str, Any]) -> Iterator[Meaning]:
             yield idiom(name)
 
 
-def _revive(options: dict[str, Any]) -> Iterator[Meaning]:
-    """A list of rules replaces the default ones. `exported` is left out, as a default exclusion mutes it."""
+def _revive(options: dict[str, Any], origin: Origin) -> Iterator[Setting]:
+    """Any option drops the default rules. `exported` is left out, as a default exclusion mutes it."""
     rules = files.items(options.get("rules"))
     listed = {name: not dig(rule, "disabled") for rule in rules for name in strings(rule, "name")}
-    has_defaults = not rules or options.get("enable-all-rules") or options.get("enable-default-rules")
-    return (topic for name, topic in _REVIVE.items() if listed.get(name, has_defaults))
+    has_defaults = not options or options.get("enable-all-rules") or options.get("enable-default-rules")
+    narrowed = [dig(rule, "name") for rule in rules if dig(rule, "arguments") or dig(rule, "exclude")]
+    for name, meaning in _REVIVE.items():
+        if listed.get(name, has_defaults):
+            yield from enforced((meaning,), _TOOL, origin, "partly" if name in narrowed else "checks")
 
 
 def _banned(options: dict[str, Any]) -> Iterator[str]:

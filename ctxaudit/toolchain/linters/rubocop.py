@@ -36,7 +36,6 @@ _PLAIN: dict[str, Meaning] = {
     "Naming/ClassAndModuleCamelCase": (T.CLASS_NAMES, "pascal"),
     "Naming/ConstantName": (T.CONSTANT_NAMES, "upper"),
     "Naming/FileName": (T.FILE_NAMES, "snake"),
-    "Style/Documentation": T.DOCSTRINGS,
     "Style/GlobalVars": idiom("no-globals"),
     "Style/GuardClause": idiom("guard-clauses"),
     "Style/RedundantSelf": idiom("no-self"),

@@ -28,7 +28,7 @@ _DEFAULTS_IN_PART: dict[str, Meaning] = {
     "trailing_newline": T.FINAL_NEWLINE,
     "type_name": (T.TYPE_NAMES, "pascal"),
 }
-_IN_PART = _DEFAULTS_IN_PART | {"file_header": T.LICENSE_HEADER, "no_magic_numbers": T.MAGIC_NUMBERS}
+_IN_PART = _DEFAULTS_IN_PART | {"no_magic_numbers": T.MAGIC_NUMBERS}
 _LIMITS = {
     "cyclomatic_complexity": (T.COMPLEXITY, 10),
     "file_length": (T.FILE_LENGTH, 400),
@@ -98,6 +98,9 @@ def _linter(repo: Repo, path: str, config: str) -> Iterator[Setting]:
         own = dig(data, rule)
         if rule == "indentation_width" and (width := as_number(dig(own, rule))):
             yield Setting(T.INDENT, width, "SwiftLint", origin._replace(note=f"{rule} is {width}"), "partly")
+        # With nothing required, the rule forbids a copyright line.
+        if rule == "file_header" and (dig(own, "required_string") or dig(own, "required_pattern")):
+            yield from enforced((T.LICENSE_HEADER,), "SwiftLint", origin, "partly")
         if rule in _IN_PART:
             yield from enforced((_IN_PART[rule],), "SwiftLint", origin, "partly")
         if rule in _LIMITS:
