@@ -181,11 +181,11 @@ class Chooser:
         """A long list of skills is no reason to move essential text, unless the user sets a target."""
         return all(
             self.tokens_after(it, chosen)
-            <= self.target(it) + it.listing_tokens * self._is_listing_excused(it)
+            <= self.target(it) + it.listing_tokens * self._is_listing_left_out(it)
             for it in self._contexts
         )
 
-    def _is_listing_excused(self, context: Context) -> bool:
+    def _is_listing_left_out(self, context: Context) -> bool:
         return self.wishes.targets is None and 2 * context.listing_tokens > self.target(context)
 
     def _at_start(self, tolerance: float) -> Iterator[Selection]:

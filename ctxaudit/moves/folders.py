@@ -8,8 +8,8 @@ from ctxaudit.documents import Document, Section
 from ctxaudit.moves.homes import is_published
 from ctxaudit.moves.selection import is_opening
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_foreign, is_template
-from ctxaudit.repo.paths import is_within, join
+from ctxaudit.repo.ignore import is_own
+from ctxaudit.repo.paths import is_hidden, is_within, join
 from ctxaudit.roles import roles_in
 
 _PATH = r"`([^`]+)`|([\w.@-]+/[\w./@-]*)"
@@ -37,7 +37,7 @@ def folder_of(repo: Repo, document: Document, scope: str, section: Section) -> F
 @fact
 def _may_have_instructions(repo: Repo, folder: str, scope: str) -> bool:
     inner = f"{folder}/"
-    if "/." in f"/{folder}" or is_published(repo, folder) or is_foreign(inner) or is_template(inner):
+    if is_hidden(folder) or is_published(repo, folder) or not is_own(inner):
         return False
     around = [path for path in repo.files if is_within(path, scope)]
     held = [path for path in around if path.startswith(inner)]

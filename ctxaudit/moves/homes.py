@@ -1,6 +1,5 @@
 """The folder that moved text goes to, and the links that lead there."""
 
-import posixpath
 from urllib.parse import quote
 
 from ctxaudit.agents.pointed_to import DOCS_FOLDERS, OWN_FOLDER, SUBFOLDER
@@ -8,7 +7,7 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
-from ctxaudit.repo.paths import basename, join, lineage, parent
+from ctxaudit.repo.paths import basename, join, lineage, parent, route_to
 
 _SITE_AT_THE_ROOT = ("mkdocs.", "zensical.", "docfx.json", ".gitbook.", "book.toml", ".readthedocs.")
 _SERVED_FOLDERS = words("public static site www pages content")
@@ -56,7 +55,7 @@ def is_published(repo: Repo, folder: str) -> bool:
 
 def relative(source: str, path: str) -> str:
     """A link target that leads from the file `source` to `path`."""
-    return quote(posixpath.relpath(f"/{path}", f"/{parent(source)}"), safe="/@+$,=")
+    return quote(route_to(path, parent(source)), safe="/@+$,=")
 
 
 def link(source: str, path: str) -> str:

@@ -12,9 +12,8 @@ from ctxaudit.documents import Document, document
 from ctxaudit.documents.structure import elements
 from ctxaudit.findings import LineRange
 from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import is_for_people
 from ctxaudit.repo.paths import basename
-
-_FOR_PEOPLE = frozenset({"readme", "contributing", "changelog", "license", "security", "code_of_conduct"})
 
 
 @fact
@@ -59,11 +58,6 @@ def damage_in(parsed: Document) -> str | None:
         if "<<<<<<< " in parsed.text and any("<<<<<<< " in it for it in in_prose)
         else None
     )
-
-
-def is_for_people(path: str) -> bool:
-    """A project has these with or without agents."""
-    return basename(path).partition(".")[0].lower() in _FOR_PEOPLE
 
 
 @fact

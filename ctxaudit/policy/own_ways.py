@@ -58,7 +58,7 @@ _EXAMPLES = 2
 _SWITCHES = (("git", "checkout"), ("git", "switch"))
 
 
-class _Deed(NamedTuple):
+class _Effect(NamedTuple):
     """How a task does the thing."""
 
     branch: str
@@ -96,19 +96,19 @@ class Search:
     @lazy
     def clues(self) -> Clues:
         # A script in some other folder is known only by the command that runs it.
-        names = [*(task.name for task, _ in self._deeds()), *(f"/{name}." for name in self._task_names)]
+        names = [*(task.name for task, _ in self._effects()), *(f"/{name}." for name in self._task_names)]
         return Clues((*self._runs, *((name,) for name in (*names, ".sh") if self._danger.through_tasks)))
 
     def by_name(self) -> Iterator[Spelling]:
         """The folder's own tasks whose names say it. Finding these takes no parsing."""
         for task in tasks_in(self._repo, self._folder):
-            if is_plain(task.invocation.split()) and (deed := self._by_its_name(task)):
-                yield from self._invocations(task, deed)
+            if is_plain(task.invocation.split()) and (effect := self._by_its_name(task)):
+                yield from self._invocations(task, effect)
 
     def found(self) -> Iterator[Spelling]:
-        for task, deed in self._deeds():
-            yield from self._invocations(task, deed)
-            yield from self._without_its_task(task, deed)
+        for task, effect in self._effects():
+            yield from self._invocations(task, effect)
+            yield from self._without_its_task(task, effect)
         yield from self.in_commands(documented_commands(self._repo, self._folder, self.clues))
         clients = Clues((client,) for client in self._by_client)
         for path, _, line, excerpt in excerpts(self._repo, self._folder, clients) if self._by_client else ():
@@ -122,12 +122,12 @@ class Search:
         likely = (it for it in spellings if it.pattern.split()[-1].strip("'").lower() in script.lower())
         return [it for it in likely if forbids(self._repo, [Danger("", (it,))], Action("run", script))]
 
-    def _deeds(self) -> Iterator[tuple[Task, _Deed]]:
+    def _effects(self) -> Iterator[tuple[Task, _Effect]]:
         tasks = tasks_under(self._repo, self._folder) if self._danger.through_tasks else ()
-        return ((task, deed) for task in dict.fromkeys(tasks) if (deed := self._in_task(task)))
+        return ((task, effect) for task in dict.fromkeys(tasks) if (effect := self._in_task(task)))
 
-    def _invocations(self, task: Task, deed: _Deed) -> Iterator[Spelling]:
-        return (_by_task(it, task, deed) for it in as_invoked(self._repo, task, self._folder))
+    def _invocations(self, task: Task, effect: _Effect) -> Iterator[Spelling]:
+        return (_by_task(it, task, effect) for it in as_invoked(self._repo, task, self._folder))
 
     def in_commands(self, commands: Iterable[Written]) -> Iterator[Spelling]:
         distinct: dict[tuple[str, str], Written] = {}
@@ -144,14 +144,14 @@ class Search:
         # `build:deploy` does both, while `deploy:build` only builds.
         return is_named and _LOOKS_ONLY.isdisjoint(re.split(r"[:_-]", name.removeprefix("build")))
 
-    def _without_its_task(self, task: Task, deed: _Deed) -> Iterator[Spelling]:
+    def _without_its_task(self, task: Task, effect: _Effect) -> Iterator[Spelling]:
         """A tool that only a task shows can be run directly too."""
-        command = launched(Call(tuple(shlex.split(deed.command)), "")).words if deed.command else ()
-        if not forbids(self._repo, [self._known], action := Action("run", deed.command, deed.branch)):
+        command = launched(Call(tuple(shlex.split(effect.command)), "")).words if effect.command else ()
+        if not forbids(self._repo, [self._known], action := Action("run", effect.command, effect.branch)):
             yield from self._wider_than(action)
             start = _shortest_start(command, partial(self._is_forbidden, branch=WORKING_BRANCH))
             for spelling in as_launched(self._repo, task.folder, start) if start else ():
-                yield spelling._replace(through=deed.evidence)
+                yield spelling._replace(through=effect.evidence)
 
     def _as_written(self, written: Written) -> list[Spelling]:
         """The command itself, and the wider spelling of which it is an example."""
@@ -181,13 +181,13 @@ class Search:
         command = written.command
         tasks = tasks_run_by(self._repo, Call(command.words, written.folder))
         for task in tasks if self._danger.through_tasks else ():
-            if task.name in command.text and (deed := self._in_task(task)):
+            if task.name in command.text and (effect := self._in_task(task)):
                 start = _shortest_start(command.words, partial(_ends_in, task.name))
-                deed = deed._replace(evidence=Evidence(written.path, written.line, deed.evidence.note))
-                yield _by_task(Spelling(Action("run", command.text), start), task, deed)
+                effect = effect._replace(evidence=Evidence(written.path, written.line, effect.evidence.note))
+                yield _by_task(Spelling(Action("run", command.text), start), task, effect)
 
     @fact
-    def _in_task(self, task: Task) -> _Deed | None:
+    def _in_task(self, task: Task) -> _Effect | None:
         if _is_a_test(task):
             return None
         is_likely = any(map(self._command_clues.are_in, texts_behind(self._repo, self._folder, task)))
@@ -199,16 +199,16 @@ class Search:
                 switch = f"{shlex.join(step[:MAX_WORDS])}\n" if step[:2] in _SWITCHES else switch
                 if self._is_forbidden(step, branch, switch) or self._is_its_script(step):
                     note = f"`{task.invocation}` runs `{' '.join(step)}`"
-                    return _Deed(branch, shlex.join(step), Evidence(task.path, task.line, note))
+                    return _Effect(branch, shlex.join(step), Evidence(task.path, task.line, note))
         texts = texts_behind(self._repo, self._folder, task) if self._by_client else ()
         for spelling in (it for text in texts for it in self._fed_to_a_client(text)):
             note = f"`{task.invocation}` runs {spelling.label}"
-            return _Deed(WORKING_BRANCH, spelling.action.target, Evidence(task.path, task.line, note))
+            return _Effect(WORKING_BRANCH, spelling.action.target, Evidence(task.path, task.line, note))
         return self._by_its_name(task)
 
-    def _by_its_name(self, task: Task) -> _Deed | None:
+    def _by_its_name(self, task: Task) -> _Effect | None:
         if self.is_its_name(task.name) and not _is_a_test(task) and not _RELEASE_BUILD.search(task.body):
-            return _Deed(WORKING_BRANCH, "", Evidence(task.path, task.line, f"`{task.invocation}`"))
+            return _Effect(WORKING_BRANCH, "", Evidence(task.path, task.line, f"`{task.invocation}`"))
         return None
 
     def _steps_that_count(self, task: Task) -> Sequence[tuple[str, ...]]:
@@ -265,12 +265,12 @@ def extended(known: Iterable[Spelling], found: Iterable[Spelling]) -> tuple[Spel
     return tuple(dict.fromkeys(spellings))
 
 
-def _by_task(spelling: Spelling, task: Task, deed: _Deed) -> Spelling:
-    action = spelling.action._replace(branch=deed.branch, leads_to=deed.command)
+def _by_task(spelling: Spelling, task: Task, effect: _Effect) -> Spelling:
+    action = spelling.action._replace(branch=effect.branch, leads_to=effect.command)
     parts = _parts(task)
     if parts[0] in _EVERYDAY_TASKS and _GRAVE_PURPOSES.isdisjoint(parts):
         spelling = spelling._replace(pattern="", is_everyday=True)
-    return spelling._replace(action=action, through=deed.evidence)
+    return spelling._replace(action=action, through=effect.evidence)
 
 
 def _is_a_test(task: Task) -> bool:

@@ -7,7 +7,7 @@ from ctxaudit.base.lists import words
 from ctxaudit.documents import Document
 from ctxaudit.prose.prohibitions import Rule, rules_in
 from ctxaudit.repo.ignore import is_template
-from ctxaudit.repo.paths import basename, parent
+from ctxaudit.repo.paths import basename, is_hidden, parent
 
 _SHIPPING = words("git github gh commit commits push pr merge release deploy publish ship")
 _NEVER_A_STEP = words("""
@@ -24,7 +24,7 @@ def is_about_shipping(file: ContextFile) -> bool:
 
 def is_offered_here(file: ContextFile) -> bool:
     """Whether it lies in an agent's own folder, and is not kept for other projects to install."""
-    return "/." in f"/{file.path}" and not is_template(file.path)
+    return is_hidden(file.path) and not is_template(file.path)
 
 
 def lasting_rules(parsed: Document) -> list[Rule]:

@@ -15,7 +15,7 @@ from ctxaudit.documents.shell import Command
 from ctxaudit.policy.model import PLAIN_WORD
 from ctxaudit.prose.commands import Mention, mentions
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_foreign, is_template
+from ctxaudit.repo.ignore import is_own
 from ctxaudit.repo.paths import basename, is_within, join, parent, relative_to
 from ctxaudit.toolchain.tasks import Call, Task, resolve, tasks_in
 from ctxaudit.toolchain.tasks.following import calls_in
@@ -118,7 +118,7 @@ def _mentions_in(repo: Repo, excerpt: str) -> list[Mention]:
 def _documents(repo: Repo, folder: str) -> Mapping[str, str]:
     """The context files for this folder and those below it, the documents that they name, and the guides."""
     found = {
-        it.path: it.scope for it in context_files(repo) if is_within(it.scope, folder) and is_ours(it.path)
+        it.path: it.scope for it in context_files(repo) if is_within(it.scope, folder) and is_own(it.path)
     }
     for path, scope in list(found.items()):
         leads = (_DOCUMENT_NAME.search(part[-120:]) for part in (repo.text(path) or "").split(".md")[:-1])
@@ -132,7 +132,7 @@ def _documents(repo: Repo, folder: str) -> Mapping[str, str]:
 @fact
 def tasks_under(repo: Repo, folder: str) -> Sequence[Task]:
     """The tasks of a folder and of its subprojects, and the scripts below it."""
-    holders = (parent(path) for path in repo.named(*_TASK_FILES) if is_within(path, folder) and is_ours(path))
+    holders = (parent(path) for path in repo.named(*_TASK_FILES) if is_within(path, folder) and is_own(path))
     found = [task for it in dict.fromkeys((folder, *holders)) for task in tasks_in(repo, it)]
     for path in _scripts(repo):
         if is_within(path, folder):
@@ -146,7 +146,7 @@ def _scripts(repo: Repo) -> list[str]:
     inside = (path for home in homes for path in repo.walk(home))
     programs = (it for it in inside if it.endswith(_CODE_SUFFIXES) or "." not in basename(it))
     paths = dict.fromkeys((*repo.with_suffix(".sh"), *programs))
-    return [it for it in paths if it in repo.files and is_ours(it) and not _TEST_PATH.search(it)]
+    return [it for it in paths if it in repo.files and is_own(it) and not _TEST_PATH.search(it)]
 
 
 def is_script(task: Task) -> bool:
@@ -200,10 +200,6 @@ def texts_behind(repo: Repo, folder: str, task: Task) -> Sequence[str]:
 def _names_in(repo: Repo, folder: str, text: str) -> set[str]:
     tasks = _bodies(repo, folder)
     return {name for name in set(_NAME.findall(text)) if name in tasks or name.endswith(".sh")}
-
-
-def is_ours(path: str) -> bool:
-    return not is_foreign(path) and not is_template(path)
 
 
 @fact

@@ -9,10 +9,10 @@ from ctxaudit.base.memo import fact
 from ctxaudit.policy.launching import NODE_TOOLS, as_launched
 from ctxaudit.policy.model import Danger, Spelling, run
 from ctxaudit.policy.own_ways import Search, extended
-from ctxaudit.policy.sources import is_ours
 from ctxaudit.policy.spellings import pushing_to
 from ctxaudit.policy.workflows import workflows_that_do
 from ctxaudit.repo import Repo
+from ctxaudit.repo.ignore import is_own
 from ctxaudit.repo.paths import basename, is_within, join, parent
 
 
@@ -224,5 +224,5 @@ def _homes(repo: Repo, folder: str, marks: str, is_in_any_folder: bool) -> list[
         path.removesuffix(f"/{mark}")
         for mark in (marks.split() if is_in_any_folder else ())
         for path in repo.named(basename(mark))
-        if path.endswith(f"/{mark}") and is_within(path, folder) and is_ours(path)
+        if path.endswith(f"/{mark}") and is_within(path, folder) and is_own(path)
     ]

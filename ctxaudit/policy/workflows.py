@@ -13,6 +13,7 @@ from ctxaudit.policy.own_ways import Search
 from ctxaudit.policy.sources import Written
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, line_of, load_yaml, strings, table
+from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.tasks.following import calls_in
 
 _FOLDER = ".github/workflows"
@@ -36,7 +37,7 @@ def workflows_that_do(repo: Repo, search: Search, actions: str) -> Sequence[Work
     names = (name for name in repo.children(_FOLDER) if name.endswith((".yml", ".yaml")))
     found = []
     for path in (*(f"{_FOLDER}/{name}" for name in filter(PLAIN_WORD.fullmatch, names)), *_OTHER_SYSTEMS):
-        text, name = repo.text(path) or "", path.rpartition("/")[2]
+        text, name = repo.text(path) or "", basename(path)
         used = (action.lower() for action in _ACTION.findall(text))
         does_it = search.is_its_name(name) or any(_does_it(action, actions) for action in used)
         workflow = load_yaml(repo, path) if does_it or search.clues.are_in(text) else None

@@ -81,8 +81,9 @@ class Clause(SplitClause):
 
     @property
     def in_block(self) -> Sequence[Clause]:
-        """All the clauses of its block."""
-        return clauses_of(self.document, self.block) or self.sentence
+        """All the clauses of its block. A comment on a line of code has only its own sentence."""
+        is_of_the_block = self.source == self.block.text
+        return clauses_of(self.document, self.block) if is_of_the_block else self.sentence
 
     @lazy
     def lead_ins(self) -> Sequence[Clause]:
@@ -115,10 +116,6 @@ class Sentence(NamedTuple):
     line: int
     end_line: int
     clauses: Sequence[Clause]
-
-    @property
-    def forces(self) -> set[Force]:
-        return {clause.force for clause in self.clauses}
 
 
 @fact

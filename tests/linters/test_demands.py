@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from ctxaudit.claims.style import demands
 from ctxaudit.documents import Document
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.reading import blocks_with
 
 
 def rules_in(text):
@@ -14,7 +16,12 @@ def rules_in(text):
 
 
 def demands_in(text):
-    found = demands.demands_in(Document("AGENTS.md", text))
+    document = Document("AGENTS.md", text)
+    blocks = blocks_with(document, rules("style"))
+    stated = (
+        demand for block in blocks for rule in demands.rules_in(document, block) for demand in rule.demands
+    )
+    found = [demand for demand in stated if demand.topic not in demands.CITATIONS]
     return {each.topic.name if each.value is True else each.meaning for each in found}
 
 

@@ -175,6 +175,11 @@ def test_a_line_of_code_takes_its_comment_or_else_its_lead_in():
     assert forces == ["order", "ban", "ask first"]
 
 
+def test_a_line_that_is_read_as_code_has_no_sequel_in_any_kind_of_block():
+    document = Document("AGENTS.md", "make old  # gone\nIt was slow. Use the new one.\n")
+    assert clause_on_line(document, document.blocks[0], 1).sequel is None
+
+
 def test_one_more_row_of_data_is_all_that_a_new_wording_takes(monkeypatch):
     def topics():
         return [act.topic for rule in rules_in(Document("", "Never yeet a branch.")) for act, _ in rule.acts]

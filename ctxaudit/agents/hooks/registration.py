@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ctxaudit.agents.json_file import line_at
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.data import dig, line_of, strings, table
+from ctxaudit.repo.data import dig, items, line_of, strings, table
 
 
 class Hook(NamedTuple):
@@ -52,7 +52,7 @@ class Hook(NamedTuple):
 def declared_hooks(repo: Repo, path: str, settings: Any) -> Iterator[Hook]:
     """Under `hooks`, each event lists handlers, or groups of handlers that share a matcher."""
     for event, entries in table(settings, "hooks").items():
-        for index, entry in enumerate(entries if isinstance(entries, list) else ()):
+        for index, entry in enumerate(items(entries)):
             keys: tuple[str | int, ...] = ("hooks", event, index)
             matcher = dig(entry, "matcher")
             handlers = dig(entry, "hooks")

@@ -25,7 +25,7 @@ _LIKE_A_PACKAGE = re.compile(r"@.+|[a-z][a-z0-9_-]{3,}")
 class Candidate(NamedTuple):
     named: Named
     subject: Technology
-    sign: Literal["history", "fame", "company"]
+    basis: Literal["history", "fame", "peers"]
     """That a manifest once had it, that it is well known, or that it is listed among packages."""
 
 
@@ -44,15 +44,15 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
             for it in series
             if normal(it.name) not in " ".join(by_package(repo)) and not technology(it.name)
         ]
-        has_company = len(series) - len(others) >= max(_FEWEST_PEERS, len(others))
+        has_peers = len(series) - len(others) >= max(_FEWEST_PEERS, len(others))
         for named in others:
             is_an_aside = named.block.text.count("(", 0, named.start) > named.block.text.count(
                 ")", 0, named.start
             )
             if named.name.endswith(".js") or (
-                has_company and _LIKE_A_PACKAGE.fullmatch(named.name) and not is_an_aside
+                has_peers and _LIKE_A_PACKAGE.fullmatch(named.name) and not is_an_aside
             ):
-                yield Candidate(named, Technology(named.name, (normal(named.name),)), "company")
+                yield Candidate(named, Technology(named.name, (normal(named.name),)), "peers")
 
 
 def _met(index: Mapping[bytes, Sequence[Technology]], present: set[bytes]) -> list[Technology]:

@@ -38,20 +38,20 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
         return
     judged: set[Technology | Named] = set()
     for candidate in candidates(repo, document):
-        named, subject, sign = candidate
-        if judged & {subject, named} or (repo.submodules and sign != "history"):
+        named, subject, basis = candidate
+        if judged & {subject, named} or (repo.submodules and basis != "history"):
             continue
         rival, home = _rival(repo, subject), _home(repo, file, candidate)
         if _is_claimed(document, candidate, bool(rival), bool(home)):
             judged |= {subject, named}
             is_a_package = not named.name.isalnum() or is_in_a_stack_list(document, named.block)
-            if not _has_a_trace(repo, subject, bool(rival) or (sign == "history" and is_a_package)):
-                yield Unused(named, home or min(manifests(repo), key=len), sign == "history", rival)
+            if not _has_a_trace(repo, subject, bool(rival) or (basis == "history" and is_a_package)):
+                yield Unused(named, home or min(manifests(repo), key=len), basis == "history", rival)
 
 
 def _home(repo: Repo, file: ContextFile, candidate: Candidate) -> str | None:
     """The manifest that would declare it."""
-    if candidate.sign == "history":
+    if candidate.basis == "history":
         return candidate.subject.manifests[0]
     paths = [path for path in manifests(repo) if path.endswith(candidate.subject.manifests)]
     nearest = max((path for path in paths if is_within(file.scope, parent(path))), key=len, default=None)
@@ -60,8 +60,10 @@ def _home(repo: Repo, file: ContextFile, candidate: Candidate) -> str | None:
 
 def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has_a_home: bool) -> bool:
     """The less the repository shows, the plainer the text must be."""
-    named, _, sign = candidate
-    if sign != "fame" and any(it.start < named.start < it.end and " " in it.text for it in named.block.spans):
+    named, _, basis = candidate
+    if basis != "fame" and any(
+        it.start < named.start < it.end and " " in it.text for it in named.block.spans
+    ):
         return False  # A program in a command may be installed on the machine.
     said = said_of(document, named)
     is_an_entry = said >= {"listed", "entry"}
@@ -70,18 +72,18 @@ def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has
     if not has_a_home or named.block.kind == "heading":
         return False
     if named.name.lower() in WORDS_TOO and "stated" not in said:
-        return is_an_entry and _has_company(named)
-    if sign == "history" and named.name.isalpha() and named.name[1:].islower():
+        return is_an_entry and _has_peers(named)
+    if basis == "history" and named.name.isalpha() and named.name[1:].islower():
         return "stated" in said and (named.name.istitle() or "entry" in said)
-    if has_a_rival or sign == "history":
+    if has_a_rival or basis == "history":
         # Never having had it, a project may well name it beside the one that it chose.
-        is_beside_its_rival = sign != "history" and _names_a_rival(named, candidate.subject)
+        is_beside_its_rival = basis != "history" and _names_a_rival(named, candidate.subject)
         return "stated" in said or ("listed" in said and not is_beside_its_rival)
     is_fetched = re.search(rf"(?i)\b(?:npx|bunx|dlx|uvx) (?:-y )?@?{re.escape(named.name)}", document.text)
     return not is_fetched and ("stated" in said or is_an_entry)
 
 
-def _has_company(named: Named) -> bool:
+def _has_peers(named: Named) -> bool:
     """Beside PostgreSQL, "Express" is no way of shipping."""
     others = {word.strip(",.:()") for word in named.block.text.split()} - {named.name}
     return any(word[:1].isupper() and technology(word) for word in others) or names_a_job(named.block)

@@ -13,8 +13,6 @@ from ctxaudit.claims.style.rule_names import gist
 from ctxaudit.claims.style.surroundings import Surroundings, lists_style_rules
 from ctxaudit.claims.style.vocabulary import folders_in, languages_in, names_a_tool, says
 from ctxaudit.documents import Block, Document
-from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import blocks_with
 from ctxaudit.prose.tokens import tokenise
 from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.linters.topics import CHOICES, CITATIONS, Topic, Value
@@ -49,12 +47,6 @@ class StyleRule(NamedTuple):
     demands: Sequence[Demand]
     says_no_more: bool
     """Whether its lines hold these demands and nothing else, and nothing hangs from them."""
-
-
-def demands_in(document: Document) -> list[Demand]:
-    """Each value that the document demands for a topic, whatever the repository's tools say."""
-    found = (rule for block in blocks_with(document, rules("style")) for rule in rules_in(document, block))
-    return [demand for rule in found for demand in rule.demands if demand.topic not in CITATIONS]
 
 
 def rules_in(

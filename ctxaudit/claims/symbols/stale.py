@@ -127,7 +127,7 @@ def _is_asserted(facts: Facts, stale: Stale, lacking: set[str]) -> bool:
     """Where history shows no definition, whether all else says that the name is this repository's own."""
     file, document, symbol, _ = stale.absence
     if _is_anothers(facts, document, symbol) or not (
-        symbol.is_marked or _keeps_our_company(facts, document, symbol)
+        symbol.is_marked or _stands_among_real_names(facts, document, symbol)
     ):
         return False
     clause, span = place_of(document, symbol)
@@ -233,7 +233,7 @@ def _reads_as_ours(
         return (bool(peers) or (is_a_setting and has_our_prefix)) and not is_a_dependencys(
             facts.repo, symbol.name
         )
-    if _keeps_our_company(facts, document, symbol):
+    if _stands_among_real_names(facts, document, symbol):
         return True
     prose = (token.text for token in tokens_of(document, symbol.block).tokens if not token.is_code)
     if any(word[0].isupper() and technology(word) for word in prose):
@@ -252,7 +252,7 @@ def _reads_as_ours(
     )
 
 
-def _keeps_our_company(facts: Facts, document: Document, symbol: Symbol) -> bool:
+def _stands_among_real_names(facts: Facts, document: Document, symbol: Symbol) -> bool:
     """Whether the code defines most of the names of its shape in its block, or that head items beside it."""
     heads = (it for it in symbols_of(document) if it.start == 0 and it.block.section is symbol.block.section)
     near = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.data import dig, load_json, strings, table
+from ctxaudit.repo.data import dig, items, load_json, strings, table
 from ctxaudit.repo.paths import parent, relative_to
 from ctxaudit.toolchain.linters import editorconfig, files, packages
 from ctxaudit.toolchain.linters.biome_rules import (
@@ -43,7 +43,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     overrides = [
         (file, each)
         for file, values in bases
-        for each in map(table, files.items(values.get("overrides")))
+        for each in map(table, items(values.get("overrides")))
         if each.keys() & {"includes", "include", "ignore"} and _covers([each], path, config)
     ]
     layers, home, version = bases + overrides, Origin(config, (), ""), _version(repo, config)

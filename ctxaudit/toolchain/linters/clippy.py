@@ -6,7 +6,7 @@ from typing import Any
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_toml, strings, table
+from ctxaudit.repo.data import dig, items, load_toml, strings, table
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
@@ -70,7 +70,7 @@ def _crate_settings(repo: Repo, manifest: str) -> Sequence[Setting]:
 
 def _disallowed(repo: Repo, manifest: str, key: str) -> Iterator[Setting]:
     config = files.nearest(repo, manifest, ".clippy.toml", "clippy.toml") or ""
-    for entry in files.items(dig(load_toml(repo, config), key)):
+    for entry in items(load_toml(repo, config), key):
         for name in strings(entry) or strings(entry, "path"):
             yield Setting(T.BANNED_NAME, name, "Clippy", Origin(config, (key, name), f"{key} has {name}"))
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, strings, table
+from ctxaudit.repo.data import dig, items, strings, table
 from ctxaudit.repo.paths import is_within, parent, relative_to
 from ctxaudit.toolchain.linters import eslint_presets, files, packages
 from ctxaudit.toolchain.linters.eslint_rules import as_list, canonical
@@ -90,7 +90,7 @@ class Flattened:
         for name, value in table(rules).items():
             option = Option(value, Origin(getattr(rules, "path", place.path), (name,), f"{name} is on"))
             yield value if name.startswith(SPREAD) else Layer(place.filters, {canonical(name): option})
-        yield files.items(entry.get("overrides"))
+        yield items(entry.get("overrides"))
 
     def _parts_of_call(self, call: Opaque, arguments: Sequence[Any], place: _Place) -> Sequence[Any]:
         name, first = "".join(call.members[-1:]), next(iter(arguments), None)

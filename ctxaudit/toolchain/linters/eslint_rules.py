@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ctxaudit.repo.data import dig, strings, table
-from ctxaudit.toolchain.linters.files import items
+from ctxaudit.repo.data import dig, items, strings, table
 from ctxaudit.toolchain.linters.model import Meaning, Option, Setting, as_number, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
 from ctxaudit.toolchain.linters.topics import Value
@@ -191,7 +190,7 @@ def _meanings(name: str, options: list[Any]) -> Iterator[Meaning]:
         ]
         yield from (topic for node, topic in _RESTRICTED_NODES.items() if node in selectors)
     elif name in _RESTRICTIONS:
-        entries = [*options, *items(dig(first, "paths"))]
+        entries = [*options, *items(first, "paths")]
         yield from ((T.BANNED_NAME, banned) for entry in entries for banned in _banned_names(entry))
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.data import dig, load_ini, load_toml, table
+from ctxaudit.repo.data import dig, load_ini, load_toml, strings, table
 from ctxaudit.repo.paths import is_within, join, lineage, parent, relative_to
 
 _REGEX_LAYOUT = re.compile(r"(?<!\\)(?:\s|#.*)")
@@ -104,13 +104,8 @@ def is_listed(repo: Repo, path: str, ignore_file: str) -> bool:
 
 def listed(value: object) -> Iterator[str]:
     """The words of a list, or of a string as INI files and command lines write one."""
-    for item in value if isinstance(value, list) else [value]:
-        if isinstance(item, str):
-            yield from re.sub("#.*", "", item).replace(",", " ").split()
-
-
-def items(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
+    for item in strings(value):
+        yield from re.sub("#.*", "", item).replace(",", " ").split()
 
 
 def finds(pattern: str, text: str) -> bool | None:

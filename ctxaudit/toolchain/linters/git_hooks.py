@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_json, load_yaml, strings, table
+from ctxaudit.repo.data import dig, items, load_json, load_yaml, strings, table
 from ctxaudit.repo.paths import join, parent, relative_to
-from ctxaudit.toolchain.linters.files import finds, items, matches, may_exclude
+from ctxaudit.toolchain.linters.files import finds, matches, may_exclude
 
 _PUBLISHED_HOOKS = {
     "ruff": "ruff check",
@@ -46,16 +46,16 @@ def hooks_in(repo: Repo, folder: str) -> Iterator[GitHook]:
 
 def _pre_commit(repo: Repo, path: str) -> Iterator[GitHook]:
     config = load_yaml(repo, path)
-    for hook in (hook for source in items(dig(config, "repos")) for hook in items(dig(source, "hooks"))):
+    for hook in (hook for source in items(config, "repos") for hook in items(source, "hooks")):
         names = strings(hook, "entry") or [_PUBLISHED_HOOKS.get(name, name) for name in strings(hook, "id")]
-        arguments = (str(word) for word in items(dig(hook, "args")) if isinstance(word, str | int))
+        arguments = (str(word) for word in items(hook, "args") if isinstance(word, str | int))
         required, excluded = ((*strings(config, key), *strings(hook, key)) for key in ("files", "exclude"))
         yield GitHook(path, f"{''.join(names[:1])} {shlex.join(arguments)}".strip(), (), required, excluded)
 
 
 def _lefthook(repo: Repo, path: str) -> Iterator[GitHook]:
     for stage in table(load_yaml(repo, path)).values():
-        for job in (*table(stage, "commands").values(), *items(dig(stage, "jobs"))):
+        for job in (*table(stage, "commands").values(), *items(stage, "jobs")):
             # Its `*` crosses folders.
             globs = tuple(glob.replace("/*.", "/**/*.") for glob in strings(job, "glob"))
             yield from (GitHook(path, command, globs) for command in strings(job, "run"))

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.data import dig, strings, table
+from ctxaudit.repo.data import dig, items, strings, table
 from ctxaudit.repo.paths import parent, relative_to
 from ctxaudit.toolchain.linters import files, gofmt
 from ctxaudit.toolchain.linters.javascript import load_config
@@ -121,7 +121,7 @@ def _style_checks(options: dict[str, Any]) -> Iterator[Meaning]:
 
 def _revive(options: dict[str, Any], origin: Origin) -> Iterator[Setting]:
     """Any option drops the default rules. `exported` is left out, as a default exclusion mutes it."""
-    rules = files.items(options.get("rules"))
+    rules = items(options.get("rules"))
     listed = {name: not dig(rule, "disabled") for rule in rules for name in strings(rule, "name")}
     has_defaults = not options or options.get("enable-all-rules") or options.get("enable-default-rules")
     narrowed = [dig(rule, "name") for rule in rules if dig(rule, "arguments") or dig(rule, "exclude")]
@@ -132,13 +132,13 @@ def _revive(options: dict[str, Any], origin: Origin) -> Iterator[Setting]:
 
 def _banned(options: dict[str, Any]) -> Iterator[str]:
     """The plain names in forbidigo's patterns, and the packages that depguard denies everywhere."""
-    for entry in files.items(options.get("forbid")):
+    for entry in items(options.get("forbid")):
         for pattern in (*strings(entry), *strings(entry, "p"), *strings(entry, "pattern")):
             yield pattern.replace("\\.", ".").lstrip("^").partition("(")[0].rstrip("$\\")
     for rule in table(options, "rules").values():
         wanted = [glob for glob in strings(rule, "files") if not glob.startswith("!")]
         if not wanted or "$all" in wanted:
-            yield from (name for entry in files.items(dig(rule, "deny")) for name in strings(entry, "pkg"))
+            yield from (name for entry in items(rule, "deny") for name in strings(entry, "pkg"))
 
 
 def _enabled(data: dict[str, Any]) -> list[str]:
@@ -170,7 +170,7 @@ def _is_excluded(data: dict[str, Any], linter: str, path: str) -> bool:
 
     kind = "formatters" if linter in strings(data, "formatters", "enable") else "linters"
     own = table(data, kind, "exclusions")
-    rules = (*files.items(own.get("rules")), *files.items(dig(data, "issues", "exclude-rules")))
+    rules = (*items(own.get("rules")), *items(data, "issues", "exclude-rules"))
     return (
         finds(own, "paths")
         or finds(data.get("issues"), "exclude-dirs", "exclude-files")

@@ -5,7 +5,7 @@ from typing import Any
 
 from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_ini, strings, table
+from ctxaudit.repo.data import dig, items, load_ini, strings, table
 from ctxaudit.repo.paths import basename, parent, relative_to
 from ctxaudit.repo.patterns import wildcard
 from ctxaudit.toolchain.linters import files
@@ -90,7 +90,7 @@ def _overrides(repo: Repo, config: files.Table, path: str) -> Iterator[Mapping[s
     """The per-module sections that name the file, the most particular last."""
     sections: list[tuple[Any, Any]]
     if config.path.endswith(".toml"):
-        sections = [(dig(values, "module"), values) for values in files.items(config.values.get("overrides"))]
+        sections = [(dig(values, "module"), values) for values in items(config.values.get("overrides"))]
     else:
         named = table(load_ini(repo, config.path)).items()
         sections = [(name[5:], values) for name, values in named if name.startswith("mypy-")]

@@ -6,7 +6,7 @@ from typing import Any
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, strings, table
+from ctxaudit.repo.data import dig, items, strings, table
 from ctxaudit.toolchain.linters import eslint, eslint_rules, files
 from ctxaudit.toolchain.linters.javascript import load_config, unwrapped
 from ctxaudit.toolchain.linters.model import Option, Origin, Setting
@@ -98,7 +98,7 @@ def _layers(repo: Repo, config: str) -> list[Any]:
         return dig(unwrapped(load_config(repo, file)), "extends")
 
     chain = files.inherited_by_path(config, lambda file: strings(bases(file)))
-    layers = (*files.items(bases(config)), *(load_config(repo, file) for file in chain))
+    layers = (*items(bases(config)), *(load_config(repo, file) for file in chain))
     return [layer for layer in map(unwrapped, layers) if isinstance(layer, dict)]
 
 
@@ -107,7 +107,7 @@ def _plugins(layers: list[Any]) -> list[str]:
     found: list[str] = []
     for layer in layers:
         found += _DEFAULT_PLUGINS if dig(layer, "plugins") is None else strings(layer, "plugins")
-        found += (name for each in files.items(dig(layer, "overrides")) for name in strings(each, "plugins"))
+        found += (name for each in items(layer, "overrides") for name in strings(each, "plugins"))
     return [_ALIASES.get(name, name) for name in dict.fromkeys(found)]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_json, strings, table
+from ctxaudit.repo.data import dig, items, load_json, strings, table
 from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.linters import editorconfig, files, packages
 from ctxaudit.toolchain.linters.javascript import SPREAD, load_config
@@ -61,7 +61,7 @@ def configure(repo: Repo, path: str, options: Options, values: Any, written_in: 
         return False
     options.given |= _from_editorconfig(editorconfig.properties(repo, path))
     options.add(getattr(values, "path", written_in), table(values))
-    for override in files.items(values.get("overrides")):
+    for override in items(values.get("overrides")):
         if not isinstance(override, dict):
             return False
         if _is_overridden(override, path, options.home.path):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import load_json, load_toml, strings, table
+from ctxaudit.repo.data import items, load_json, load_toml, strings, table
 from ctxaudit.repo.paths import is_within, join, parent
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Options, Origin, Setting, enforced
@@ -64,7 +64,7 @@ def _options(repo: Repo, config: str, path: str) -> Options:
     for file in files.inherited_by_path(config, lambda file: strings(_values(repo, file), "extends")):
         options.add(file, _values(repo, file) or {})
     environments, origin = options.get("executionEnvironments")
-    for values in map(table, files.items(environments)):
+    for values in map(table, items(environments)):
         if is_within(path, join(parent(origin.path), "".join(strings(values, "root")))):
             options.add(origin.path, values, "executionEnvironments")
             break

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, load_json, load_yaml, strings, table
+from ctxaudit.repo.data import dig, items, load_json, load_yaml, strings, table
 from ctxaudit.repo.paths import parent
-from ctxaudit.toolchain.linters.files import Table, items, listed, matches, nearest
+from ctxaudit.toolchain.linters.files import Table, listed, matches, nearest
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, as_number, enforced, idiom
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
 from ctxaudit.toolchain.linters.topics import Topic as T

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
-from ctxaudit.repo.data import dig, load_json, strings, table
+from ctxaudit.repo.data import dig, items, load_json, strings, table
 from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.linters import files, packages
 from ctxaudit.toolchain.linters.model import Option, Options, Origin, Setting, enforced
@@ -51,7 +51,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
 @fact
 def _projects(repo: Repo, config: str) -> Sequence[str]:
     """A configuration, then those that it refers to."""
-    references = files.items(dig(load_json(repo, config), "references"))
+    references = items(load_json(repo, config), "references")
     names = (name for reference in references for name in strings(reference, "path"))
     return [config, *filter(None, (packages.resolve(repo, config, f"./{name}") for name in names))]
 

@@ -46,13 +46,17 @@ def installs(command: Sequence[str]) -> bool:
     return not _INSTALLING.isdisjoint(command[1:2])
 
 
+def declared_manager(repo: Repo, folder: str) -> str:
+    """The one that the folder's package.json names, without its version, or ""."""
+    manifest = load_json(repo, join(folder, "package.json"))
+    return str(dig(manifest, "packageManager") or "").partition("@")[0]
+
+
 @fact
 def managers_in(repo: Repo, folder: str, family: str) -> dict[str, str]:
     """Each with the file that shows it. One that is declared outranks lock files."""
-    manifest = join(folder, "package.json")
-    declared = str(dig(load_json(repo, manifest), "packageManager")).partition("@")[0]
-    if declared in FAMILIES[family]:
-        return {declared: manifest}
+    if (declared := declared_manager(repo, folder)) in FAMILIES[family]:
+        return {declared: join(folder, "package.json")}
     shown = (
         (manager, join(folder, name)) for manager, names in FAMILIES[family].items() for name in names[::-1]
     )

@@ -9,6 +9,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, table
 from ctxaudit.repo.paths import basename, join, lineage, parent
+from ctxaudit.toolchain.stack.managers import declared_manager
 from ctxaudit.toolchain.tasks.arguments import is_literal, nearest_file, parse
 from ctxaudit.toolchain.tasks.model import Absent, Call, Task
 
@@ -72,8 +73,7 @@ def tasks(repo: Repo, folder: str) -> Mapping[str, Task]:
 @fact
 def package_manager(repo: Repo, folder: str) -> str:
     for above in reversed(lineage(folder)):
-        declared = str(dig(load_json(repo, join(above, "package.json")), "packageManager")).partition("@")[0]
-        if declared in PROGRAMS:
+        if (declared := declared_manager(repo, above)) in PROGRAMS:
             return declared
         if lock_file := repo.first_file(above, *_LOCK_FILES):
             return _LOCK_FILES[basename(lock_file)]
