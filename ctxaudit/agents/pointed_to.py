@@ -22,6 +22,11 @@ def is_moved_document(path: str) -> bool:
     return any(is_within(path, home) for home in _HOMES)
 
 
+def is_a_pointer(line: str) -> bool:
+    """Whether a line of a file at the root links to such a document."""
+    return any(f"]({home}/" in line.replace("](../", "](") for home in _HOMES)
+
+
 def linked_files(source: Document) -> list[str]:
     targets = (link.target.partition("#")[0] for block in source.blocks for link in block.links)
     return list(dict.fromkeys(join(parent(source.path), target) for target in targets))

@@ -53,7 +53,8 @@ def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:
         message=f"`{mention.written}` {problem}, so an agent will search for it in vain",
         fix=fix,
         evidence=tuple(evidence),
-        identity=mention.path,
+        # A link is written anew when its text moves, and is still the same fault.
+        identity=stale.place if mention.form == "link" else mention.path,
         replacement=(mention.written, written) if written else None,
     )
 

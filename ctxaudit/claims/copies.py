@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, combinations
+from itertools import combinations
 from typing import NamedTuple
 
 from ctxaudit.agents.definition import SHARED_FILE, SHARED_SKILLS
+from ctxaudit.agents.pointed_to import is_a_pointer, moved_documents
 from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS, READERS
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document, document
@@ -47,7 +48,7 @@ def diverged_instructions(facts: Facts) -> Sequence[Divergence]:
     for twins in by_scope.values():
         # Each copy is held against the first file that it resembles, so that three copies make two pairs.
         for one, other in combinations(sorted(twins, key=lambda it: basename(it.path) != SHARED_FILE), 2):
-            if other not in found and (apart := divergence(one, other)):
+            if other not in found and (apart := divergence(one, other, facts.repo)):
                 found[other] = apart
     return [apart for apart in found.values() if apart.only_in_fuller]
 
@@ -68,26 +69,35 @@ def diverged_skills(repo: Repo, mirror: Mirror) -> Iterator[Divergence]:
             one
             and other
             and one.body != other.body
-            and (apart := divergence(one, other))
+            and (apart := divergence(one, other, repo))
             and apart.only_in_fuller
         ):
             yield apart
 
 
-def divergence(one: Document, other: Document) -> Divergence | None:
+def divergence(one: Document, other: Document, repo: Repo) -> Divergence | None:
     """None unless most of the longer one is in both. What differs only as the agents do is no difference."""
     if len(_rough_lines(one) & _rough_lines(other)) < _FEWEST_SHARED_LINES:
         return None
-    lines = [_lines(parsed) for parsed in (one, other)]
-    shared = len(lines[0].keys() & lines[1].keys())
-    if shared < max(_FEWEST_SHARED_LINES, _SHARED_OF_A_COPY * max(map(len, lines))):
+    texts = [_with_moved_text(repo, parsed) for parsed in (one, other)]
+    # A document that both point to may hold the text of either.
+    common = set(texts[0]).intersection(texts[1])
+    said = [{line for parsed in text if parsed not in common for line in _lines(parsed)} for text in texts]
+    shared = len(said[0] & said[1])
+    if shared < max(_FEWEST_SHARED_LINES, _SHARED_OF_A_COPY * max(map(len, said))):
         return None
     # Searching the joined text lets a paragraph be wrapped differently.
-    whole = [" ".join(chain.from_iterable(_words_by_line(parsed))) for parsed in (one, other)]
+    whole = [" ".join(word for it in text for line in _words_by_line(it) for word in line) for text in texts]
+    lines = [_lines(parsed) for parsed in (one, other)]
     own = [[number for text, number in lines[side].items() if text not in whole[1 - side]] for side in (0, 1)]
     if len(own[0]) < len(own[1]):
         return Divergence(other, one, own[1], own[0], shared)
     return Divergence(one, other, own[0], own[1], shared)
+
+
+def _with_moved_text(repo: Repo, parsed: Document) -> list[Document]:
+    """A file still says what was moved out of it, so pruning neither makes twins nor parts them."""
+    return [parsed, *filter(None, (document(repo, path) for path in moved_documents(repo, [parsed])))]
 
 
 @fact
@@ -112,6 +122,7 @@ def _lines(parsed: Document) -> Mapping[str, int]:
             len(said) >= _FEWEST_WORDS
             and not line.startswith(("#", "<!--"))
             and not _agent_names().search(line)
+            and not is_a_pointer(line)
         ):
             found.setdefault(" ".join(said), number)
     return found

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from ctxaudit.agents.definition import Role
 from ctxaudit.agents.headers import header_of
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile, is_prose
+from ctxaudit.agents.pointed_to import is_moved_document
 from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
@@ -198,7 +199,9 @@ def _names_what_is_peculiar(repo: Repo, file: ContextFile, parsed: Document) -> 
         if place is None:
             if is_file_name(path) and basename(path) not in repo.by_name and not is_placeholder(path):
                 absent.append(path)
-        elif not (home and is_within(place, home)) and not is_in_every_project(place):
+        elif not (
+            (home and is_within(place, home)) or is_in_every_project(place) or is_moved_document(place)
+        ):
             real += place in repo.files or path.count("/") > 1
     named = set(_TASK.findall(parsed.text))
     unusual = {name for name in named if not _USUAL_TASK_WORDS.issuperset(re.split("[:_-]", name))}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import chain
+from typing import NamedTuple
 
 from ctxaudit.agents.imports import Import
 from ctxaudit.agents.in_use import agents_in_use, agents_set_up
@@ -27,12 +28,9 @@ from ctxaudit.prose.signposts import is_list_of_pointers
 
 _TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.28, 0.36, 0.45, 0.55, 0.75, 1.1, 10.0)
 """These are tried in turn until a budget or a target is met."""
-_USUAL, _FOR_AN_AMPLE_SHARE = 0.25, 0.45
-"""The second is for a long start only, and only if it gets there."""
+_USUAL = 0.25
 _FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.36, 0.75
 """Only a target goes further."""
-_TOWARDS_A_BUDGET = (_USUAL, *(it for it in _TOLERANCES if _USUAL < it <= _TO_MEET_A_BUDGET), _FOR_A_BUDGET)
-"""They end on a lower one, so that text which may be essential is not given up in vain."""
 _LEAN_TOKENS, _LEAN_SHARE = 160, 0.12
 """A file that would lose less than this is left as it is."""
 _ONE_SUBJECT = 5
@@ -42,14 +40,25 @@ _SKILL_SHARE = 0.15
 _MOST_FOLDER_FILES = 3
 _SURE, _SLIGHT = 0.05, 0.26
 """Only sure moves are made in a file that was pruned before, or where more would save a slight share."""
-_AMPLE, _AMPLE_IF_SHORT, _LONG_START, _LEAN_START = 0.58, 0.36, 3400, 600
-"""No more is risked once this share is saved. Maintainers who slim a long file save about 60%."""
+_LONG_START = 3400
 _NEVER_LEAN = 400
 _POINTER = 35
 _MOST_POINTERS = 10
 _SURELY = 0.55
 _MOST_CARRIED = 0.3
 _Test = Callable[[Sequence[Selection]], bool]
+
+
+class _Aim(NamedTuple):
+    """Risk is taken only to save this share. If the `furthest` tolerance falls short, a lower one is used."""
+
+    share: float
+    furthest: float
+    otherwise: float
+
+
+_IF_LONG, _IF_SHORT = _Aim(0.62, 0.55, _USUAL), _Aim(0.37, 0.45, 0.12)
+"""Maintainers who slim a long file save about 60%."""
 
 
 @dataclass(frozen=True)
@@ -96,22 +105,23 @@ class Chooser:
         if self._was_pruned and self._is_enough(sure):
             return sure
         is_long = any(sum(file.tokens for file in it.loaded) >= _LONG_START for it in self._contexts)
-        ample, furthest = (_AMPLE, _FOR_AN_AMPLE_SHARE) if is_long else (_AMPLE_IF_SHORT, _USUAL)
-        for chosen in (attempt(it) for it in _TOLERANCES if _SURE <= it <= furthest):
-            if min(self._shares_saved(chosen)) >= ample and self._is_enough(chosen):
-                return chosen
-        chosen = _first(map(attempt, _TOWARDS_A_BUDGET), self._is_enough)
-        return sure if max(self._shares_saved(chosen)) < _SLIGHT and self._is_enough(sure) else chosen
+        aim = _IF_LONG if is_long else _IF_SHORT
+        steps = (it for it in _TOLERANCES if _SURE <= it <= aim.furthest)
+        least = next((it for it in steps if self._share_saved(attempt(it)) >= aim.share), aim.otherwise)
+        chosen = _first(map(attempt, _towards_a_budget(least)), self._is_enough)
+        return sure if self._share_saved(chosen) < _SLIGHT and self._is_enough(sure) else chosen
 
     @property
     def _was_pruned(self) -> bool:
         documents = filter(None, (document(self._repo, path) for path in self.editable_at_start))
         return any(is_list_of_pointers(section.title) for it in documents for section in it.sections)
 
-    def _shares_saved(self, chosen: Sequence[Selection]) -> list[float]:
-        """For each agent that has much to gain."""
-        heavy = [it for it in self._contexts if it.tokens > _LEAN_START] or self._contexts
-        return [1 - self.tokens_after(it, chosen) / it.tokens for it in heavy if it.tokens] or [0]
+    def _share_saved(self, chosen: Sequence[Selection]) -> float:
+        """For the agent that starts with the most."""
+        heaviest = max(self._contexts, key=lambda it: it.tokens, default=None)
+        return (
+            1 - self.tokens_after(heaviest, chosen) / heaviest.tokens if heaviest and heaviest.tokens else 0
+        )
 
     def _on_demand(self, path: str) -> Selection | None:
         """A skill or a folder's file loads on demand already, so it is split only when it is over budget."""
@@ -125,7 +135,7 @@ class Chooser:
         is_due = is_heavy or self._is_singled_out
         if not (is_due or self.wishes.all_overviews) or not self.is_editable(path):
             return None
-        attempts = (self._sections(path, it, ()) for it in _TOWARDS_A_BUDGET if is_due)
+        attempts = (self._sections(path, it, ()) for it in _towards_a_budget(_USUAL) if is_due)
         return next(iter(_first(attempts, fits) or self._overviews(path)), None)
 
     def _split_skill(self, path: str, fits: _Test) -> Selection | None:
@@ -316,6 +326,11 @@ class Chooser:
     def is_editable(self, path: str) -> bool:
         is_wanted = path in self._files and (self.wishes.paths is None or path in self.wishes.paths)
         return is_wanted and not why_not_ours(self._repo, self._files[path])
+
+
+def _towards_a_budget(least: float) -> tuple[float, ...]:
+    """The tolerances to try. They end on a lower one, so that no essential text is given up in vain."""
+    return least, *(it for it in _TOLERANCES if least < it <= _TO_MEET_A_BUDGET), max(least, _FOR_A_BUDGET)
 
 
 def _first(attempts: Iterable[list[Selection]], is_enough: _Test) -> list[Selection]:

@@ -1,6 +1,7 @@
 """Deletions: only of whole units that are proven redundant, and that nothing else leans on."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -17,12 +18,14 @@ from ctxaudit.moves.units import lines_of, units_of
 from ctxaudit.moves.weighing import Scales
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.cross_references import cites_a_number, is_a_preamble, is_a_warning, points_ahead
+from ctxaudit.prose.programs import ENGLISH, PROGRAMS
 from ctxaudit.prose.reading import sentences_of
 from ctxaudit.prune.model import Cut
 from ctxaudit.prune.relinking import linked_from_elsewhere
 from ctxaudit.repo import Repo
 
 REPEATS = "duplicate-instruction"
+_BEFORE_A_COMMAND = ("run", "running", "call", "execute", "use", "using", "with", "via")
 
 
 class Proposal(NamedTuple):
@@ -70,6 +73,7 @@ def cuts_in(repo: Repo, scales: Scales, proposals: Iterable[Proposal]) -> list[C
         for block in document.blocks
         if block.kind != "heading" and all(line in proposal.lines for line in block_lines(block))
         if not _is_protected(repo, scales, block)
+        if proposal.rule != CHECK_OF_ROLE["generic"] or not _names_a_command(block)
     }
     gone = set[Block]()
     for section in {block.section for block in owners}:
@@ -140,6 +144,17 @@ def _is_protected(repo: Repo, scales: Scales, block: Block) -> bool:
         or bool(scales.hold_on(block.line, block.end_line))
         or (bool(mentions_in(document, block)) and not folder_tree(block))
         or is_a_warning(document, block)
+    )
+
+
+def _names_a_command(block: Block) -> bool:
+    """Without backticks: "keep it clean with cargo clippy", "call make tidy". Not "make sure"."""
+    said = [word.strip("*_\"'(),;:!?").rstrip(".") for word in block.text.split()]
+    return any(
+        word.startswith(("./", "--"))
+        or word.endswith((".sh", ".py"))
+        or (word.lower() in PROGRAMS and (word.lower() not in ENGLISH or before.lower() in _BEFORE_A_COMMAND))
+        for before, word in pairwise(("", *said))
     )
 
 

@@ -17,7 +17,7 @@ from ctxaudit.prune.model import FileTotal, Pruning, Start, Target
 from ctxaudit.prune.obstacles import not_ours, obstacles, postponed
 from ctxaudit.prune.rewriting import Rewriting
 from ctxaudit.prune.rounds import settled
-from ctxaudit.prune.verification import losses
+from ctxaudit.prune.verification import losses, misread
 from ctxaudit.repo.edits import Changes
 from ctxaudit.repo.overlay import Overlay
 
@@ -63,11 +63,12 @@ def prune(
 def _safe_result(
     facts: Facts, wishes: Wishes, findings: Sequence[Finding], to_skills: bool
 ) -> tuple[Chooser, Rewriting]:
-    """A section whose move would lose something essential is held, and the rest planned again."""
+    """A section whose move would lose something essential or bring a new finding is held. The rest is planned again."""
     while True:
         chooser = Chooser(facts, wishes)
         result = settled(chooser, findings, to_skills)
-        if not (lost := set(losses(facts, result.pruned)).difference(wishes.holds)):
+        harmed = {*losses(facts, result.pruned), *misread(facts, result, wishes.holds)}
+        if not (lost := harmed.difference(wishes.holds)):
             return chooser, result
         wishes = replace(wishes, holds=(*wishes.holds, *sorted(lost)))
 

@@ -3,7 +3,10 @@ from dataclasses import replace
 import pytest
 
 from ctxaudit import Config, Evidence, Finding, audit
+from ctxaudit.facts import Facts
+from ctxaudit.moves.choice import Chooser
 from ctxaudit.prune import prune
+from ctxaudit.prune.cuts import Proposal, cuts_in
 from tests.prune.support import NAMES, OPENING, QUIET, RELEASES, RULES, Pruned
 from tests.support import repo_with
 
@@ -167,3 +170,19 @@ def test_general_advice_goes_only_where_a_section_is_made_of_it(tmp_path):
     )
     after = Pruned(tmp_path, text, Config(select=("generic-advice",)))["AGENTS.md"]
     assert (advice in after, "## Quality" in after) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("Keep it clean with cargo clippy.", True),
+        ("Call make tidy to keep the code clean.", True),
+        ("Keep it simple, and check it with ./check", True),
+        ("Make sure that the code is clean.", False),
+    ],
+)
+def test_a_command_without_backticks_is_never_cut_as_general_advice(tmp_path, line, stays):
+    repo = repo_with(tmp_path, {"AGENTS.md": f"## Quality\n\n- Use meaningful names.\n- {line}\n"})
+    scales = Chooser(Facts(repo, Config())).scales("AGENTS.md")
+    (cut,) = cuts_in(repo, scales, [Proposal({3, 4}, "generic-advice", "it fits any repository")])
+    assert cut.lines[-1][-1] == (3 if stays else 4)

@@ -114,5 +114,6 @@ def _covers(earlier: StalePath, later: StalePath) -> bool:
     one, other = earlier.mention, later.mention
     if one.line == other.line:
         return earlier.place == later.place
-    is_under = other.block.parent is one.block or (other.form == "tree" and other.block is one.block)
+    is_drawn_under = other.form == "tree" and other.block is one.block and is_within(other.path, one.path)
+    is_under = other.block.parent is one.block or is_drawn_under
     return is_under and one.is_folder and ("/" not in later.place or is_within(later.place, earlier.place))
