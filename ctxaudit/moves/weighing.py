@@ -19,6 +19,7 @@ from ctxaudit.moves.ownership import fixed_ranges, has_one_subject
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section, own_lines
 from ctxaudit.moves.stakes import Stakes
 from ctxaudit.moves.units import lines_of, passage_around, units_of
+from ctxaudit.prose.purposes import asks_for_a_check
 from ctxaudit.prose.signposts import is_list_of_pointers, topic_of
 from ctxaudit.roles import roles_in
 from ctxaudit.toolchain.tasks.subjects import CHECKS
@@ -33,9 +34,9 @@ _GAP = 70
 """For a subsection that stays while its parent moves."""
 _BROKEN_SERIES = 250
 """For parting numbered subsections."""
-_FRAYING = 60
+_FRAYING, _FRAYING_IN_A_MANUAL, _MANUAL = 120, 30, 3400
 """For a section of conventions or everyday commands, so that the short ones stay together."""
-_REMNANT = 15
+_REMNANT = 35
 _MOST_AT_STAKE, _RICH = 200, 0.2
 """Only a target moves a section with more essential tokens than this, in number and as a share."""
 _OCCASIONAL = 0.1
@@ -119,6 +120,8 @@ class Scales:
         }
         if not has_one_subject(self.file) and (block := essentials.purpose(repo, self.document, scope)):
             found[block.line] = "the purpose line"
+        if "everyday commands" not in found.values() and (block := asks_for_a_check(self.document)):
+            found[block.line] = "the check to run"
         found |= dict.fromkeys(essentials.tagged_lines(self.document), "tagged instructions")
         return found | dict.fromkeys(essentials.rule_lines(self.document), "security rules")
 
@@ -165,8 +168,14 @@ class Scales:
         is_rich = at_stake > max(_MOST_AT_STAKE, _RICH * (sum(sizes.values()) - kept))
         if not is_worth_a_copy or (is_rich and tolerance <= 1):
             return None
-        cost = bool(staying) * _REMNANT + kept / 4 + _FRAYING * self._stakes.holds_everywhere(section)
+        cost = bool(staying) * _REMNANT + kept / 4 + self._fraying * self._stakes.holds_everywhere(section)
         return _Option(self._leaving(section, tolerance, left).gain - cost, (section,), staying)
+
+    @cached_property
+    def _fraying(self) -> int:
+        """A long manual has more conventions than any one task needs."""
+        is_a_manual = self.document.tokens(1, len(self.document.lines)) >= _MANUAL
+        return _FRAYING_IN_A_MANUAL if is_a_manual else _FRAYING
 
     def _leaving(self, section: Section, tolerance: float, staying: frozenset[int]) -> _Option:
         gain = 0.0 if staying else self.document.tokens(section.line, section.line)

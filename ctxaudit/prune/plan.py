@@ -63,7 +63,7 @@ def prune(
 def _safe_result(
     facts: Facts, wishes: Wishes, findings: Sequence[Finding], to_skills: bool
 ) -> tuple[Chooser, Rewriting]:
-    """A section whose move would lose something essential or bring a new finding is held. The rest is planned again."""
+    """A section whose move would lose an essential or bring a finding is held. The rest is planned again."""
     while True:
         chooser = Chooser(facts, wishes)
         result = settled(chooser, findings, to_skills)
