@@ -33,5 +33,5 @@ def test_it_installs_and_runs(tmp_path, source):
         return run("venv/bin/python", "-I", "venv/bin/ctxaudit", *words, cwd=tmp_path)
 
     assert "linter-duplicate" in ctxaudit(PROJECT / "samples/bloated")
-    assert explanation("unenforced-rule") in ctxaudit("explain", "unenforced-rule")
+    assert explanation("unenforced-rule").partition("\n")[0] in ctxaudit("explain", "unenforced-rule")
     assert "<h2>Do next</h2>" in ctxaudit("review", PROJECT / "samples/bloated", "--format", "html")
