@@ -40,6 +40,8 @@ _SKILL_SHARE = 0.15
 _MOST_FOLDER_FILES = 3
 _SURE, _SLIGHT = 0.05, 0.26
 """Only sure moves are made in a file that was pruned before, or where more would save a slight share."""
+_TRIFLING = 0.12
+"""Within the budget, nothing moves unless some agent saves this share."""
 _LONG_START = 3400
 _NEVER_LEAN = 400
 _POINTER = 35
@@ -109,7 +111,13 @@ class Chooser:
         steps = (it for it in _TOLERANCES if _SURE <= it <= aim.furthest)
         least = next((it for it in steps if self._share_saved(attempt(it)) >= aim.share), aim.otherwise)
         chosen = _first(map(attempt, _towards_a_budget(least)), self._is_enough)
-        return sure if self._share_saved(chosen) < _SLIGHT and self._is_enough(sure) else chosen
+        if self._share_saved(chosen) < _SLIGHT and self._is_enough(sure):
+            chosen = sure
+        return chosen if self._is_worth_a_patch(chosen) else []
+
+    def _is_worth_a_patch(self, chosen: Sequence[Selection]) -> bool:
+        saves = any(self.tokens_after(it, chosen) <= (1 - _TRIFLING) * it.tokens for it in self._contexts)
+        return saves or self.wishes.all_overviews or not self._is_enough([])
 
     @property
     def _was_pruned(self) -> bool:

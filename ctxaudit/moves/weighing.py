@@ -34,9 +34,10 @@ _GAP = 70
 """For a subsection that stays while its parent moves."""
 _BROKEN_SERIES = 250
 """For parting numbered subsections."""
-_FRAYING, _FRAYING_IN_A_MANUAL, _MANUAL = 120, 30, 3400
+_FRAYING, _FRAYING_IN_A_MANUAL, _MANUAL = 120, 15, 3400
 """For a section of conventions or everyday commands, so that the short ones stay together."""
-_REMNANT = 35
+_REMNANT, _REMNANT_IN_A_MANUAL = 50, 15
+"""For a section that stays in part."""
 _MOST_AT_STAKE, _RICH = 200, 0.2
 """Only a target moves a section with more essential tokens than this, in number and as a share."""
 _OCCASIONAL = 0.1
@@ -168,14 +169,16 @@ class Scales:
         is_rich = at_stake > max(_MOST_AT_STAKE, _RICH * (sum(sizes.values()) - kept))
         if not is_worth_a_copy or (is_rich and tolerance <= 1):
             return None
-        cost = bool(staying) * _REMNANT + kept / 4 + self._fraying * self._stakes.holds_everywhere(section)
+        remnant, fraying = (
+            (_REMNANT_IN_A_MANUAL, _FRAYING_IN_A_MANUAL) if self._is_a_manual else (_REMNANT, _FRAYING)
+        )
+        cost = bool(staying) * remnant + kept / 4 + fraying * self._stakes.holds_everywhere(section)
         return _Option(self._leaving(section, tolerance, left).gain - cost, (section,), staying)
 
     @cached_property
-    def _fraying(self) -> int:
+    def _is_a_manual(self) -> bool:
         """A long manual has more conventions than any one task needs."""
-        is_a_manual = self.document.tokens(1, len(self.document.lines)) >= _MANUAL
-        return _FRAYING_IN_A_MANUAL if is_a_manual else _FRAYING
+        return self.document.tokens(1, len(self.document.lines)) >= _MANUAL
 
     def _leaving(self, section: Section, tolerance: float, staying: frozenset[int]) -> _Option:
         gain = 0.0 if staying else self.document.tokens(section.line, section.line)

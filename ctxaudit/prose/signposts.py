@@ -6,12 +6,13 @@ from functools import cache
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
-from ctxaudit.prose.lexicons import data_file, names_in
+from ctxaudit.prose.lexicons import ENGLISH, data_file, names_in
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import language_of
 from ctxaudit.prose.tokens import tokenise
 
 OTHER_TOPIC = "reference"
+_FOREIGN_SHARE = 0.1
 _NUMBERING = r"^[^\w`.\[]*(?:\d[\d.]*[.):、]\s*|\d+(?:\.\d+)+\s+)?"
 _CAPITALISED = r"`[^`]*`|(?<![\w.])[A-Z][a-z]+(?![\w.#+])"
 _NO_PHRASE, _PHRASE_WORDS = r"(?i)[:,?]|^(?:when|how|what|why|where|before|after|no|use|do|don't)\b", 4
@@ -49,12 +50,21 @@ def _names_in(document: Document) -> set[str]:
     return {name for name in names if not re.search(rf"(?<= ){name.lower()}s?[ ,.]", text)}
 
 
+@fact
+def _language_of_prose(document: Document) -> str:
+    """A few words can make a passage of English look foreign, so the blocks have to bear that out."""
+    language = language_of(document)
+    texts = [it.text for it in document.blocks if it.kind in ("paragraph", "item") and language != ENGLISH]
+    foreign = sum(len(text) for text in texts if tokenise(text).language == language)
+    return language if foreign >= _FOREIGN_SHARE * sum(map(len, texts)) else ENGLISH
+
+
 class Wording:
     """In the language of one document."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._words = data_file("pointers", language_of(document))
+        self._words = data_file("pointers", _language_of_prose(document))
         self.heading: str = self._words["heading"]
 
     def title(self, topic: str) -> str:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from ctxaudit import audit
+from ctxaudit import Config, audit
 from ctxaudit.agents.loading import load
 from ctxaudit.config import Budgets
 from ctxaudit.moves import essentials
@@ -432,3 +432,9 @@ def test_a_guide_to_the_skills_stays(tmp_path):
 
 def test_pointers_do_not_follow_a_stray_fence(tmp_path):
     assert Pruned(tmp_path, f"{MANUAL}\n```\n")["AGENTS.md"].endswith(f"{POINTER}\n{RULES}\n```\n")
+
+
+def test_a_patch_that_would_save_a_trifle_is_not_offered(tmp_path):
+    rules = "".join(f"- IMPORTANT: never ship an order of kind {n} without a receipt.\n" for n in range(130))
+    files = {"CLAUDE.md": f"{OPENING}\n{RELEASES}", ".claude/rules/orders.md": f"## Rules\n\n{rules}"}
+    assert not Pruned(tmp_path, files, Config(select=("stale-path",), agents=("claude-code",))).plan.moves
