@@ -36,7 +36,7 @@ _BROKEN_SERIES = 250
 """For parting numbered subsections."""
 _FRAYING, _FRAYING_IN_A_MANUAL, _MANUAL = 120, 15, 3400
 """For a section of conventions or everyday commands, so that the short ones stay together."""
-_REMNANT, _REMNANT_IN_A_MANUAL = 50, 15
+_REMNANT, _REMNANT_IN_A_MANUAL = 50, 35
 """For a section that stays in part."""
 _MOST_AT_STAKE, _RICH = 200, 0.2
 """Only a target moves a section with more essential tokens than this, in number and as a share."""
