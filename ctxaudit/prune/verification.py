@@ -1,5 +1,6 @@
 """A second look at the result, which knows nothing of how the moves were chosen."""
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from ctxaudit.prune.rewriting import Rewriting
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 
-_READ_IN_CONTEXT = ("stale-path", "stale-command", "stale-version")
+_READ_IN_CONTEXT = ("stale-path", "stale-command", "stale-version", "machine-path")
 """These checks take the text around a claim into account."""
 
 
@@ -45,9 +46,12 @@ def misread(facts: Facts, result: Rewriting, holds: Collection[Hold]) -> Iterato
         if (page := result.pages.get(finding.path))
     }
     sources = sorted({it.source.path for it in origins.values() if it.source})
-    known = {(it.rule, it.identity) for it in audit(facts.repo, config, sources).findings} if sources else ()
+    earlier = audit(facts.repo, config, sources).findings if sources else ()
+    # A line that both stays and moves is reported twice, so the findings are counted.
+    now, then = (Counter((it.rule, it.identity) for it in findings) for findings in (origins, earlier))
+    new = now - then
     for finding, (_, source, line) in origins.items():
-        if source and (finding.rule, finding.identity) not in known:
+        if source and (finding.rule, finding.identity) in new:
             section = next(it for it in source.sections if it.line <= line <= it.own_end_line)
             reason = f"line {line} needs the text around it"
             hold = Hold(source.path, section.line, section.own_end_line, reason)
