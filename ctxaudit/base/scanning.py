@@ -18,9 +18,9 @@ class Needles:
             self._automaton.Add("(?i)" * any_case + re.escape(needle))
         self._automaton.Compile()
 
-    def found_in(self, text: str) -> list[str]:
+    def found_in(self, text: str | bytes) -> list[str]:
         """In the order in which they were given."""
-        places = self._automaton.Match(text.encode("utf-8", "replace"))
+        places = self._automaton.Match(text.encode("utf-8", "replace") if isinstance(text, str) else text)
         return [self._needles[place] for place in sorted(places)] if places else []
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
+from ctxaudit.base.scanning import Needles
 from ctxaudit.repo import Repo
 
 LARGE = 4000
@@ -22,8 +23,9 @@ _LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml")
 _LOWER = bytes(range(256)).lower()
 _ONLY_NAMES = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256))
 _COMMENT = re.compile(rb"\s*(?://|/\*|\*\s|#+\s)")
-_FEW = 24
-"""Up to this many names, looking for each is quicker than cutting a file into words."""
+_QUOTES = "\"'`"
+_FEW = 300
+"""Up to this many names, searching for all at once is quicker than cutting a file into words."""
 # An indented variable is most often a local one, and an indented `type` an import.
 _OPENING = re.compile(
     rb"\b(?:class|def|defp|defmacro|defmodule|function|fn|func|fun|interface|struct|enum|module|trait"
@@ -78,12 +80,14 @@ def _content(repo: Repo, path: str) -> bytes:
 def sightings(names: Iterable[bytes], files: Iterable[tuple[str, bytes]]) -> dict[bytes, Sighting]:
     """Where each `folded` name occurs, in code for choice. One pass, which ends once all are seen in code."""
     wanted, seen = set(names), {}
+    needles = None
     for path, content in files if wanted else ():
         text = _folded(content)
         if len(wanted) > _FEW:
             present = wanted.intersection(text.translate(_ONLY_NAMES).split())
         else:
-            present = {name for name in wanted if name in text}
+            needles = needles or Needles(name.decode() for name in wanted)
+            present = wanted.intersection(map(str.encode, needles.found_in(text)))
         for name in present:
             for start in _lines_with(text, name):
                 is_a_comment = bool(_COMMENT.match(text, start))
@@ -108,15 +112,14 @@ def defines(content: bytes, name: str) -> bool:
 
 def may_build(content: bytes, name: str) -> bool:
     """Whether a string holds a start or an end of the name, as `f"on_{event}"` and `prefix="APP_"` do."""
+    pieces = []
     for cut in (found.end() for found in re.finditer(r"_+|[a-z](?=[A-Z])", name)):
         start, end = name[:cut], name[cut - (name[cut - 1] == "_") :]
-        joined = "" if start.endswith("_") else r" \+"
-        # Each opens with its literal, which the search can skip to.
-        as_a_start = rf"""{start}(?<=["'`]{start})(?:[$#]?\{{|%s|["']{joined})"""
-        as_an_end = rf"""{end}(?:(?<=\}}{end})|(?<=%s{end})|(?<=\+ ["']{end}))["'`]"""
-        if any(re.search(pattern.encode(), content) for pattern in (as_a_start, as_an_end)):
-            return True
-    return False
+        joined = "" if start.endswith("_") else " +"
+        slots = ("{", "${", "#{", "%s", f'"{joined}', f"'{joined}")
+        pieces += [quote + start + slot for quote in _QUOTES for slot in slots]
+        pieces += [slot + end + quote for quote in _QUOTES for slot in ("}", "%s", '+ "', "+ '")]
+    return bool(pieces and Needles(pieces).found_in(content))
 
 
 def _folded(content: bytes) -> bytes:

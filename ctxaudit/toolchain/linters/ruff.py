@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from string import digits
 from typing import Any
 
@@ -153,7 +154,8 @@ def _with_options(options: Options, code: str, origin: Origin) -> Iterator[Setti
 def _selected(
     repo: Repo, chain: list[str], checking: Sequence[Run], path: str, home: Origin
 ) -> dict[str, Origin]:
-    selected = {code: home._replace(note=f"{code} is on by default") for code in _default_codes(repo, path)}
+    defaults = _default_codes(repo, files.nearest(repo, path, "uv.lock", "poetry.lock"))
+    selected = {code: home._replace(note=f"{code} is on by default") for code in defaults}
     carried: list[str] = []
     for file in chain:
         values = _values(repo, file)
@@ -175,11 +177,10 @@ def _selected(
     return selected
 
 
-def _default_codes(repo: Repo, path: str) -> tuple[str, ...]:
+@fact
+def _default_codes(repo: Repo, lock_file: str | None) -> tuple[str, ...]:
     """With no lock file to name the release, only those that every release has."""
-    locked = _LOCKED_VERSION.search(
-        repo.text(files.nearest(repo, path, "uv.lock", "poetry.lock") or "") or ""
-    )
+    locked = _LOCKED_VERSION.search(repo.text(lock_file) or "") if lock_file else None
     if locked is None:
         return _DEFAULT_CODES
     is_recent = (int(locked[1]), int(locked[2])) >= (0, 16)
@@ -195,7 +196,7 @@ def _after(selected: dict[str, Origin], values: dict[str, Any], file: str) -> di
         for selector in files.listed(values.get(key))
     ]
     for selector, key in sorted(steps, key=lambda step: _specificity(step[0])):
-        for code in (code for code in _KNOWN_CODES if _covers(selector, code)):
+        for code in _codes_under(selector):
             if key.endswith("ignore"):
                 result.pop(code, None)
             else:
@@ -206,6 +207,11 @@ def _after(selected: dict[str, Origin], values: dict[str, Any], file: str) -> di
 
 def _specificity(selector: str) -> int:
     return 0 if selector == "ALL" else len(selector)
+
+
+@lru_cache(maxsize=1024)
+def _codes_under(selector: str) -> list[str]:
+    return [code for code in _KNOWN_CODES if _covers(selector, code)]
 
 
 def _covers(selector: str, code: str) -> bool:
