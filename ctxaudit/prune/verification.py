@@ -1,6 +1,5 @@
 """A second look at the result, which knows nothing of how the moves were chosen."""
 
-from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 
@@ -46,12 +45,9 @@ def misread(facts: Facts, result: Rewriting, holds: Collection[Hold]) -> Iterato
         if (page := result.pages.get(finding.path))
     }
     sources = sorted({it.source.path for it in origins.values() if it.source})
-    earlier = audit(facts.repo, config, sources).findings if sources else ()
-    # A line that both stays and moves is reported twice, so the findings are counted.
-    now, then = (Counter((it.rule, it.identity) for it in findings) for findings in (origins, earlier))
-    new = now - then
+    known = {(it.rule, it.identity) for it in audit(facts.repo, config, sources).findings} if sources else ()
     for finding, (_, source, line) in origins.items():
-        if source and (finding.rule, finding.identity) in new:
+        if source and (finding.rule, finding.identity) not in known:
             section = next(it for it in source.sections if it.line <= line <= it.own_end_line)
             reason = f"line {line} needs the text around it"
             hold = Hold(source.path, section.line, section.own_end_line, reason)
