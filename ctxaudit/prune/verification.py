@@ -19,7 +19,7 @@ from ctxaudit.prune.rewriting import Rewriting
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 
-_READ_IN_CONTEXT = ("stale-path", "stale-command", "stale-version", "machine-path")
+_READ_IN_CONTEXT = ("stale-path", "stale-command", "stale-version")
 """These checks take the text around a claim into account."""
 
 
