@@ -10,7 +10,7 @@ from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.base.credentials import masked_lines
-from ctxaudit.base.memo import fact
+from ctxaudit.documents import document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
@@ -89,7 +89,6 @@ class Report:
         return masked_lines(lines, finding.line - 1, finding.end_line)
 
 
-@fact
 def _lines(repo: Repo, path: str) -> Sequence[str]:
-    text = None if holds_secrets(repo.resolve(path) or path) else repo.text(path)
-    return text.split("\n") if text else ()
+    parsed = None if holds_secrets(repo.resolve(path) or path) else document(repo, path)
+    return parsed.lines if parsed else ()

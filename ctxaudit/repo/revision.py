@@ -1,5 +1,6 @@
 """A repository as it was at one commit, read from git's objects with nothing checked out."""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -23,7 +24,8 @@ class Revision(Repo):
         self._blobs: dict[str, str] = {}
         for record in decode(listing).split("\0")[:-1]:
             details, _, path = record.partition("\t")
-            self._modes[path], _, self._blobs[path] = details.split(" ")
+            mode, _, self._blobs[path] = details.split(" ")
+            self._modes[path] = sys.intern(mode)
         self.submodules = frozenset(path for path, mode in self._modes.items() if mode == SUBMODULE_MODE)
         self.files = frozenset(self._modes) - self.submodules
         self._tree = entries_by_folder({path: _KINDS.get(mode, "file") for path, mode in self._modes.items()})

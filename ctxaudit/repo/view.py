@@ -1,5 +1,6 @@
 """What every view of a repository can answer, built on a few primitives."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
@@ -215,7 +216,8 @@ class Repo(ABC):
     @fact
     def read_text(self, path: str) -> str:
         """The file with no BOM, and "\\n" for line ends. Raises Unreadable."""
-        return decoded(path, self.read_bytes(path))
+        # Interned, so that a change's base and head hold one copy of what they share.
+        return sys.intern(decoded(path, self.read_bytes(path)))
 
     def text(self, path: str) -> str | None:
         """Like `read_text`, with None for a file that is missing or unreadable."""

@@ -223,7 +223,7 @@ def _passages(findings: Sequence[Finding], entries: Sequence[Entry]) -> Iterator
 
 
 def _guards(facts: Facts) -> Iterator[GuardVerdict]:
-    for guard in guards(facts.repo, facts.files, facts.config.agents):
+    for guard in guards(facts.repo, facts.files, facts.config.agents, is_brief=True):
         if guard.is_security:
             gaps = [judgement.shortfall for judgement in guard.judgements if judgement.gaps]
             backing = [item.note for judgement in guard.judgements for item in judgement.backing]

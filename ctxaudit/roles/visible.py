@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ctxaudit.base.memo import fact
+from ctxaudit.documents import Document, document
 from ctxaudit.prose.tokens import words_in
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, lineage, parent
@@ -62,7 +63,8 @@ def readme_of(repo: Repo, scope: str) -> str | None:
 
 def share_in_file(repo: Repo, path: str, text: str) -> float:
     """How much of the wording at the text's start the file has too."""
-    words, known = words_in(text[:_OPENING_CHARACTERS]), _phrases_of_file(repo, path)
+    source = document(repo, path)
+    words, known = words_in(text[:_OPENING_CHARACTERS]), _phrases_in(source) if source else set()
     if known.isdisjoint(_phrases(words)):
         return 0
     phrases = set(_phrases(words))
@@ -85,8 +87,8 @@ def _squeezed(name: str) -> str:
 
 
 @fact
-def _phrases_of_file(repo: Repo, path: str) -> set[tuple[str, ...]]:
-    return set(_phrases(words_in(repo.text(path) or "")))
+def _phrases_in(source: Document) -> set[tuple[str, ...]]:
+    return set(_phrases(words_in(source.text)))
 
 
 def _phrases(words: list[str]) -> Iterator[tuple[str, ...]]:

@@ -66,10 +66,16 @@ def file_stems(repo: Repo) -> frozenset[bytes]:
 
 
 def contents(repo: Repo, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-    return ((path, _content(repo, path)) for path in paths)
+    """Kept for the next search, unless the repository is so large that they would fill the memory."""
+    read = _content if len(repo.files) > LARGE else _kept_content
+    return ((path, read(repo, path)) for path in paths)
 
 
 @fact
+def _kept_content(repo: Repo, path: str) -> bytes:
+    return _content(repo, path)
+
+
 def _content(repo: Repo, path: str) -> bytes:
     try:
         return repo.read_bytes(path)

@@ -42,7 +42,7 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
             continue
         if block.kind != "code" and not block.spans and not paths_in(view.document, block):
             continue
-        commands = mentions_in(view.document, block)
+        commands = mentions_in(view.document, block) if in_code or "./" in block.text else ()
         spans = (command.span for command in commands if command.span and command.span.text.startswith("./"))
         run = {span.start for span in spans if clause_at(view.document, block, span.start).force != "ban"}
         yield from (
