@@ -94,6 +94,12 @@ def test_a_stale_command_that_moves_behind_a_pointer_is_not_fixed(since):
     assert (new, rest["fixed"], rest["old"]) == ([], [], 2)
 
 
+def test_a_stale_line_that_both_moves_and_stays_is_reported_once(since):
+    pointer = "- Before a preview, read [preview.md](docs/agents/preview.md).\n"
+    edits = {"CLAUDE.md": NOTES + pointer, "docs/agents/preview.md": "- Preview with `npm run gone`.\n"}
+    assert since(BASE, edits)[0] == []
+
+
 def test_what_remains_of_a_copied_file_is_not_new(since):
     things = ("invoice", "refund", "coupon", "parcel", "basket")
     parts = [

@@ -7,6 +7,7 @@ from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
+from ctxaudit.auditor.moved import as_before_the_move
 from ctxaudit.auditor.report import Report
 from ctxaudit.auditor.suppressions import is_suppressed, suppressions
 from ctxaudit.base.credentials import mask
@@ -37,7 +38,7 @@ def audit(
         if facts.audits(finding.path) and facts.concerns(finding.path)
     )
     shown, suppressed = list[Finding](), list[Finding]()
-    for finding in sorted(_finished(found), key=worst_first):
+    for finding in sorted(_finished(as_before_the_move(facts, list(found))), key=worst_first):
         (suppressed if is_suppressed(facts, finding) else shown).append(finding)
     notices = [
         f"{path}:{comment.line}: this comment suppresses nothing: {comment.fault}"

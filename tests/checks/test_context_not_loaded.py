@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support import findings_of, json_text
+from ctxaudit import audit
+from tests.support import findings_of, json_text, write_files
 
 RULES = "Amounts are whole cents.\nWeights are grams.\n"
 
@@ -173,3 +174,9 @@ def test_a_twin_that_disagrees_is_not_imported(tmp_path):
     }
     finding = only(tmp_path, files)
     assert (finding.fix.startswith("The two files disagree"), finding.addition) == (True, None)
+
+
+def test_a_name_in_a_drawn_tree_is_no_pointer(tmp_path):
+    tree = "# Shop\n\n```\nshop/\n├── AGENTS.md\n└── src/\n```\n"
+    write_files(tmp_path, {"CLAUDE.md": tree, "AGENTS.md": "Prices are whole cents.\n"})
+    assert [it.severity for it in audit(tmp_path).findings if it.rule == "context-not-loaded"] == ["warning"]

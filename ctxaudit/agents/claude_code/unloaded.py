@@ -116,8 +116,9 @@ def _mentions(repo: Repo, path: str) -> list[Evidence]:
     parsed = readable(repo, path)
     if not parsed or "AGENTS.md" not in parsed.text:
         return []
-    # The whole block is taken, since a sentence may be wrapped.
-    texts = ((block.line, parsed.source(block.line, block.end_line)) for block in parsed.blocks)
+    # The whole block is taken, since a sentence may be wrapped. A name in a drawn tree points nowhere.
+    prose = (block for block in parsed.blocks if block.kind != "code")
+    texts = ((block.line, parsed.source(block.line, block.end_line)) for block in prose)
     return [Evidence(parsed.path, line, text) for line, text in texts if "AGENTS.md" in text]
 
 
