@@ -24,7 +24,8 @@ def pruned(cli, machine):
     files = {it.relative_to(SAMPLE).as_posix(): it.read_text() for it in SAMPLE.rglob("*") if it.is_file()}
     manual = files["CLAUDE.md"].replace("## Safety", f"{LOCAL}\n## Safety")
     machine.clone(files | BILLING | {"AGENTS.md": manual, "CLAUDE.md": "@AGENTS.md\n"})
-    assert cli("prune", machine.root, "--write").code == 0
+    # The large import alone would save enough, so it takes a target to move the folder's rules too.
+    assert cli("prune", machine.root, "--write", "--target", "500").code == 0
     machine.clone({})
     return machine
 
