@@ -47,8 +47,12 @@ class Facts:
 
     def loaded_with_focus(self, *roles: Role) -> Iterator[tuple[ContextFile, Document]]:
         """Those of `documents` that apply wherever one in focus does, for a check that compares them."""
-        scopes = {it for file in self.files if self.concerns(file.path) for it in lineage(file.scope)}
-        return self._readable([file for file in self.files if file.scope in scopes], roles)
+        return self._readable([file for file in self.files if file.scope in self.scopes_in_focus], roles)
+
+    @cached_property
+    def scopes_in_focus(self) -> set[str]:
+        """The folders of the files that were asked about, and all above them."""
+        return {it for file in self.files if self.concerns(file.path) for it in lineage(file.scope)}
 
     def _readable(
         self, files: Sequence[ContextFile], roles: Sequence[Role]

@@ -25,7 +25,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import is_within, lineage
+from ctxaudit.repo.paths import is_within
 
 _SHRINK_FILES = "Keep security rules and checks, and load on demand what only some tasks need."
 _SHRINK_SKILL = "Move the heaviest sections into files beside it, and say in SKILL.md when to read each."
@@ -48,8 +48,7 @@ class _Weight(NamedTuple):
 def check(facts: Facts) -> Iterator[Finding]:
     contexts = judged_contexts(facts)
     set_up = agents_set_up(facts.repo, facts.config)
-    asked = {it for file in facts.files if facts.concerns(file.path) for it in lineage(file.scope)}
-    folders = [folder for folder in scopes(facts.repo)[1:] if folder in asked]
+    folders = [folder for folder in scopes(facts.repo)[1:] if folder in facts.scopes_in_focus]
     nested = [load(facts.repo, it.agent, folder) for folder in folders for it in contexts]
     found = filter(None, (_weight_over_budget(facts, context) for context in (*contexts, *nested)))
     # Agents that share a file share a finding. It names the one that pays most, of those set up here if any.
