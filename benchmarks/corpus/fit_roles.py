@@ -4,31 +4,29 @@ import argparse
 import re
 import statistics
 import tempfile
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import sqrt
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-import numpy as np
+from fitting import FOLDS, Example, by_fold, fold_of, regress, save
 from judging import judge
 from repositories import add_options
 from role_labels import RULES, LabelledFile, labelled_files
-from scipy import optimize, sparse, special
 
+from ctxaudit.base.linear import Model
 from ctxaudit.documents import Block, Section
 from ctxaudit.roles.assignment import Roles
 from ctxaudit.roles.features import Values
-from ctxaudit.roles.model import BIAS, WEIGHTS, Model, ModelName
+from ctxaudit.roles.model import WEIGHTS, ModelName
 from ctxaudit.roles.observations import may_be_generic
 from ctxaudit.roles.passages import DIARY, OVERVIEW, TASK, passages
 
 BARS = {bar.model: bar for bar in (OVERVIEW, TASK, DIARY)}
-FOLDS = 5
 LEAST_REPOSITORIES = 8
 """A word gets a weight only if so many repositories use it, which keeps their own words out."""
-LEAST_WEIGHT = 0.03
 FURTHER_ESSENTIALS = 0.4
 """The further labels call more lines essential than the sheets do, so they count for less."""
 WRITTEN_EXAMPLES = 2
@@ -88,13 +86,6 @@ RECIPES: dict[ModelName, Recipe] = {
 }
 
 
-class Example(NamedTuple):
-    features: Values
-    target: float
-    weight: float
-    source: str
-
-
 def examples(file: LabelledFile, name: ModelName) -> Iterator[Example]:
     role = "overview" if name == "glance" else name
     trust = 1 if file.source else WRITTEN_EXAMPLES
@@ -142,34 +133,13 @@ def _may_be_for_one_task(file: LabelledFile, section: Section) -> bool:
 
 
 def fit(found: Sequence[Example], recipe: Recipe, vocabulary: set[str]) -> Model:
-    """Logistic regression, with a penalty on the square of each weight."""
-    names = sorted({name for each in found for name in each.features} & vocabulary)
-    names = [name for name in names if re.search(recipe.only, name) and not re.search(recipe.without, name)]
-    column = {name: at for at, name in enumerate(names)}
-    cells = [
-        (value, row, column[name])
-        for row, each in enumerate(found)
-        for name, value in each.features.items()
-        if name in column
-    ]
-    values, rows, columns = zip(*cells, strict=True)
-    scale = np.array([_penalty(name, recipe) for name in names]) ** -0.5
-    matrix = sparse.csr_array((values, (rows, columns)), shape=(len(found), len(names)))
-    matrix = matrix @ sparse.diags_array(scale)
-    targets, weights = np.array([each.target for each in found]), np.array([each.weight for each in found])
-
-    def loss(guess: np.ndarray) -> tuple[float, np.ndarray]:
-        totals = guess[0] + matrix @ guess[1:]
-        errors = weights * (special.expit(totals) - targets)
-        size = weights @ (np.logaddexp(0, totals) - targets * totals) + guess[1:] @ guess[1:] / 2
-        return size, np.r_[errors.sum(), errors @ matrix + guess[1:]]
-
-    bounds = [(None, 0 if re.search(recipe.against, name) else None) for name in (BIAS, *names)]
-    best = optimize.minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-7).x
-    fitted = {
-        name: round(w, 2) for name, w in zip(names, best[1:] * scale, strict=True) if abs(w) >= LEAST_WEIGHT
-    }
-    return Model({BIAS: round(best[0], 2), **fitted})
+    names = {name for each in found for name in each.features} & vocabulary
+    return regress(
+        found,
+        (name for name in names if re.search(recipe.only, name) and not re.search(recipe.without, name)),
+        partial(_penalty, recipe=recipe),
+        lambda name: -1 if re.search(recipe.against, name) else 0,
+    )
 
 
 def _penalty(name: str, recipe: Recipe) -> float:
@@ -192,11 +162,6 @@ def vocabulary_of(found: Sequence[Example]) -> set[str]:
         if (len(sources) > 2 or ("" in sources and "word:" not in name))
         and len(users_of_word[name.partition("word:")[2]]) >= LEAST_REPOSITORIES
     }
-
-
-def fold_of(source: str) -> int | None:
-    """The examples are in every fit."""
-    return zlib.crc32(source.encode()) % FOLDS if source else None
 
 
 def score_checks(left_out: Sequence[tuple[LabelledFile, Roles]], verbose: bool) -> None:
@@ -259,17 +224,10 @@ def fit_and_score(files: Sequence[LabelledFile], verbose: bool) -> None:
     folds: list[dict[ModelName, Model]] = [{} for _ in range(FOLDS)]
     for name in get_args(ModelName):
         found = [each for file in files for each in examples(file, name)]
-        vocabulary = vocabulary_of(found)
-        for fold, models in enumerate(folds):
-            models[name] = fit(
-                [each for each in found if fold_of(each.source) != fold], RECIPES[name], vocabulary
-            )
-        rows = sorted(
-            fit(found, RECIPES[name], vocabulary).weights.items(), key=lambda row: (-row[1], row[0])
-        )
-        (WEIGHTS / f"{name}.tsv").write_text(
-            "".join(f"{w:+.2f}\t{feature}\n" for feature, w in rows), "utf-8"
-        )
+        fit_to = partial(fit, recipe=RECIPES[name], vocabulary=vocabulary_of(found))
+        for models, model in zip(folds, by_fold(found, fit_to), strict=True):
+            models[name] = model
+        save(fit_to(found), WEIGHTS / f"{name}.tsv")
     left_out = [
         (file, Roles(file.features, folds[fold].__getitem__))
         for file in files

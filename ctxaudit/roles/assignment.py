@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Literal
 
+from ctxaudit.base.linear import Model
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.repo import Repo
 from ctxaudit.roles.features import Features
 from ctxaudit.roles.folders import folder_concerned
-from ctxaudit.roles.model import Model, ModelName, fitted
+from ctxaudit.roles.model import ModelName, fitted
 from ctxaudit.roles.observations import may_be_generic
 
 TextRole = Literal["essential", "overview", "procedure", "reference", "local", "generic", "diary"]

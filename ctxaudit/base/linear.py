@@ -1,0 +1,27 @@
+"""Logistic models, each a file of weights that a benchmarks/corpus/fit_*.py script writes."""
+
+from collections.abc import Mapping
+from functools import cache
+from math import tanh
+from pathlib import Path
+
+BIAS = "(bias)"
+
+
+class Model:
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self.weights = weights
+
+    def total(self, features: Mapping[str, float]) -> float:
+        weight_of = self.weights.get
+        return sum([weight_of(name, 0) * value for name, value in features.items()])
+
+    def chance(self, total: float) -> float:
+        return (1 + tanh((self.weights[BIAS] + total) / 2)) / 2
+
+
+@cache
+def load(path: Path) -> Model:
+    """Each line holds a weight, a tab and a feature."""
+    rows = (line.split("\t") for line in path.read_text("utf-8").splitlines())
+    return Model({feature: float(weight) for weight, feature in rows})
