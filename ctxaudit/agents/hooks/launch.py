@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
 
+from ctxaudit.documents.launchers import started_by
 from ctxaudit.repo.paths import basename
 
 _LANGUAGES = {
@@ -22,7 +22,6 @@ _LANGUAGES = {
     "pwsh": "other",
     "powershell": "other",
 }
-_RUNNERS = (("uv", "run"), ("poetry", "run"), ("npx",), ("pnpm", "exec"))
 _INLINE_OPTIONS = frozenset(("-c", "-lc", "-ec", "-e", "-pe", "-ne", "--eval", "-Command"))
 _SUBCOMMANDS = frozenset(("x", "test", "build", "lint", "install"))
 _SCRIPT = re.compile(r"\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1)$")
@@ -39,11 +38,8 @@ class Launch:
 
 
 def launch_of(words: Sequence[str]) -> Launch | None:
-    for runner in _RUNNERS:
-        if tuple(words[: len(runner)]) == runner:
-            rest = list(dropwhile(lambda word: word.startswith("-"), words[len(runner) :])) or [""]
-            rest = ["python", *rest] if rest[0].endswith(".py") else rest
-            return launch_of(rest) if _language(rest[0]) else None
+    if started := started_by(words):
+        return launch_of(started.words) if _language(started.words[0]) and not started.folder else None
     if not words:
         return None
     if language := _language(words[0]):
