@@ -21,7 +21,7 @@ from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo.paths import is_within
-from ctxaudit.toolchain.tasks.preparing import full_setup
+from ctxaudit.toolchain.tasks.preparing import full_setup, may_take_more_than_an_install
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS, Subject
 
@@ -53,7 +53,9 @@ def _needed(facts: Facts, subject: Subject) -> RealCommand | None:
 def _setup_in_doubt(facts: Facts, subject: Subject) -> RealCommand | None:
     """Some step of setting up is given. Where the installs cannot be guessed, it has to be one of them."""
     repo, standing = facts.repo, standing_documents(facts)
-    if subject != "setup" or any(gives_an_install(repo, source) for source in standing):
+    if subject != "setup" or not may_take_more_than_an_install(repo):
+        return None
+    if any(gives_an_install(repo, source) for source in standing):
         return None
     real = full_setup(repo)
     return real if real and real.obstacle and not installs_itself(real, standing) else None

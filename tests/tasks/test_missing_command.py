@@ -295,3 +295,30 @@ def test_a_suggestion_never_goes_against_the_file(tmp_path, text, is_suggested):
 def test_the_whole_workspace_is_preferred_to_the_member_that_ci_tests(tmp_path):
     files = {"Cargo.toml": "", "a.rs": ""} | workflow("cargo test --workspace --exclude shop")
     assert missing(tmp_path, files)["test"].addition == "- Test: `cargo test`"
+
+
+def test_a_private_recipe_is_never_suggested(tmp_path):
+    assert "typecheck" in missing(tmp_path / "public", {"justfile": "check-types:\n  tsc -p web\n"})
+    assert "typecheck" not in missing(tmp_path / "private", {"justfile": "_check-types:\n  tsc -p web\n"})
+
+
+@pytest.mark.parametrize(
+    ("source", "is_missing"), [("fn main() {}\n", False), ("#[test]\nfn a() {}\n", True)]
+)
+def test_a_crate_in_a_subfolder_has_a_test_command_only_if_it_has_tests(tmp_path, source, is_missing):
+    files = {"shell/Cargo.toml": '[package]\nname = "a"\n', "shell/src/main.rs": source}
+    assert ("test" in missing(tmp_path, files)) == is_missing
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        ("`make analyse`", {"Makefile": "analyse:\n\t$(COMPOSE) exec app mypy .\n"}),
+        ("`docker compose run app mypy .`", {}),
+        ("`just verify api`", {"justfile": 'verify part:\n  just "_v-{{ part }}"\n_v-api:\n  mypy api\n'}),
+    ],
+)
+def test_a_check_counts_however_it_is_reached(tmp_path, text, files):
+    files = files | {"api/a.py": ""} | workflow("cd api && mypy .")
+    assert "typecheck" in missing(tmp_path / "silent", files)
+    assert "typecheck" not in missing(tmp_path / "given", files, text)

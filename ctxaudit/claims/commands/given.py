@@ -21,6 +21,7 @@ from ctxaudit.toolchain.tasks.subjects import (
     CHECKS,
     SUBJECTS,
     Subject,
+    carried,
     installs_the_project,
     is_main_name,
     subject_of_name,
@@ -35,8 +36,6 @@ _PLUMBING = words("""
     touch kill ssh-keygen ssh-copy-id ldconfig systemctl
 """)
 _SERVING = words("dev start serve preview watch up")
-# These run the rest of their words somewhere else.
-_CARRIERS = words("docker docker-compose podman nix devbox hatch pdm pixi ssh bash sh")
 _ENVIRONMENT_MANAGERS = words("nix devbox mise conda pixi hatch melos rush lerna moon ddev")
 
 
@@ -105,9 +104,7 @@ def _installs(repo: Repo, source: Document, mention: Mention) -> bool:
     call = call_of(repo, mention, "")
     if call.program.startswith("docker"):
         # Where the checks run in a container, its image has what they need.
-        return (
-            any(subjects_reached(repo, carried) for carried in _carried(call)) and "build" not in call.words
-        )
+        return any(subjects_reached(repo, tail) for tail in carried(call)) and "build" not in call.words
     for step in follow(repo, call):
         names = [name for name in task_names(step.call) if subject_of_name(name) == "setup"]
         is_task = not subjects_of_tool(step.call) and any(map(is_main_name, names))
@@ -130,7 +127,9 @@ def is_given_behind_a_pointer(repo: Repo, source: Document, subject: Subject) ->
 def _subjects_of(repo: Repo, source: Document, mention: Mention, home: str) -> set[Subject]:
     words = mention.command.words
     call = call_of(repo, mention, home)
-    found = {subject for each in (call, *_carried(call)) for subject in subjects_reached(repo, each)}
+    found = _checks_carried(repo, call).union(
+        *(subjects_reached(repo, each) for each in (call, *carried(call)))
+    )
     if not found and call.words[1:2] == ("run",) and not resolve(repo, call):
         # New runners of a package's scripts keep appearing, and they are called as npm is.
         found = set(subjects_reached(repo, Call(("npm", *call.words[1:]), call.folder)))
@@ -139,11 +138,10 @@ def _subjects_of(repo: Repo, source: Document, mention: Mention, home: str) -> s
     return found | _implied(words) | _captioned(source, mention, is_known=bool(found))
 
 
-def _carried(call: Call) -> list[Call]:
-    """Each tail of its words, where the program may run one as a command."""
-    is_carrier = call.program in _CARRIERS or "/" in call.words[0]
-    carried = " ".join(call.words).split()[:20] if is_carrier else []
-    return [Call(tuple(carried[start:]), call.folder) for start in range(1, len(carried))]
+def _checks_carried(repo: Repo, call: Call) -> set[Subject]:
+    """Those that its tasks hand to a container or to an interpreter."""
+    tails = (tail for step in follow(repo, call)[1:] for tail in carried(step.call))
+    return {subject for tail in tails for subject in subjects_of_tool(tail) if subject in CHECKS}
 
 
 def _implied(words: tuple[str, ...]) -> set[Subject]:

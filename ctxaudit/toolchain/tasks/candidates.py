@@ -1,6 +1,7 @@
 """Every command that the repository shows for a subject: in CI, as a task, as a script, or by convention."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from ctxaudit.base.lists import phrases, words
@@ -8,7 +9,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.documents import shell
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
-from ctxaudit.repo.paths import basename, join
+from ctxaudit.repo.paths import basename, is_within, join, parent
 from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.code_shares import holds_much_code, minor_programs
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder, projects
@@ -54,7 +55,10 @@ _SELECTING_OPTIONS = {
     "mise": ("--cd", "-C"),
     "pre-commit": ("--hook-stage",),
 }
+_PRIVATE = ("_", ".")
+"""Runners hide a task with such a name, because it is a part of another."""
 _MAX_MEMBERS = 30
+_MAX_SOURCES_READ = 60
 
 
 class Candidate(NamedTuple):
@@ -75,14 +79,22 @@ class Candidate(NamedTuple):
 
 
 @fact
-def candidates(repo: Repo) -> Sequence[Candidate]:
-    found = [candidate for step in ci_steps(repo) for candidate in _from_step(repo, step)]
+def candidates(repo: Repo, subject: Subject) -> Sequence[Candidate]:
+    found = [candidate for step in ci_steps(repo) for candidate in _from_step(repo, step, subject)]
+    # CI has to set up as well. If it shows no install, something that we cannot read does that.
+    installs_unseen = subject == "setup" and bool(ci_steps(repo)) and not found
     for folder in dict.fromkeys(["", *(project.folder for project in projects(repo))]):
-        found += [candidate for task in tasks_in(repo, folder) for candidate in _from_task(repo, task)]
-    found += _from_scripts(repo)
-    found += _from_conventions(repo, {each.subject for each in found if each.source == "ci"})
-    found += _from_members(repo, {each.subject for each in found if each.is_main or each.subject in CHECKS})
+        found += _from_tasks(repo, folder, subject)
+    found += _from_scripts(repo, subject)
+    found += _from_conventions(repo, subject, installs_unseen)
+    if not any(each.is_main or subject in CHECKS for each in found):
+        found += _from_members(repo, subject)
     return [each for each in found if not _is_tooling(repo, each) and _can_be_given(repo, each)]
+
+
+def root_tasks(repo: Repo, subject: Subject) -> Iterator[Candidate]:
+    """Those candidates that can be told without reading CI."""
+    return (each for each in _from_tasks(repo, "", subject) if _can_be_given(repo, each))
 
 
 def _is_tooling(repo: Repo, candidate: Candidate) -> bool:
@@ -103,18 +115,26 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
         call.words
     ):
         return False
+    if candidate.subject == "test" and candidate.source != "ci" and not _may_have_tests(repo, call):
+        return False
     return not first_absent(repo, call) and not any(_leaves_a_mark(step.call) for step in follow(repo, call))
+
+
+def _may_have_tests(repo: Repo, call: Call) -> bool:
+    """`cargo test` runs in any crate, and passes where there is nothing to run."""
+    if call.program != "cargo" or not call.folder:
+        return True
+    sources = [path for path in repo.with_suffix(".rs") if is_within(path, call.folder)]
+    return len(sources) > _MAX_SOURCES_READ or any("test]" in (repo.text(path) or "") for path in sources)
 
 
 def _leaves_a_mark(call: Call) -> bool:
     return not _LASTING_ACTS.isdisjoint(f"{call.program} {word}" for word in call.words[1:3])
 
 
-def _from_step(repo: Repo, step: Step) -> Iterator[Candidate]:
-    for call, command in calls_in(step.script, step.folder):
-        if is_side_folder(call.folder):
-            continue
-        for subject, is_main in _purposes(repo, launched(call)):
+def _from_step(repo: Repo, step: Step, subject: Subject) -> Iterator[Candidate]:
+    for call, command in _calls_of(repo, step.script, step.folder):
+        for is_main in _standings(_purposes(repo, launched(call)), subject):
             text = without_ci_options(command.text)
             line = line_of(repo, step.path, command.text.partition("\n")[0].partition("$")[0].strip())
             variables, needs = environment_of(step) if subject == "test" else ((), ())
@@ -129,6 +149,16 @@ def _from_step(repo: Repo, step: Step) -> Iterator[Candidate]:
                 variables,
                 needs,
             )
+
+
+@fact
+def _calls_of(repo: Repo, script: str, folder: str) -> Sequence[tuple[Call, shell.Command]]:
+    return [(call, command) for call, command in calls_in(script, folder) if not is_side_folder(call.folder)]
+
+
+def _standings(purposes: Sequence[tuple[Subject, bool]], subject: Subject) -> list[bool]:
+    """Whether it is a main command of the subject. Empty if it is none at all."""
+    return [is_main for each, is_main in purposes if each == subject]
 
 
 @fact
@@ -179,45 +209,46 @@ def _is_partial(call: Call) -> bool:
     return tool in _SIDE_TOOLS or "format" in rest[:1] or (narrowed and "--config" not in rest)
 
 
-def _from_task(repo: Repo, task: Task) -> Iterator[Candidate]:
+def _from_tasks(repo: Repo, folder: str, subject: Subject) -> Iterator[Candidate]:
+    return (each for task in tasks_in(repo, folder) for each in _from_task(repo, task, subject))
+
+
+def _from_task(repo: Repo, task: Task, subject: Subject) -> Iterator[Candidate]:
+    if subject_of_name(task.name) != subject and not (task.name in _COMBINED_NAMES and subject in CHECKS):
+        return
     # A package's `install` script is a hook, and `make install` most often installs the product.
     if "install" in name_words(task.name) or "no test specified" in task.body:
         return
-    if subject_of_name(task.name) or task.name in _COMBINED_NAMES:
+    if not task.name.startswith(_PRIVATE):
         call = _call(task.invocation, task.folder)
-        for subject, is_main in _purposes_of_task(repo, task.name, call):
+        for is_main in _standings(_purposes_of_task(repo, task.name, call), subject):
             yield Candidate(subject, "task", task.invocation, call, task.path, task.line, is_main)
 
 
-def _from_conventions(repo: Repo, in_ci: set[Subject]) -> Iterator[Candidate]:
-    # CI has to set up as well. If it shows no install, something that we cannot read does that.
-    installs_unseen = bool(ci_steps(repo)) and "setup" not in in_ci
+def _from_conventions(repo: Repo, subject: Subject, installs_unseen: bool) -> Iterator[Candidate]:
     has_root = any(not project.folder for project in projects(repo))
     for project in projects(repo):
-        if project.folder and has_root and not holds_much_code(repo, project.folder):
+        if project.folder and (installs_unseen or (has_root and not holds_much_code(repo, project.folder))):
             continue
-        for subject, text in usual_commands(repo, project):
-            if not (project.folder and subject == "setup" and installs_unseen):
-                yield Candidate(
-                    subject, "convention", text, _call(text, project.folder), project.manifest, None
-                )
+        if text := usual_commands(repo, project).get(subject):
+            yield Candidate(subject, "convention", text, _call(text, project.folder), project.manifest, None)
 
 
-def _from_members(repo: Repo, covered: set[Subject]) -> Iterator[Candidate]:
+def _from_members(repo: Repo, subject: Subject) -> Iterator[Candidate]:
     """A workspace may leave a subject to its members."""
-    members = [folder for folder in node.packages(repo) if folder and not is_side_folder(folder)]
-    for folder in members[:_MAX_MEMBERS]:
-        for subject in SUBJECTS:
-            if subject not in covered and (task := node.tasks(repo, folder).get(subject)):
-                yield from _from_task(repo, task)
+    folders = map(parent, repo.named(*node.FILES))
+    for folder in islice((each for each in folders if each and not is_side_folder(each)), _MAX_MEMBERS):
+        if task := node.tasks(repo, folder).get(subject):
+            yield from _from_task(repo, task, subject)
 
 
-def _from_scripts(repo: Repo) -> Iterator[Candidate]:
+def _from_scripts(repo: Repo, subject: Subject) -> Iterator[Candidate]:
     for path in (join(folder, name) for folder in _SCRIPT_FOLDERS for name in repo.children(folder)):
         stem = basename(path).removesuffix(".sh")
+        if "." in stem or subject_of_name(stem) != subject or path not in repo.files:
+            continue
         words = [word for word in name_words(stem) if word != "run"]
-        subject = subject_of_name(stem) if len(words) == 1 and "." not in stem else None
-        if subject in SUBJECTS and (subject != "setup" or _sets_up(repo, path)) and path in repo.files:
+        if len(words) == 1 and (subject != "setup" or _sets_up(repo, path)):
             text = f"./{path}" if repo.is_executable(path) else f"bash {path}"
             yield Candidate(subject, "script", text, _call(text, ""), path, 1)
 

@@ -1,7 +1,8 @@
 """The commands that anyone would guess from a project's manifest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_toml, table
 from ctxaudit.repo.paths import basename, is_within, join
@@ -23,8 +24,13 @@ _PYTHON_MANAGERS = {"uv.lock": ("uv sync", "uv run "), "poetry.lock": ("poetry i
 _TEST_SUFFIXES = {"go": "_test.go", "swift": "Tests.swift", "elixir": "_test.exs", "maven": "Test.java"}
 
 
-def usual_commands(repo: Repo, project: Project) -> Iterator[tuple[Subject, str]]:
+@fact
+def usual_commands(repo: Repo, project: Project) -> Mapping[Subject, str]:
     """What works in the project's folder with no task defined."""
+    return dict(_commands(repo, project))
+
+
+def _commands(repo: Repo, project: Project) -> Iterator[tuple[Subject, str]]:
     if project.ecosystem == "node" and node.dependencies(repo, project.folder):
         yield "setup", f"{node.package_manager(repo, project.folder)} install"
     if project.ecosystem == "python":
@@ -77,8 +83,8 @@ def _python_commands(repo: Repo, project: Project) -> Iterator[tuple[Subject, st
     uses_pytest = any("pytest" in (repo.text(join(folder, name)) or "") for name in requirements)
     modules = {
         name
-        for name, paths in repo.by_name.items()
-        if name.endswith(".py") and any(is_within(path, folder) for path in paths)
+        for name in repo.names_with(".py")
+        if "test" in name and any(is_within(path, folder) for path in repo.by_name[name])
     }
     has_tests = any(name.startswith("test_") or name.endswith("_test.py") for name in modules)
     if has_tests and (uses_pytest or "conftest.py" in modules):

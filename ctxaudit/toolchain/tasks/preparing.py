@@ -6,8 +6,10 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
-from ctxaudit.toolchain.tasks.candidates import Candidate, candidates
+from ctxaudit.toolchain.tasks.candidates import Candidate, root_tasks
 from ctxaudit.toolchain.tasks.ci import ci_steps
+from ctxaudit.toolchain.tasks.code_shares import holds_much_code
+from ctxaudit.toolchain.tasks.ecosystems import projects
 from ctxaudit.toolchain.tasks.following import follow, tasks_in
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call
@@ -38,6 +40,12 @@ def full_setup(repo: Repo) -> RealCommand | None:
     return RealCommand("setup", (fetch, *install.parts), install.obstacle or "it needs the submodules")
 
 
+def may_take_more_than_an_install(repo: Repo) -> bool:
+    """Told without reading CI."""
+    has_parts = any(project.folder and holds_much_code(repo, project.folder) for project in projects(repo))
+    return has_parts or bool(repo.submodules) or any(_own_tasks(repo))
+
+
 def _with_the_tools(repo: Repo, install: RealCommand | None) -> RealCommand | None:
     """One of CI's pip lines installs neither the tests' needs nor the linters'."""
     if not install or (first := install.parts[0]).call.folder or not PIP_INSTALL.match(first.text):
@@ -47,9 +55,8 @@ def _with_the_tools(repo: Repo, install: RealCommand | None) -> RealCommand | No
 
 
 def _own_tasks(repo: Repo) -> Iterator[Candidate]:
-    for found in candidates(repo):
-        is_named = (found.subject, found.source) == ("setup", "task") and found.is_main
-        if is_named and not found.call.folder and _does_more_than_install(repo, found.call):
+    for found in root_tasks(repo, "setup"):
+        if found.is_main and _does_more_than_install(repo, found.call):
             yield found
     for task in tasks_in(repo, ""):
         if subject_of_name(task.name) or _INSTALL_WORDS.isdisjoint(task.body.split()):

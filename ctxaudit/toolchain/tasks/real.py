@@ -73,7 +73,7 @@ class RealCommand(NamedTuple):
 @fact
 def real_command(repo: Repo, subject: Subject) -> RealCommand | None:
     """None when the repository shows no such command."""
-    ranked = sorted((found for found in candidates(repo) if found.subject == subject), key=_rank)
+    ranked = sorted(candidates(repo, subject), key=_rank)
     ranked = [found._replace(pasted=self_contained(repo, found.call, found.text)) for found in ranked]
     ranked = [found for found in ranked if found.is_main] or ranked
     if not ranked:

@@ -21,7 +21,8 @@ _TOOLS: dict[Subject, str] = {
     "setup": """npm ci, npm install, npm i, pnpm install, pnpm i, yarn install, bun install, bun i, uv sync,
         pip install, pip3 install, uv pip, poetry install, pdm install, pdm sync, pipenv install,
         pixi install, rye sync, conda env, bundle install, composer install, go mod, cargo fetch,
-        mix deps.get, dotnet restore, flutter pub, dart pub, pod install, deno install""",
+        mix deps.get, dotnet restore, flutter pub, dart pub, pod install, deno install,
+        vp install""",
     "build": """cargo build, go build, uv build, poetry build, hatch build, build, cmake, ninja,
         mvn package, mvn install, mvn verify, mvn compile, gradle assemble, gradle build, swift build,
         xcodebuild, dotnet build, mix compile, next build, vite build, nuxt build, astro build, ng build,
@@ -31,13 +32,14 @@ _TOOLS: dict[Subject, str] = {
         deno test, cargo test, cargo nextest, go test, gotestsum, ginkgo, mvn test, mvn verify, mvn install,
         gradle test, gradle check, gradle build, rspec, rails test, phpunit, pest, mix test, swift test,
         dotnet test, ctest, bats, flutter test, dart test, bazel test, hatch test, ng test,
-        manage.py test, artisan test""",
+        manage.py test, artisan test, vp test, busted""",
     "lint": """ruff, ruff-check, flake8, pylint, eslint, oxlint, biome, next lint, ng lint, deno lint, xo,
         stylelint, cargo clippy, golangci-lint, go vet, staticcheck, rubocop, standardrb, phpcs, pint,
         mix credo, swiftlint, clang-tidy, shellcheck, gradle check, flutter analyze, dart analyze,
-        pre-commit run, prek run, hatch fmt""",
+        pre-commit run, prek run, hatch fmt, php-cs-fixer, ecs, ktlint, detekt, luacheck, selene, vp lint,
+        vp check""",
     "typecheck": """mypy, dmypy, pyright, basedpyright, ty, pyrefly, tsc, tsgo, vue-tsc, svelte-check,
-        astro check, deno check, phpstan, psalm, srb tc, mix dialyzer""",
+        astro check, deno check, phpstan, psalm, srb tc, mix dialyzer, vp check""",
 }
 _SUBJECTS_OF_TOOL: dict[str, list[Subject]] = {}
 for _subject, _tools in _TOOLS.items():
@@ -46,7 +48,7 @@ for _subject, _tools in _TOOLS.items():
 
 # In a name with several of these, such as `test:types`, the first subject here wins.
 _NAME_WORDS: dict[Subject, frozenset[str]] = {
-    "typecheck": words("typecheck typechecks typing mypy pyright tsc"),
+    "typecheck": words("typecheck typechecks typing typings mypy pyright tsc phpstan psalm dialyzer"),
     "lint": words("lint lints linter linters linting eslint clippy ruff rubocop detekt ktlint checkstyle"),
     "setup": words("setup install bootstrap deps"),
     "build": words("build compile assemble"),
@@ -55,6 +57,8 @@ _NAME_WORDS: dict[Subject, frozenset[str]] = {
 # Words that can stand beside the subject in the name of its main task.
 _PLAIN_WORDS = words("run all ci check checks unit dev local verify validate sh")
 _CHECKING_WORDS = words("check test lint verify validate")
+# These run the rest of their words somewhere else.
+_CARRIERS = words("docker docker-compose podman nix devbox hatch pdm pixi ssh bash sh php")
 _ALIASES = {"gradlew": "gradle", "mvnw": "mvn", "py.test": "pytest"}
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+")
 
@@ -138,6 +142,13 @@ def subjects_reached(repo: Repo, call: Call) -> frozenset[Subject]:
         for subject in (*subjects_of_tool(step.call), *map(subject_of_name, _telling_names(step)))
         if subject
     )
+
+
+def carried(call: Call) -> list[Call]:
+    """Each tail of its words, where the program may run one as a command. A variable may be any program."""
+    is_carrier = call.program in _CARRIERS or "/" in call.words[0] or call.words[0].startswith(("$", "{{"))
+    words = " ".join(call.words).split()[:20] if is_carrier else []
+    return [Call(tuple(words[start:]), call.folder) for start in range(1, len(words))]
 
 
 def _telling_names(step: Reached) -> list[str]:

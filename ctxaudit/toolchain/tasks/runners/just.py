@@ -43,6 +43,8 @@ def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
         in_module = "/" in name or name.partition("::")[0] in justfile.modules
         if name in justfile.recipes:
             yield justfile.recipes[name]
+        elif prefix := name.partition("{{")[0] * ("{{" in name):
+            yield from (task for task in justfile.recipes.values() if task.name.startswith(prefix))
         elif justfile.complete and is_literal(name) and not in_module:
             yield Absent("recipe", name, path or join(call.folder, "justfile"), justfile.recipes)
 
