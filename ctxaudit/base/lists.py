@@ -7,4 +7,4 @@ def words(text: str) -> frozenset[str]:
 
 def phrases(text: str) -> tuple[str, ...]:
     """A comma-separated list that may run over several lines."""
-    return tuple(filter(None, (" ".join(phrase.split()) for phrase in text.split(","))))
+    return tuple(filter(None, map(str.strip, " ".join(text.split()).split(","))))

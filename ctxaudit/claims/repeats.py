@@ -29,6 +29,7 @@ _INSTRUCTION_WORDS, _DESCRIPTION_WORDS, _SECTION_WORDS = 5, 8, 10
 _ORIGINALS_TRIED = 20
 _EMPHASIS = re.compile(r"`([^`]*)`|^[A-Z][a-z]*\b|\b(?:NEVER|ALWAYS|MUST|NOT|DO|ONLY)\b")
 """Any other capital may be part of an identifier."""
+_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _ROLE_ORDER = ("instructions", "import", "rule")
 
 
@@ -69,20 +70,28 @@ def repetitions(facts: Facts) -> Sequence[Repetition]:
 
 
 def _repetitions(facts: Facts) -> Iterator[Repetition]:
-    by_text: dict[str, list[tuple[ContextFile, Document, Block]]] = {}
+    by_letters: dict[bytes, list[tuple[ContextFile, Document, Block]]] = {}
     for file, document in facts.loaded_with_focus(*STANDING_ROLES):
         if is_template(file.path):
             continue
         for block in document.blocks:
             if block.kind not in ("heading", "html"):
-                by_text.setdefault(wording(block), []).append((file, document, block))
+                by_letters.setdefault(_letters(block.text), []).append((file, document, block))
+    by_text: dict[str, list[Place]] = {}
+    for place in (Place(*place) for alike in by_letters.values() if alike[1:] for place in alike):
+        by_text.setdefault(wording(place.block), []).append(place)
     by_section: dict[tuple[Document, Section], dict[Place, Place]] = {}
     for same in by_text.values():
-        for copy, original in spare_copies(facts, [Place(*place) for place in same]) if same[1:] else ():
+        for copy, original in spare_copies(facts, same) if same[1:] else ():
             by_section.setdefault((copy.document, copy.block.section), {})[copy] = original
     for (document, section), pairs in by_section.items():
         if repetition := _repetition(document, section, pairs):
             yield repetition
+
+
+def _letters(text: str) -> bytes:
+    """Equal wherever `wording` is, and much quicker to find."""
+    return text.encode("ascii", "ignore").lower().translate(None, _NO_LETTERS)
 
 
 def spare_copies(facts: Facts, places: list[Place]) -> Iterator[tuple[Place, Place]]:

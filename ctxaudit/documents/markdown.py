@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -36,7 +37,9 @@ class Outline:
         self.sections = [Section("", 0, first_line)]
         self._source = source
         self._lines = source.split(b"\n")
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
+        # Padded, so that the number of starts up to an offset is its line.
+        self._line_starts = [0] * first_line + [*accumulate(map((1).__add__, map(len, self._lines)))]
+        self._line = partial(bisect_right, self._line_starts)
         self._first_line = first_line
         self._open: Block | None = None
         self._text = ""
@@ -86,16 +89,14 @@ class Outline:
                 on_content[kind](event[kind], place)
         self._close()
         self._finish_sections()
-        del self._source, self._lines, self._line_starts
-
-    def _line(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset) + self._first_line - 1
+        del self._source, self._lines, self._line_starts, self._line
 
     def _begin(self, kind: BlockKind, offset: int) -> Block:
-        self._close()
-        line = self._line(offset)
-        block = self._open = Block(kind, line, line, self.sections[-1])
-        block.parent, block.quoted = self._items[-1] if self._items else None, self._quote_depth > 0
+        if self._open:
+            self._close()
+        line, parent = self._line(offset), self._items[-1] if self._items else None
+        block = self._open = Block(kind, line, line, self.sections[-1], "", parent)
+        block.quoted = self._quote_depth > 0
         self._last_offset = offset
         return block
 
@@ -119,7 +120,7 @@ class Outline:
         self._write(f"`{text}`", place)
         end, line = len(self._text), self._line(place["start"])
         self._spans.append(Span(text, line, end - len(text) - 2, end))
-        if place["end"] > self._line_starts[line - self._first_line + 1]:
+        if place["end"] > self._line_starts[line]:
             # The parser joins a wrapped span into one line; later text keeps its own line number.
             self._text += "\n" * (self._line(place["end"] - 1) - line)
 

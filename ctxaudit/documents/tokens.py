@@ -18,7 +18,6 @@ _WEIGHTS: dict[Family, tuple[float, ...]] = {
 _SCRIPTS = ("\u3400", "\u9fff"), ("\u3040", "\u30ff"), ("\uac00", "\ud7af")
 
 
-_LETTER, _CAPITAL, _PUNCTUATION, _BREAK, _SPACE = range(5)
 _MEMBERS = (string.ascii_letters, string.ascii_uppercase, string.punctuation, "\n", " ")
 _CLASS_BITS = bytes(
     sum(1 << bit for bit, members in enumerate(_MEMBERS) if chr(code) in members) for code in range(256)
@@ -44,22 +43,20 @@ def _counts(text: str) -> tuple[int, ...]:
     # As one number, with a byte of class bits per character, a text is counted far faster than by regex.
     classes = int.from_bytes(data.translate(_CLASS_BITS))
     run_starts = classes & ~(classes >> 8)
-    masks = _masks(len(data).bit_length())
-
-    def count(bits: int, kind: int) -> int:
-        return (bits & masks[kind]).bit_count()
-
+    letter, capital, punctuation, line_break, space = _masks(len(data).bit_length())
     others = "" if text.isascii() else beyond_ascii(text)
-    tally = Counter(others).items() if others else ()
-    by_script = [sum(times for char, times in tally if first <= char <= last) for first, last in _SCRIPTS]
+    wide = Counter(others).items() if others and max(others) >= _SCRIPTS[1][0] else ()
+    by_script = [
+        sum(n for char, n in wide if first <= char <= last) if wide else 0 for first, last in _SCRIPTS
+    ]
     return (
-        count(run_starts, _LETTER),
-        count(classes, _LETTER),
-        count(classes, _CAPITAL),
-        sum((len(digits) + 2) // 3 for digits in data.translate(_ONLY_DIGITS).split()),
-        count(run_starts, _PUNCTUATION),
-        count(run_starts, _BREAK),
-        count(run_starts & (classes << 8), _SPACE),
+        (run_starts & letter).bit_count(),
+        (classes & letter).bit_count(),
+        (classes & capital).bit_count(),
+        sum([(len(digits) + 2) // 3 for digits in data.translate(_ONLY_DIGITS).split()]),
+        (run_starts & punctuation).bit_count(),
+        (run_starts & line_break).bit_count(),
+        (run_starts & (classes << 8) & space).bit_count(),
         *by_script,
         len(others) - sum(by_script),
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain
+from operator import methodcaller
 
 from ctxaudit.base.memo import fact, lazy
 from ctxaudit.repo.paths import parent
@@ -35,8 +36,9 @@ class FileIndex:
         return sorted(chain.from_iterable(map(self.by_name.__getitem__, names)))
 
     def names_with(self, *suffixes: str) -> Iterator[str]:
-        for ending in {suffix.rpartition(".")[2] for suffix in suffixes}:
-            yield from (name for name in self._names_by_ending.get(ending, ()) if name.endswith(suffixes))
+        endings = {suffix.rpartition(".")[2] for suffix in suffixes}
+        names = chain.from_iterable(self._names_by_ending.get(ending, ()) for ending in endings)
+        return filter(methodcaller("endswith", suffixes), names)
 
     @lazy
     def ending_counts(self) -> Mapping[str, int]:
