@@ -8,6 +8,8 @@ from ctxaudit.claims.style import demands
 from ctxaudit.documents import Document
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import blocks_with
+from ctxaudit.toolchain.linters import habits
+from ctxaudit.toolchain.linters.topics import Topic
 
 
 def rules_in(text):
@@ -263,3 +265,11 @@ PIECES = [
 def test_demands_lie_within_their_rule(text):
     for rule in rules_in(text):
         assert all(rule.line <= demand.line <= rule.end_line for demand in rule.demands)
+
+
+def test_every_habit_that_a_tool_enforces_has_a_wording():
+    worded = {row.data.get(stance) for row in rules("style").rules for stance in ("wanted", "banned")}
+    meanings = (
+        meaning for each in habits.MEANINGS.values() for meaning in each if isinstance(meaning, tuple)
+    )
+    assert {value for topic, value in meanings if topic is Topic.IDIOM} <= worded

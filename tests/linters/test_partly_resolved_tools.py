@@ -28,7 +28,72 @@ READABILITY = "dotnet_analyzer_diagnostic.category-StyleCop.CSharp.ReadabilityRu
 EXPLAINED = "{nolintlint: {require-explanation: true}}"
 KTLINT = {"build.gradle.kts": "ktlint"}
 PASCAL_CONSTANTS = "[*.kt]\nktlint_property_naming_constant_naming = pascal_case"
+NAMING = "CheckOptions: {readability-identifier-naming.ClassCase: CamelCase}"
+CONSTANTS = """
+Checks: readability-*
+CheckOptions:
+  - {key: readability-identifier-naming.ConstantCase, value: CamelCase}
+  - {key: readability-identifier-naming.ConstantPrefix, value: k}
+"""
+CREDO = {"mix.exs": '[{:credo, "~> 1.7"}]'}
+PREDICATES, CHECK = "Predicate functions end with `?`", "Credo.Check.Readability.PredicateFunctionNames"
+DETEKT = {"build.gradle.kts": 'plugins { id("io.gitlab.arturbosch.detekt") }'}
+PSR = '<ruleset><rule ref="PSR12">%s</rule></ruleset>'
+TABS = (
+    r'<module name="Checker"><module name="Regexp"><property name="format" value="^\t* "/></module></module>'
+)
+CONVENTION = "build-logic/src/main/kotlin/style.gradle.kts"
+CLIPPY = {"Cargo.toml": "", "Makefile": "lint:\n\tcargo clippy -- -D warnings -D clippy::unwrap_used"}
+ALLOWED = "[lints.clippy]\nunwrap_used = 'allow'"
+HOOKS = "repos: [{repo: local, hooks: [{id: trailing-whitespace, exclude: %s}]}]"
 CASES = [
+    ("c", "CamelCase for classes", {".clang-tidy": f"Checks: readability-*\n{NAMING}"}, True),
+    ("c", "CamelCase for classes", {".clang-tidy": f"Checks: bugprone-*\n{NAMING}"}, False),
+    ("c", "snake_case for classes", {".clang-tidy": f"Checks: readability-*\n{NAMING}"}, False),
+    ("c", "`kRetryLimit` for constants", {".clang-tidy": CONSTANTS}, True),
+    ("c", "Prefer `nullptr` over `NULL`", {".clang-tidy": "Checks: '-*,modernize-*'"}, True),
+    ("c", "Prefer `nullptr` over `NULL`", {".clang-tidy": "Checks: '*,-modernize-use-nullptr'"}, False),
+    ("c", "Follow the Google C++ style guide", {".clang-format": "BasedOnStyle: Google"}, True),
+    ("c", "Follow the Google C++ style guide", {".clang-format": "BasedOnStyle: LLVM"}, False),
+    ("elixir", PREDICATES, CREDO, True),
+    ("elixir", PREDICATES, {"mix.exs": "[]"}, False),
+    ("elixir", PREDICATES, {".credo.exs": f"checks: [{{{CHECK}, false}}]"}, False),
+    ("elixir", PREDICATES, {".credo.exs": f"enabled: [], disabled: [{{{CHECK}, []}}]"}, False),
+    ("elixir", PREDICATES, {"config/.credo.exs": f"enabled: [{{{CHECK}, []}}]"}, True),
+    ("kotlin", "No magic numbers", DETEKT, True),
+    ("kotlin", "No magic numbers", DETEKT | {"detekt.yml": "naming: {active: true}"}, False),
+    (
+        "kotlin",
+        "Max line length: 140",
+        {"detekt.yml": "style: {MaxLineLength: {active: true, maxLineLength: 140}}"},
+        True,
+    ),
+    (
+        "kotlin",
+        "No wildcard imports",
+        {"detekt.yml": "style: {active: false, WildcardImport: {active: true}}"},
+        False,
+    ),
+    ("kotlin", "Remove unused imports", {CONVENTION: "spotless { kotlin { ktfmt() } }"}, True),
+    ("php", "Follow PSR-12", {"phpcs.xml": PSR % ""}, True),
+    ("php", "Line length: 120", {"phpcs.xml": PSR % ""}, True),
+    ("php", "Line length: 120", {"phpcs.xml": PSR % '<exclude name="Generic.Files"/>'}, False),
+    ("java", "Indent with tabs", {CONVENTION: 'checkstyle("house.xml")', "tool/house.xml": TABS}, True),
+    ("java", "Indent with tabs", {"tool/house.xml": TABS}, False),
+    ("java", "No wildcard imports", {"pom.xml": "checkstyle <a>google_checks.xml</a>"}, True),
+    ("rust", "Never call `.unwrap()`", CLIPPY, True),
+    ("rust", "Never call `.unwrap()`", CLIPPY | {"Cargo.toml": ALLOWED}, False),
+    ("rust", "Always collapse if statements", CLIPPY, True),
+    ("rust", "Always collapse if statements", {"Cargo.toml": ""}, False),
+    ("swift", "Keep imports sorted", {".swiftformat": "--indent 4"}, True),
+    ("swift", "Keep imports sorted", {".swiftformat": "--disable sortImports"}, False),
+    ("swift", "Never force unwrap", {".swift-format": '{"rules": {"NeverForceUnwrap": true}}'}, True),
+    ("swift", "Never force unwrap", {".swift-format": "{}"}, False),
+    ("go", "Do not add `tc := tc` to subtests", go("{enable: [copyloopvar]}"), True),
+    ("go", "Do not add `tc := tc` to subtests", go("{}"), False),
+    ("go", "No trailing whitespace", {".pre-commit-config.yaml": HOOKS % "docs/"}, True),
+    ("go", "No trailing whitespace", {".pre-commit-config.yaml": HOOKS % "src/"}, False),
+    ("go", "Prefer explicit error handling", go("{}"), False),
     ("csharp", "Avoid `this.`", editor("dotnet_style_qualification_for_field = false:error"), True),
     ("csharp", "Avoid `this.`", editor("dotnet_style_qualification_for_field = true:error"), False),
     ("csharp", "Avoid `this.`", editor("dotnet_style_qualification_for_field = false:silent"), False),

@@ -23,6 +23,7 @@ export * from "./shape";
 
 const legacy = require("legacy");
 enum Tide { High }
+const enum Moon { New }
 namespace Sea { export const depth = 1; }
 export default function Page(items: any, shape: Shape, unused: number) {
   var total = items!.length * 37;

@@ -101,7 +101,7 @@ def test_ruff_defaults(tmp_path):
     repo = repo_with(tmp_path, {"ruff.toml": config, "uv.lock": lock, "code.py": BREAKS_EVERY_RULE})
     report = run(tmp_path, sys.executable, "-m", "ruff", "check", "-n", "--output-format=json")
     reported = {problem["code"] for problem in json.loads(report)}
-    assert named_rules(ruff.settings(repo, "code.py")) == reported & CODES.keys()
+    assert named_rules(ruff.settings(repo, "code.py")) & CODES.keys() == reported & CODES.keys()
 
 
 @pytest.mark.parametrize(

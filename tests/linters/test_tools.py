@@ -116,7 +116,7 @@ CASES = {
         (NO_ANY, biome(linter={"rules": {"suspicious": {"noExplicitAny": "off"}}}), ""),
         (NO_ANY, biome(overrides=[{"includes": ["src/**"], "linter": {"enabled": False}}]), ""),
         (NO_ANY, flat("export default ts.configs.recommended"), "cut"),
-        (NO_ANY, flat("import house from 'house'; export default [ts.configs.recommended, house]"), ""),
+        (NO_ANY, flat("import house from 'house'; export default [ts.configs.recommended, house]"), "part"),
         (NO_ANY, flat("import house from 'house'; export default [house, ts.configs.recommended]"), "cut"),
         (NO_ANY, {".eslintrc.json": '{"extends": ["next/core-web-vitals", "next/typescript"]}'}, "cut"),
         (NO_ANY, {".eslintrc.json": '{"extends": "next/core-web-vitals"}'}, ""),
@@ -393,3 +393,43 @@ def test_a_script_with_no_rules_enforces_none(tmp_path_factory, text):
 def test_a_rule_of_the_same_name_in_another_plugin_backs_nothing(tmp_path, plugin, expected):
     config = flat(f"export default [{{files: ['**/*.ts'], rules: {{'{plugin}/no-namespace': 'error'}}}}];")
     assert outcome(tmp_path, "No TypeScript namespaces", config | {"src/a.ts": ""}) == expected
+
+
+SINGLE = {".prettierrc": '{"singleQuote": true}', "web/tide.ts": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "files", "count"),
+    [
+        ("# Dart tools for the editor: agent guide\n\n## Style\n\n- Single quotes", SINGLE, 1),
+        ("# Dart style guide\n\n- Use single quotes for strings", SINGLE, 0),
+        ("## Style\n\n- React: single quotes", SINGLE | {"react/emoji.go": ""}, 1),
+        (
+            "## Style\n\n- Match the behavior of TypeScript's strict mode",
+            {"tsconfig.json": '{"compilerOptions": {"strict": true}}', "a.ts": ""},
+            0,
+        ),
+    ],
+)
+def test_a_name_nearby_limits_a_rule_only_when_it_is_about_the_rule(tmp_path, text, files, count):
+    assert len(audit(repo_with(tmp_path, {"AGENTS.md": text, **files}), CHECKS).findings) == count
+
+
+VITE = "import { defineConfig } from 'vite-plus'; export default defineConfig(%s)"
+
+
+@pytest.mark.parametrize(
+    ("rule", "files", "expected"),
+    [
+        ("No semicolons", {"vite.config.ts": VITE % "{fmt: {semi: false}}"}, "cut"),
+        ("No semicolons", {"vite.config.ts": VITE % "{}"}, ""),
+        ("No `console.log`", {"vite.config.ts": VITE % "{lint: {rules: {'no-console': 'error'}}}"}, "cut"),
+        (
+            "No semicolons",
+            {"Makefile": "fmt:\n\tprettier --config a/p.json .", "a/p.json": '{"semi": false}'},
+            "cut",
+        ),
+    ],
+)
+def test_options_outside_the_usual_file(tmp_path, rule, files, expected):
+    assert outcome(tmp_path, rule, files | {"src/code.ts": ""}) == expected

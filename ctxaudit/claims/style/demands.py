@@ -125,7 +125,10 @@ def _demand(around: Surroundings, phrase: Phrase, topic: Topic, accepted: Sequen
 def _texts_around(around: Surroundings, phrase: Phrase) -> Iterator[Tokens]:
     """Those that may name a phrase's language, nearest first."""
     passage, item = phrase.passage, phrase.item
-    yield passage.tokens[item.start : item.stop]
+    # "XML documentation" is written in C#, and "Go formatting" is of Go.
+    own = set(phrase.own_places())
+    is_a_format = languages_in([passage.tokens[at] for at in sorted(own)]) == ("other",)
+    yield [passage.tokens[at] for at in item if not (is_a_format and at in own)]
     if item.stop + 1 < len(passage.tokens) and (following := passage.clauses[item.stop + 1]):
         is_its_aside = following.link == "aside" and len(following.tokens) <= _LONGEST_ASIDE
         yield following.tokens if is_its_aside else ()

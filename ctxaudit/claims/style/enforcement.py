@@ -11,13 +11,16 @@ from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.linters import settings_for, settings_of, tools_for
 from ctxaudit.toolchain.linters.model import Setting
 from ctxaudit.toolchain.linters.presence import configured
-from ctxaudit.toolchain.linters.sources import Reach, all_sources, main_sources, narrowed, spread
+from ctxaudit.toolchain.linters.sources import Reach, all_sources, folders_named, main_sources, spread
 from ctxaudit.toolchain.linters.topics import CEILINGS, CHOICES, CITATIONS, LANGUAGES, SUFFIXES, Topic
 
 _GLANCE, _SAMPLE, _WIDE_SAMPLE = 3, 9, 81
 _MOST_FILES = 1000
 _MAIN_SHARE = 0.15
+_LEAST_SHARE = 1 / 3
+"""Of the files. The rest are often generated code, which the tool is told to pass over."""
 _STRENGTH = ("formats", "checks", "partly")
+_ALWAYS_KNOWN = frozenset((Topic.CREDITED_TOOL,))
 ByLanguage = Mapping[str, Sequence[str]]
 
 
@@ -31,7 +34,7 @@ def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | No
     if demand.topic is Topic.CREDITED_TOOL:
         setting = configured(repo, reach.folder, str(demand.value))
         return setting and Enforcement("partly enforced", setting)
-    covered = _main_languages(repo, narrowed(repo, reach, demand.folders), demand)
+    covered = _main_languages(repo, _narrowed(repo, reach, demand), demand)
     if not any(_is_spoken_of(repo, language, paths, demand) for language, paths in covered.items()):
         return None
     backing = [
@@ -40,7 +43,7 @@ def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | No
     ]
     for sample in backing:
         found = [setting for setting in sample if setting]
-        if 2 * len(found) > len(sample):
+        if len(found) >= _LEAST_SHARE * len(sample):
             is_whole = all(setting and setting.strength != "partly" for each in backing for setting in each)
             return Enforcement("enforced" if is_whole else "partly enforced", min(found, key=_weakness))
     if demand.is_absolute and (against := _contradiction(repo, covered, demand)):
@@ -50,7 +53,7 @@ def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | No
 
 def holds_in_every_file(repo: Repo, reach: Reach, demand: Demand) -> bool:
     """Tests and scripts included. False where the files are too many to resolve one by one."""
-    reach = narrowed(repo, reach, demand.folders)
+    reach = _narrowed(repo, reach, demand)
     meant = _meant(all_sources(repo, reach) or _yet_to_come(repo, reach), demand)
     if "other" in demand.languages or sum(map(len, meant.values())) > _MOST_FILES:
         return False
@@ -67,16 +70,29 @@ def _holds_in(repo: Repo, language: str, paths: Sequence[str], demand: Demand) -
     return all(any(backs(tool, path) for tool in tools) for path in (*spread(paths, _SAMPLE), *paths))
 
 
+class Known(NamedTuple):
+    topics: frozenset[Topic]
+    names: frozenset[str]
+    """The rules that are on and the names that are banned."""
+
+
 @fact
-def cited_names(repo: Repo, reach: Reach) -> frozenset[object]:
-    """The rules that are on and the names that are banned, in a few of the files."""
-    glanced = glanced_settings(repo, reach, 1 if reach.folder else _GLANCE)
-    return frozenset(each.value for each in glanced if each.topic in CITATIONS)
+def known_to_tools(repo: Repo, reach: Reach) -> Known:
+    """What the tools speak of in a few of the files, so that most text need not be read."""
+    outer = known_to_tools(repo, Reach("")) if reach.folder else Known(_ALWAYS_KNOWN, frozenset())
+    glanced = list(_in_one_file(repo, reach) if reach.folder else glanced_settings(repo, reach))
+    names = (str(each.value) for each in glanced if each.topic in CITATIONS)
+    return Known(outer.topics.union(each.topic for each in glanced), outer.names.union(names))
 
 
-def glanced_settings(repo: Repo, reach: Reach, files: int = _GLANCE) -> Iterator[Setting]:
+def _in_one_file(repo: Repo, reach: Reach) -> Sequence[Setting]:
+    language, paths = max(main_sources(repo, reach).items(), key=lambda pair: len(pair[1]), default=("", ()))
+    return settings_for(repo, spread(paths, 1)[0], language) if paths else ()
+
+
+def glanced_settings(repo: Repo, reach: Reach) -> Iterator[Setting]:
     for language, paths in (main_sources(repo, reach) or _yet_to_come(repo, reach)).items():
-        for path in spread(paths, files):
+        for path in spread(paths, _GLANCE):
             yield from settings_for(repo, path, language)
 
 
@@ -84,6 +100,14 @@ def _is_spoken_of(repo: Repo, language: str, paths: Sequence[str], demand: Deman
     """A first look, which spares most demands the full sample."""
     glanced = (_by_topic(repo, path, language).get(demand.topic, ()) for path in spread(paths, _GLANCE))
     return any(_agrees(demand, each) or _contradicts(demand, each) for found in glanced for each in found)
+
+
+def _narrowed(repo: Repo, reach: Reach, demand: Demand) -> Reach:
+    """A bare word is a folder's name only if the folder has code that the demand can be for."""
+    for place, folder in folders_named(repo, reach, demand.folders):
+        if "/" in place or _meant(main_sources(repo, Reach(folder)), demand):
+            return Reach(folder)
+    return reach
 
 
 def _meant(files: ByLanguage, demand: Demand) -> ByLanguage:
@@ -136,18 +160,14 @@ def _contradiction(repo: Repo, covered: ByLanguage, demand: Demand) -> Setting |
     """A setting against the demand, if nearly every file has one and no tool takes the demand's side."""
     against = []
     for language, paths in covered.items():
-        sample = [
-            _by_topic(repo, path, language).get(demand.topic, ()) for path in spread(paths, _WIDE_SAMPLE)
-        ]
-        if any(_agrees(demand, setting) for settings in sample for setting in settings):
-            return None
-        found = [
-            next((setting for setting in settings if _contradicts(demand, setting)), None)
-            for settings in sample
-        ]
-        if found.count(None) > len(found) / 10:
-            return None
-        against += [setting for setting in found if setting]
+        sample, silent = spread(paths, _WIDE_SAMPLE), 0
+        for path in sample:
+            settings = _by_topic(repo, path, language).get(demand.topic, ())
+            found = [setting for setting in settings if _contradicts(demand, setting)]
+            silent += not found
+            if silent > len(sample) / 10 or any(_agrees(demand, setting) for setting in settings):
+                return None
+            against += found[:1]
     return min(against, key=_weakness, default=None)
 
 

@@ -8,9 +8,9 @@ from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.provenance import describes_this_repository
 from ctxaudit.claims.style.demands import Demand, StyleRule, rules_in
-from ctxaudit.claims.style.enforcement import Enforcement, cited_names, enforcement_of, glanced_settings
-from ctxaudit.claims.style.phrases import name_in
-from ctxaudit.claims.style.rule_names import label_of
+from ctxaudit.claims.style.enforcement import Enforcement, enforcement_of, glanced_settings, known_to_tools
+from ctxaudit.claims.style.phrases import name_in, topics_named
+from ctxaudit.claims.style.rule_names import label_of, may_spell_out
 from ctxaudit.claims.style.surroundings import lists_style_rules
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.structure import COLONS
@@ -55,17 +55,26 @@ def reach_of(file: ContextFile, document: Document) -> Reach:
 
 
 def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRule]:
-    """Only blocks with a phrase's words, or with a name that the linters know, are read."""
-    worded, names = blocks_with(document, rules("style")), cited_names(repo, reach)
+    """Only blocks with the words of a topic or a name that the tools know are read.
+
+    Under a heading on style or beside a folder's name any topic will do: that folder may have other tools.
+    """
+    worded, (topics, names) = blocks_with(document, rules("style")), known_to_tools(repo, reach)
     lead_ins: dict[Block, Sequence[Demand]] = {}
     for block in document.blocks:
         may_cite = bool(names) and (
-            any(name_in(span.text) in names for span in block.spans) or lists_style_rules(document, block)
+            any(name_in(span.text) in names for span in block.spans)
+            or (lists_style_rules(document, block) and may_spell_out(block.text, names))
         )
         label = label_of(block.text) if names and block.kind in ("item", "row") else None
         label = label if label in names else None
+        is_worded = block in worded and (
+            any(not topics.isdisjoint(topics_named(name)) for name in worded[block])
+            or lists_style_rules(document, block)
+            or any(span.text.endswith("/") for span in block.spans)
+        )
         found: Sequence[StyleRule] = ()
-        if (may_cite or label or block in worded) and not is_list_of_pointers(block.section.title):
+        if (may_cite or label or is_worded) and not is_list_of_pointers(block.section.title):
             found = rules_in(document, block, may_cite=may_cite, label=label)
         if found and _only_credits_a_list(block, found):
             lead_ins[block] = found[0].demands

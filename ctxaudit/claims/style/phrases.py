@@ -19,6 +19,7 @@ _NUMBER = re.compile(r"(?<![\d.])\d{1,4}(?![\d.])")
 _NAME = re.compile(r"[\w@][\w@/.-]*(?::{1,2}[\w.-]+)*")
 _ASSIGNED = re.compile("[:=].*")
 _PLACEHOLDER_TAGS = frozenset(("`it…`",))
+_CAPITALISED = (Topic.CLASS_NAMES, Topic.TYPE_NAMES, Topic.FUNCTION_NAMES)
 _ANY_NUMBER = (1, 9999)
 _SHORTEST_WITH_A_GAP = 4
 
@@ -28,7 +29,7 @@ class Phrase:
         self.passage, self.clause, self._match, self._row = passage, clause, match, match.rule.data
         self.places = range(match.start, match.end)
         self.item = passage.item_around(self.places)
-        self.topics = [Topic[name.upper().replace("-", "_")] for name in match.name.split()]
+        self.topics = topics_named(match.name)
         self.topic = self.topics[0]
         self.clarity: str = self._row.get("clarity", "clear")
         self.companions = frozenset(entries(self._row.get("words", "")))
@@ -91,7 +92,12 @@ class Phrase:
             is_a_brand = not given[0].is_code and given[0].text[:2].istitle() and given[0].text.isalpha()
             return None if is_a_brand else name_in(given[0].text)
         if not (number := _NUMBER.search(written)):
-            return _named_value(written)
+            # With a capital, the name of the case is its own example.
+            return (
+                "pascal"
+                if given[0].text.startswith("Camel") and self.topic in _CAPITALISED
+                else _named_value(written)
+            )
         least, most = self._row.get("range", _ANY_NUMBER)
         return int(number[0]) if least <= int(number[0]) <= most else None
 
@@ -99,6 +105,11 @@ class Phrase:
         """Those whose tokens its patterns name, as opposed to those that a gap passed over."""
         named, has_no_gap = _named_tags(self._match.rule), len(self.places) < _SHORTEST_WITH_A_GAP
         return (at for at in self.places if has_no_gap or not named.isdisjoint(self.passage.tokens[at].tags))
+
+
+@cache
+def topics_named(row: str) -> list[Topic]:
+    return [Topic[name.upper().replace("-", "_")] for name in row.split()]
 
 
 def phrases_in(passage: Passage) -> list[Phrase]:

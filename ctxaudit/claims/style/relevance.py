@@ -74,6 +74,10 @@ def _is_meant(around: Surroundings, phrase: Phrase) -> bool:
             0 if phrase.is_ordered else around.rest.count(passage, _nouns_at(passage, phrase.item), *EVERYDAY)
         )
         return (everywhere if is_in_passing else near) + nouns <= _MOST_IN_AN_ITEM
+    if phrase.clause.link == "aside" and phrase.clause.governor is not phrase.clause:
+        return (
+            everywhere <= _MOST_IN_AN_ITEM
+        )  # The order is about something else, of which this is an example.
     if phrase.is_ordered:
         return near <= _MOST_IN_AN_ITEM and everywhere <= _MOST_IN_A_PASSAGE
     return everywhere <= 1

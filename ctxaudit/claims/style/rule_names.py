@@ -29,17 +29,33 @@ def gist(texts: Iterable[str], is_ban: bool) -> frozenset[str]:
     return frozenset(stems | {_BAN} if is_ban else stems)
 
 
+def may_spell_out(text: str, rules: frozenset[str]) -> bool:
+    """Cheap. Whether the text has all the words of one rule's name. Other languages always may."""
+    said = gist((text,), is_ban=True)
+    return not text.isascii() or any(named <= said for named in _gists_of_names(rules))
+
+
+@lru_cache(maxsize=64)
+def _gists_of_names(rules: frozenset[str]) -> set[frozenset[str]]:
+    return {named for named in map(_gist_of_name, rules) if len(named - {_BAN}) >= 2}
+
+
 def spells_out(said: frozenset[str], rule: str) -> bool:
     """Whether a gist has all the words of the rule's name, few others, and the same stance."""
     named = _gist_of_name(rule)
     size = len(named - {_BAN})
     return (
         named <= said
-        and size >= 2
+        and size >= (2 if _takes_a_side(rule) else 3)
         and (_BAN in named) == (_BAN in said)
         and named.isdisjoint(vocabulary("open_ended"))
         and len(said - named) <= min(size - 1, _MOST_OTHER_WORDS)
     )
+
+
+def _takes_a_side(rule: str) -> bool:
+    """`no-wildcard-imports` does. `WildcardImport` and `error-return` only name a subject."""
+    return any(word.lower() in vocabulary("banning", "asking") for word in _WORD.findall(rule))
 
 
 @lru_cache(maxsize=4096)

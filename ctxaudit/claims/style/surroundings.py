@@ -54,7 +54,7 @@ class Surroundings:
         blocks = dict.fromkeys((*blocks_above(self.document, self.block), *headings))
         labels = [tokens_of(self.document, each).tokens[-_LONGEST_LABEL:] for each in blocks]
         # A title such as "Flutter app generator" says what the project is for, not what it is written in.
-        is_titled = headings and headings[-1].section.level == 1 and not says(labels[-1], "rules label")
+        is_titled = headings and headings[-1].section.level == 1 and not _titles_rules(labels[-1])
         return labels[:-1] if is_titled else labels
 
     @lazy
@@ -93,6 +93,11 @@ class Surroundings:
 
     def passages_before(self, passage: Passage) -> Sequence[Passage]:
         return self.passages[: self.passages.index(passage)]
+
+
+def _titles_rules(title: Tokens) -> bool:
+    """ "Python guidelines" does, and "Dart extension: agent guide" names a project."""
+    return says(title, "rules label") and (is_general(title) or not languages_in(title))
 
 
 def is_general(label: Tokens) -> bool:

@@ -6,8 +6,9 @@ from typing import Protocol, cast
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
+from ctxaudit.toolchain.linters import habits
 from ctxaudit.toolchain.linters.model import Setting
-from ctxaudit.toolchain.linters.topics import SCRIPTS, SUFFIXES
+from ctxaudit.toolchain.linters.topics import SCRIPTS, SUFFIXES, Topic
 
 _TOOLS = {
     "ruff": ("python",),
@@ -24,13 +25,15 @@ _TOOLS = {
     "biome": SCRIPTS,
     "eslint": SCRIPTS,
     "oxlint": SCRIPTS,
-    "tsconfig": ("typescript",),
+    "tsconfig": SCRIPTS,
     "golangci": ("go",),
     "gofmt": ("go",),
     "rustfmt": ("rust",),
     "clippy": ("rust",),
     "rubocop": ("ruby",),
     "clang_format": ("c",),
+    "clang_tidy": ("c",),
+    "detekt": ("kotlin",),
     "ktlint": ("kotlin",),
     "kotlinc": ("kotlin",),
     "swift": ("swift",),
@@ -38,11 +41,14 @@ _TOOLS = {
     "spotless": ("java", "kotlin"),
     "scalafmt": ("scala",),
     "mix_format": ("elixir",),
+    "credo": ("elixir",),
     "dotnet": ("csharp",),
     "stylua": ("lua",),
     "dart": ("dart",),
     "php_fixers": ("php",),
     "php_analysers": ("php",),
+    "phpcs": ("php",),
+    "hook_checks": tuple(SUFFIXES),
     "license_headers": tuple(SUFFIXES),
     "editorconfig": tuple(SUFFIXES),
 }
@@ -59,7 +65,9 @@ def tools_for(language: str) -> list[str]:
 
 @fact
 def settings_of(repo: Repo, tool: str, path: str) -> Sequence[Setting]:
-    return list(cast(Tool, import_module(f"{__name__}.{tool}")).settings(repo, path))
+    found = list(cast(Tool, import_module(f"{__name__}.{tool}")).settings(repo, path))
+    rules = (each for each in found if each.topic is Topic.NAMED_RULE and each.value in habits.MEANINGS)
+    return found + [setting for rule in rules for setting in habits.implied_by(rule)]
 
 
 def settings_for(repo: Repo, path: str, language: str) -> Sequence[Setting]:

@@ -7,11 +7,13 @@ from typing import Any
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.toolchain.linters import packages
-from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced, idiom
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 # Each rule's group, what recommends it (a version, a domain or Ultracite), and what it enforces.
 _RULES: dict[str, tuple[str, str, Meaning]] = {
+    "noConstEnum": ("suspicious", "1 2", idiom("no-const-enums")),
+    "useAltText": ("a11y", "1 2", idiom("alt-text")),
     "noArrayIndexKey": ("suspicious", "1 react", T.INDEX_KEYS),
     "noBarrelFile": ("performance", "ultracite", T.BARREL_FILES),
     "noCommonJs": ("style", "", T.REQUIRE),
@@ -130,6 +132,11 @@ def lint_settings(layers: Layers, home: Origin, applying: set[str]) -> Iterator[
 def _rule(name: str, options: Any, origin: Origin) -> Iterator[Setting]:
     banned = ((T.BANNED_NAME, each) for kind in _BAN_LISTS for each in _banned(dig(options, kind)))
     yield from enforced(((T.NAMED_RULE, name), *_RULES.get(name, ())[2:], *banned), "Biome", origin)
+    if name == "useFilenamingConvention" and len(cases := strings(options, "filenameCases")) == 1:
+        case = cases[0].lower().removesuffix("case").rstrip("-_")
+        yield Setting(T.FILE_NAMES, case, "Biome", origin, "partly")
+    if name == "useConsistentTypeDefinitions":
+        yield Setting(T.OBJECT_TYPES, "".join(strings(options, "style")) or "interface", "Biome", origin)
     if name == "useNamingConvention":
         yield from enforced(_NAMING, "Biome", origin, "partly")
 

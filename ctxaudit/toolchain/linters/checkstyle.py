@@ -1,10 +1,12 @@
 """Checkstyle."""
 
+import re
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
+from ctxaudit.toolchain.linters import jvm_builds
 from ctxaudit.toolchain.linters.files import nearest
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
@@ -39,8 +41,21 @@ _MODULES: dict[str, tuple[Meaning, ...]] = {
 }
 # These report nothing until a property is set.
 _IDLE = ("CustomImportOrder", "Header", "RegexpHeader")
+_XML_FILE = re.compile(r"(?<![\w.-])(?!pom\.)[\w.-]{1,80}\.xml\b")
+_GOOGLE = ((T.STYLE_GUIDE, "google"), (T.LINE_LENGTH, 100), (T.INDENT, 2))
+_GOOGLE_MODULES = (
+    *("AvoidStarImport", "CustomImportOrder", "EmptyCatchBlock", "FileTabCharacter", "LocalVariableName"),
+    *("MemberName", "MethodName", "NeedBraces", "TypeName"),
+)
 _EXEMPTIONS = ("applyTo", "exceptionVariableName")
+# Checkstyle has no module for these, so its users forbid a pattern.
+_SHAPES: dict[str, Meaning] = {
+    **dict.fromkeys((r"\s+$", r"[ \t]+$", r" +$"), T.TRAILING_SPACE),
+    **dict.fromkeys((r"^\t* ", r"^\t* +\t*\S", r"^\t* +"), (T.INDENT, "tab")),
+}
 _LIMITS = {
+    "CyclomaticComplexity": (T.COMPLEXITY, "max", 10),
+    "FileLength": (T.FILE_LENGTH, "max", 2000),
     "Indentation": (T.INDENT, "basicOffset", 4),
     "LineLength": (T.LINE_LENGTH, "max", 80),
     "MethodLength": (T.FUNCTION_LENGTH, "max", 150),
@@ -49,8 +64,24 @@ _LIMITS = {
 
 
 def settings(repo: Repo, path: str) -> Sequence[Setting]:
-    config = nearest(repo, path, *_CONFIGS)
-    return _settings_in(repo, config) if config else ()
+    if config := nearest(repo, path, *_CONFIGS):
+        return _settings_in(repo, config)
+    for file, text in jvm_builds.mentioning(repo, path, "checkstyle"):
+        if found := _named_in(repo, file, text):
+            return [setting._replace(strength="partly") for setting in found]
+    return ()
+
+
+@fact
+def _named_in(repo: Repo, build: str, text: str) -> Sequence[Setting]:
+    """Those of a configuration that a build file names. It may hold for some modules only."""
+    names = dict.fromkeys(_XML_FILE.findall(text))
+    own = [setting for file in repo.named(*names)[:20] for setting in _settings_in(repo, file)]
+    if own or "google_checks.xml" not in names:
+        return own
+    origin = Origin(build, ("google_checks.xml",), "uses Google's checks")
+    meanings = (meaning for name in _GOOGLE_MODULES for meaning in _MODULES[name])
+    return [*enforced((*meanings, *_GOOGLE), "Checkstyle", origin)]
 
 
 @fact
@@ -69,7 +100,9 @@ def _settings_in(repo: Repo, config: str) -> Sequence[Setting]:
         pending += ((inner, severity) for inner in reversed(module.findall("module")))
         if severity != "ignore":
             found += _module(config, module.get("name", ""), own)
-    return found
+    # Where a tab has a width, `Indentation` counts columns, and so says nothing of tabs or spaces.
+    counts_tabs = '"tabWidth"' in text and "FileTabCharacter" not in text
+    return [each for each in found if not (counts_tabs and each.topic is T.INDENT and each.value != "tab")]
 
 
 def _module(config: str, written: str, properties: dict[str, str]) -> Iterator[Setting]:
@@ -77,6 +110,8 @@ def _module(config: str, written: str, properties: dict[str, str]) -> Iterator[S
     options = Options("Checkstyle", Origin(config, (written,), f"{name} is on"))
     options.add(config, properties, written)
     is_idle = name in _IDLE and properties.keys() <= {"severity", "fileExtensions", "id"}
+    if name.startswith("Regexp") and properties.get("format") in _SHAPES:
+        yield from enforced((_SHAPES[properties["format"]],), options.tool, options.home, "partly")
     if is_idle or "format" in properties or "java" not in properties.get("fileExtensions", "java"):
         return
     exempts = any(key.startswith(_EXEMPTIONS) and value != "true" for key, value in properties.items())

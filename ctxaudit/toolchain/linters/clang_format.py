@@ -11,6 +11,7 @@ from ctxaudit.toolchain.linters.model import Options, Origin, Setting
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = (".clang-format", "_clang-format")
+_BRACES = {"Allman": "allman", "Attach": "same-line-braces"}
 _WIDTH_AND_INDENT = {
     "llvm": (80, 2),
     "google": (80, 2),
@@ -33,6 +34,11 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     )
     if options.get("ColumnLimit").value != 0:
         yield from options.number(T.LINE_LENGTH, "ColumnLimit", width, "formats")
+    base = options.get("BasedOnStyle", "LLVM")
+    yield Setting(T.STYLE_GUIDE, str(base.value).lower(), options.tool, base.origin, "partly")
+    yield from options.choice(T.IDIOM, "BreakBeforeBraces", None, _BRACES, "partly")
+    yield from options.choice(T.BRACES, "InsertBraces", False, {True: True}, "partly")
+    yield from options.choice(T.IMPORT_ORDER, "IncludeBlocks", None, {"Regroup": True}, "partly")
     tabs, origin = options.get("UseTab", "Never")
     if tabs in ("Never", False):
         yield from options.number(T.INDENT, "IndentWidth", indent, "formats")

@@ -10,6 +10,7 @@ from ctxaudit.repo.data import dig, items, load_toml, strings, table
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.linters import files
 from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _ON_BY_DEFAULT: dict[str, tuple[Meaning, ...]] = {
@@ -30,30 +31,56 @@ _LINTS: dict[str, tuple[Meaning, ...]] = _ON_BY_DEFAULT | {
 }
 _BANS = {f"clippy::disallowed_{kind}": f"disallowed-{kind}" for kind in ("macros", "methods", "types")}
 _NAMING = ("non_camel_case_types", "non_snake_case", "non_upper_case_globals")
+_STYLE = (*_BANS, "clippy::collapsible_if")
 _GROUPS = {
     "bad_style": _NAMING,
     "nonstandard_style": _NAMING,
     "unused": ("unused_imports", "unused_variables"),
-    "clippy::all": tuple(_BANS),
-    "clippy::pedantic": ("clippy::wildcard_imports",),
+    "clippy::all": _STYLE,
+    "clippy::pedantic": (
+        "clippy::redundant_closure_for_method_calls",
+        "clippy::uninlined_format_args",
+        "clippy::wildcard_imports",
+    ),
     "clippy::restriction": (
         "clippy::expect_used",
         "clippy::panic",
         "clippy::print_stdout",
         "clippy::unwrap_used",
     ),
-    "clippy::style": tuple(_BANS),
+    "clippy::style": _STYLE,
 }
 _ATTRIBUTE = re.compile(
     r"^#!\[(?:cfg_attr\(not\(test\),\s*)?(allow|expect|warn|deny|forbid)\(((?://.*+|[^()=]){0,2000}+)",
     re.MULTILINE,
 )
+_LEVEL_FLAG = re.compile(r"(?<!\S)__?([ADFW]|allow|deny|forbid|warn)[ =]?((?:clippy::)?[a-z_]+)")
 _SILENT = ("allow", "expect")
 
 
 def settings(repo: Repo, path: str) -> Sequence[Setting]:
     manifest = files.nearest(repo, path, "Cargo.toml")
-    return _crate_settings(repo, manifest) if manifest else ()
+    if manifest is None:
+        return ()
+    return [*_crate_settings(repo, manifest), *_asked_by_runs(repo, path, manifest)]
+
+
+def _asked_by_runs(repo: Repo, path: str, manifest: str) -> Iterator[Setting]:
+    """As in `cargo clippy -- -D clippy::unwrap_used`. A run may leave targets out, so each is `partly`."""
+    levels = {name: level for name, level, _ in _levels(repo, manifest)}
+    for run in runs(repo, path, "cargo clippy"):
+        flags = [("warn", "clippy::all"), *_LEVEL_FLAG.findall(" ".join(run.arguments).replace("-", "_"))]
+        asked = {each: flag for flag, name in flags for each in (name, *_GROUPS.get(name, ()))}
+        for name, flag in asked.items():
+            groups = (group for group in _GROUPS if name in _GROUPS[group])
+            if flag not in ("A", "allow") and all(
+                levels.get(each) not in _SILENT for each in (name, *groups)
+            ):
+                yield from enforced(_meanings(name), "Clippy", run.origin, "partly")
+
+
+def _meanings(name: str) -> Sequence[Meaning]:
+    return (*_LINTS.get(name, ()), (T.NAMED_RULE, name), (T.NAMED_RULE, name.rpartition(":")[2]))
 
 
 @fact
@@ -63,8 +90,7 @@ def _crate_settings(repo: Repo, manifest: str) -> Sequence[Setting]:
         if name in _BANS:
             found += _disallowed(repo, manifest, _BANS[name])
         else:
-            names = ((T.NAMED_RULE, each) for each in (name, name.rpartition(":")[2]))
-            found += enforced((*_LINTS.get(name, ()), *names), "Clippy" if "::" in name else "rustc", origin)
+            found += enforced(_meanings(name), "Clippy" if "::" in name else "rustc", origin)
     return found
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_yaml, strings, table
 from ctxaudit.toolchain.linters import files
@@ -21,8 +22,20 @@ _LINTS: dict[str, tuple[Meaning, ...]] = {
     "public_member_api_docs": (T.DOCSTRINGS,),
     "require_trailing_commas": (T.TRAILING_COMMAS,),
 }
-_CORE = ("camel_case_types", "file_names", "non_constant_identifier_names")
-_PACKAGES = {"package:lints": _CORE, "package:flutter_lints": (*_CORE, "avoid_print")}
+_CORE = words("""
+    camel_case_types curly_braces_in_flow_control_structures empty_catches file_names
+    non_constant_identifier_names prefer_is_empty
+""")
+_RECOMMENDED = _CORE | words("""
+    annotate_overrides constant_identifier_names exhaustive_cases no_leading_underscores_for_local_identifiers
+    prefer_collection_literals prefer_final_fields prefer_interpolation_to_compose_strings unnecessary_this
+    use_super_parameters
+""")
+_PRESETS = {
+    "package:lints/core": _CORE,
+    "package:lints/recommended": _RECOMMENDED,
+    "package:flutter_lints/flutter": _RECOMMENDED | {"avoid_print", "use_key_in_widget_constructors"},
+}
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
@@ -38,10 +51,9 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         options.add(file, table(data, "formatter"), "formatter")
         severities |= table(data, "analyzer", "errors")
         excluded += strings(data, "analyzer", "exclude")
-        for package in (name.partition("/")[0] for name in _included(repo, file)):
-            lints |= {
-                name: Origin(file, (package,), f"{package} has {name}") for name in _PACKAGES.get(package, ())
-            }
+        for preset in (name.removesuffix(".yaml") for name in _included(repo, file)):
+            names = sorted(_PRESETS.get(preset, ()))
+            lints |= {name: Origin(file, (preset,), f"{preset} has {name}") for name in names}
         switches = dict.fromkeys(strings(data, "linter", "rules"), True) | table(data, "linter", "rules")
         for name, is_on in switches.items():
             lints.pop(name, None)

@@ -12,6 +12,7 @@ from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, 
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_SEVERITY = re.compile(r"dotnet_diagnostic\.(\w+)\.severity")
 _SHARED_FILES = ("Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props")
 _SILENT = ("none", "silent", "refactoring")
 _TOOL = "Roslyn"
@@ -100,9 +101,10 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             yield from enforced(
                 (_STYLECOP[it] for it in _STYLECOP if is_on(it)), "StyleCop", origin, "partly"
             )
-    for code, meaning in _DIAGNOSTICS.items():
-        if (given := options.given.get(f"dotnet_diagnostic.{code.lower()}.severity")) and is_on(code):
-            yield from enforced((meaning, (T.NAMED_RULE, code)), _TOOL, given.origin, "partly")
+    for key, (_, origin) in options.given.items():
+        if (found := _SEVERITY.fullmatch(key)) and is_on(code := found[1].upper()):
+            meanings = [_DIAGNOSTICS[code]] if code in _DIAGNOSTICS else []
+            yield from enforced((*meanings, (T.NAMED_RULE, code)), _TOOL, origin, "partly")
     yield from _styles(options)
     yield from _names(options)
 

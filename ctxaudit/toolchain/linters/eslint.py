@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, table
-from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.linters import files, prettier
 from ctxaudit.toolchain.linters.eslint_layers import contents, flattened
-from ctxaudit.toolchain.linters.eslint_rules import as_list, is_on, settings_of
+from ctxaudit.toolchain.linters.eslint_rules import as_list, in_doubt, is_on, settings_of
 from ctxaudit.toolchain.linters.model import Option, Options, Setting
 from ctxaudit.toolchain.linters.topics import SUFFIXES, Topic
 
@@ -38,12 +37,17 @@ def effective_rules(
         whole = flattened(repo, config, _is_typescript(path))
         if files.matches(whole.ignored, path, config, by_name=by_name):
             return {}
+        filters, passes = None, []
         for layer in whole.layers:
-            passes = [each.passes(path, config, by_name) for each in layer.filters]
+            if layer.filters is not filters:  # The rules of one entry share theirs.
+                filters, passes = (
+                    layer.filters,
+                    [each.passes(path, config, by_name) for each in layer.filters],
+                )
             if False in passes:
                 continue
             if layer.rules is None:
-                rules = {}
+                rules = in_doubt(rules)
             for name, option in (layer.rules or {}).items():
                 earlier = as_list(rules.pop(name).value) if name in rules else []
                 if None not in passes:
@@ -56,8 +60,8 @@ def effective_rules(
 def _cascade(repo: Repo, path: str) -> list[str]:
     found: list[str] = []
     for folder in files.upwards(path):
-        config = files.first_in(repo, folder, _LEGACY) or join(folder, "package.json")
-        if data := contents(repo, config):
+        config = files.first_in(repo, folder, (*_LEGACY, "package.json"))
+        if config and (data := contents(repo, config)):
             found.insert(0, config)
             if dig(data, "root"):
                 break

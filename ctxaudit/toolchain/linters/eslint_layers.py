@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, items, strings, table
-from ctxaudit.repo.paths import is_within, parent, relative_to
-from ctxaudit.toolchain.linters import eslint_presets, files, packages
+from ctxaudit.repo.paths import basename, is_within, parent, relative_to
+from ctxaudit.toolchain.linters import eslint_presets, files, packages, vite_plus
 from ctxaudit.toolchain.linters.eslint_rules import as_list, canonical
 from ctxaudit.toolchain.linters.javascript import SPREAD, Opaque, load_config
 from ctxaudit.toolchain.linters.model import Option, Origin
@@ -126,6 +126,8 @@ def flattened(repo: Repo, config: str, is_typescript: bool) -> Flattened:
 
 
 def contents(repo: Repo, config: str) -> Any:
+    if basename(config) in vite_plus.CONFIGS:
+        return vite_plus.load_part(repo, config, "lint")
     data = load_config(repo, config)
     return dig(data, "eslintConfig") if config.endswith("package.json") else data
 

@@ -20,6 +20,12 @@ _SAME = {
     "@vue/typescript/vue-ts-configs": "typescript-eslint",
     "@electron-toolkit/prettier": "prettier",
     "@vue/prettier": "prettier",
+    "prettier/skip-formatting": "prettier",
+    "typescript-eslint/recommended-requiring-type-checking": "typescript-eslint/recommended-type-checked",
+    "@sveltejs": "sveltejs",
+    "@tanstack/tanstack-config": "tanstack/tanstack-config",
+    "@nuxt": "nuxt",
+    "./.nuxt/eslint.config.mjs": "nuxt",
 }
 _PACKAGING = re.compile(r"/?eslint-(?:config|plugin)(?:-|(?=/|$))|(?<!^)[/:]flat(?=[/-]|$)|-legacy$|\.js$")
 _WITHOUT_RULES = ("/include-ignore-file", "/plugins", "/env", "flat-gitignore", "turbo")
@@ -52,7 +58,7 @@ def _name_of(reference: str | Opaque) -> str:
     name = name.removeprefix("plugin:").replace(":", "/")
     for written, same in _SAME.items():
         if f"{name}/".startswith(f"{written}/"):
-            return same + name[len(written) :]
+            name = same + name[len(written) :]
     return name
 
 

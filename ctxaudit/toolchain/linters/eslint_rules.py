@@ -14,6 +14,8 @@ _ALIASES = {
     "style": "@stylistic",
     "import-x": "import",
 }
+MAYBE = "maybe"
+"""The level of a rule that was on before a configuration that cannot be read."""
 _SCRIPT_PLUGINS = frozenset(
     (
         "",
@@ -90,6 +92,8 @@ _CHOICES: dict[str, tuple[T, str, Mapping[str, Value]]] = {
         "kebabCase",
         {"kebabCase": "kebab", "camelCase": "camel", "snakeCase": "snake"},
     ),
+    "extensions": (T.IMPORT_EXTENSIONS, "never", {"always": True}),
+    "jsx-quotes": (T.JSX_QUOTES, "prefer-double", {"prefer-double": "double", "prefer-single": "single"}),
     "linebreak-style": (T.LINE_ENDINGS, "unix", {"unix": "lf"}),
     "quotes": (T.QUOTES, "double", {"single": "single", "double": "double"}),
     "semi": (T.SEMICOLONS, "always", {"always": True, "never": False}),
@@ -153,14 +157,25 @@ def as_list(value: Any) -> list[Any]:
 
 
 def is_on(value: Any) -> bool:
-    return as_list(value)[0] in (1, 2, "warn", "error", "deny")
+    return as_list(value)[0] in (1, 2, "warn", "error", "deny", MAYBE)
 
 
 def settings_of(tool: str, rules: Mapping[str, Option]) -> Iterator[Setting]:
     for rule, (value, origin) in rules.items():
         if is_on(value):
             names = ((T.NAMED_RULE, name) for name in (rule, rule.rpartition("/")[2]))
-            yield from enforced((*names, *_meanings(base_name(rule), as_list(value)[1:])), tool, origin)
+            level, *options = as_list(value)
+            meanings = (*names, *_meanings(base_name(rule), options))
+            yield from enforced(meanings, tool, origin, "partly" if level == MAYBE else "checks")
+
+
+def in_doubt(rules: Mapping[str, Option]) -> dict[str, Option]:
+    """What is left of them after an unknown shared configuration. Those mostly set or turn off layout."""
+    return {
+        rule: Option([MAYBE, *as_list(value)[1:]], origin)
+        for rule, (value, origin) in rules.items()
+        if is_on(value) and base_name(rule) not in READ_WITH_OPTIONS and not rule.startswith("@stylistic")
+    }
 
 
 def _meanings(name: str, options: list[Any]) -> Iterator[Meaning]:

@@ -1,7 +1,7 @@
 """Finding a tool's configuration for a source file, and matching the file against its patterns."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, load_ini, load_toml, strings, table
-from ctxaudit.repo.paths import is_within, join, lineage, parent, relative_to
+from ctxaudit.repo.paths import basename, is_within, join, lineage, parent, relative_to
 
 _REGEX_LAYOUT = re.compile(r"(?<!\\)(?:\s|#.*)")
 _LONGEST_CHAIN = 12
@@ -23,25 +23,37 @@ class Table(NamedTuple):
     values: dict[str, Any]
 
 
-def upwards(path: str) -> list[str]:
+@lru_cache(maxsize=256)
+def upwards(path: str) -> Sequence[str]:
     """The folders that hold a file, nearest first."""
     return lineage(parent(path))[::-1]
 
 
 def nearest(repo: Repo, path: str, *names: str) -> str | None:
-    return next(filter(None, (first_in(repo, folder, names) for folder in upwards(path))), None)
+    names = _in_the_tree(repo, names)
+    return (
+        next(filter(None, (first_in(repo, folder, names) for folder in upwards(path))), None)
+        if names
+        else None
+    )
+
+
+@fact
+def _in_the_tree(repo: Repo, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Most tools are not in use, and this tells so without a look into any folder."""
+    return tuple(name for name in names if basename(name) in repo.by_name)
 
 
 @fact
 def first_in(repo: Repo, folder: str, names: tuple[str, ...]) -> str | None:
-    present = repo.children(folder)
-    return repo.first_file(folder, *(name for name in names if name.partition("/")[0] in present))
+    present = _in_the_tree(repo, names)
+    return repo.first_file(folder, *(it for it in present if it.partition("/")[0] in repo.children(folder)))
 
 
 def nearest_table(repo: Repo, path: str, tool: str, *names: str) -> Table | None:
     """A Python tool's table in the nearest TOML or INI file that has one, with hyphens in its keys."""
     for folder in upwards(path):
-        for name in names:
+        for name in _in_the_tree(repo, names):
             if found := _section(repo, join(folder, name), tool):
                 return found
     return None
@@ -95,7 +107,7 @@ def _matcher(globs: tuple[str, ...], by_name: bool) -> patterns.Matcher:
 
 def is_listed(repo: Repo, path: str, ignore_file: str) -> bool:
     """Whether a file such as .prettierignore, in any folder above, names the path."""
-    for folder in upwards(path):
+    for folder in upwards(path) if ignore_file in repo.by_name else ():
         text = repo.text(join(folder, ignore_file))
         if text and patterns.gitignore(*text.split("\n"))(relative_to(path, folder)):
             return True

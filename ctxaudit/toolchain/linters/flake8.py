@@ -12,7 +12,21 @@ from ctxaudit.toolchain.linters.python_codes import CODES, PARTIAL_CODES
 from ctxaudit.toolchain.linters.runs import Run, add_flags, options_in_use, passes_over, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
-_BUILT_IN = ("E111", "E501", "E701", "E711", "E721", "E722", "E731", "F401", "F403", "F841", "W291", "W292")
+_BUILT_IN = (
+    "E111",
+    "E402",
+    "E501",
+    "E701",
+    "E711",
+    "E721",
+    "E722",
+    "E731",
+    "F401",
+    "F403",
+    "F841",
+    "W291",
+    "W292",
+)
 _PLUGINS = {
     "flake8-annotations": ("ANN001", "ANN201"),
     "flake8-bugbear": ("B006",),
@@ -56,16 +70,22 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     # A run that selects a few codes is an extra one, when there is a configuration to run as well.
     add_flags(options, [run for run in found if not (section and "select" in run.flags())], *_FLAGS)
     ignored = _words(options, "ignore", "extend-ignore") + _ignored_in(options, relative)
+    selected = _words(options, "select", "extend-select")
+
+    def is_on(code: str) -> bool:
+        is_unopposed = not _longest(ignored, code) and "select" not in options.given
+        return is_unopposed or _longest(selected, code) > _longest(ignored, code)
+
     for code in (*_BUILT_IN, *_plugin_codes(repo, parent(options.home.path))):
-        if _is_on(options, ignored, code):
+        if is_on(code):
             origin = options.home._replace(note=f"{code} is on")
             yield from enforced((*CODES.get(code, ()), (T.NAMED_RULE, code)), "Flake8", origin)
             yield from enforced(PARTIAL_CODES.get(code, ()), "Flake8", origin, "partly")
-    if _is_on(options, ignored, "C901"):
+    if is_on("C901"):
         yield from options.number(T.COMPLEXITY, "max-complexity", None)
-    if _is_on(options, ignored, "E501"):
+    if is_on("E501"):
         yield from options.number(T.LINE_LENGTH, "max-line-length", 79)
-    if _is_on(options, ignored, "E111"):
+    if is_on("E111"):
         yield from options.number(T.INDENT, "indent-size", 4, "partly")
 
 
@@ -96,12 +116,8 @@ def _ignored_in(options: Options, path: str) -> list[str]:
     return list(files.listed(max(entries, key=lambda entry: len(entry[0]), default=("", ""))[1]))
 
 
-def _is_on(options: Options, ignored: list[str], code: str) -> bool:
-    def longest(prefixes: list[str]) -> int:
-        return max((len(prefix) for prefix in prefixes if code.startswith(prefix)), default=0)
-
-    is_unopposed = not longest(ignored) and "select" not in options.given
-    return is_unopposed or longest(_words(options, "select", "extend-select")) > longest(ignored)
+def _longest(prefixes: list[str], code: str) -> int:
+    return max(map(len, filter(code.startswith, prefixes)), default=0)
 
 
 @fact

@@ -1,11 +1,12 @@
-"""The commands that pre-commit, Lefthook and lint-staged run before a commit."""
+"""The commands that pre-commit, prek, Lefthook and lint-staged run before a commit."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig, items, load_json, load_yaml, strings, table
+from ctxaudit.repo.data import dig, items, load_json, load_toml, load_yaml, strings, table
 from ctxaudit.repo.paths import join, parent, relative_to
 from ctxaudit.toolchain.linters.files import finds, matches, may_exclude
 
@@ -38,14 +39,14 @@ class GitHook(NamedTuple):
         )
 
 
-def hooks_in(repo: Repo, folder: str) -> Iterator[GitHook]:
-    for name in repo.children(folder):
-        if name in _READERS:
-            yield from _READERS[name](repo, join(folder, name))
+@fact
+def hooks_in(repo: Repo, folder: str) -> Sequence[GitHook]:
+    names = (name for name in repo.children(folder) if name in _READERS)
+    return [hook for name in names for hook in _READERS[name](repo, join(folder, name))]
 
 
 def _pre_commit(repo: Repo, path: str) -> Iterator[GitHook]:
-    config = load_yaml(repo, path)
+    config = (load_toml if path.endswith(".toml") else load_yaml)(repo, path)
     for hook in (hook for source in items(config, "repos") for hook in items(source, "hooks")):
         names = strings(hook, "entry") or [_PUBLISHED_HOOKS.get(name, name) for name in strings(hook, "id")]
         arguments = (str(word) for word in items(hook, "args") if isinstance(word, str | int))
@@ -69,7 +70,7 @@ def _lint_staged(repo: Repo, path: str) -> Iterator[GitHook]:
 
 
 _READERS = {
-    ".pre-commit-config.yaml": _pre_commit,
+    **dict.fromkeys((".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml"), _pre_commit),
     **dict.fromkeys(("lefthook.yml", ".lefthook.yml", "lefthook.yaml"), _lefthook),
     **dict.fromkeys(("package.json", ".lintstagedrc", ".lintstagedrc.json"), _lint_staged),
 }

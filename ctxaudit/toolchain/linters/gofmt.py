@@ -24,5 +24,7 @@ def formatted_by(program: str, origin: Origin) -> Iterator[Setting]:
     if program != "gci":
         yield from enforced(((T.INDENT, "tab"), T.TRAILING_SPACE), program, origin, "formats")
         yield Setting(T.STYLE_GUIDE, "go", program, origin, "partly")
+    if program == "gofumpt":
+        yield Setting(T.IDIOM, "octal-prefix", program, origin, "partly")
     if program in ("goimports", "gci"):
         yield Setting(T.IMPORT_ORDER, True, program, origin, "formats")

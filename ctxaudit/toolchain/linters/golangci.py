@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any
 
+from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, items, strings, table
 from ctxaudit.repo.paths import parent, relative_to
-from ctxaudit.toolchain.linters import files, gofmt
+from ctxaudit.toolchain.linters import files, gofmt, habits
 from ctxaudit.toolchain.linters.javascript import load_config
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced, idiom
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = tuple(f".golangci.{ending}" for ending in ("json", "toml", "yaml", "yml"))
+_PASSED_CONFIGS = tuple(f"{folder}/{name}" for folder in (".github", ".config") for name in _CONFIGS)
 _STANDARD = ("errcheck", "staticcheck", "unused")
 _FAST = ("funlen", "gocyclo", "godot", "lll", "mnd")
 # Those of version 1, with the linters that matter here.
@@ -38,24 +40,11 @@ _LINTERS = {
     "unused": T.UNUSED_VARIABLES,
     "wrapcheck": T.ERROR_WRAPPING,
 }
-# These have exceptions, or options that are not read.
-_IN_PART: dict[str, tuple[Meaning, ...]] = {
-    "containedctx": (idiom("no-stored-context"),),
-    "errname": (idiom("error-names"),),
-    "exhaustive": (T.EXHAUSTIVE_SWITCHES,),
-    "gochecknoglobals": (idiom("no-globals"),),
-    "gochecknoinits": (idiom("no-init"),),
-    "godox": (idiom("no-todo"),),
-    "goheader": (T.LICENSE_HEADER,),
-    "importas": (idiom("import-aliases"),),
-    "nakedret": (idiom("no-naked-returns"),),
-    "nonamedreturns": (idiom("no-named-returns"),),
-    "paralleltest": (idiom("parallel-tests"),),
-    "predeclared": (T.SHADOWED_BUILTINS,),
-    "revive": ((T.STYLE_GUIDE, "idiomatic go"),),
-    "thelper": (idiom("test-helpers"),),
-    "unparam": (T.UNUSED_PARAMETERS,),
-}
+# The others that `all` turns on, and that habits.py knows.
+_OTHERS = words("""
+    bodyclose containedctx copyloopvar errname exhaustive gochecknoglobals gochecknoinits gocognit godox
+    intrange modernize nakedret nonamedreturns paralleltest predeclared thelper unparam usetesting
+""")
 _LIMITS = {
     "lll": (T.LINE_LENGTH, "line-length", 120),
     "golines": (T.LINE_LENGTH, "max-len", 100),
@@ -76,7 +65,7 @@ _TOOL = "golangci-lint"
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    config = files.nearest(repo, path, *_CONFIGS)
+    config = files.nearest(repo, path, *_CONFIGS, *_PASSED_CONFIGS)
     for run in () if config else runs(repo, path, "golangci-lint run")[:1]:
         if run.flags().keys() <= {"timeout", "fix", "v", "verbose"}:
             yield from enforced((T.UNCHECKED_ERRORS,), _TOOL, run.origin, "partly")
@@ -95,7 +84,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             yield from enforced(
                 (_LINTERS[name],), _TOOL, origin, "partly" if name == "errorlint" else "checks"
             )
-        yield from enforced(((T.NAMED_RULE, name), *_IN_PART.get(name, ())), _TOOL, origin, "partly")
+        yield from enforced(((T.NAMED_RULE, name),), _TOOL, origin, "partly")
         yield from options.choice(T.IDIOM, "locale", None, {"US": "us-english", "UK": "uk-english"}, "partly")
         if name == "nolintlint" and dig(own, name, "require-explanation") is True:
             yield from enforced((idiom("explained-suppressions"),), _TOOL, origin, "partly")
@@ -103,6 +92,10 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             yield from enforced(_style_checks(table(own, name)), _TOOL, origin, "partly")
         if name == "revive":
             yield from _revive(table(own, name), origin)
+        if name == "gofmt" and "any" in (
+            dig(rule, "replacement") for rule in items(own, name, "rewrite-rules")
+        ):
+            yield from enforced((idiom("any-alias"),), name, origin, "partly")
         if name in _LIMITS:
             yield from options.number(*_LIMITS[name])
         yield from enforced(((T.BANNED_NAME, each) for each in _banned(table(own, name))), _TOOL, origin)
@@ -120,11 +113,14 @@ def _style_checks(options: dict[str, Any]) -> Iterator[Meaning]:
 
 
 def _revive(options: dict[str, Any], origin: Origin) -> Iterator[Setting]:
-    """Any option drops the default rules. `exported` is left out, as a default exclusion mutes it."""
+    """Any option drops the default rules."""
     rules = items(options.get("rules"))
     listed = {name: not dig(rule, "disabled") for rule in rules for name in strings(rule, "name")}
     has_defaults = not options or options.get("enable-all-rules") or options.get("enable-default-rules")
     narrowed = [dig(rule, "name") for rule in rules if dig(rule, "arguments") or dig(rule, "exclude")]
+    # A default exclusion of version 1 mutes `exported`, so it counts only where it is asked for.
+    on = [name for name in listed if listed[name]] + ["unused-parameter"] * bool(not options)
+    yield from habits.named(_TOOL, dict.fromkeys(on, origin))
     for name, meaning in _REVIVE.items():
         if listed.get(name, has_defaults):
             yield from enforced((meaning,), _TOOL, origin, "partly" if name in narrowed else "checks")
@@ -154,7 +150,7 @@ def _base(linters: dict[str, Any]) -> list[str]:
     if linters.get("enable-all") or linters.get("default") in ("all", "fast"):
         # Version 2 keeps the formatters apart.
         every = [name for preset in _PRESETS.values() for name in preset]
-        every += (name for name in _IN_PART if name not in ("goheader", "importas"))  # Idle until set up.
+        every += sorted(_OTHERS)
         return [name for name in every if "default" not in linters or name not in gofmt.FORMATTERS]
     if presets := strings(linters, "presets"):
         return [name for preset in presets for name in _PRESETS.get(preset, ())]

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import join
-from ctxaudit.toolchain.linters import editorconfig, files
+from ctxaudit.toolchain.linters import editorconfig, files, jvm_builds
 from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
 
-_BUILD_FILES = ("build.gradle.kts", "build.gradle", "pom.xml", "gradle/libs.versions.toml")
 _RULES: dict[str, Meaning] = {
     "final-newline": T.FINAL_NEWLINE,
     "import-ordering": T.IMPORT_ORDER,
@@ -23,8 +21,9 @@ _WIDTHS = {"ktlint_official": 140, "android_studio": 100}
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    builds = (join(folder, name) for folder in files.upwards(path) for name in _BUILD_FILES)
-    build = next((file for file in builds if "ktlint" in (repo.text(file) or "")), None)
+    catalogue = files.nearest(repo, path, "gradle/libs.versions.toml") or ""
+    builds = (file for file, _ in jvm_builds.mentioning(repo, path, "ktlint"))
+    build = next(builds, catalogue if "ktlint" in (repo.text(catalogue) or "") else None)
     if build is None:
         return
     options = Options("ktlint", Origin(build, ("ktlint",), ""))

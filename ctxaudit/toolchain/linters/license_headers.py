@@ -9,7 +9,6 @@ from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = {".licenserc.yaml": "license-eye", ".copywrite.hcl": "copywrite", "licenserc.toml": "HawkEye"}
 _MENTIONS = {
-    ".pre-commit-config.yaml": "insert-license",
     "Makefile": "addlicense",
     "pom.xml": "apache-rat-plugin",
 }

@@ -12,6 +12,7 @@ from ctxaudit.toolchain.linters.topics import Topic, Value
 Strength = Literal["formats", "checks", "partly"]
 """Whether the tool rewrites code to fit, reports all code that does not, or covers only part of the rule."""
 _LARGEST = 100_000
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Origin(NamedTuple):
@@ -114,4 +115,4 @@ def as_number(value: object) -> int | None:
 
 def shown(value: object) -> str:
     is_plain = value is None or isinstance(value, bool | str) or as_number(value) is not None
-    return json.dumps(value, ensure_ascii=False)[:60] if is_plain else "…"
+    return _as_json(value)[:60] if is_plain else "…"

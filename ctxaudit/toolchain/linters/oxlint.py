@@ -7,8 +7,8 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, items, strings, table
-from ctxaudit.toolchain.linters import eslint, eslint_rules, files
-from ctxaudit.toolchain.linters.javascript import load_config, unwrapped
+from ctxaudit.toolchain.linters import eslint, eslint_rules, files, vite_plus
+from ctxaudit.toolchain.linters.javascript import unwrapped
 from ctxaudit.toolchain.linters.model import Option, Origin, Setting
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
@@ -25,13 +25,16 @@ _ALIASES = {
     "react-hooks": "react",
 }
 _CATEGORIES = {
-    "correctness": "no-debugger no-eval no-unused-vars react/exhaustive-deps nextjs/no-img-element",
+    "correctness": """
+        no-debugger no-eval no-unused-vars react/exhaustive-deps react/jsx-key nextjs/no-img-element
+        jsx-a11y/alt-text""",
     "pedantic": "eqeqeq no-else-return no-fallthrough typescript/ban-ts-comment react/rules-of-hooks",
-    "perf": "react/no-array-index-key",
+    "perf": "no-await-in-loop react/no-array-index-key",
     "restriction": """
         no-console no-empty no-var import/no-default-export typescript/explicit-function-return-type
         typescript/no-explicit-any typescript/no-namespace typescript/no-non-null-assertion
-        typescript/no-require-imports unicorn/no-array-for-each unicorn/prefer-node-protocol""",
+        typescript/no-require-imports unicorn/no-array-for-each unicorn/prefer-node-protocol
+        import/no-cycle node/no-process-env oxc/no-const-enum react/no-danger""",
     "style": """
         curly no-magic-numbers no-nested-ternary prefer-const prefer-template
         typescript/consistent-type-imports typescript/prefer-for-of""",
@@ -57,7 +60,7 @@ _TYPE_AWARE = words("""
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    config = files.nearest(repo, path, *_CONFIGS)
+    config = files.nearest(repo, path, *_CONFIGS) or vite_plus.config_with(repo, path, "lint")
     if config is None or files.is_listed(repo, path, ".eslintignore"):
         return
     layers = _layers(repo, config)
@@ -95,10 +98,10 @@ def _layers(repo: Repo, config: str) -> list[Any]:
     """The configuration, after those that it imports or names by their paths."""
 
     def bases(file: str) -> Any:
-        return dig(unwrapped(load_config(repo, file)), "extends")
+        return dig(vite_plus.load_part(repo, file, "lint"), "extends")
 
     chain = files.inherited_by_path(config, lambda file: strings(bases(file)))
-    layers = (*items(bases(config)), *(load_config(repo, file) for file in chain))
+    layers = (*items(bases(config)), *(vite_plus.load_part(repo, file, "lint") for file in chain))
     return [layer for layer in map(unwrapped, layers) if isinstance(layer, dict)]
 
 

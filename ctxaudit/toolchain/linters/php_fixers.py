@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, strings, table
+from ctxaudit.toolchain.linters import habits
 from ctxaudit.toolchain.linters.files import inherited_by_path, matches, nearest
 from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
@@ -80,6 +81,10 @@ def _fixed(tool: str, config: str, rules: Mapping[str, bool]) -> Iterator[Settin
             yield from enforced(
                 (meaning,), tool, Origin(config, (preset,), f"the {preset} preset has {fixer}")
             )
+    own = (name for name, is_on in rules.items() if is_on and name.islower())
+    yield from habits.named(
+        tool, {name: Origin(config, (name,), f"{name} is on") for name in own if "_" in name}
+    )
     for preset in [written[name] for name in written if name in _PSR_12][:1]:
         yield Setting(
             T.STYLE_GUIDE, "psr12", tool, Origin(config, (preset,), f"the preset is {preset}"), "partly"

@@ -38,6 +38,8 @@ _QUOTES = {True: "single", False: "double"}
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
     config = next(filter(None, (_config_in(repo, folder) for folder in files.upwards(path))), None)
     found = runs(repo, path, "prettier")
+    named = (join(run.folder, str(run.flags().get("config"))) for run in found if _may_cover_scripts(run))
+    config = config or next(filter(repo.is_file, named), None)
     if any(_STYLE_FLAGS & run.flags().keys() or ("config" in run.flags() and not config) for run in found):
         return
     found = [run for run in found if _may_cover_scripts(run)]

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_yaml, strings, table
-from ctxaudit.toolchain.linters import files
-from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced, idiom
+from ctxaudit.toolchain.linters import files, habits
+from ctxaudit.toolchain.linters.model import Options, Origin, Setting, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _LIMITS = {
     "Layout/LineLength": (T.LINE_LENGTH, "Max", 120),
     "Layout/IndentationWidth": (T.INDENT, "Width", 2),
+    "Metrics/CyclomaticComplexity": (T.COMPLEXITY, "Max", 7),
     "Metrics/MethodLength": (T.FUNCTION_LENGTH, "Max", 10),
 }
 _CASES = {"snake_case": "snake", "camelCase": "camel"}
@@ -27,20 +29,14 @@ _STYLES: dict[str, tuple[T, str, dict[str, str | bool]]] = {
     "Naming/MethodName": (T.FUNCTION_NAMES, "snake_case", {**_CASES}),
     "Naming/VariableName": (T.VARIABLE_NAMES, "snake_case", {**_CASES}),
 }
-# On by default. They count in part, since their own options are not read.
-_PLAIN: dict[str, Meaning] = {
-    "Layout/TrailingEmptyLines": T.FINAL_NEWLINE,
-    "Layout/TrailingWhitespace": T.TRAILING_SPACE,
-    "Lint/UselessAssignment": T.UNUSED_VARIABLES,
-    "Naming/AccessorMethodName": idiom("no-accessor-prefixes"),
-    "Naming/ClassAndModuleCamelCase": (T.CLASS_NAMES, "pascal"),
-    "Naming/ConstantName": (T.CONSTANT_NAMES, "upper"),
-    "Naming/FileName": (T.FILE_NAMES, "snake"),
-    "Style/GlobalVars": idiom("no-globals"),
-    "Style/GuardClause": idiom("guard-clauses"),
-    "Style/RedundantSelf": idiom("no-self"),
-}
-_COPS = (*_LIMITS, *_STYLES, *_PLAIN)
+# Those that are on by default, and that habits.py knows.
+_PLAIN = words("""
+    Layout/TrailingEmptyLines Layout/TrailingWhitespace Lint/Debugger Lint/SuppressedException
+    Lint/UnusedMethodArgument Lint/UselessAssignment Naming/AccessorMethodName Naming/ClassAndModuleCamelCase
+    Naming/ConstantName Naming/FileName Naming/PredicateName Style/GlobalVars Style/GuardClause
+    Style/NestedTernaryOperator Style/RedundantSelf Style/StringConcatenation
+""")
+_COPS = (*_LIMITS, *_STYLES, *sorted(_PLAIN))
 _BY_LAST_NAME = {cop.partition("/")[2]: cop for cop in _COPS}
 _OMAKASE = {
     "Style/StringLiterals": {
@@ -120,7 +116,8 @@ def _covers(options: Options, path: str) -> bool:
 
 def _cop(options: Options, cop: str) -> Iterator[Setting]:
     if cop in _PLAIN:
-        return enforced((_PLAIN[cop],), options.tool, options.get("Enabled", True).origin, "partly")
+        origin = options.get("Enabled", True).origin
+        return habits.named(options.tool, dict.fromkeys((cop, cop.partition("/")[2]), origin))
     if cop in _LIMITS:
         return options.number(*_LIMITS[cop])
     topic, default, meanings = _STYLES[cop]

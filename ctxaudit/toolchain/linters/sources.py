@@ -1,7 +1,7 @@
 """The source files that an instruction covers."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -45,14 +45,12 @@ def all_sources(repo: Repo, reach: Reach, languages: tuple[str, ...] = ()) -> Ma
     return found
 
 
-def narrowed(repo: Repo, reach: Reach, places: Sequence[str]) -> Reach:
-    """The first of these that is a folder, or else the whole reach. A bare word must name one with code."""
+def folders_named(repo: Repo, reach: Reach, places: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each of these names, paths or globs with each folder that it may stand for."""
     for place in places:
         fixed = parent(place.partition("*")[0]) if "*" in place else place
-        for folder in (join(holder, fixed) for holder in (reach.folder, "", *_PACKAGE_HOLDERS)):
-            if folder and folder in repo.folders and ("/" in place or main_sources(repo, Reach(folder))):
-                return Reach(folder)
-    return reach
+        folders = (join(holder, fixed) for holder in (reach.folder, "", *_PACKAGE_HOLDERS))
+        yield from ((place, folder) for folder in folders if folder and folder in repo.folders)
 
 
 def spread(paths: Sequence[str], count: int) -> Sequence[str]:

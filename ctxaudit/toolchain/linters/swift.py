@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, items, load_json, load_yaml, strings, table
 from ctxaudit.repo.paths import parent
+from ctxaudit.toolchain.linters import habits
 from ctxaudit.toolchain.linters.files import Table, listed, matches, nearest
-from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, as_number, enforced, idiom
+from ctxaudit.toolchain.linters.model import Options, Origin, Setting, as_number, enforced
 from ctxaudit.toolchain.linters.runs import options_in_use, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
@@ -21,14 +23,21 @@ _OPT_IN_LINTS = {
     "sorted_imports": T.IMPORT_ORDER,
     "missing_docs": T.DOCSTRINGS,
 }
-_DEFAULTS_IN_PART: dict[str, Meaning] = {
-    "force_try": idiom("no-force-try"),
-    "identifier_name": (T.VARIABLE_NAMES, "camel"),
-    "todo": idiom("no-todo"),
-    "trailing_newline": T.FINAL_NEWLINE,
-    "type_name": (T.TYPE_NAMES, "pascal"),
+# The default rules of each tool that habits.py knows.
+_SWIFTLINT_RULES = words("force_try identifier_name todo trailing_newline trailing_semicolon type_name")
+_SWIFT_FORMAT_RULES = words("""
+    AlwaysUseLowerCamelCase DoNotUseSemicolons OrderedImports ReplaceForEachWithForLoop
+    TypeNamesShouldBeCapitalized
+""")
+_SWIFTFORMAT_RULES = words("""
+    linebreakAtEndOfFile modifierOrder preferForLoop redundantSelf semicolons sortImports trailingCommas
+    trailingSpace unusedArguments
+""")
+# The options that turn such a rule around.
+_REVERSALS = {
+    "redundantSelf": (("--self", "insert"),),
+    "trailingCommas": (("--commas", "inline"), ("--trailing-commas", "never")),
 }
-_IN_PART = _DEFAULTS_IN_PART | {"no_magic_numbers": T.MAGIC_NUMBERS}
 _LIMITS = {
     "cyclomatic_complexity": (T.COMPLEXITY, 10),
     "file_length": (T.FILE_LENGTH, 400),
@@ -50,7 +59,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
 
 
 def _formatter(repo: Repo, path: str) -> Iterator[Setting]:
-    config = nearest(repo, path, ".swift-format")
+    config = nearest(repo, path, ".swift-format", ".swift-format.json")
     values = table(load_json(repo, config or ""))
     section = Table(config, "", values | table(values, "indentation")) if config else None
     found = [*runs(repo, path, "swift-format"), *runs(repo, path, "swift format")]
@@ -58,6 +67,10 @@ def _formatter(repo: Repo, path: str) -> Iterator[Setting]:
     if options and (config or not any("configuration" in run.flags() for run in found)):
         yield from options.number(T.LINE_LENGTH, "lineLength", 100, "formats")
         yield from options.indent("tabs", 1, "spaces", 2, "formats")
+        # A table of rules turns off those that it leaves out.
+        rules = table(values, "rules") or dict.fromkeys(sorted(_SWIFT_FORMAT_RULES), True)
+        on = (name for name, is_on in rules.items() if is_on is True)
+        yield from habits.named(options.tool, {name: _rule_in(options.home.path, name) for name in on})
 
 
 def _community_formatter(repo: Repo, config: str) -> Iterator[Setting]:
@@ -72,6 +85,15 @@ def _community_formatter(repo: Repo, config: str) -> Iterator[Setting]:
     if _formats(flags, "wrap"):
         for name in ("--maxwidth", "--max-width"):
             yield from options.number(T.LINE_LENGTH, name, None)
+    defaults = (name for name in sorted(_SWIFTFORMAT_RULES) if _formats(flags, name))
+    on = (*defaults, *(value for name, value in flags if name in ("--enable", "--rules")))
+    kept = (name for name in on if set(flags).isdisjoint(_REVERSALS.get(name, ())))
+    yield from habits.named(options.tool, {name: _rule_in(config, name) for name in kept})
+    yield from options.choice(T.IDIOM, "--self", None, {"insert": "self"}, "partly")
+
+
+def _rule_in(config: str, name: str) -> Origin:
+    return Origin(config, (name,), f"{name} is on")
 
 
 def _formats(flags: list[tuple[str, str]], rule: str) -> bool:
@@ -88,7 +110,9 @@ def _linter(repo: Repo, path: str, config: str) -> Iterator[Setting]:
     # A file that refines another shows only what it turns on itself.
     is_nested = parent(config) and nearest(repo, parent(config), *_LINT_CONFIGS)
     defaults = (
-        [] if is_nested or dig(data, "parent_config") else [*_DEFAULT_LINTS, *_DEFAULTS_IN_PART, *_LIMITS]
+        []
+        if is_nested or dig(data, "parent_config")
+        else [*_DEFAULT_LINTS, *sorted(_SWIFTLINT_RULES), *_LIMITS]
     )
     enabled = strings(data, "only_rules") or [*defaults, *strings(data, "opt_in_rules")]
     for rule in (rule for rule in enabled if rule not in strings(data, "disabled_rules")):
@@ -101,8 +125,7 @@ def _linter(repo: Repo, path: str, config: str) -> Iterator[Setting]:
         # With nothing required, the rule forbids a copyright line.
         if rule == "file_header" and (dig(own, "required_string") or dig(own, "required_pattern")):
             yield from enforced((T.LICENSE_HEADER,), "SwiftLint", origin, "partly")
-        if rule in _IN_PART:
-            yield from enforced((_IN_PART[rule],), "SwiftLint", origin, "partly")
+        yield from habits.named("SwiftLint", {rule: origin})
         if rule in _LIMITS:
             topic, default = _LIMITS[rule]
             if limit := as_number(dig(own, "warning") or next(iter(items(own)), own) or default):

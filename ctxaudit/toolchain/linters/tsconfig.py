@@ -9,6 +9,7 @@ from ctxaudit.repo.data import dig, items, load_json, strings, table
 from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.linters import files, packages
 from ctxaudit.toolchain.linters.model import Option, Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.topics import SUFFIXES
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _STRICT_BASES = (
@@ -17,6 +18,11 @@ _STRICT_BASES = (
     "@tsconfig/recommended",
     "astro/tsconfigs/strict",
     "@vue/tsconfig",
+    "@total-typescript/tsconfig",
+    "@sindresorhus/tsconfig",
+    "@electron-toolkit/tsconfig",
+    "@react-native/typescript-config",
+    "@tsconfig/bun",
 )
 _SWITCHES = {
     "noUnusedLocals": (T.UNUSED_VARIABLES, T.UNUSED_IMPORTS),
@@ -26,7 +32,17 @@ _SWITCHES = {
     "isolatedDeclarations": (T.EXPORT_TYPES,),
     "erasableSyntaxOnly": (T.ENUMS,),
 }
-_CHECKING_OPTIONS = ("no", "strict", "exact", "verbatim", "erasable", "useUnknown", "isolated", "force")
+_CHECKING_OPTIONS = (
+    "no",
+    "strict",
+    "exact",
+    "verbatim",
+    "erasable",
+    "useUnknown",
+    "isolated",
+    "force",
+    "checkJs",
+)
 _UNDER_STRICT = {"noImplicitAny": T.IMPLICIT_ANY, "strictNullChecks": T.NULL_CHECKS}
 _STRICT_FAMILY = ("strict", "noImplicitAny", "noImplicitThis", "useUnknownInCatchVariables", "alwaysStrict")
 _FIRST_STRICT_RELEASE = 6
@@ -34,10 +50,14 @@ _FILE_LISTS = ("files", "include", "exclude")
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    configs = (files.first_in(repo, folder, ("tsconfig.json",)) for folder in files.upwards(path))
+    configs = (
+        files.first_in(repo, folder, ("tsconfig.json", "jsconfig.json")) for folder in files.upwards(path)
+    )
     projects = (project for config in configs if config for project in _projects(repo, config))
     project = next((each for each in projects if _covers(_options(repo, each), path)), None)
     if project is None or _options(repo, project).get("noCheck").value is True:
+        return
+    if not path.endswith(SUFFIXES["typescript"]) and _options(repo, project).get("checkJs").value is not True:
         return
     yield from _enforced_by(repo, project)
     is_module = dig(load_json(repo, files.nearest(repo, path, "package.json") or ""), "type") == "module"

@@ -2,8 +2,14 @@
 import { createRequire } from "node:module";
 import antfu from "@antfu/eslint-config";
 import js from "@eslint/js";
+import { createConfigForNuxt } from "@nuxt/eslint-config";
 import nx from "@nx/eslint-plugin";
+import stylistic from "@stylistic/eslint-plugin";
+import sveltejs from "@sveltejs/eslint-config";
+import { tanstackConfig } from "@tanstack/eslint-config";
+import angular from "angular-eslint";
 import { ESLint } from "eslint";
+import perfectionist from "eslint-plugin-perfectionist";
 import neostandard from "neostandard";
 import tseslint from "typescript-eslint";
 
@@ -13,22 +19,34 @@ const legacy = (config) => ({
 });
 const airbnb = legacy(require("eslint-config-airbnb-base"));
 const presets = {
+  "angular-eslint/ts-recommended": angular.configs.tsRecommended,
   "eslint/recommended": js.configs.recommended,
   airbnb,
   "airbnb-base": airbnb,
   antfu: await antfu({ typescript: true, vue: false, isInEditor: false }),
+  expo: require("eslint-config-expo/flat"),
   google: legacy(require("eslint-config-google")),
+  "jsx-a11y/recommended": require("eslint-plugin-jsx-a11y").flatConfigs.recommended,
+  "jsx-a11y/strict": require("eslint-plugin-jsx-a11y").flatConfigs.strict,
   neostandard: neostandard({ ts: true }),
   next: require("eslint-config-next"),
   "next/core-web-vitals": require("eslint-config-next/core-web-vitals"),
   "next/typescript": require("eslint-config-next/typescript"),
+  nuxt: await createConfigForNuxt({ features: { typescript: true } }),
   "nx/typescript": nx.configs["flat/typescript"],
+  "perfectionist/recommended-alphabetical": perfectionist.configs["recommended-alphabetical"],
+  "perfectionist/recommended-natural": perfectionist.configs["recommended-natural"],
   prettier: require("eslint-config-prettier"),
   "prettier/recommended": require("eslint-plugin-prettier/recommended"),
+  "react/recommended": require("eslint-plugin-react").configs.flat.recommended,
   "react-hooks/recommended": require("eslint-plugin-react-hooks").configs.flat.recommended,
   "react-hooks/recommended-latest": require("eslint-plugin-react-hooks").configs.flat["recommended-latest"],
   standard: legacy(require("eslint-config-standard")),
+  "stylistic/recommended": stylistic.configs.recommended,
+  sveltejs,
+  "tanstack/tanstack-config": tanstackConfig,
   "unicorn/recommended": require("eslint-plugin-unicorn").configs["flat/recommended"],
+  "sonarjs/recommended": require("eslint-plugin-sonarjs").configs.recommended,
 };
 for (const name of ["eslintRecommended", "recommended", "strict", "stylistic"]) {
   for (const variant of [name, `${name}TypeChecked`].filter((each) => each in tseslint.configs)) {

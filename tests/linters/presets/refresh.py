@@ -1,5 +1,7 @@
 """Rewrite the table of ESLint presets from the packages themselves.
 
+With Node 22 or later:
+
 npm install --legacy-peer-deps && node dump.mjs | python refresh.py
 """
 
@@ -7,7 +9,7 @@ import json
 import sys
 from pathlib import Path
 
-from ctxaudit.toolchain.linters import eslint_presets, eslint_rules
+from ctxaudit.toolchain.linters import eslint_presets, eslint_rules, habits
 
 
 def trimmed(rules):
@@ -16,7 +18,9 @@ def trimmed(rules):
     for written, value in sorted(rules.items()):
         rule = eslint_rules.canonical(written)
         name = eslint_rules.base_name(rule)
-        if name in eslint_rules.KNOWN:
+        if name in eslint_rules.KNOWN or not habits.MEANINGS.keys().isdisjoint(
+            (rule, rule.rpartition("/")[2])
+        ):
             options = eslint_rules.as_list(value)[1:] if name in eslint_rules.READ_WITH_OPTIONS else []
             if name == "no-restricted-globals":
                 options = [option["name"] if isinstance(option, dict) else option for option in options]
