@@ -20,9 +20,8 @@ from ctxaudit.toolchain.layout.successor import successor
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    for file, document in facts.in_focus():
-        for stale in stale_paths(facts.repo, file, document):
-            yield softened(facts.repo, file, _finding(facts.repo, file.path, stale))
+    for file, stale in stale_paths(facts.repo, facts.in_focus()):
+        yield softened(facts.repo, file, _finding(facts.repo, file.path, stale))
 
 
 def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:

@@ -1,5 +1,7 @@
 """Whether a line of a context file dates from when the thing that it names was still there."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Literal
 
 from ctxaudit.agents.registry import MAIN_FILES
@@ -35,10 +37,29 @@ def tells_of_no_absence(clause: Clause, span: tuple[int, int] | None) -> bool:
     return not is_in_doubt(clause, span) and all(other.status == "present" for other in clause.in_block)
 
 
-@fact
+def read_earlier_lines(repo: Repo, versions: Iterable[tuple[str, str]]) -> None:
+    """Ask git at once for each context file at a commit, ahead of many questions about them."""
+    known = _earlier_lines(repo)
+    places = {
+        (path, commit): [(commit, file) for file in _twins(path)]
+        for path, commit in versions
+        if (path, commit) not in known
+    }
+    texts = history.texts_at(repo, chain.from_iterable(places.values()))
+    for version, each in places.items():
+        known[version] = frozenset(line.strip() for at in each for line in texts.get(at, "").split("\n"))
+
+
 def _lines_at(repo: Repo, path: str, commit: str) -> frozenset[str]:
+    read_earlier_lines(repo, [(path, commit)])
+    return _earlier_lines(repo)[path, commit]
+
+
+@fact
+def _earlier_lines(repo: Repo) -> dict[tuple[str, str], frozenset[str]]:
+    return {}
+
+
+def _twins(path: str) -> list[str]:
     """Text often moves among a folder's context files, and down from the root's."""
-    folders = dict.fromkeys((parent(path), ""))
-    twins = [join(folder, name) for folder in folders for name in MAIN_FILES]
-    texts = history.texts_at(repo, [(commit, file) for file in (path, *twins)]).values()
-    return frozenset(line.strip() for text in texts for line in text.split("\n"))
+    return [path, *(join(folder, name) for folder in (parent(path), "") for name in MAIN_FILES)]

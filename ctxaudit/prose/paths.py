@@ -1,7 +1,7 @@
 """What is written like a path in a document's prose: in inline code, as a link's target, or bare."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.repo.file_names import is_file_name, is_tool_config
+from ctxaudit.repo.file_names import is_file_name
 
 Form = Literal["code", "link", "bare", "tree", "input", "argument"]
 """An input is an argument of a command that only reads it."""
@@ -26,10 +26,13 @@ _PATH = re.compile(
 # Round a whole name, brackets are a route group. Anywhere else they mark an optional part, or a call.
 _ROUTE_GROUP = re.compile(r"(?<![^/])\([\w-]+\)(?![^/])")
 _BARE = re.compile(r"(?<![^\s(\"“（：、，。])[A-Za-z0-9_./-]{3,250}+(?![^\s),:;\"”）、，。])")
-_UNMARKED_NAME = re.compile(r"[A-Z][A-Z_-]+\.md|[a-z]+[_-][a-z_-]+\.sh")
+# With no slash, only these endings tell a file from a product (Node.js), a site or the end of a sentence.
+_ENDING = re.compile(r"\.(?:md|sh|py|rs|go|rb|tsx?|jsx|java|kt|swift|php|cs|cpp|toml|ya?ml)\b")
+_NAMED = re.compile(r"\.\w|file`")
 # In bold, as in "**lint.yml:** runs the linters". A name such as Node.js is a product's.
 _FILE_AS_A_LABEL = re.compile(r"(?m)^(?!\w+\.js\b)[\w-][\w.-]{0,80}\.[a-z]+(?=:\s| [-–—|(]|$)")
 _WINDOWS_FILE = r"(?:[\w-]+\\)+[\w-][\w.-]*\.\w+"
+_TEST_MARK = re.compile("^test_|_(?:test|spec)$")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:(?!\d)|//|www\.")
 
 
@@ -116,6 +119,17 @@ def parts_of(written: str) -> Parts | None:
     return Parts(path, start, path != parts["path"], rest if is_glob else "")
 
 
+def stands_for_any(mention: PathMention, real_folders: Container[str]) -> bool:
+    """`components/ui/component` is any one of them. So is `tests/test_provider/` beside "each provider"."""
+    *folders, name = mention.path.split("/")
+    if not mention.is_closed and f"{name}s" in folders:
+        return True
+    unreal = (part for part in (*folders, name) if folders and part not in real_folders)
+    kind = _TEST_MARK.sub("", next(unreal, "").partition(".")[0]).lower()
+    text = " ".join(block.text for block in mention.block.section.blocks).lower() if kind.isalpha() else ""
+    return any(f"{word} {kind} " in text for word in ("each", "every", "per"))
+
+
 def _link_parts(target: str) -> Parts | None:
     """A link's target may hold spaces. Cursor's `mdc:` links start at the root."""
     parts = parts_of(target.replace("mdc:", "/", 1).replace("/./", "/").replace(" ", "_"))
@@ -126,8 +140,13 @@ def _link_parts(target: str) -> Parts | None:
 
 
 def _may_hold_paths(block: Block) -> bool:
-    is_marked = block.spans or block.links or "/" in block.text or ".md" in block.text or ".sh" in block.text
-    return bool(is_marked or "." in block.bold) and block.kind not in ("code", "html")
+    return block.kind not in ("code", "html") and bool(
+        block.links or "/" in block.text or _NAMED.search(block.text)
+    )
+
+
+def _has_an_ending(word: str) -> bool:
+    return bool(_ENDING.fullmatch(word, word.rfind(".")))
 
 
 def _candidates(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
@@ -136,20 +155,23 @@ def _candidates(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
     for link in block.links:
         if not _EXTERNAL.match(link.target.removeprefix("mdc:")):
             yield unquote(link.target.partition("#")[0].partition("?")[0]), "link", (link.start, link.end)
-    pieces, position = [], 0
     for span in block.spans:
-        pieces.append((position, span.start))
-        position = span.end
         text = span.text.strip()
-        if span.start not in taken and ("/" in text or "." in text or is_tool_config(text)):
+        if span.start not in taken and ("/" in text or "." in text or text.endswith("file")):
             # In code, `@docs/a.md` is no import, only a way to name the file.
             yield text.removeprefix("@") if text.endswith(".md") else text, "code", (span.start, span.end)
     for label in _FILE_AS_A_LABEL.finditer(block.text) if "." in block.bold else ():
-        if label.start() not in taken and not _UNMARKED_NAME.fullmatch(label[0]):
+        if label.start() not in taken and not _has_an_ending(label[0]):
             yield label[0], "bare", label.span()
-    for first, last in (*pieces, (position, len(block.text))):
-        if "/" in (piece := block.text[first:last]) or ".md" in piece or ".sh" in piece:
-            for word in _BARE.finditer(block.text, first, last):
+    yield from (each for each in _bare_words(block) if each[2][0] not in taken)
+
+
+def _bare_words(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
+    text, start = block.text, 0
+    for end, after in (*((span.start, span.end) for span in block.spans), (len(text), 0)):
+        if text.find("/", start, end) >= 0 or _ENDING.search(text, start, end):
+            for word in _BARE.finditer(text, start, end):
                 written = word[0].rstrip(".")
-                if ("/" in written or _UNMARKED_NAME.fullmatch(written)) and word.start() not in taken:
+                if "/" in written or ("." in written and _has_an_ending(written)):
                     yield written, "bare", (word.start(), word.start() + len(written))
+        start = after

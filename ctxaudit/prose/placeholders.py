@@ -16,7 +16,7 @@ _THINGS = words("""
 # Any word of a name shows it. `myapp` is the reader's own, unlike `mysql` or `mypy`.
 _TELLING_WORDS = {name for thing in _THINGS for name in (f"my{thing}", f"{thing}name")} | words("""
     foo bar baz qux acme xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
-    placeholder here filename dirname kebab camel pascal snake
+    specific placeholder here filename dirname kebab camel pascal snake
 """)
 # These show it only as a whole name.
 _TELLING_NAMES = words(

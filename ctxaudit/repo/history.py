@@ -17,11 +17,13 @@ from ctxaudit.repo.paths import basename, is_within, relative_to
 from ctxaudit.repo.view import MAX_FILE_BYTES, Repo
 
 MOST_COMMITS = 5000
-_SPAN_DIVISOR = 16
+_SPAN_DIVISOR = 8
 """Commits are compared in spans of this fraction of their age, so cost grows with the logarithm of it."""
+_LONG = 10
 _AGE_FACTOR = 4
 _MOST_RENAMES_IN_A_ROW = 4
 _MOST_REMOVALS = 2
+_MOST_PATHSPECS = 100
 _RENAME_LIMIT = 50
 """Past this many files on each side of a commit, git pairs only those of the same name or contents."""
 _NUMBER = re.compile("[0-9]+")
@@ -55,6 +57,11 @@ def former_paths(repo: Repo) -> Mapping[str, Sequence[str]]:
     return _former(repo).by_name
 
 
+def is_long(repo: Repo) -> bool:
+    """Whether there is enough of it to say something of what it never held."""
+    return len(_commits(repo)) >= _LONG
+
+
 def comes_and_goes(repo: Repo, path: str) -> bool:
     """Whether it was removed time and again, if under other numbers, as the notes for each release are."""
     return _former(repo).times_removed[_NUMBER.sub("", path)] > _MOST_REMOVALS
@@ -78,7 +85,9 @@ def removals(repo: Repo, paths: Iterable[str]) -> dict[str, Removal]:
     found = {path: Removal(path, former.last_seen[path]) for path in wanted}
     spans = sorted({former.spans[path] for path in wanted if path in former.spans}, reverse=True)
     parents = {commits[at]: commits[at + 1] for new, old in spans for at in reversed(range(new, old))}
-    for commit, path, _ in _changes(repo, parents.items(), "-t", "--diff-filter=D"):
+    # Git then opens only the folders on the way to them.
+    only = [f":(literal){path}" for path in sorted(wanted)] if len(wanted) <= _MOST_PATHSPECS else []
+    for commit, path, _ in _changes(repo, parents.items(), "-t", "--diff-filter=D", "--", *only):
         if path in wanted and path in former.spans:
             found[path] = Removal(path, parents[commit], commit, _day(repo, commit))
     return found

@@ -1,28 +1,85 @@
-"""The paths that a context file presents as this repository's, and that are not there."""
+"""The paths that context files present as this repository's, and that are not there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
-from ctxaudit.claims.paths.anchors import anchored_place
-from ctxaudit.claims.paths.mentions import all_mentions, is_made_by_a_command, place_of, status_of
+from ctxaudit.claims.paths.evidence import (
+    AGAINST,
+    CITED,
+    FOR,
+    LEAST_CHANCE,
+    chance,
+    holding,
+    signs_in_repository,
+    signs_in_wording,
+)
+from ctxaudit.claims.paths.mentions import all_mentions, place_of
 from ctxaudit.claims.paths.past import former_place, weigh
-from ctxaudit.claims.paths.peers import is_entry, peers_of
+from ctxaudit.claims.paths.placing import Absent, absence, has_another_reading
 from ctxaudit.claims.paths.viewpoint import Viewpoint
+from ctxaudit.claims.paths.wording import is_asserted
+from ctxaudit.claims.proof import Weight, read_earlier_lines
 from ctxaudit.claims.provenance import describes_this_repository, provenance
 from ctxaudit.documents import Document
 from ctxaudit.prose.paths import PathMention
-from ctxaudit.prose.placeholders import is_placeholder
-from ctxaudit.prose.reading import Clause
-from ctxaudit.prose.status import is_a_destination, is_cited, is_conditional, is_in_a_recipe, is_in_doubt
+from ctxaudit.prose.status import is_in_doubt
 from ctxaudit.repo import Repo
-from ctxaudit.repo.file_names import CODE_ROOTS, is_a_changelog
-from ctxaudit.repo.history import Removal, removals
-from ctxaudit.repo.paths import is_within, parent
-from ctxaudit.toolchain.layout.successor import successor
+from ctxaudit.repo.file_names import is_a_changelog
+from ctxaudit.repo.history import Removal, is_long, removals
+from ctxaudit.repo.paths import is_within
 
 MAX_ABSENT = 300
+
+
+class Suspect(NamedTuple):
+    view: Viewpoint
+    absent: Absent
+    others: Sequence[Absent]
+    """All that are absent in its file."""
+    removal: Removal | None
+    weight: Weight
+    has_drifted: bool
+    """Whether history proves another path in its file stale."""
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether history or syntax leaves no doubt that it is a path of this repository."""
+        return self.weight == "proof" or self.absent.tie in ("link", "bundled", "alias")
+
+    def signs(self) -> list[str]:
+        """All but those in its wording."""
+        is_new = not self.removal and is_long(self.view.repo)
+        past = {
+            "history held it": bool(self.removal),
+            "history held the one that is meant": self.weight == "hint",
+            "history held another in its file": self.has_drifted,
+        }
+        return [
+            *signs_in_repository(self.view, self.absent),
+            *holding(FOR, past),
+            *holding(AGAINST, {"history never held it": is_new}),
+        ]
+
+    def is_likely(self) -> bool:
+        """The sentence is read only where it could tip the balance."""
+        signs = self.signs()
+        return (
+            chance([*signs, CITED]) >= LEAST_CHANCE
+            and chance([*signs, *signs_in_wording(self.view, self.absent.mention)]) >= LEAST_CHANCE
+        )
+
+    def is_asserted(self) -> bool:
+        """Where history shows that it was meant as real, the wording has been heard already."""
+        return self.weight == "hint" or is_asserted(self.view, self.absent, self.others)
+
+    def is_untracked(self) -> bool:
+        return self.view.is_untracked(self.absent.mention, self.place)
+
+    @property
+    def place(self) -> str:
+        return self.removal.path if self.removal and self.weight != "unknown" else self.absent.place
 
 
 class StalePath(NamedTuple):
@@ -34,79 +91,56 @@ class StalePath(NamedTuple):
     """Whether history or a link's syntax shows that it was meant as real, so that no wording is relied on."""
 
 
-def stale_paths(repo: Repo, file: ContextFile, document: Document) -> Iterator[StalePath]:
-    origin = provenance(repo, file).kind
-    if is_a_changelog(file.path) or (origin == "template" and file.role != "skill"):
-        return
-    view, is_ours = Viewpoint(repo, file, document), describes_this_repository(repo, file)
-    # Of a file that is written for any project, only what comes with it can be held against this one.
-    mentions = (m for m in all_mentions(view, is_ours) if is_ours or view.is_bundled(m))
-    absent = list(islice((mention for mention in mentions if not view.finds(mention)), MAX_ABSENT))
-    former = {mention: place for mention in absent if (place := former_place(view, mention))}
+def stale_paths(
+    repo: Repo, documents: Iterable[tuple[ContextFile, Document]]
+) -> Iterator[tuple[ContextFile, StalePath]]:
+    found: dict[ContextFile, list[StalePath]] = {}
+    for suspect in suspects(repo, documents):
+        if (stale := _judged(suspect)) and not suspect.is_untracked():
+            earlier = found.setdefault(suspect.view.file, [])
+            if not any(_covers(one, stale) for one in earlier):
+                earlier.append(stale)
+                yield suspect.view.file, stale
+
+
+def suspects(repo: Repo, documents: Iterable[tuple[ContextFile, Document]]) -> Iterator[Suspect]:
+    """Every absent path that history does not clear. Git is asked about those of all files at once."""
+    views = [Viewpoint(repo, file, document) for file, document in documents]
+    absent = {view: list(islice(_absent_in(view), MAX_ABSENT)) for view in views}
+    former = {one: place for view in views for one in absent[view] if (place := former_place(view, one))}
     removed = removals(repo, former.values()) if former else {}
-    found: list[StalePath] = []
-    for mention in absent:
-        removal = removed.get(former.get(mention, ""))
-        weight = weigh(view, mention, removal) if removal else "unknown"
-        if removal and weight in ("proof", "hint"):
-            stale = StalePath(mention, removal.path, removal, weight == "proof")
-        elif weight == "unknown" and (place := anchored_place(view, mention)):
-            if not _is_asserted(view, mention, place, absent):
-                continue
-            is_proven = mention.form == "link" and not is_in_doubt(*place_of(document, mention))
-            stale = StalePath(mention, place, removal, is_proven)
-        else:
-            continue
-        if not view.is_untracked(mention, stale.place) and not any(_covers(one, stale) for one in found):
-            found.append(stale)
-    yield from found
-
-
-def _is_asserted(view: Viewpoint, mention: PathMention, place: str, absent: Sequence[PathMention]) -> bool:
-    """Whether the text says that it exists, and nowhere says why it or its folder might not."""
-    document = view.document
-    status, (clause, span) = status_of(document, mention), place_of(document, mention)
-    if is_placeholder(mention.path) or "XX" in mention.glob:
-        return False
-    if status == "hypothetical" and view.has_changed_ending(mention):
-        return not is_conditional(clause, span) and clause.force != "ban"
-    if status == "example" and is_entry(mention):
-        # A list of a folder's files, which happen to be called examples.
-        return peers_of(view.repo, document, mention).folder == parent(place) != ""
-    if status != "present" or (mention.form != "link" and is_in_doubt(clause, span)):
-        return False
-    may_be_made_up = mention.form != "link" and mention.is_file and not is_cited(clause, span)
-    if may_be_made_up and is_in_a_recipe(clause) and not successor(view.repo, place):
-        return False
-    if any(_may_name_a_repository(view, other) for other in absent if _precedes(other, mention, clause)):
-        return False
-    alike = (
-        other
-        for other in absent
-        if is_within(mention.path, other.path) or mention.path.endswith(f"/{other.path}")
+    removal_of = {one: removed[place] for one, place in former.items() if place in removed}
+    held = {view: [one for one in absent[view] if one in removal_of] for view in views}
+    read_earlier_lines(
+        repo, ((view.file.path, removal_of[one].before) for view in views for one in held[view])
     )
-    is_explained = any(_explains(view, other, mention) for other in alike)
-    return not is_explained and not is_made_by_a_command(document, mention.path)
+    for view in views:
+        weights = {one: weigh(view, one, removal_of[one]) for one in held[view]}
+        has_drifted = "proof" in weights.values()
+        for one in absent[view]:
+            weight = weights.get(one, "unknown")
+            if weight in ("proof", "hint") or (weight == "unknown" and not has_another_reading(view, one)):
+                yield Suspect(view, one, absent[view], removal_of.get(one), weight, has_drifted)
 
 
-def _precedes(other: PathMention, mention: PathMention, clause: Clause) -> bool:
-    """In the same sentence."""
-    return other.block is mention.block and clause.sentence[0].start <= other.span[0] < mention.span[0]
+def _absent_in(view: Viewpoint) -> Iterator[Absent]:
+    file = view.file
+    if is_a_changelog(file.path) or (provenance(view.repo, file).kind == "template" and file.role != "skill"):
+        return
+    is_ours = describes_this_repository(view.repo, file)
+    # Of a file that is written for any project, only what comes with it can be held against this one.
+    for mention in all_mentions(view, is_ours) if is_ours or file.role == "skill" else ():
+        if (is_ours or view.is_bundled(mention)) and (absent := absence(view, mention)):
+            yield absent
 
 
-def _may_name_a_repository(view: Viewpoint, mention: PathMention) -> bool:
-    """`acme/shop-docs`. The paths that follow it are that repository's."""
-    owner, _, name = mention.path.partition("/")
-    is_a_slug = mention.form == "code" and not (mention.is_closed or mention.start) and "/" not in name
-    return is_a_slug and owner not in CODE_ROOTS and owner not in view.repo.folders_by_name
-
-
-def _explains(view: Viewpoint, other: PathMention, mention: PathMention) -> bool:
-    status = status_of(view.document, other)
-    if status == "planned" and other.is_folder and other.path.partition("/")[0] in CODE_ROOTS - {"docs"}:
-        # "Create handlers in `src/handlers/`" does not say that the folder is yet to be made.
-        return not is_a_destination(*place_of(view.document, other))
-    return status not in ("present", "example") and (status != "hypothetical" or other.path == mention.path)
+def _judged(suspect: Suspect) -> StalePath | None:
+    mention, is_proven = suspect.absent.mention, suspect.weight == "proof"
+    if not (is_proven or ((suspect.is_sure or suspect.is_likely()) and suspect.is_asserted())):
+        return None
+    if mention.form == "link" and suspect.is_sure and suspect.weight == "unknown":
+        is_proven = not is_in_doubt(*place_of(suspect.view.document, mention))
+    return StalePath(mention, suspect.place, suspect.removal, is_proven)
 
 
 def _covers(earlier: StalePath, later: StalePath) -> bool:

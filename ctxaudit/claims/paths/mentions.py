@@ -14,6 +14,7 @@ from ctxaudit.prose.paths import Form, PathMention, parts_of, paths_in
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.prose.reading import Clause, clause_at
 from ctxaudit.prose.status import Status, presented_as
+from ctxaudit.repo.file_names import CODE_ROOTS, is_file_name
 from ctxaudit.repo.paths import is_within, join, parent
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.tasks.following import first_absent
@@ -77,11 +78,12 @@ def _made_paths(document: Document) -> frozenset[str]:
 def _is_either_or(view: Viewpoint, mention: PathMention) -> bool:
     """Most bare words with a slash are no path, and are spared all further work."""
     first = mention.path.partition("/")[0]
-    return mention.form == "bare" and not mention.is_closed and first not in view.repo.folders_by_name
+    is_known = first in view.repo.folders_by_name or first in CODE_ROOTS
+    return mention.form == "bare" and not mention.is_closed and not is_known
 
 
 def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:
-    if not any("/" in word for word in command.command.words[1:]):
+    if not any("/" in word or is_file_name(word) for word in command.command.words[1:]):
         return
     call = launched(Call(command.command.words, ""))
     words = (call.program, *call.words[1:])
@@ -96,7 +98,7 @@ def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:
     for last, word in pairwise(words):
         is_value = last.startswith("-") and "=" not in last and last not in _SWITCHES
         written = word.partition("::")[0]
-        if "/" in word and last not in _OUTPUT_OPTIONS and (parts := parts_of(written)):
+        if last not in _OUTPUT_OPTIONS and (parts := parts_of(written)):
             parts = parts._replace(is_folder=parts.is_folder or words[0] == "cd")
             form: Form = "input" if is_read and not is_value else "argument"
             yield PathMention(written, *parts, form, command.block, span, "/".join(command.entered))

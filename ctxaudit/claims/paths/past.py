@@ -3,6 +3,7 @@
 from itertools import islice
 
 from ctxaudit.claims.paths.mentions import place_of, status_of
+from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.claims.proof import Weight, commit_that_wrote, named_before, tells_of_no_absence, written_before
 from ctxaudit.prose.paths import PathMention, path_mentions
@@ -17,8 +18,9 @@ from ctxaudit.toolchain.layout.untracked import is_named_like_output
 _MODULE_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".py")
 
 
-def former_place(view: Viewpoint, mention: PathMention) -> str | None:
+def former_place(view: Viewpoint, absent: Absent) -> str | None:
     """Where git once held it: as written, or else the latest of the paths that end so."""
+    mention = absent.mention
     is_rooted = mention.path.partition("/")[0] in CODE_ROOTS or view.rooted_place(mention)
     if not (mention.is_closed or mention.start == "@/" or (is_rooted and "/" in mention.path)):
         return None
@@ -32,20 +34,26 @@ def former_place(view: Viewpoint, mention: PathMention) -> str | None:
     held = [
         path for name in names for path in former.get(basename(name), ()) if f"/{path}".endswith(f"/{name}")
     ]
-    if exact := next((path for path in held if _is_as_written(view, mention, path)), None):
+    if absent.is_real_elsewhere:
+        return absent.place if absent.place in held else None
+    if exact := next((path for path in held if _is_as_written(view, absent, path)), None):
         return exact
     if mention.form == "link" or lookup.ending_with(view.repo, mention.tail):
         return None
-    own = filter(is_own, held)
+    # A folder of templates that the text itself names is no other project's.
+    own = (path for path in held if is_own(path.removesuffix(mention.tail) + "-"))
     return next((path for path in own if is_within(path, view.file.scope)), None)
 
 
-def _is_as_written(view: Viewpoint, mention: PathMention, path: str) -> bool:
+def _is_as_written(view: Viewpoint, absent: Absent, path: str) -> bool:
     """Whether the text gives this very place, and not only its tail."""
+    mention = absent.mention
     places = [
         *view.places(mention),
         *(join(folder, mention.path) for folder in view.folders_named_near(mention)),
     ]
+    if absent.tie == "listed":
+        places += [absent.place]
     if mention.start == "@/":
         places += [join("src", mention.path)]
     if mention.glob:
@@ -53,25 +61,31 @@ def _is_as_written(view: Viewpoint, mention: PathMention, path: str) -> bool:
     return path in places or (not mention.is_closed and path.rpartition(".")[0] in places)
 
 
-def weigh(view: Viewpoint, mention: PathMention, removal: history.Removal) -> Weight:
+def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     """What it shows that git once held the path."""
-    repo, document = view.repo, view.document
+    repo, document, mention = view.repo, view.document, absent.mention
     status, place = status_of(document, mention), place_of(document, mention)
     if status == "gone" or history.comes_and_goes(repo, removal.path) or history.is_left_out(repo, removal):
         return "harmless"
     if status == "hypothetical" and is_conditional(*place):
         return "harmless"
-    is_exact, is_source = _is_as_written(view, mention, removal.path), surely_names_one_file(mention.path)
+    is_exact, is_source = _is_as_written(view, absent, removal.path), surely_names_one_file(mention.path)
     is_lone = "/" not in mention.path
-    if is_lone and (is_in_every_project(mention.path) or (not is_exact and _names_a_kind(view, mention))):
+    if is_lone and not is_exact and (place[0].force == "ban" or _names_a_kind(view, mention)):
+        return "harmless"
+    if is_lone and is_in_every_project(mention.path):
         return "unknown"
     # A lone name may be a convention that outlives the files which bore it.
     is_identified = is_exact or not is_lone or (is_source and _had_one_bearer(view, mention))
+    # Unmarked or as an argument, it may also be a word, or what a program writes.
+    is_unsure = absent.is_real_elsewhere or (is_lone and mention.form in ("bare", "input", "argument"))
     if written_before(repo, document, mention.line, removal):
         if status == "present" and (is_exact or not is_named_like_output(repo, mention.path)):
-            return "proof" if is_identified and not (is_lone and is_in_doubt(*place)) else "hint"
+            return (
+                "proof" if is_identified and not (is_unsure or (is_lone and is_in_doubt(*place))) else "hint"
+            )
         # What the text has its reader make may have been made and removed since.
-        is_specific = is_exact and (is_source or not is_lone)
+        is_specific = is_exact and (is_source or not is_lone) and not is_unsure
         first = commit_that_wrote(repo, document, mention.line) if is_specific else None
         if first and history.had(repo, first, removal.path):
             return "proof" if status == "example" or (status == "planned" and mention.is_folder) else "hint"

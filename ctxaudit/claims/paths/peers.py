@@ -7,10 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.paths import PathMention, paths_in
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import parent
+from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.layout import lookup
 
 _SAMPLE = 40
@@ -41,8 +42,9 @@ class Peers(NamedTuple):
 def is_entry(mention: PathMention) -> bool:
     """Whether the path is what its list item or table cell is about: "`src/a.py`: parser"."""
     text, (start, end) = mention.block.text, mention.span
-    is_first = not any(map(str.isalnum, text[:start].rpartition(" | ")[2]))
-    return mention.block.kind in ("item", "row") and is_first and bool(_GLOSS.match(text, end))
+    if mention.block.kind not in ("item", "row") or not _GLOSS.match(text, end):
+        return False
+    return not any(map(str.isalnum, text[:start].rpartition(" | ")[2]))
 
 
 def peers_of(repo: Repo, document: Document, mention: PathMention) -> Peers:
@@ -59,6 +61,18 @@ def neighbours_of(repo: Repo, document: Document, mention: PathMention) -> Peers
     if peers.size > 1 or block.kind != "item" or paths_in(document, block)[:1] != [mention]:
         return peers
     return _first_of_items(repo, document, block.section, block.parent, mention.is_folder)
+
+
+def listed_in(view: Viewpoint, mention: PathMention) -> str | None:
+    """The folder whose contents it is listed among: one that is named above it, or that has most of them."""
+    repo = view.repo
+    peers = (neighbours_of if view.is_standing else peers_of)(repo, view.document, mention)
+    for owner in view.named_above(mention.block) if is_entry(mention) else ():
+        for folder in lookup.folders_ending_with(repo, owner.path):
+            if peers.holders[folder] >= max(1, peers.size / 3):
+                return folder
+    most = peers.folder
+    return most if most is not None and repo.is_dir(parent(join(most, mention.path))) else None
 
 
 def _series_with(document: Document, mention: PathMention) -> list[PathMention]:

@@ -31,20 +31,24 @@ class Viewpoint:
         paths = dict.fromkeys((selected, mention.path, mention.tail))
         return [join(base, path) for path in paths for base in self.bases]
 
+    @fact
     def finds(self, mention: PathMention) -> bool:
         """Whether the text leads the reader to something real."""
         repo = self.repo
         if not mention.glob and repo.tracks(mention.path):
             return True
-        if mention.path in repo.by_name and mention.form != "link" and not mention.is_folder:
+        names = repo.folders_by_name if mention.is_folder else repo.by_name
+        if mention.path in names and mention.form != "link" and not mention.glob:
             return True
-        if found := next(filter(repo.exists, self.places(mention)), None):
+        places = self.places(mention)
+        # The list of files answers for most, with no look at the disk.
+        if found := next(filter(repo.tracks, places), None) or next(filter(repo.exists, places), None):
             return not self.is_empty_glob(mention, found)
         if mention.form == "link":
             return False
         tails = lookup.ending_with(repo, mention.tail)
         if mention.is_folder:
-            tails = [real for real in tails if repo.is_dir(real)]
+            tails = [real for real in tails if real in repo.folders or repo.is_link(real)]
         if not tails:
             return False
         # The tail of a real path is a short form, unless the folder that holds it has been moved there.

@@ -1,0 +1,187 @@
+"""Fit ctxaudit/claims/paths/weights.tsv, and score stale-path on repositories that the fit left out.
+
+It learns from the label sheets, from paths.tsv, which labels lines of other context files in the same
+repositories, and from the wordings that the tests hold. All are model-labelled.
+"""
+
+import argparse
+import json
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from math import sqrt
+from pathlib import Path
+from typing import NamedTuple
+
+from fitting import Example, by_fold, fold_of, regress, save
+from judging import judge
+from repositories import CORPUS, Record, add_options, checkout, sheets
+
+from ctxaudit.base.linear import BIAS, Model
+from ctxaudit.claims.paths import Suspect, suspects
+from ctxaudit.claims.paths.evidence import AGAINST, FOR, LEAST_CHANCE, WEIGHTS, signs_in_wording
+from ctxaudit.claims.paths.placing import has_another_reading
+from ctxaudit.claims.paths.wording import is_asserted
+from ctxaudit.config import load_config
+from ctxaudit.facts import Facts
+from ctxaudit.repo.worktree import WorkTree
+
+RULE = "stale-path"
+WORDINGS = CORPUS.parents[1] / "tests" / "wordings"
+TARGETS = {"no": 0, "maybe": 0.6, "yes": 1}
+DIRECTIONS = {FOR: 1, AGAINST: -1}
+PENALTY, SHARED_PENALTY = 1, 0.1
+FULL_SAY = 4
+"""One repository's lines repeat each other, so past this many with one verdict each counts for less."""
+WRITTEN = 2
+"""Each written example stands for a kind that the repositories have too few of."""
+WITHOUT_HISTORY = 0.5
+"""The weight of each line's second example, which shows it as a shallow clone would."""
+
+
+class Case(NamedTuple):
+    """An absent path that nothing rules out."""
+
+    source: str
+    path: str
+    line: int
+    signs: list[str]
+    verdict: str
+    is_sure: bool
+    """Whether it is reported without the model."""
+    needs_history: bool
+
+
+def cases_in(facts: Facts, sheet: Record, further: dict[tuple[str, int], str]) -> Iterator[Case]:
+    labelled = sheet["files"] if RULE in sheet["rules"] else ()
+    verdicts = dict(further)
+    labels = (label for label in sheet["labels"] if label["rule"] == RULE)
+    for label in sorted(labels, key=lambda label: TARGETS[label["verdict"]]):
+        first, last = label["lines"]
+        verdicts |= {(label["path"], line): label["verdict"] for line in range(first, last + 1)}
+    wanted = {*labelled, *(path for path, _ in further)}
+    for suspect in suspects(facts.repo, (pair for pair in facts.documents() if pair[0].path in wanted)):
+        path, line = suspect.view.file.path, suspect.absent.mention.line
+        verdict = verdicts.get((path, line), "no" if path in labelled else None)
+        if verdict and (case := _case(suspect, sheet["repo"], verdict)):
+            yield case
+
+
+def _case(suspect: Suspect, source: str, verdict: str) -> Case | None:
+    view, absent = suspect.view, suspect.absent
+    if not (suspect.weight == "proof" or suspect.is_asserted()) or suspect.is_untracked():
+        return None
+    signs = [*suspect.signs(), *signs_in_wording(view, absent.mention)]
+    needs_history = has_another_reading(view, absent) or not is_asserted(view, absent, suspect.others)
+    return Case(source, view.file.path, absent.mention.line, signs, verdict, suspect.is_sure, needs_history)
+
+
+def written_examples() -> Iterator[Example]:
+    """One for each set of signs, since most wordings differ only in what the model does not see."""
+    general = json.loads((WORDINGS / "general.json").read_bytes())
+    wordings = [(each["report"], each["text"]) for each in general["wordings"] if each["rule"] == RULE]
+    lines = (WORDINGS / f"{RULE}.txt").read_text("utf-8").splitlines()
+    wordings += [(line[0] == "+", line[2:].replace("\\n", "\n")) for line in lines if line[:1] in ("+", "-")]
+    distinct = set()
+    with tempfile.TemporaryDirectory() as scratch:
+        for path, text in general["files"].items():
+            Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, path).write_text(text, "utf-8")
+        for is_reported, text in wordings:
+            Path(scratch, "CLAUDE.md").write_text(f"## Notes\n\n{text}\n", "utf-8")
+            facts = _facts(Path(scratch))
+            cases = (_case(suspect, "", "") for suspect in suspects(facts.repo, facts.documents()))
+            distinct |= {(tuple(case.signs), is_reported) for case in cases if case}
+    return (Example(dict.fromkeys(signs, 1), target, WRITTEN, "") for signs, target in sorted(distinct))
+
+
+def examples(cases: Sequence[Case]) -> Iterator[Example]:
+    alike = Counter((case.source, case.verdict == "no") for case in cases)
+    on_line = Counter(case[:3] for case in cases)
+    for case in cases:
+        weight = min(1, sqrt(FULL_SAY / alike[case.source, case.verdict == "no"]))
+        if case.verdict != "no":
+            # The label does not say which of the line's paths it means.
+            weight /= on_line[case[:3]] * (2 if case.verdict == "maybe" else 1)
+        target, shallow = TARGETS[case.verdict], [sign for sign in case.signs if "history" not in sign]
+        if not case.is_sure:
+            yield Example(dict.fromkeys(case.signs, 1), target, weight, case.source)
+        if shallow != case.signs and not case.needs_history:
+            yield Example(dict.fromkeys(shallow, 1), target, weight * WITHOUT_HISTORY, case.source)
+
+
+def fit(found: Sequence[Example]) -> Model:
+    """A sign that few lines show is drawn towards the weight that the others on its side share."""
+    pooled = [
+        each._replace(features={**each.features, **Counter(filter(None, map(_side, each.features)))})
+        for each in found
+    ]
+    names = {name for each in pooled for name in each.features}
+    weights = regress(
+        pooled,
+        names,
+        lambda name: SHARED_PENALTY if name in DIRECTIONS else PENALTY,
+        lambda name: DIRECTIONS.get(_side(name), 0),
+    ).weights
+    totals = {
+        name: weights.get(name, 0) + weights.get(_side(name), 0) for name in (BIAS, *names - set(DIRECTIONS))
+    }
+    return Model({name: round(weight, 2) for name, weight in totals.items() if weight or name == BIAS})
+
+
+def _side(sign: str) -> str:
+    return next(filter(sign.startswith, DIRECTIONS), "")
+
+
+def score(left_out: Sequence[Model], cases: Sequence[Case], verbose: bool) -> None:
+    findings, counts = defaultdict(list), Counter[str]()
+    for case in cases:
+        model = left_out[fold_of(case.source) or 0]
+        if case.is_sure or model.chance(model.total(dict.fromkeys(case.signs, 1))) >= LEAST_CHANCE:
+            place = {"path": case.path, "line": case.line}
+            findings[case.source].append({"rule": RULE, "severity": "", "message": "", **place})
+    for sheet in (sheet for sheet in sheets() if RULE in sheet["rules"]):
+        for outcome, where in judge(sheet, findings[sheet["repo"]], RULE):
+            counts[outcome] += 1
+            if verbose and outcome in ("wrong", "missed"):
+                print(f"{outcome:6} {sheet['repo']} {where}")
+    reported, labelled = counts["right"] + counts["wrong"], counts["found"] + counts["missed"]
+    print(
+        f"{RULE} precision {counts['right'] / reported:.2f} ({counts['right']}/{reported})"
+        f"  recall {counts['found'] / labelled:.2f} ({counts['found']}/{labelled})"
+    )
+
+
+def further_labels() -> dict[str, dict[tuple[str, int], str]]:
+    found = defaultdict(dict)
+    for row in (CORPUS / "paths.tsv").read_text("utf-8").splitlines():
+        source, path, line, verdict = row.split("\t")
+        found[source][path, int(line)] = verdict
+    return found
+
+
+def fit_and_score(cases: Sequence[Case], verbose: bool) -> None:
+    found = [*examples(cases), *written_examples()]
+    save(fit(found), WEIGHTS)
+    score(by_fold(found, fit), cases, verbose)
+
+
+def _facts(tree: Path) -> Facts:
+    repo = WorkTree(tree)
+    return Facts(repo, load_config(repo))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser)
+    parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
+    arguments = parser.parse_args()
+    further, cases = further_labels(), []
+    for sheet in sheets():
+        if tree := checkout(sheet, arguments.source, arguments.trees):
+            cases += cases_in(_facts(tree), sheet, further[sheet["repo"]])
+    fit_and_score(cases, arguments.verbose)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,153 @@
+"""Where in the repository the text puts a path that is not there, and what ties it to that place."""
+
+from typing import Literal, NamedTuple
+
+from ctxaudit.agents.registry import AGENTS
+from ctxaudit.base.lists import words
+from ctxaudit.claims.paths.peers import is_entry, listed_in
+from ctxaudit.claims.paths.viewpoint import Viewpoint
+from ctxaudit.prose.paths import PathMention
+from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, extension
+from ctxaudit.repo.paths import basename, escapes, is_within, join, parent
+from ctxaudit.toolchain.layout import lookup
+from ctxaudit.toolchain.layout.successor import successor
+from ctxaudit.toolchain.layout.untracked import is_named_like_output
+
+_SYSTEM_ROOTS = words("api app bin data dev etc home lib mnt opt root run srv tmp usr var workspace")
+Tie = Literal["bundled", "link", "alias", "drawn", "rooted", "listed", "tail", "none"]
+"""It comes with a skill, is a link's target, starts with `@/`, or is drawn under a real folder. Or it starts
+with a real folder, is listed with one's contents, or has a folder that ends like a real one."""
+
+
+class Absent(NamedTuple):
+    mention: PathMention
+    place: str
+    """From the root. A path that no folder ties down stays as written."""
+    tie: Tie
+    is_real_elsewhere: bool = False
+    """Whether only its list shows that a real path with this tail is not the one meant."""
+
+    def has_another_form(self, repo: Repo) -> bool:
+        """Whether it is real but for its capitals, or as a package, as a file, or with `src/` moved down."""
+        mention, path = self.mention, self.mention.path
+        if self.is_real_elsewhere:
+            return bool(lookup.package_for(repo, self.place))
+        if not (tails := lookup.ending_with(repo, mention.tail)):
+            is_exact = "/" in path and mention.form == "code"
+            return bool(lookup.package_for(repo, path) or (is_exact and lookup.in_other_case(repo, path)))
+        if mention.is_folder:
+            return not any(real in repo.folders for real in tails) and self.tie in ("rooted", "listed")
+        return path.startswith("src/") and mention.is_file and len(tails) == 1 and self.tie != "rooted"
+
+
+def absence(view: Viewpoint, mention: PathMention) -> Absent | None:
+    """None when the text leads to something real, or to no place in the repository."""
+    if view.finds(mention):
+        return _misplaced(view, mention)
+    if view.is_bundled(mention):
+        return Absent(mention, join(view.home, mention.path), "bundled")
+    if mention.form == "link":
+        return _linked(view, mention)
+    if mention.path.startswith(".."):
+        above = join(view.home, mention.path)
+        return None if escapes(above) or not above else Absent(mention, above, "rooted")
+    completed = lookup.completed(view.repo, mention.path)
+    if mention.start == "@/":
+        return Absent(mention, completed, "alias" if lookup.has_root_alias(view.repo) else "none")
+    if mention.form == "tree":
+        return _drawn(view, mention)
+    if (place := view.rooted_place(mention)) is not None:
+        return Absent(mention, place, "rooted")
+    if (folder := listed_in(view, mention)) is not None:
+        return Absent(mention, join(folder, mention.path), "listed")
+    holders = lookup.folders_ending_with(view.repo, parent(mention.path)) if "/" in mention.path else ()
+    return Absent(
+        mention, completed, "tail" if any(is_within(f, view.file.scope) for f in holders) else "none"
+    )
+
+
+def has_another_reading(view: Viewpoint, absent: Absent) -> bool:
+    """Whether it may be no path, or output, or a short or compiled name. Only history outweighs that."""
+    repo, (mention, place, tie, is_real_elsewhere) = view.repo, absent
+    path, is_loose = mention.path, tie in ("none", "tail")
+    if _is_shaped_like_something_else(mention, is_loose) or is_named_like_output(repo, path):
+        return True
+    if mention.form == "link":
+        return False
+    # A file that a command is given mostly stands for "any test", and a `cd` may have left the repository.
+    is_any_file = mention.form == "input" and mention.is_file and not successor(repo, place)
+    if is_any_file or (mention.entered and is_loose):
+        return True
+    if lookup.is_compiled_name(repo, mention.tail):
+        return True
+    if tie in ("bundled", "alias") or (mention.glob and tie == "rooted"):
+        return False
+    is_unused = extension(path) in AUTHORED_EXTENSIONS and not lookup.is_of_a_kind_in_use(repo, path)
+    if is_unused and not ("/" in place and repo.is_dir(parent(place))):
+        return True
+    if absent.has_another_form(repo):
+        return not view.is_standing and tie != "rooted"
+    tails = lookup.folders_ending_with if mention.is_folder else lookup.ending_with
+    if is_real_elsewhere or tails(repo, mention.tail):
+        return True
+    return tie != "rooted" and (
+        lookup.abbreviates(repo, path, mention.is_folder) or _is_given_in_full(view, path)
+    )
+
+
+def _is_shaped_like_something_else(mention: PathMention, is_loose: bool) -> bool:
+    """A route, a place in the system, a symbol (`pkg/log.Info`), or what some program is given."""
+    first = mention.path.partition("/")[0]
+    if mention.form == "link" and not is_loose:
+        return False
+    if mention.form == "argument" or (first in _SYSTEM_ROOTS and mention.start == "/"):
+        return True
+    is_unplaced = is_loose and bool(mention.start or first not in CODE_ROOTS)
+    return not mention.is_closed and (is_unplaced or "." in basename(mention.path)[1:])
+
+
+def _is_given_in_full(view: Viewpoint, path: str) -> bool:
+    """By the text, or by a hook."""
+    settings = (file for agent in AGENTS.values() for file in agent.settings)
+    texts = (view.document.text, *filter(None, map(view.repo.text, settings)))
+    return any(f"/{path}" in text.replace(f"./{path}", "") for text in texts)
+
+
+def _misplaced(view: Viewpoint, mention: PathMention) -> Absent | None:
+    """An entry among a folder's contents, which only other folders have."""
+    if (
+        mention.glob
+        or mention.start
+        or mention.form == "link"
+        or "/" in mention.path
+        or not is_entry(mention)
+    ):
+        return None
+    if (folder := listed_in(view, mention)) is None:
+        return None
+    place = join(folder, mention.path)
+    if view.repo.tracks(place) or view.repo.exists(place):
+        return None
+    alike = lookup.ending_with(view.repo, mention.path)
+    return None if parent(place) in map(parent, alike) else Absent(mention, place, "listed", True)
+
+
+def _linked(view: Viewpoint, mention: PathMention) -> Absent | None:
+    place = view.rooted_place(mention)
+    if place is None and (mention.start != "/" or mention.written.startswith("mdc:")):
+        place = join(view.file.scope if mention.start == "/" else view.home, mention.path)
+    if place is None or escapes(place):
+        return None
+    # Other targets may be a site's pages, or stand for an address.
+    is_a_path = mention.is_closed and extension(mention.path) != "html"
+    return Absent(mention, place, "link" if is_a_path else "none")
+
+
+def _drawn(view: Viewpoint, mention: PathMention) -> Absent:
+    """Drawings leave folders out and nest loosely, so the folder above it may be given by its tail."""
+    above = parent(mention.path)
+    holders = lookup.folders_ending_with(view.repo, above) if above else [view.file.scope]
+    if len(holders) != 1:
+        return Absent(mention, mention.path, "none")
+    return Absent(mention, join(holders[0], basename(mention.path)), "drawn")
