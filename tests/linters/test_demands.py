@@ -34,6 +34,8 @@ def rows(table):
 WORDED = """
 End files with a newline => FINAL_NEWLINE
 Avoid using any => ANY
+Don't catch bare exceptions => BARE_EXCEPT
+Never catch `Exception` => BROAD_EXCEPT
 No single-line if statements => BRACES
 Write `.ts` extensions in relative imports => IMPORT_EXTENSIONS
 Use the logger instead of print => PRINT

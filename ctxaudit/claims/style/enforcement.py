@@ -17,8 +17,6 @@ from ctxaudit.toolchain.linters.topics import CEILINGS, CHOICES, CITATIONS, LANG
 _GLANCE, _SAMPLE, _WIDE_SAMPLE = 3, 9, 81
 _MOST_FILES = 1000
 _MAIN_SHARE = 0.15
-_LEAST_SHARE = 1 / 3
-"""Of the files. The rest are often generated code, which the tool is told to pass over."""
 _STRENGTH = ("formats", "checks", "partly")
 _ALWAYS_KNOWN = frozenset((Topic.CREDITED_TOOL,))
 ByLanguage = Mapping[str, Sequence[str]]
@@ -43,7 +41,7 @@ def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | No
     ]
     for sample in backing:
         found = [setting for setting in sample if setting]
-        if len(found) >= _LEAST_SHARE * len(sample):
+        if 2 * len(found) > len(sample):
             is_whole = all(setting and setting.strength != "partly" for each in backing for setting in each)
             return Enforcement("enforced" if is_whole else "partly enforced", min(found, key=_weakness))
     if demand.is_absolute and (against := _contradiction(repo, covered, demand)):

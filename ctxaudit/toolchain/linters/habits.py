@@ -27,6 +27,8 @@ _RULES: dict[Meaning, str] = {
     (T.QUOTES, "double"): "prefer_double_quotes",
     (T.SEMICOLONS, False): "DoNotUseSemicolons Semicolons semicolons trailing_semicolon",
     (T.STYLE_GUIDE, "psr12"): "PSR12",
+    (T.STYLE_GUIDE, "wordpress"): "WordPress WordPress-Core WordPress-Extra",
+    (T.STYLE_GUIDE, "rust names"): "non_snake_case",
     (T.STYLE_GUIDE, "pep8"): "pycodestyle autopep8",
     (T.STYLE_GUIDE, "idiomatic go"): "revive",
     idiom("modifier-order"): "ModifierOrder modifierOrder modifier_order",

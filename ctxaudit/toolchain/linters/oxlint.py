@@ -34,7 +34,7 @@ _CATEGORIES = {
         no-console no-empty no-var import/no-default-export typescript/explicit-function-return-type
         typescript/no-explicit-any typescript/no-namespace typescript/no-non-null-assertion
         typescript/no-require-imports unicorn/no-array-for-each unicorn/prefer-node-protocol
-        import/no-cycle node/no-process-env oxc/no-const-enum react/no-danger""",
+        node/no-process-env oxc/no-const-enum react/no-danger""",
     "style": """
         curly no-magic-numbers no-nested-ternary prefer-const prefer-template
         typescript/consistent-type-imports typescript/prefer-for-of""",

@@ -85,6 +85,10 @@ def _fixed(tool: str, config: str, rules: Mapping[str, bool]) -> Iterator[Settin
     yield from habits.named(
         tool, {name: Origin(config, (name,), f"{name} is on") for name in own if "_" in name}
     )
+    if preset := written.get("symfony"):
+        yield Setting(
+            T.STYLE_GUIDE, "symfony", tool, Origin(config, (preset,), f"the preset is {preset}"), "partly"
+        )
     for preset in [written[name] for name in written if name in _PSR_12][:1]:
         yield Setting(
             T.STYLE_GUIDE, "psr12", tool, Origin(config, (preset,), f"the preset is {preset}"), "partly"
