@@ -5,7 +5,7 @@ import re
 import statistics
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from math import sqrt
 from pathlib import Path
@@ -16,7 +16,7 @@ from judging import judge
 from repositories import add_options
 from role_labels import RULES, LabelledFile, labelled_files
 
-from ctxaudit.base.linear import Model
+from ctxaudit.base.linear import BIAS, Model
 from ctxaudit.documents import Block, Section
 from ctxaudit.roles.assignment import Roles
 from ctxaudit.roles.features import Values
@@ -25,10 +25,13 @@ from ctxaudit.roles.observations import may_be_generic
 from ctxaudit.roles.passages import DIARY, OVERVIEW, TASK, passages
 
 BARS = {bar.model: bar for bar in (OVERVIEW, TASK, DIARY)}
+SCREENED = {"glance": "overview", "task-skim": "task"}
 LEAST_REPOSITORIES = 8
 """A word gets a weight only if so many repositories use it, which keeps their own words out."""
 FURTHER_ESSENTIALS = 0.4
 """The further labels call more lines essential than the sheets do, so they count for less."""
+DOUBT = 0.3
+"""How much less a `maybe` counts for."""
 WRITTEN_EXAMPLES = 2
 """Each stands for a kind that the repositories have too few of, so it counts for more."""
 LONG_FILE_WORDS = 1200
@@ -43,6 +46,7 @@ class Recipe(NamedTuple):
     word_penalty: float = 6
     context_penalty: float = 1
     """The factor on both for what a block has from its section and headings."""
+    least_weight: float = 0.1
     only: str = ""
     """With few labels a model learns accidents, unless it is held to the features that match this pattern."""
     without: str = "^$"
@@ -50,44 +54,47 @@ class Recipe(NamedTuple):
     """These features can only lower the chance, whatever a few labels suggest."""
 
 
-_FINE_DETAIL = (
-    "^theme:choices|particular|theme:stock|proper noun|opens with( word|:<ed>)"
-    "|lead-in theme:(?!choices|prohibition)"
-)
 _OF_TIME = (
     "theme:(log|status|todo|done)|mark:(date|ticket|numbered)|ticked|^opens with:<ed>|^shape:(item|step|row)"
 )
-_OF_GUIDANCE = (
-    "force:(any|ban)$|theme:(rules|demand|prohibition|steps|pointer|agent)"
-    "|heading theme:(checks|commands)|^command$|^code:|^lists$"
-)
+_OF_GUIDANCE = "theme:(rules|demand|prohibition|steps|pointer|agent)|heading theme:(checks|commands)"
 RECIPES: dict[ModelName, Recipe] = {
-    "essential": Recipe(by_block=True, maybe=0.5, penalty=6, word_penalty=35, context_penalty=1.5),
+    "essential": Recipe(
+        by_block=True, maybe=0.5, penalty=6, word_penalty=35, context_penalty=1.5, least_weight=0.04
+    ),
     "generic": Recipe(
         by_block=True,
         maybe=0.7,
         penalty=1,
         word_penalty=4,
         context_penalty=10,
-        without="^section.*word:|^as a",
+        without="^section (opens with )?word:|^as a",
     ),
     "glance": Recipe(maybe=0.6, penalty=1),
     "overview": Recipe(
         maybe=0.6,
-        penalty=1.7,
-        without=_FINE_DETAIL,
+        penalty=3,
+        word_penalty=5,
+        least_weight=0.06,
+        without="^lead-in theme:(?!choices|prohibition)",
         against="force:(?!example)|command|numbered|theme:(choices|prohibition)",
     ),
-    "diary": Recipe(penalty=0.3, only=f"{_OF_TIME}|{_OF_GUIDANCE}", without="^lead-in", against=_OF_GUIDANCE),
+    "diary": Recipe(
+        penalty=0.3, word_penalty=1.5, only=f"{_OF_TIME}|{_OF_GUIDANCE}|word:", against=_OF_GUIDANCE
+    ),
+    "task-skim": Recipe(penalty=3, word_penalty=3, least_weight=0.15),
     "task": Recipe(
-        without=_FINE_DETAIL, against="theme:(demand|prohibition|trap|rules|security)|names:document"
+        penalty=3,
+        word_penalty=1.5,
+        without="^lead-in",
+        against="theme:(demand|prohibition|trap|rules|security)|names:document",
     ),
     "procedure": Recipe(only="theme:|shape:|force:|code:|command|lists", without="^lead-in"),
 }
 
 
 def examples(file: LabelledFile, name: ModelName) -> Iterator[Example]:
-    role = "overview" if name == "glance" else name
+    role = SCREENED.get(name, name)
     trust = 1 if file.source else WRITTEN_EXAMPLES
     if name == "essential" and not file.is_scored_for(name):
         trust *= FURTHER_ESSENTIALS
@@ -96,7 +103,7 @@ def examples(file: LabelledFile, name: ModelName) -> Iterator[Example]:
         if role in file.complete or yes + maybe + no >= 0.5:
             maybe = min(maybe, 1 - yes)
             yield Example(
-                values, yes + RECIPES[name].maybe * maybe, trust * size * (1 - maybe / 2), file.source
+                values, yes + RECIPES[name].maybe * maybe, trust * size * (1 - DOUBT * maybe), file.source
             )
 
 
@@ -105,15 +112,15 @@ def _by_block(file: LabelledFile, name: ModelName) -> Iterator[tuple[list[Block]
     for section in features.document.sections:
         for block in filter(features.words, section.blocks):
             if name != "generic" or may_be_generic(features.document, block):
-                values = {**features.of_block(block), **features.around(section)}
+                values = {**features.of_block(block), **features.context(section, name)}
                 yield [block], values, sqrt(features.words(block) / 12)
 
 
 def _by_section(file: LabelledFile, name: ModelName) -> Iterator[tuple[list[Block], Values, float]]:
     features = file.features
     for section in filter(features.own_words, features.document.sections):
-        if name != "task" or _may_be_for_one_task(file, section):
-            values = features.at_a_glance(section) if name == "glance" else features.of_section(section)
+        if SCREENED.get(name, name) != "task" or _may_be_for_one_task(file, section):
+            values = features.context(section, name)
             yield (
                 list(filter(features.words, section.blocks)),
                 values,
@@ -133,17 +140,23 @@ def _may_be_for_one_task(file: LabelledFile, section: Section) -> bool:
 
 
 def fit(found: Sequence[Example], recipe: Recipe, vocabulary: set[str]) -> Model:
+    """Twice, the second time without the slight weights, since every audit has to load those that stay."""
+
+    def fit_to(names: Iterable[str]) -> Model:
+        signs = {name: -bool(re.search(recipe.against, name)) for name in (BIAS, *names)}
+        return regress(found, signs.keys() - {BIAS}, partial(_penalty, recipe=recipe), signs.__getitem__)
+
     names = {name for each in found for name in each.features} & vocabulary
-    return regress(
-        found,
-        (name for name in names if re.search(recipe.only, name) and not re.search(recipe.without, name)),
-        partial(_penalty, recipe=recipe),
-        lambda name: -1 if re.search(recipe.against, name) else 0,
+    first = fit_to(
+        name for name in names if re.search(recipe.only, name) and not re.search(recipe.without, name)
     )
+    return fit_to(name for name, weight in first.weights.items() if abs(weight) >= recipe.least_weight)
 
 
 def _penalty(name: str, recipe: Recipe) -> float:
-    is_context = name.startswith(("heading", "under", "section", "lead-in", "as a"))
+    is_context = name.startswith(("heading", "above", "under", "section", "lead-in", "as a"))
+    if name.startswith("listing"):
+        return recipe.penalty / 2  # It has to undo what a heading says, and few sections show that.
     penalty = recipe.word_penalty if "word:" in name else recipe.penalty
     return penalty * (recipe.context_penalty if is_context else 1)
 

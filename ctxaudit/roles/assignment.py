@@ -18,7 +18,7 @@ TextRole = Literal["essential", "overview", "procedure", "reference", "local", "
 
 ESSENTIAL_FROM = 0.07
 """Far under a half, because to lose an essential line costs much more than to keep a spare one."""
-GENERIC_FROM = 0.8
+GENERIC_FROM = 0.75
 _ESSENTIAL_SECTION_FROM = 0.12
 _LIKELY = 0.55
 _PULL_OF_A_CHAPTER, _NEUTRAL_CHAPTER = 2, 0.35
@@ -78,7 +78,7 @@ class Roles:
         if role == "generic" and not may_be_generic(self.features.document, block):
             return 0
         model = self._models(role)
-        return model.chance(model.total(self.features.of_block(block)) + self._around(block.section, role))
+        return model.chance(model.total(self.features.of_block(block)) + self._total(block.section, role))
 
     @fact
     def section_chance(self, section: Section, name: ModelName) -> float:
@@ -107,8 +107,7 @@ class Roles:
 
     @fact
     def _total(self, section: Section, name: ModelName) -> float:
-        features = self.features.at_a_glance if name == "glance" else self.features.of_section
-        return self._models(name).total(features(section))
+        return self._models(name).total(self.features.context(section, name))
 
     @fact
     def _sums(self, chapter: Section, name: ModelName) -> tuple[int, float]:
@@ -116,10 +115,6 @@ class Roles:
         sizes = {part: words for part in chapter.walk() if (words := self.features.own_words(part))}
         expected = sum(words * self.section_chance(part, name) for part, words in sizes.items())
         return sum(sizes.values()), expected
-
-    @fact
-    def _around(self, section: Section, name: ModelName) -> float:
-        return self._models(name).total(self.features.around(section))
 
     @fact
     def _role_on_demand(self, section: Section) -> TextRole:

@@ -8,10 +8,9 @@ from math import log, sqrt
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.reading import blocks_above, language_of
-from ctxaudit.prose.themes import themes_of_heading
 from ctxaudit.prose.tokens import word_count
 from ctxaudit.repo import Repo
-from ctxaudit.roles.listings import listed_by
+from ctxaudit.roles.model import ModelName
 from ctxaudit.roles.observations import evidence, force, shape, wording
 
 Values = Mapping[str, float]
@@ -60,26 +59,42 @@ class Features:
     def around(self, section: Section) -> Values:
         """What every block of the section has besides its own features."""
         shares = {f"section {name}": share for name, share in self._observed_shares(section).items()}
-        return shares | self._headings(section)
+        said = force(self.document, section.heading) if section.heading else ()
+        return shares | self._headings(section) | {f"heading {name}": 1.0 for name in said}
+
+    def context(self, section: Section, name: ModelName) -> Values:
+        """What a model of this name reads of the section. Each reads no more than it needs."""
+        return _READINGS.get(name, Features.of_section)(self, section)
+
+    def skimmed_around(self, section: Section) -> Values:
+        return {f"section {name}": value for name, value in self.skimmed(section).items()}
+
+    def at_a_glance(self, section: Section) -> Values:
+        """Its headings, and the shapes of its blocks."""
+        return self._shares(section, partial(shape, self.document)) | self._headings(section)
+
+    @fact
+    def skimmed(self, section: Section) -> Values:
+        """Its words too. No sentence is parsed, and nothing is looked up in the repository."""
+        return _evened(self._shares(section, self._surface)) | self._headings(section)
 
     @fact
     def of_section(self, section: Section) -> Values:
         """Its headings, and the share of its own blocks that has each observation."""
         shares = self._observed_shares(section)
         present = {f"has {name}": sqrt(shares[name]) for name in shares if name.startswith(_TELLING_ONCE)}
-        return shares | present | self._headings(section) | dict.fromkeys(self._listing(section), 1.0)
+        listing = dict.fromkeys(self._listing(section), 1.0)
+        return _evened(shares) | present | self._headings(section) | listing
 
-    def at_a_glance(self, section: Section) -> Values:
-        """The features that cost little: what its headings are about, and the shapes of its blocks."""
-        return self._shares(section, partial(shape, self.document)) | self._outline(section)
+    @fact
+    def _surface(self, block: Block) -> frozenset[str]:
+        size = f"words under:{2 ** min(self.words(block).bit_length(), 8)}"
+        return frozenset((size, *shape(self.document, block), *wording(self.document, block)))
 
     @fact
     def _own(self, block: Block) -> frozenset[str]:
-        return frozenset().union(
-            [f"words under:{2 ** min(self.words(block).bit_length(), 8)}"],
-            evidence(self.repo, self.document, self.scope, block),
-            *(observe(self.document, block) for observe in (shape, wording, force)),
-        )
+        found = evidence(self.repo, self.document, self.scope, block)
+        return self._surface(block).union(found, force(self.document, block))
 
     @fact
     def _observed_shares(self, section: Section) -> dict[str, float]:
@@ -114,27 +129,38 @@ class Features:
 
     @fact
     def _headings(self, section: Section) -> dict[str, float]:
-        names = []
-        if heading := section.heading:
-            names = [*wording(self.document, heading), *force(self.document, heading)]
-            if listed := listed_by(self.repo, self.document, self.scope, heading):
-                names.append(f"lists:{listed.kind}")
-        return {f"heading {name}": 1.0 for name in names} | self._outline(section)
+        names = [f"heading {name}" for name in self._title(section)]
+        if section.parent and section.parent.level > 1:
+            names += [f"above {name}" for name in self._title(section.parent) if name.startswith("word:")]
+        return dict.fromkeys(names, 1.0) | self._outline(section)
+
+    @fact
+    def _title(self, section: Section) -> set[str]:
+        return wording(self.document, section.heading) if section.heading else set()
 
     @fact
     def _outline(self, section: Section) -> dict[str, float]:
         """A document's title speaks for no section but its own."""
-        above = [each for each in section.lineage()[1:] if each.level > 1]
+        chapters = (section, *(each for each in section.lineage()[1:] if each.level > 1))
         names = [
-            *(f"heading theme:{theme}" for theme in themes_of_heading(self.document, section)),
-            *(
-                f"under theme:{theme}"
-                for each in (section, *above)
-                for theme in themes_of_heading(self.document, each)
-            ),
-            *["title"] * (section.level <= 1),
+            f"under {name}" for each in chapters for name in self._title(each) if name.startswith("theme:")
         ]
+        names += ["title"] * (section.level <= 1)
         return dict.fromkeys(names, 1.0) | {
             "log words": log(min(self.own_words(section) + 1, 300) / 50),
             "log blocks": log(min(len(section.blocks) + 1, 12) / 4),
         }
+
+
+_READINGS: dict[ModelName, Callable[[Features, Section], Values]] = {
+    "glance": Features.at_a_glance,
+    "diary": Features.skimmed,
+    "task-skim": Features.skimmed,
+    "generic": Features.skimmed_around,
+    "essential": Features.around,
+}
+
+
+def _evened(shares: Values) -> dict[str, float]:
+    """A word tells much by being there at all, and little more by being in every block."""
+    return {name: sqrt(share) if name.startswith("word:") else share for name, share in shares.items()}

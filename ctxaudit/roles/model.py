@@ -6,8 +6,8 @@ from typing import Literal
 
 from ctxaudit.base.linear import Model, load
 
-ModelName = Literal["essential", "generic", "glance", "overview", "diary", "task", "procedure"]
-"""`glance` tells overviews too, but from few features, and spares most sections a full reading."""
+ModelName = Literal["essential", "generic", "glance", "overview", "diary", "task-skim", "task", "procedure"]
+"""`glance` and `task-skim` stand before `overview` and `task`, and spare most sections a full reading."""
 WEIGHTS = Path(__file__).parent / "weights"
 
 

@@ -13,18 +13,19 @@ from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.reading import RESTRICTING, clauses_of, tokens_of
 from ctxaudit.prose.themes import themes_in
-from ctxaudit.prose.tokens import CODE, NUMBER, Token, tags_of
+from ctxaudit.prose.tokens import CODE, NUMBER, Token, tags_of, word_count
 from ctxaudit.repo import Repo
 from ctxaudit.roles import visible
 from ctxaudit.roles.listings import DOCUMENT_SUFFIXES, drawn_names, listed_by
 
 _MARKS = {
-    "date": re.compile(r"20[0-9]{2}[-/.年][01]?[0-9]"),
-    "ticket": re.compile(r"#[0-9]{2,6}\b"),
-    "capitals": re.compile(r"\b(?:NOT|NO|ONLY|NEVER|ALWAYS|MUST|CRITICAL|IMPORTANT)\b"),
+    "mark:date": re.compile(r"20[0-9]{2}[-/.年][01]?[0-9]"),
+    "mark:ticket": re.compile(r"#[0-9]{2,6}\b"),
+    "mark:capitals": re.compile(r"\b(?:NOT|NO|ONLY|NEVER|ALWAYS|MUST|CRITICAL|IMPORTANT)\b"),
 }
 _IDENTIFIER = re.compile(r"[a-z][A-Z(]|[a-z]_[a-z]")
 _SETTING = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]|--\w")
+_FILE_NAME = re.compile(r"/|\.[a-z]{1,4}$")
 _COMMAND_PART = re.compile(r"[a-z]++(?!/)")
 _NAMES_LOOKED_UP = 12
 _IN_PASSING_BELOW = 0.25
@@ -49,6 +50,8 @@ def shape(document: Document, block: Block) -> Iterator[str]:
         yield "shape:nested"
     for span in block.spans[:1]:
         yield "shape:line of code" if " " in span.text else "shape:later name" if span.start else "shape:name"
+        if span.start <= 2 and " " not in span.text and _FILE_NAME.search(span.text):
+            yield "shape:file name"
     if block.text.endswith("."):
         yield "shape:sentence"
 
@@ -89,30 +92,47 @@ def _kind_of(repo: Repo, name: str) -> str | None:
     return "identifier" if _IDENTIFIER.search(name) else None
 
 
-def wording(document: Document, block: Block) -> Iterator[str]:
+def wording(document: Document, block: Block) -> set[str]:
     tokens = tokens_of(document, block).tokens
     if block.kind == "heading":
         tokens = list(dropwhile(lambda token: NUMBER in token.tags or token.word in ".)", tokens))
     if not tokens:
-        return
-    yield from [f"word:{token.word}" for token in tokens]
-    themes = themes_in(tags_of(tokens))
-    yield from [f"theme:{theme}" for theme in themes]
-    if "plan" in themes and any(
+        return set()
+    names, counts = zip(*map(_observed_in, tokens), strict=True)
+    found = set(_opening(tokens[0])).union(*names, _particularity(sum(counts), counts.count(0)))
+    found.update([name for name, mark in _MARKS.items() if mark.search(block.text)])
+    if "theme:plan" in found and any(
         NUMBER in b.tags and "plan" in themes_in(a.tags) for a, b in pairwise(tokens)
     ):
-        yield "mark:numbered phase"
-    yield f"opens with word:{tokens[0].word}"
-    yield from [f"opens with:{tag}" for tag in tokens[0].tags if tag[0] == "<"]
-    yield from [f"mark:{name}" for name, mark in _MARKS.items() if mark.search(block.text)]
-    if 2 * sum(NUMBER in token.tags for token in tokens) >= len(block.cells) > 0:
-        yield "mark:row of figures"
+        found.add("mark:numbered phase")
+    if block.cells and 2 * sum(NUMBER in token.tags for token in tokens) >= len(block.cells):
+        found.add("mark:row of figures")
     if any(_capitalised(tokens)):
-        yield "mark:proper noun"
-    count = sum(map(_is_particular, tokens))
-    yield from [f"particular words under:{most}" for most in (1, 2, 4) if count < most]
-    yield from [
-        f"particular words under:{most}%" for most in (10, 20, 35) if 100 * count < most * len(tokens)
+        found.add("mark:proper noun")
+    return found
+
+
+def _opening(token: Token) -> list[str]:
+    return [f"opens with word:{token.word}", *[f"opens with:{tag}" for tag in token.tags if tag[0] == "<"]]
+
+
+@lru_cache(maxsize=1 << 14)
+def _observed_in(token: Token) -> tuple[list[str], int]:
+    """With how many particular words it is: none if it is a stock word of advice."""
+    themes = themes_in(token.tags)
+    names = [f"word:{token.word}", *[f"theme:{theme}" for theme in themes]]
+    if not token.is_code and not (token.word[0].isalnum() and _STOCK_THEMES.isdisjoint(themes)):
+        return names, 0
+    # What a lexicon leaves of unspaced text may be several words.
+    return names, 1 if token.word.isascii() else max(word_count(token.word), 1)
+
+
+@lru_cache(maxsize=1 << 10)
+def _particularity(particular: int, stock: int) -> list[str]:
+    share = 100 * particular / (particular + stock)
+    return [
+        *[f"particular words under:{most}" for most in (1, 2, 4) if particular < most],
+        *[f"particular words under:{most}%" for most in (10, 20, 35) if share < most],
     ]
 
 
@@ -142,7 +162,7 @@ def may_be_generic(document: Document, block: Block) -> bool:
     return (
         "virtue" in themes_in(tags)
         and tags.isdisjoint((CODE, NUMBER, "approval", "permission"))
-        and not any(map(_is_particular, _capitalised(after_label)))
+        and not any(_observed_in(token)[1] for token in _capitalised(after_label))
         and not any(a.word in ("use", "run") and b.text in PROGRAMS for a, b in pairwise(tokens))
         and not any(clause.link == "contrast" for clause in clauses_of(document, block))
     )
@@ -151,9 +171,3 @@ def may_be_generic(document: Document, block: Block) -> bool:
 def _capitalised(tokens: Sequence[Token]) -> Iterator[Token]:
     """In the middle of a sentence, as names are."""
     return (token for before, token in pairwise(tokens) if token.text.istitle() and before.word not in _STOPS)
-
-
-@lru_cache(maxsize=1 << 14)
-def _is_particular(token: Token) -> bool:
-    """Whether it is none of the stock words of advice."""
-    return token.is_code or (token.word[0].isalnum() and _STOCK_THEMES.isdisjoint(themes_in(token.tags)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxaudit.documents import Block, Section
+from ctxaudit.prose.reading import sentences_of
 from ctxaudit.roles.assignment import Roles
 from ctxaudit.roles.model import ModelName
 
@@ -20,12 +21,18 @@ class Bar(NamedTuple):
     """The chance by `model` that each of its longer sections must have."""
     heeds_chapters: bool = False
     """Whether the other sections under the same heading bear on the chance by `model`."""
+    words_of_an_introduction: int = 0
+    """What it takes where a heading has only a sentence or two under it."""
 
 
-DIARY = Bar("diary", 22, {"diary": 0.55}, {"essential": 0.2}, 0.1)
-OVERVIEW = Bar("overview", 36, {"overview": 0.6}, {"diary": 0.2}, 0.3, heeds_chapters=True)
+DIARY = Bar("diary", 22, {"diary": 0.4}, {"essential": 0.2}, 0.1)
+OVERVIEW = Bar(
+    "overview", 36, {"overview": 0.6}, {"diary": 0.2}, 0.3, heeds_chapters=True, words_of_an_introduction=40
+)
 SURE_OVERVIEW = OVERVIEW._replace(least={"glance": 0.55, "overview": 0.75}, heeds_chapters=False)
-TASK = Bar("task", 150, {"task": 0.68}, {"diary": 0.5, "overview": 0.6, "essential": 0.2}, 0.45)
+TASK = Bar(
+    "task", 150, {"task-skim": 0.35, "task": 0.72}, {"diary": 0.4, "overview": 0.6, "essential": 0.2}, 0.3
+)
 _LEAD_IN_WORDS = 15
 """A section as short as this goes with those around it."""
 
@@ -57,7 +64,11 @@ def passages(roles: Roles, bar: Bar) -> Iterator[Passage]:
     covered = 0
     for section in roles.features.document.sections:
         for passage in _candidates(roles, section):
-            if section.line > covered and passage.words >= bar.words and _reaches(roles, passage, bar):
+            if (
+                section.line > covered
+                and _is_long_enough(roles, passage, bar)
+                and _reaches(roles, passage, bar)
+            ):
                 covered = passage.end_line
                 yield passage
 
@@ -67,6 +78,13 @@ def _candidates(roles: Roles, section: Section) -> Iterator[Passage]:
     whole = [list(section.walk())] if section.children and section.level > 1 else []
     for parts in (*whole, [section]):
         yield Passage(parts, sum(map(roles.features.own_words, parts)))
+
+
+def _is_long_enough(roles: Roles, passage: Passage, bar: Bar) -> bool:
+    if passage.words < bar.words or passage.words >= bar.words_of_an_introduction:
+        return passage.words >= bar.words
+    first, *others = passage.blocks
+    return bool(others) or first.kind != "paragraph" or len(sentences_of(roles.features.document, first)) > 2
 
 
 def _reaches(roles: Roles, passage: Passage, bar: Bar) -> bool:

@@ -1,11 +1,10 @@
 """What an agent learns by looking: the names of files, the declared dependencies and the README."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Document, document
-from ctxaudit.prose.tokens import words_in
+from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, lineage, parent
 
@@ -63,12 +62,8 @@ def readme_of(repo: Repo, scope: str) -> str | None:
 
 def share_in_file(repo: Repo, path: str, text: str) -> float:
     """How much of the wording at the text's start the file has too."""
-    source = document(repo, path)
-    words, known = words_in(text[:_OPENING_CHARACTERS]), _phrases_in(source) if source else set()
-    if known.isdisjoint(_phrases(words)):
-        return 0
-    phrases = set(_phrases(words))
-    return len(phrases & known) / len(phrases)
+    phrases = _phrases(text[:_OPENING_CHARACTERS])
+    return len(phrases & _phrases_in(repo, path)) / len(phrases) if phrases else 0
 
 
 @fact
@@ -79,7 +74,7 @@ def _declared_in(repo: Repo, manifest: str) -> list[str]:
 
 @fact
 def _stems(repo: Repo) -> frozenset[str]:
-    return frozenset(_squeezed(name.partition(".")[0]) for name in repo.by_name)
+    return frozenset(_squeezed("/".join([name.partition(".")[0] for name in repo.by_name])).split("/"))
 
 
 def _squeezed(name: str) -> str:
@@ -87,9 +82,10 @@ def _squeezed(name: str) -> str:
 
 
 @fact
-def _phrases_in(source: Document) -> set[tuple[str, ...]]:
-    return set(_phrases(words_in(source.text)))
+def _phrases_in(repo: Repo, path: str) -> set[tuple[bytes, ...]]:
+    return _phrases(repo.text(path) or "")
 
 
-def _phrases(words: list[str]) -> Iterator[tuple[str, ...]]:
-    return zip(*[words[start:] for start in range(_PHRASE_WORDS)], strict=False)
+def _phrases(text: str) -> set[tuple[bytes, ...]]:
+    words = raw_words(text)
+    return set(zip(*[words[start:] for start in range(_PHRASE_WORDS)], strict=False))
