@@ -3,33 +3,51 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from ctxaudit.base.lists import words
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import Clause, clause_at
-from ctxaudit.prose.status import views_of
+from ctxaudit.prose.placeholders import is_placeholder
+from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
+from ctxaudit.prose.reading import Clause, clause_at, read
+from ctxaudit.prose.status import presented_as, views_of
 from ctxaudit.repo.file_names import is_file_name
 
-_WRITTEN = re.compile(
-    r"(?:[@$<:]|process\.env\.)?(?P<path>[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)*+)"
-    r"[!?]?(?P<call>\(.*\)|/\d| [\"':].*)?(?: ?/?>|=\S*)?",
-    re.ASCII,
+Form = Literal["span", "expression", "bare", "sample", "command", "drawing", "data"]
+"""Alone in inline code, inside longer inline code, in plain prose, or in one of four kinds of code block."""
+
+_PATH = r"[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)*+"
+_WHOLE = re.compile(
+    rf"""[@$<:]?(?P<path>{_PATH})[!?]?(?P<call>\([^()]*\)|/\d|<.*>| ["':].*)?(?: ?/?>|=\S*|:)?""", re.ASCII
 )
+# A word that is no part of a path, a glob or a slot.
+_CHAIN = re.compile(rf"(?<![\w/\\%*{{}}-])(?<!\w\.){_PATH}(?![/*{{]|-\w|<[a-z]|\.\.)", re.ASCII)
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_+[A-Za-z]|[A-Z]{2}[a-z]{2}")
-_BARE = re.compile(r"[A-Z](?<![\w./`@#<-][A-Z])[a-z]++(?:[A-Z][a-z]++)++(?![\w/`-]|\.\w)")
-_BARE_CODE = re.compile(
-    r"(?<![\w./`@#<$-])(?:[a-z]{2,}+(?:[A-Z][a-z]++)++|[A-Z]{2,}+(?:_[A-Z]++)++)(?![\w/`*-]|\.\w)", re.ASCII
+_MAY_BE_COMPOUND = re.compile(r"[A-Z_](?<=[A-Za-z0-9].)[A-Za-z_]")
+_WORD = re.compile(r"\w+")
+_STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(?://|#\s|/\*).*""")
+_DECLARED = re.compile(
+    r"\b(?:class|def|function\*?|fn|func|fun|interface|struct|enum|type|const|let|var|val|void|as|async)"
+    r" ++(?:\([^()]*+\) ++)?(\w++)"
 )
-# No product is named so.
-_KIND = re.compile(
-    r"(?:Adapter|Client|Component|Controller|Entity|Factory|Handler|Helper|Interface|Job|Middleware|Provider"
-    r"|Repository|Serializer|Service|Trait|Validator|ViewModel)$"
+_EXPANDED = re.compile(r"\$\{?([A-Z_]++)")
+_FROM_A_PACKAGE = re.compile(r"""import (?:type )?\{([^{}]*+)\} from ["']@?\w""")
+_SETTING = re.compile(r"\s*(?:export )?_=(?!\"?\$\()")
+_TEST = re.compile(r"^(?:[Tt]est|Benchmark)[A-Z_]\w{6}|[a-z]Tests?$")
+# `mapXToY`, `with_x`, `FeatureNameTests`, `test_caseDescription`, `APP_`
+_PATTERN = re.compile(
+    r"(?:^|[a-z])[XY](?:[A-Z][a-z]|$)|_[xy](?:_|$)|(?:Feature|Class|Module|Component|Model)Name|[Ss]pecific"
+    r"|^(?!Test)\w*(?:[a-z][A-Z]\w*_|_\w*[a-z][A-Z])|_$"
 )
-_TEST = re.compile(r"([\w./-]{1,200}\.py)::(?:\w+::)?(test_\w+)(?![\w<{*.])")
-_ASSIGNED = re.compile(r"^(?:export )?([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)=\S*+ *+(?:#.*)?$", re.MULTILINE)
-_SETTINGS_LANGUAGES = ("", "env", "dotenv", "bash", "sh", "shell", "ini", "properties")
+_IN_A_SLOT = re.compile(r"\w[]>]$")
+# Beside `APP_FLAG_*` or `<Feature>Test`, a name may be only the part that varies.
+_AFFIX = re.compile(r"^[A-Z_]+_\*?$|^<\w+>[A-Z]")
+_DATA_LANGUAGES = words("json jsonc json5 yaml yml toml ini properties env dotenv xml html css sql graphql")
+_NOT_CODE = words("md markdown mdx mermaid diff")
 _LENGTHS = range(5, 80)
+_LONGEST_COMMENT = 300
 
 
 class Symbol(NamedTuple):
@@ -37,47 +55,89 @@ class Symbol(NamedTuple):
     block: Block
     start: int
     end: int
-    owner: str = ""
+    """These take in all of the inline code that holds it."""
+    form: Form
+    owner: str
     """What stands before it in `owner.name`."""
-    is_marked: bool = True
-    """Whether its shape shows that it is from code. Otherwise it may be a mere word, or a product."""
-    file: str = ""
-    """That of a test, in `file.py::name`."""
+    before: str
+    after: str
+    """The rest of its line of code, on each side."""
 
     @property
     def line(self) -> int:
         return self.block.line_at(self.start)
 
     @property
-    def is_bare(self) -> bool:
-        return self.block.kind != "code" and self.block.text[self.start] != "`"
+    def is_compound(self) -> bool:
+        """Whether its shape shows that it is from code. Otherwise it may be a mere word."""
+        return bool(_COMPOUND.search(self.name))
 
     @property
-    def is_a_variable(self) -> bool:
-        """Written as constants and environment variables are."""
-        return self.name.isupper()
+    def shape(self) -> Literal["constant", "word", "class", "snake", "camel"]:
+        if self.name.isupper():
+            return "constant"
+        if not self.is_compound:
+            return "word"
+        return "class" if self.name[0].isupper() else "snake" if "_" in self.name.strip("_") else "camel"
+
+    @property
+    def is_a_test(self) -> bool:
+        return bool(_TEST.search(self.name))
+
+
+@fact
+def symbols_of(document: Document) -> list[Symbol]:
+    """Without the variables of its samples, and what else those make for themselves."""
+    samples = "\n".join(block.text for block in document.blocks if block.kind == "code")
+    made = {*_DECLARED.findall(samples), *_EXPANDED.findall(samples)}
+    made.update(_WORD.findall(" ".join(_FROM_A_PACKAGE.findall(samples))))
+    return [
+        symbol
+        for block in document.blocks
+        for symbol in symbols_in(block)
+        if block.kind != "code" or (symbol.name not in made and _is_used(symbol))
+    ]
+
+
+def may_be_meant(document: Document, symbol: Symbol) -> bool:
+    """False for a placeholder, an agent's tool, and what is gone, elsewhere, banned or turned down."""
+    if is_placeholder(symbol.name) or _PATTERN.search(symbol.name) or _IN_A_SLOT.search(symbol.before):
+        return False
+    if any(_AFFIX.search(span.text) for span in symbol.block.spans):
+        return False
+    clause, span = place_of(document, symbol)
+    if clause.force == "ban" or clause.link == "contrast":
+        return False
+    return presented_as(clause, span) not in ("gone", "elsewhere") and "a tool" not in said_of(
+        document, symbol
+    )
+
+
+def tells_of_a_removal(comment: str, name: str) -> bool:
+    """Whether a comment in code speaks of the name as of something that is gone."""
+    clauses = read(comment.strip(" \t/*#")[:_LONGEST_COMMENT].replace("`", "").replace(name, "`it`"))
+    return any(
+        it.status == "gone" or not rules("doubt").names(next(views_of(it))).isdisjoint(("gone", "past"))
+        for it in clauses
+    )
 
 
 def symbols_in(block: Block) -> Iterator[Symbol]:
-    """Of code blocks, only tests and lists of environment variables count. The rest are samples."""
-    for found in _TEST.finditer(block.text) if ".py::" in block.text else ():
-        yield Symbol(found[2], block, *found.span(2), file=found[1])
     if block.kind == "code":
-        for found in _ASSIGNED.finditer(block.text) if block.language in _SETTINGS_LANGUAGES else ():
-            yield Symbol(found[1], block, *found.span(1))
+        form = _form_of(block.language)
+        code = _STRING_OR_COMMENT.sub(_blank, block.text) if form == "sample" else block.text
+        for at, name, *around in _names_in(code) if block.language not in _NOT_CODE else ():
+            yield Symbol(name, block, at, at + len(name), form, *around)
     elif block.kind != "html":
+        start = 0
         for span in block.spans:
-            for name, owner, is_marked in _names(span.text):
-                yield Symbol(name, block, span.start, span.end, owner, is_marked)
-        for pattern in (_BARE, _BARE_CODE):
-            for found in pattern.finditer(block.text):
-                if not any(span.start < found.start() < span.end for span in block.spans):
-                    yield Symbol(
-                        found[0],
-                        block,
-                        *found.span(),
-                        is_marked=pattern is _BARE_CODE or bool(_KIND.search(found[0])),
-                    )
+            yield from _bare(block, start, span.start)
+            form, names = _in_span(span.text)
+            yield from (
+                Symbol(name, block, span.start, span.end, form, *around) for _, name, *around in names
+            )
+            start = span.end
+        yield from _bare(block, start, len(block.text))
 
 
 def place_of(document: Document, symbol: Symbol) -> tuple[Clause, tuple[int, int] | None]:
@@ -86,21 +146,61 @@ def place_of(document: Document, symbol: Symbol) -> tuple[Clause, tuple[int, int
     return clause_at(document, symbol.block, symbol.start), span
 
 
+@fact
 def said_of(document: Document, symbol: Symbol) -> set[str]:
     """The names of the rules in rules/symbols.toml that speak of it."""
     views = views_of(*place_of(document, symbol))
     return {name for tokens in views for name in rules("symbols").names(tokens)}
 
 
+def _is_used(symbol: Symbol) -> bool:
+    """Whether a code block takes it from the repository, unlike a local variable or a value."""
+    is_a_setting = symbol.shape == "constant" and _SETTING.match(f"{symbol.before}_{symbol.after}")
+    if symbol.form in ("command", "data"):
+        return bool(is_a_setting) or (symbol.form == "command" and symbol.is_a_test)
+    is_reached = symbol.before.endswith((".", "::", "->")) or symbol.after.startswith("(")
+    return symbol.name[0].isupper() or is_reached or "import " in symbol.before
+
+
+def _form_of(language: str) -> Form:
+    if language in SHELL_LANGUAGES:
+        return "command"
+    return "drawing" if language in PLAIN_LANGUAGES else "data" if language in _DATA_LANGUAGES else "sample"
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _bare(block: Block, start: int, end: int) -> Iterator[Symbol]:
+    for at, name, *around in _names_in(block.text[start:end]):
+        yield Symbol(name, block, start + at, start + at + len(name), "bare", *around)
+
+
 @lru_cache(maxsize=8192)
-def _names(code: str) -> list[tuple[str, str, bool]]:
-    found = _WRITTEN.fullmatch(code)
-    if not found or is_file_name(code):
-        return []
-    parts = re.findall(r"\w+", found["path"])
-    names = []
-    for at, part in enumerate(parts):
-        is_marked = bool(_COMPOUND.search(part) or ((found["call"] or " ")[0] != " " and part is parts[-1]))
-        if len(part) in _LENGTHS and (is_marked or part.istitle()):
-            names.append((part, parts[at - 1] if at else "", is_marked))
-    return names
+def _in_span(code: str) -> tuple[Form, list[tuple[int, str, str, str, str]]]:
+    if is_file_name(code):
+        return "span", []
+    if whole := _WHOLE.fullmatch(code):
+        return "span", list(_parts(code, *whole.span("path"), is_alone=True))
+    return "expression", list(_names_in(code))
+
+
+def _names_in(text: str) -> Iterator[tuple[int, str, str, str, str]]:
+    for chain in _CHAIN.finditer(text) if _MAY_BE_COMPOUND.search(text) else ():
+        if _COMPOUND.search(chain[0]) and not ("." in chain[0] and is_file_name(chain[0])):
+            yield from _parts(text, *chain.span())
+
+
+def _parts(
+    text: str, start: int, end: int, is_alone: bool = False
+) -> Iterator[tuple[int, str, str, str, str]]:
+    """Each name of `a.b.c`, with its place, its owner, and the text before and after it on its line."""
+    owner = ""
+    for part in _WORD.finditer(text, start, end):
+        name, (first, last) = part[0], part.span()
+        is_marked = _COMPOUND.search(name) or (is_alone and (name.istitle() or text.startswith("(", last)))
+        if is_marked and len(name) in _LENGTHS:
+            before = text[max(0, first - 80) : first].rpartition("\n")[2]
+            yield first, name, owner, before, text[last : last + 40].partition("\n")[0]
+        owner = name

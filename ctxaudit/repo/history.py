@@ -135,10 +135,21 @@ def earlier_texts(repo: Repo, paths: Sequence[str]) -> list[tuple[str, str]]:
     return list(dict.fromkeys((path, text) for (_, path), text in texts.items()))
 
 
-def changed_since(repo: Repo, commit: str) -> list[str]:
-    """The files of that commit which a later one changed or removed."""
-    pairs = [(latest, commit) for latest in _commits(repo)[:1]]
-    return [path for _, path, _ in _changes(repo, pairs, "--diff-filter=DM")]
+def versions_of(repo: Repo, paths: Sequence[str]) -> dict[str, list[tuple[str, str]]]:
+    """For each file, the commits that are compared and its text in each, oldest first."""
+    commits = [_commits(repo)[at] for at in _span_ends(len(_commits(repo)))] if paths else []
+    found: dict[str, list[tuple[str, str]]] = {path: [] for path in paths}
+    for (commit, path), text in texts_at(
+        repo, ((it, path) for it in commits[::-1] for path in paths)
+    ).items():
+        found[path].append((commit, text))
+    return found
+
+
+def changed_since(repo: Repo, commits: Iterable[str]) -> list[tuple[str, str]]:
+    """Each commit, with each of its files that a later one changed or removed."""
+    pairs = [(commit, latest) for commit in commits for latest in _commits(repo)[:1]]
+    return [(commit, path) for commit, path, _ in _changes(repo, pairs, "-R", "--diff-filter=DM")]
 
 
 def had(repo: Repo, commit: str, path: str) -> bool:

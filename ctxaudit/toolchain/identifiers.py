@@ -1,8 +1,7 @@
 """The names that a repository's code and configuration hold. No language is parsed."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from ctxaudit.base.errors import Unreadable
@@ -10,6 +9,7 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.base.scanning import Needles
 from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS
 
 LARGE = 4000
 """Past so many files of code, a pass costs more than the rest of the audit, so history must call for it."""
@@ -23,16 +23,18 @@ _LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml")
 _LOWER = bytes(range(256)).lower()
 _ONLY_NAMES = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256))
 _COMMENT = re.compile(rb"\s*(?://|/\*|\*\s|#+\s)")
+_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+")
 _QUOTES = "\"'`"
 _FEW = 300
 """Up to this many names, searching for all at once is quicker than cutting a file into words."""
 # An indented variable is most often a local one, and an indented `type` an import.
-_OPENING = re.compile(
-    rb"\b(?:class|def|defp|defmacro|defmodule|function|fn|func|fun|interface|struct|enum|module|trait"
-    rb"|object|protocol|record|actor|model) +(?:\([^()]*\) +|[\w.]+(?:\.|::))?$"
-    rb"|(?:^|\b(?:export|pub|public|static) )(?:const|let|var|val|type) +$"
+_OPENING = (
+    r"\b(?:class|def|defp|defmacro|defmodule|function|fn|func|fun|interface|struct|enum|module|trait"
+    r"|object|protocol|record|actor|model|define) +(?:\([^()\n]*\) +|[\w.]+(?:\.|::))?"
+    r"|(?:^|\b(?:export|pub|public|static) )(?:const|let|var|val|type) +"
+    r"""|(?:\benv\.|(?i:env(?:iron)?)[\w.:]{0,8}[(\[]["'])"""
 )
-_LONGEST_OPENING, _MOST_USES = 100, 2000
+_MEMBER = r"\b(?:public|private|protected|static) [\w<>\[\],.? ]{0,60} "
 
 
 class Sighting(NamedTuple):
@@ -44,6 +46,10 @@ class Sighting(NamedTuple):
 def folded(name: str) -> bytes:
     """One spelling for `MAX_AGE`, `maxAge` and `max-age`, since frameworks turn one into another."""
     return _folded(name.encode("utf-8", "replace"))
+
+
+def words_of(name: str) -> list[str]:
+    return _WORD.findall(name)
 
 
 def is_code(path: str) -> bool:
@@ -61,8 +67,22 @@ def code_files(repo: Repo) -> Sequence[str]:
 @fact
 def file_stems(repo: Repo) -> frozenset[bytes]:
     """The `folded` names of folders and of files without their endings, which name modules and components."""
-    names = "\n".join(name.partition(".")[0] for name in (*repo.by_name, *repo.folders_by_name))
+    files = (name for name in repo.by_name if not name.endswith(".md"))
+    names = "\n".join(name.partition(".")[0] for name in (*files, *repo.folders_by_name))
     return frozenset(_folded(names.encode("utf-8", "replace")).split(b"\n"))
+
+
+@fact
+def source_stems(repo: Repo) -> frozenset[bytes]:
+    """The same, of source files and the folders that hold them."""
+    paths = repo.with_suffix(*(f".{ending}" for ending in AUTHORED_EXTENSIONS - _NOT_CODE))
+    names = "\n".join(name.partition(".")[0] for name in {*"/".join(paths).split("/")})
+    return frozenset(_folded(names.encode("utf-8", "replace")).split(b"\n"))
+
+
+def is_a_stem(repo: Repo, name: str) -> bool:
+    """Whether a folder or file has the name. A page must be spelt so, since it may outlive a class."""
+    return folded(name) in file_stems(repo) or f"{name}.md" in repo.by_name
 
 
 def contents(repo: Repo, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -107,13 +127,17 @@ def sightings(names: Iterable[bytes], files: Iterable[tuple[str, bytes]]) -> dic
     return seen
 
 
-def defines(content: bytes, name: str) -> bool:
-    """As opposed to using a name that a library defines."""
-    for found in islice(re.finditer(rf"{name}\b( *=)?".encode(), content), _MOST_USES):
-        before = content[max(0, found.start() - _LONGEST_OPENING) : found.start()].rpartition(b"\n")[2]
-        if (_OPENING.search(before) and not _COMMENT.match(before)) if before else found[1]:
-            return True
-    return False
+def defined_in(content: bytes, names: Set[str]) -> set[str]:
+    """Those that it declares, or reads from the environment, as opposed to taking them from a library."""
+    if not names:
+        return set()
+    import re2
+
+    choice = "|".join(sorted(names))
+    pattern = rf"(?m)(?:{_OPENING})({choice})\b|^({choice}) *=|{_MEMBER}({choice}) ?[({{=;]"
+    matches = re2.finditer(pattern.encode(), content)
+    in_code = (it for it in matches if not _COMMENT.match(content, content.rfind(b"\n", 0, it.start()) + 1))
+    return {(it[1] or it[2] or it[3]).decode() for it in in_code}
 
 
 def may_build(content: bytes, name: str) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from ctxaudit import Config, audit
-from ctxaudit.claims.symbols import stale
+from ctxaudit.claims.symbols import absent
 from tests.support import commit, findings_of
 
 CODE = {
@@ -79,7 +79,7 @@ def test_not_reported(tmp_path, text):
 
 @pytest.mark.parametrize("large", [1, 1000])
 def test_history_proves_it_whatever_the_wording(tmp_path, monkeypatch, large):
-    monkeypatch.setattr(stale, "LARGE", large)
+    monkeypatch.setattr(absent, "LARGE", large)
     text = "Mind `tallyUp` (`a.ts`), and `moved` and `wasMoved` (`a.ts`).\n"
     before = commit(tmp_path, {"AGENTS.md": text, "a.ts": "function tallyUp() {}\nconst wasMoved = 1;\n"})
     commit(tmp_path, {"a.ts": "function total() {}\n", "b.ts": "const wasMoved = 1;\n"})
@@ -109,15 +109,38 @@ def test_a_comment_may_bury_a_name_or_explain_a_library(tmp_path, comment, is_re
     assert bool(findings_of("stale-symbol", tmp_path, files)) == is_reported
 
 
+def test_an_agents_tool_may_have_a_namesake_in_history(tmp_path):
+    text = "Prompts come from the `get_prompt` tool."
+    commit(tmp_path, {"AGENTS.md": text, "a.py": "def get_prompt(): ...\n"})
+    commit(tmp_path, {"a.py": "pass\n"})
+    assert not audit(tmp_path, Config(select=("stale-symbol",))).findings
+
+
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        ("Prompts come from the `get_prompt` tool.", "def get_prompt(): ...\n"),
         ("Mind `PageProps`.", 'import { type PageProps } from "next";\n// the class PageProps\n'),
         ("Mind `pageSize`.", "function a() {\n  const pageSize = 1;\n}\n"),
+        ("```ts\nconst total = cart.tallyUp();\n```", "function tallyUp() {}\n"),
     ],
 )
-def test_a_namesake_in_history_proves_nothing(tmp_path, text, code):
+def test_a_mere_use_in_history_or_a_sample_is_no_error(tmp_path, text, code):
     commit(tmp_path, {"AGENTS.md": text, "a.ts": code})
+    commit(tmp_path, {"a.ts": "export {};\n"})
+    assert [it.severity for it in audit(tmp_path, Config(select=("stale-symbol",))).findings] == ["warning"]
+
+
+def test_a_line_that_was_edited_since_is_no_error(tmp_path):
+    commit(tmp_path, {"AGENTS.md": "Mind `tallyUp`.\n", "a.ts": "function tallyUp() {}\n"})
+    commit(tmp_path, {"a.ts": "function total() {}\n"})
+    commit(tmp_path, {"AGENTS.md": "`tallyUp()` adds the prices.\n"})
+    assert [it.severity for it in audit(tmp_path, Config(select=("stale-symbol",))).findings] == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "sample", ["const tallyUp = () => 1;\ntallyUp();", 'import { tallyUp } from "sums";']
+)
+def test_a_sample_may_make_or_import_its_own_names(tmp_path, sample):
+    commit(tmp_path, {"AGENTS.md": f"```ts\n{sample}\n```\n", "a.ts": "function tallyUp() {}\n"})
     commit(tmp_path, {"a.ts": "export {};\n"})
     assert not audit(tmp_path, Config(select=("stale-symbol",))).findings

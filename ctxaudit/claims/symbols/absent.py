@@ -1,35 +1,34 @@
 """The names that context files mention and the code lacks, found in one pass over it."""
 
-import re
 from collections.abc import Mapping, Sequence, Set
 from itertools import filterfalse
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.provenance import OWN_ROLES, about_this_repository
+from ctxaudit.claims.symbols.others import is_well_known
 from ctxaudit.documents import Block, Document
 from ctxaudit.facts import Facts
-from ctxaudit.prose.placeholders import is_placeholder
-from ctxaudit.prose.symbols import Symbol, symbols_in
-from ctxaudit.repo import Repo
+from ctxaudit.prose.symbols import Symbol, may_be_meant, symbols_in, symbols_of
+from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import is_file_name
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename, is_within, join, lineage
 from ctxaudit.toolchain.identifiers import (
+    LARGE,
     Sighting,
     code_files,
     contents,
-    file_stems,
+    defined_in,
     folded,
+    is_a_stem,
     is_code,
+    may_build,
     sightings,
 )
 
 _MOST_NAMESAKES = 30
-# `mapXToY`, `FeatureNameTests`, `test_caseDescription`
-_PATTERN = re.compile(
-    r"[a-z][XY](?:[A-Z][a-z]|$)|(?:Feature|Class|Module|Component|Model)Name|^[a-z]\w*(?:[a-z][A-Z]\w*_|_\w*[a-z][A-Z])"
-)
 
 
 class Absence(NamedTuple):
@@ -40,6 +39,29 @@ class Absence(NamedTuple):
     """Where a comment still has it."""
 
 
+Named = Mapping[tuple[ContextFile, Document], Sequence[Symbol]]
+
+
+def mentioned(facts: Facts) -> Named:
+    repo = facts.repo
+    if len(repo.files) > LARGE and len(code_files(repo)) > LARGE:
+        return _lost_from_their_files(repo, about_this_repository(repo, facts.in_focus(*OWN_ROLES)))
+    return {pair: symbols_of(pair[1]) for pair in about_this_repository(repo, facts.in_focus())}
+
+
+def absences(facts: Facts, named: Named) -> tuple[list[Absence], Set[str]]:
+    """The mentions that may be stale, and all the names that the code lacks."""
+    names = {symbol.name for symbols in named.values() for symbol in symbols}
+    lacks = lacking(facts, names, {file.scope for (file, _), symbols in named.items() if symbols})
+    found = [
+        Absence(file, document, symbol, lacks[symbol.name])
+        for (file, document), symbols in named.items()
+        for symbol in symbols
+        if symbol.name in lacks and not is_well_known(symbol.name) and may_be_meant(document, symbol)
+    ]
+    return found, lacks.keys()
+
+
 @fact
 def searched_files(facts: Facts) -> Sequence[str]:
     """A context file with no ending, such as .cursorrules, is no code."""
@@ -47,43 +69,23 @@ def searched_files(facts: Facts) -> Sequence[str]:
     return [path for path in code_files(facts.repo) if path not in own]
 
 
-def absences(facts: Facts, named: Mapping[tuple[ContextFile, Document], Sequence[Symbol]]) -> list[Absence]:
-    repo = facts.repo
-    wanted = {folded(symbol.name) for symbols in named.values() for symbol in symbols}
-    if not wanted:
-        return []
-    wanted -= file_stems(repo)
-    scopes = tuple({f"{file.scope}/" for (file, _), symbols in named.items() if symbols and file.scope})
-    nearest_first = sorted(searched_files(facts), key=lambda path: not path.startswith(scopes))
-    seen = sightings(wanted, contents(repo, filterfalse(is_foreign, nearest_first)))
-    lacking = {name for name in wanted if name not in seen or seen[name].is_a_comment}
-    return [
-        Absence(file, document, symbol, seen.get(name))
-        for (file, document), symbols in named.items()
-        for symbol in symbols
-        if (name := folded(symbol.name)) in lacking and not _stands_for_any(symbol.name)
-    ]
+def lacking(facts: Facts, names: Set[str], scopes: Set[str]) -> Mapping[str, Sighting | None]:
+    """Those that the project's own code lacks, each with a comment that still has it, if any does."""
+    wanted = {name: folded(name) for name in names if not is_a_stem(facts.repo, name)}
+    folders = tuple(f"{scope}/" for scope in scopes if scope)
+    nearest_first = sorted(searched_files(facts) if wanted else (), key=lambda it: not it.startswith(folders))
+    seen = sightings(wanted.values(), contents(facts.repo, filterfalse(is_foreign, nearest_first)))
+    return {name: seen.get(key) for name, key in wanted.items() if key not in seen or seen[key].is_a_comment}
 
 
 def in_foreign_code(facts: Facts, names: Set[str]) -> set[str]:
     """Vendored code and fixtures are large, so they are searched only for what would be reported."""
-    seen = (
-        sightings(map(folded, names), contents(facts.repo, filter(is_foreign, searched_files(facts))))
-        if names
-        else {}
-    )
+    paths = filter(is_foreign, searched_files(facts) if names else ())
+    seen = sightings(map(folded, names), contents(facts.repo, paths))
     return {name for name in names if folded(name) in seen and not seen[folded(name)].is_a_comment}
 
 
-def _stands_for_any(name: str) -> bool:
-    return is_placeholder(name) or bool(_PATTERN.search(name))
-
-
 @fact
-def symbols_of(document: Document) -> Sequence[Symbol]:
-    return [symbol for block in document.blocks for symbol in symbols_in(block)]
-
-
 def files_named(repo: Repo, block: Block, scope: str) -> list[str]:
     """The files of code that a block names, by their path or by a name that only one has."""
     found = []
@@ -96,3 +98,35 @@ def files_named(repo: Repo, block: Block, scope: str) -> list[str]:
                 alike = [path for path in namesakes if is_within(path, scope)]
                 found += alike if len(alike) == 1 and f"/{alike[0]}".endswith(f"/{text}") else []
     return found
+
+
+def may_be_built(facts: Facts, names: Set[str]) -> set[str]:
+    """Those that the project's code may put together at run time."""
+    return {name for name in names if may_build(_own_code(facts), name)}
+
+
+def defined(facts: Facts, names: Set[str]) -> set[str]:
+    return defined_in(_own_code(facts), names) if names else set()
+
+
+def _lost_from_their_files(repo: Repo, documents: Sequence[tuple[ContextFile, Document]]) -> Named:
+    """The names that stand beside a file which lacks them now and once defined them."""
+    beside: dict[str, list[tuple[ContextFile, Document, Symbol]]] = {}
+    for file, document in documents:
+        for block in (block for block in document.blocks if block.spans[1:] or (block.spans and block.links)):
+            for path, content in contents(repo, files_named(repo, block, file.scope)):
+                lost = (it for it in symbols_in(block) if it.is_compound and it.name.encode() not in content)
+                beside.setdefault(path, []).extend((file, document, symbol) for symbol in lost)
+    named: dict[tuple[ContextFile, Document], Sequence[Symbol]] = {}
+    for path, text in history.earlier_texts(repo, [path for path in beside if beside[path]]):
+        held = defined_in(text.encode(), {it.name for _, _, it in beside[path] if it.name in text})
+        for file, document, symbol in beside[path]:
+            if symbol.name in held and symbol not in named.get((file, document), ()):
+                named[file, document] = [*named.get((file, document), ()), symbol]
+    return named
+
+
+@fact
+def _own_code(facts: Facts) -> bytes:
+    paths = filterfalse(is_foreign, searched_files(facts))
+    return b"\n".join(content for _, content in contents(facts.repo, paths))

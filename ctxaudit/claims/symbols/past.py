@@ -1,16 +1,16 @@
-"""Whether the code had a name when the line that mentions it was written."""
+"""Whether the code had a name when the text came to mention it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ctxaudit.base.memo import fact
-from ctxaudit.claims.proof import commit_that_wrote
-from ctxaudit.documents import Document
-from ctxaudit.prose.symbols import Symbol
+from ctxaudit.claims.symbols.absent import Absence, files_named
 from ctxaudit.repo import Repo, history
+from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.toolchain.identifiers import defines, folded, is_code, sightings
+from ctxaudit.repo.paths import is_hidden
+from ctxaudit.toolchain.identifiers import defined_in, folded, is_code, sightings
 
 _MOST_FILES = 150
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
@@ -21,43 +21,53 @@ class Past(NamedTuple):
     path: str
     is_defined: bool
     """False if the file only used it, as it would a library's name."""
+    had_the_line: bool
+    """Whether the text had the very line then, which so cannot tell of the name's removal."""
 
 
-def pasts(
-    repo: Repo, mentions: Sequence[tuple[Document, Symbol]], named_files: Sequence[str]
-) -> dict[Symbol, Past]:
-    """Each commit's files are read once, for all the lines that date from it."""
-    by_commit: dict[str, list[Symbol]] = {}
-    for document, symbol in mentions:
-        for commit in {commit_that_wrote(repo, document, symbol.line), repo.base_commit}:
-            if commit:
-                by_commit.setdefault(commit, []).append(symbol)
-    found: dict[Symbol, Past] = {}
-    for commit, symbols in sorted(by_commit.items()):
-        paths = [*named_files, *_likeliest(repo, commit, symbols)]
-        texts = history.texts_at(repo, ((commit, path) for path in paths))
-        files = [(path, text.encode()) for (_, path), text in texts.items()]
-        found |= _held(commit, symbols, files)
-    return found
+def pasts(repo: Repo, absences: Sequence[Absence]) -> dict[Absence, Past]:
+    """Git is asked about all at once."""
+    versions = history.versions_of(repo, sorted({it.file.path for it in absences}))
+    by_commit: dict[str, dict[Absence, bool]] = defaultdict(dict)
+    for absence in absences:
+        line = absence.document.lines[absence.symbol.line - 1].strip()
+        for text in (absence.symbol.name, line):
+            if commit := next((at for at, then in versions[absence.file.path] if text in then), None):
+                by_commit[commit][absence] = text is line
+        if repo.base_commit:
+            by_commit[repo.base_commit][absence] = True
+    changed: dict[str, list[str]] = defaultdict(list)
+    for commit, path in history.changed_since(repo, by_commit):
+        changed[commit] += [path] * (is_code(path) and not is_foreign(path) and not is_hidden(path))
+    places = [(at, path) for at in by_commit for path in _likeliest(repo, changed[at], [*by_commit[at]])]
+    files = defaultdict(list)
+    for (commit, path), text in history.texts_at(repo, places).items():
+        files[commit].append((path, text.encode()))
+    held = (pair for commit in files for pair in _held(commit, by_commit[commit], files[commit]))
+    return dict(sorted(held, key=lambda pair: (pair[1].is_defined, pair[1].had_the_line, pair[1].commit)))
 
 
 def _held(
-    commit: str, symbols: list[Symbol], files: list[tuple[str, bytes]]
-) -> Iterator[tuple[Symbol, Past]]:
-    seen = sightings((folded(symbol.name) for symbol in symbols), files)
-    for symbol in symbols:
-        if (sighting := seen.get(folded(symbol.name))) and not sighting.is_a_comment:
-            home = next((path for path, content in files if defines(content, symbol.name)), None)
-            yield symbol, Past(commit, home or sighting.path, bool(home))
+    commit: str, absences: dict[Absence, bool], files: list[tuple[str, bytes]]
+) -> Iterator[tuple[Absence, Past]]:
+    names = {it.symbol.name for it in absences}
+    holders = [(path, content) for path, content in files if any(it.encode() in content for it in names)]
+    seen = sightings(map(folded, names), holders)
+    homes = {name: path for path, content in holders for name in defined_in(content, names)}
+    for absence, had_the_line in absences.items():
+        name = absence.symbol.name
+        # A product's name in prose may have stood in a message.
+        may_be_a_word = (absence.symbol.form == "bare" or absence.comment) and name not in homes
+        if (sighting := seen.get(folded(name))) and not sighting.is_a_comment and not may_be_a_word:
+            yield absence, Past(commit, homes.get(name, sighting.path), name in homes, had_the_line)
 
 
-def _likeliest(repo: Repo, commit: str, symbols: list[Symbol]) -> list[str]:
+def _likeliest(repo: Repo, changed: list[str], absences: list[Absence]) -> list[str]:
     """Only a file that has changed can have lost a name. Those whose paths share its words come first."""
-    words = {word.lower() for symbol in symbols for word in _WORD.findall(symbol.name)}
-    ranked = sorted(_changed(repo, commit), key=lambda path: -sum(map(path.lower().__contains__, words)))
-    return ranked[:_MOST_FILES]
-
-
-@fact
-def _changed(repo: Repo, commit: str) -> list[str]:
-    return [path for path in history.changed_since(repo, commit) if is_code(path) and not is_foreign(path)]
+    named = [path for it in absences for path in files_named(repo, it.symbol.block, it.file.scope)]
+    words = {word.lower() for it in absences for word in _WORD.findall(it.symbol.name)}
+    sources_first = sorted(
+        changed, key=lambda path: (extension(path) not in AUTHORED_EXTENSIONS, "test" in path)
+    )
+    ranked = sorted(sources_first, key=lambda path: -sum(map(path.lower().__contains__, words)))
+    return [*named, *ranked[:_MOST_FILES]]

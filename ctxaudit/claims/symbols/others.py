@@ -1,4 +1,4 @@
-"""Whether an environment variable that the code lacks may be read by something else."""
+"""Names that belong to something else: a platform, the agent, another program or a dependency."""
 
 import re
 
@@ -6,6 +6,7 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.repo import Repo
+from ctxaudit.toolchain.stack.technologies import technology
 
 # The first word of a variable that another program reads.
 _OTHERS_PREFIXES = words("""
@@ -17,15 +18,22 @@ _OTHERS_PREFIXES = words("""
     SSL TESTCONTAINERS TF TORCH TOX TSAN TURBO UBSAN UV VIRTUAL VITEST XDEBUG XDG XLA YARN
 """)
 _SHORTEST_TELLING_WORD = 4
+_PLATFORM_NAME = re.compile(
+    r"__\w+|\w+(?:Error|Exception|Warning)s?|(?:NS|UI|XCT|HTML)[A-Z]\w+|mcp__\w+"
+    r"|(?:Pre|Post)ToolUse|Web(?:Fetch|Search)|Todo(?:Read|Write)|Task(?:Create|Update|List|Get|Output|Stop)"
+    r"|(?:Enter|Exit)(?:PlanMode|Worktree)|AskUserQuestion|SendMessage|(?:Multi|Notebook)Edit|ToolSearch"
+    r"|use(?:Callback|Context|Effect|LayoutEffect|Memo|Reducer|Ref|State|Transition|Optimistic|ActionState)"
+)
 
 
-def is_a_tools(name: str) -> bool:
-    return name.partition("_")[0] in _OTHERS_PREFIXES
+def is_well_known(name: str) -> bool:
+    is_a_tools = name.partition("_")[0] in _OTHERS_PREFIXES
+    return is_a_tools or bool(_PLATFORM_NAME.fullmatch(name) or technology(name))
 
 
 def is_a_dependencys(repo: Repo, name: str) -> bool:
     """As `BETTER_AUTH_URL` and `NEXT_PUBLIC_CLERK_KEY` are, where the project has those packages."""
-    return not _words_of_packages(repo).isdisjoint(name.lower().split("_")[:-1])
+    return name.isupper() and not _words_of_packages(repo).isdisjoint(name.lower().split("_")[:-1])
 
 
 @fact
