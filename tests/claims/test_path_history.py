@@ -83,6 +83,34 @@ def test_a_lone_name_that_several_files_bore_is_a_warning(tmp_path):
     assert levels(tmp_path, "Retries are done in `refund.ts`.") == ["warning"]
 
 
+def test_an_entry_that_left_the_folder_that_it_is_listed_under(tmp_path):
+    text = "- `src/shop/`: sales\n  - `tax.ts`: rates\n  - `refund.ts`: refunds"
+    commit(tmp_path, {"src/bank/refund.ts": ""})
+    assert levels(tmp_path, text) == ["warning"]
+
+
+def test_an_entry_that_was_always_in_another_folder(tmp_path):
+    text = "- `src/shop/`: sales\n  - `tax.ts`: rates\n  - `refund.ts`: refunds\n  - `index.ts`: entry"
+    commit(tmp_path, FILES | {"AGENTS.md": text})
+    assert findings_of("stale-path", tmp_path, {}) == []
+
+
+@pytest.mark.parametrize("text", ["Money goes back through refund.ts at night.", "Run `wc -l refund.ts`."])
+def test_an_unmarked_lone_name_is_no_error(tmp_path, text):
+    assert "error" not in levels(tmp_path, text)
+
+
+@pytest.mark.parametrize("text", ["- NOT allowed: `helpers.ts`, `shop/`", "Never add to a `shop/` folder."])
+def test_a_banned_name_is_not_the_folder_that_once_bore_it(tmp_path, text):
+    assert after(tmp_path, text, "rm", "-qr", "src/shop")[1] == []
+
+
+def test_a_folder_of_templates_that_the_text_names(tmp_path):
+    commit(tmp_path, {"web/templates/mail/receipt.html": ""})
+    _, (finding,) = after(tmp_path, "Receipts are in `templates/mail/`.", "rm", "-qr", "web")
+    assert finding.severity == "error"
+
+
 def test_what_the_reader_was_told_to_make(tmp_path):
     commit(tmp_path, {"AGENTS.md": "Create `src/shop/refund.ts`.\n"})
     assert levels(tmp_path, "Create `src/shop/refund.ts`.") == []

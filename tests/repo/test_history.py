@@ -42,6 +42,16 @@ def test_finds_the_very_commit_inside_a_long_span(tmp_path, monkeypatch):
     assert history.removal_from(WorkTree(tmp_path), "Makefile", lambda text: "lint:" in text) is None
 
 
+def test_a_name_is_no_pattern_to_git(tmp_path):
+    names = ["app/[id]/page.ts", ":(exclude)a", "--stat"]
+    commit(tmp_path, FILES | dict.fromkeys(names, ""))
+    for name in names:
+        (tmp_path / name).unlink()
+    removing = commit(tmp_path)
+    found = history.removals(WorkTree(tmp_path), names)
+    assert {name: found[name].commit for name in names} == dict.fromkeys(names, removing)
+
+
 def test_follows_renames_of_files_and_folders(tmp_path):
     commit(tmp_path, FILES)
     git(tmp_path, "mv", "src", "shop")
