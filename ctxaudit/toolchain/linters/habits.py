@@ -115,6 +115,8 @@ _RULES: dict[Meaning, str] = {
     idiom("no-process-env"): "no-process-env noProcessEnv",
     idiom("no-inner-html"): "no-danger noDangerouslySetInnerHtml no-v-html",
     idiom("no-literal-text"): "no-literal-string jsx-no-literals noJsxLiterals no-raw-text",
+    idiom("object-shorthand"): "object-shorthand",
+    idiom("destructuring"): "prefer-destructuring",
     idiom("alt-text"): "alt-text",
     idiom("list-keys"): "jsx-key useJsxKeyInIterable require-v-for-key",
     idiom("inline-format-arguments"): "uninlined_format_args",
