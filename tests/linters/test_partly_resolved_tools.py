@@ -46,7 +46,32 @@ CONVENTION = "build-logic/src/main/kotlin/style.gradle.kts"
 CLIPPY = {"Cargo.toml": "", "Makefile": "lint:\n\tcargo clippy -- -D warnings -D clippy::unwrap_used"}
 ALLOWED = "[lints.clippy]\nunwrap_used = 'allow'"
 HOOKS = "repos: [{repo: local, hooks: [{id: trailing-whitespace, exclude: %s}]}]"
+BANS = {"a.csproj": "BannedApiAnalyzers", "BannedSymbols.txt": "P:System.DateTime.Now; Ask the clock"}
+ALLMAN = "csharp_new_line_before_open_brace = "
 CASES = [
+    ("python", "**Why:** there is no logger, so a bare `except` is never noticed", {"ruff.toml": ""}, False),
+    ("python", "Checks import order", {"ruff.toml": "lint.select = ['I']"}, False),
+    ("csharp", "Never use `DateTime.Now`", BANS, True),
+    ("csharp", "Never use `DateTime.Now`", BANS | {"a.csproj": ""}, False),
+    ("csharp", "Allman braces", editor(f"{ALLMAN}types, methods, control_blocks"), True),
+    ("csharp", "Allman braces", editor(f"{ALLMAN}types"), False),
+    (
+        "ruby",
+        "Call private methods in no test (enforced by `Shop/NoPrivateCalls`)",
+        {".rubocop.yml": ""},
+        True,
+    ),
+    (
+        "ruby",
+        "Pad the inside of hashes, per `Layout/SpaceInsideHashLiteralBraces`",
+        {".rubocop.yml": ""},
+        True,
+    ),
+    ("ruby", "Pad the inside of hashes, per `Layout/SpaceInsideHashLiteralBraces`", {}, False),
+    ("php", "Follow PSR-12", {"ecs.php": "->withPreparedSets(psr12: true)"}, True),
+    ("php", "[PSR-12](https://example.org/psr)", {"ecs.php": "->withPreparedSets(psr12: true)"}, False),
+    ("python", "Don't raise a bare Exception", {"ruff.toml": ""}, False),
+    ("python", "Sort imports: `ruff check --fix .`", {"ruff.toml": "lint.select = ['I']"}, False),
     ("c", "CamelCase for classes", {".clang-tidy": f"Checks: readability-*\n{NAMING}"}, True),
     ("c", "CamelCase for classes", {".clang-tidy": f"Checks: bugprone-*\n{NAMING}"}, False),
     ("c", "snake_case for classes", {".clang-tidy": f"Checks: readability-*\n{NAMING}"}, False),

@@ -21,8 +21,6 @@ CODE = f"""\
 import astroid
 import csv
 if csv: lower = 2
-lower = 1
-import zlib
 if csv:
    lower = 3
 # {"long " * 30}line

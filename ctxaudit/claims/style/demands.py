@@ -11,7 +11,7 @@ from ctxaudit.claims.style.phrases import Phrase
 from ctxaudit.claims.style.relevance import is_a_rule
 from ctxaudit.claims.style.rule_names import gist
 from ctxaudit.claims.style.surroundings import Surroundings, lists_style_rules
-from ctxaudit.claims.style.vocabulary import folders_in, languages_in, names_a_tool, says
+from ctxaudit.claims.style.vocabulary import folders_in, languages_in, names_a_tool, says, vocabulary
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.tokens import tokenise
 from ctxaudit.repo.paths import basename
@@ -57,12 +57,13 @@ def rules_in(
     With `may_cite`, a block with no phrase of a topic is still read for the names of lint rules.
     `label` is such a name, under which the whole block stands.
     """
-    if block.kind not in ("paragraph", "item", "row"):
+    is_only_a_link = any(link.label == block.text for link in block.links)
+    if block.kind not in ("paragraph", "item", "row") or is_only_a_link:
         return ()
     around = Surroundings(document, block, may_cite)
     may_paraphrase = may_cite and lists_style_rules(document, block)
     may_be_a_rule = around.phrases or may_paraphrase or label
-    if not may_be_a_rule or any(says(each, "no rules label") for each in around.above):
+    if not may_be_a_rule or any(says(each, "no rules label") for each in around.labels):
         return ()
     accepted = [phrase for phrase in around.phrases if is_a_rule(around, phrase)]
     demands = _settled(
@@ -159,7 +160,8 @@ def _quotation(around: Surroundings, phrase: Phrase, accepted: Sequence[Phrase])
         elif phrase.is_rejected:
             places = range(item.start, places.stop)
     text = passage.text_of(places)
-    lacks_its_negation = phrase.is_rejected and places == phrase.places and not phrase.is_a_limit
+    is_negated = passage.tokens[places.start].word in vocabulary("banning") or phrase.is_a_limit
+    lacks_its_negation = phrase.is_rejected and places == phrase.places and not is_negated
     return "no " * lacks_its_negation + text + ")" * (text.count("(") - text.count(")"))
 
 

@@ -13,6 +13,7 @@ from ctxaudit.toolchain.linters.topics import CHOICES, CITATIONS, Topic
 
 _MOST_IN_AN_ITEM, _MOST_IN_A_PASSAGE = 3, 8
 _NOUN_WEIGHT = 3
+_LONGEST_COLON = 3
 
 
 def is_a_rule(around: Surroundings, phrase: Phrase) -> bool:
@@ -31,12 +32,15 @@ def is_a_rule(around: Surroundings, phrase: Phrase) -> bool:
 
 
 def _explains_a_command(around: Surroundings, phrase: Phrase) -> bool:
-    """What follows a command tells what it does. Among style rules, a value after one is still a rule."""
+    """A command's label and what follows it tell what it does. Among style rules, a value is a rule."""
     if phrase.topic in CHOICES and lists_style_rules(around.document, around.block):
         return False
     if around.block.kind == "paragraph" and around.block.text.endswith(":") and around.names_a_tool:
         # The command follows in a code block.
         return all(each.topic is not Topic.CREDITED_TOOL for each in around.phrases)
+    label_end = phrase.clause.end if phrase.clause.stop == ":" else None
+    if label_end and any(0 <= at - label_end <= _LONGEST_COLON for at in around.command_starts):
+        return True
     sentence_start, start = phrase.clause.sentence[0].start, phrase.passage.start_of(phrase.places)
     return any(sentence_start <= at <= start for at in around.command_starts)
 
@@ -79,7 +83,10 @@ def _is_meant(around: Surroundings, phrase: Phrase) -> bool:
             everywhere <= _MOST_IN_AN_ITEM
         )  # The order is about something else, of which this is an example.
     if phrase.is_ordered:
-        return near <= _MOST_IN_AN_ITEM and everywhere <= _MOST_IN_A_PASSAGE
+        # With no sign of style anywhere, a block that opens on another subject has it as a mere detail.
+        opening = around.passages[0]
+        is_a_detail = passage is not opening and not any(each.passage is opening for each in around.phrases)
+        return near <= _MOST_IN_AN_ITEM and everywhere <= (1 if is_a_detail else _MOST_IN_A_PASSAGE)
     return everywhere <= 1
 
 

@@ -60,7 +60,7 @@ class Surroundings:
     @lazy
     def own_label(self) -> Tokens:
         """As in "Formatting: two spaces"."""
-        first = self.passages[0].clauses[0]
+        first = self.passages[0].clauses[0] if self.passages else None
         return first.tokens if first and first.stop == ":" and len(first.tokens) <= _LONGEST_OWN_LABEL else ()
 
     @property

@@ -134,6 +134,7 @@ def _layout(options: Options) -> Iterator[Setting]:
     parens = {"always": "always", "asNeeded": "avoid"}
     yield from options.choice(T.ARROW_PARENS, "arrowParentheses", "always", parens, "formats")
     yield from options.choice(T.LINE_ENDINGS, "lineEnding", "lf", {"lf": "lf"}, "formats")
+    yield from options.always({T.STYLE_GUIDE: "biome"}, "partly")
     yield from options.always(TIDY_LINES, "formats")
 
 

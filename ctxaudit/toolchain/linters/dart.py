@@ -55,6 +55,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             names = sorted(_PRESETS.get(preset, ()))
             lints |= {name: Origin(file, (preset,), f"{preset} has {name}") for name in names}
         switches = dict.fromkeys(strings(data, "linter", "rules"), True) | table(data, "linter", "rules")
+        switches |= table(data, "analyzer", "language")
         for name, is_on in switches.items():
             lints.pop(name, None)
             if is_on is True:

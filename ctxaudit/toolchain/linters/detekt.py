@@ -43,7 +43,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             dict.fromkeys((*defaults, *table(own, group))) if dig(own, group, "active") is not False else ()
         ):
             options = table(own, group, name)
-            if options.get("active", name in defaults) is True:
+            if options.get("active", name in defaults) is True and "includes" not in options:
                 yield from _rule(
                     name, options, Origin(home, (name if options else "detekt",), f"{name} is on")
                 )

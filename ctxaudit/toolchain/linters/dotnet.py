@@ -13,6 +13,7 @@ from ctxaudit.toolchain.linters.topics import Topic as T
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _SEVERITY = re.compile(r"dotnet_diagnostic\.(\w+)\.severity")
+_BANNED = re.compile(r"^([TMPF]):([\w.]+)", re.MULTILINE)
 _SHARED_FILES = ("Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props")
 _SILENT = ("none", "silent", "refactoring")
 _TOOL = "Roslyn"
@@ -106,6 +107,8 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             meanings = [_DIAGNOSTICS[code]] if code in _DIAGNOSTICS else []
             yield from enforced((*meanings, (T.NAMED_RULE, code)), _TOOL, origin, "partly")
     yield from _styles(options)
+    if any("BannedApiAnalyzers" in text for _, text in build):
+        yield from _banned_symbols(repo)
     yield from _names(options)
 
 
@@ -118,6 +121,19 @@ def _build_files(repo: Repo, folder: str) -> Sequence[tuple[str, str]]:
     )
     found = (next(projects, None), *(nearest(repo, inside, name) for name in _SHARED_FILES))
     return [(file, _COMMENT.sub("", repo.text(file) or "")) for file in found if file]
+
+
+@fact
+def _banned_symbols(repo: Repo) -> Sequence[Setting]:
+    """Without their namespaces, as prose writes them. A project chooses its list, so each is `partly`."""
+    found: list[Setting] = []
+    for file in repo.named("BannedSymbols.txt"):
+        for kind, symbol in _BANNED.findall(repo.text(file) or ""):
+            name = ".".join(symbol.split(".")[-1 if kind == "T" else -2 :])
+            found.append(
+                Setting(T.BANNED_NAME, name, _TOOL, Origin(file, (symbol,), f"bans {symbol}"), "partly")
+            )
+    return found
 
 
 def _may_mute_in_bulk(build: Sequence[tuple[str, str]], options: Options) -> bool:
@@ -151,6 +167,7 @@ def _severity(options: Options, code: str) -> str:
 def _styles(options: Options) -> Iterator[Setting]:
     for name in filter(options.given.__contains__, _OPTIONS):
         value, _, severity = map(str.strip, _text(options, name).partition(":"))
+        value = "all" if {"methods", "types", "control_blocks"} <= {*listed(value)} else value
         meaning = _OPTIONS[name].get(value if value in ("false", "never", "unset", *_OPTIONS[name]) else "*")
         if meaning and severity not in _SILENT:
             yield from enforced((meaning,), _TOOL, options.given[name].origin, "partly")

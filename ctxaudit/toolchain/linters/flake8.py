@@ -14,7 +14,6 @@ from ctxaudit.toolchain.linters.topics import Topic as T
 
 _BUILT_IN = (
     "E111",
-    "E402",
     "E501",
     "E701",
     "E711",

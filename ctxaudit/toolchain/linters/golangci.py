@@ -113,12 +113,11 @@ def _style_checks(options: dict[str, Any]) -> Iterator[Meaning]:
 
 
 def _revive(options: dict[str, Any], origin: Origin) -> Iterator[Setting]:
-    """Any option drops the default rules."""
+    """Any option drops the default rules. `exported` has no meaning here, as an exclusion mostly mutes it."""
     rules = items(options.get("rules"))
     listed = {name: not dig(rule, "disabled") for rule in rules for name in strings(rule, "name")}
     has_defaults = not options or options.get("enable-all-rules") or options.get("enable-default-rules")
     narrowed = [dig(rule, "name") for rule in rules if dig(rule, "arguments") or dig(rule, "exclude")]
-    # A default exclusion of version 1 mutes `exported`, so it counts only where it is asked for.
     on = [name for name in listed if listed[name]] + ["unused-parameter"] * bool(not options)
     yield from habits.named(_TOOL, dict.fromkeys(on, origin))
     for name, meaning in _REVIVE.items():

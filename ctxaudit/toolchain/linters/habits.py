@@ -20,7 +20,9 @@ _RULES: dict[Meaning, str] = {
         trailing-whitespace trailingSpace TrailingWhiteSpace TrailingWhitespace
         Squiz.WhiteSpace.SuperfluousWhitespace""",
     T.TRAILING_COMMAS: "trailingCommas add-trailing-comma trailing_comma_in_multiline",
-    T.LICENSE_HEADER: "goheader AbsentOrWrongFileLicense header_comment IDE0073 insert-license",
+    T.LICENSE_HEADER: """
+        goheader AbsentOrWrongFileLicense header_comment IDE0073 add-license-header addlicense
+        insert-license""",
     (T.LINE_ENDINGS, "lf"): "Generic.Files.LineEndings",
     (T.INDENT, "space"): "Generic.WhiteSpace.DisallowTabIndent forbid-tabs remove-tabs",
     (T.QUOTES, "single"): "double-quote-string-fixer",
@@ -54,9 +56,9 @@ _RULES: dict[Meaning, str] = {
     T.UNUSED_IMPORTS: """
         unused_import UnusedImports pycln autoflake SlevomatCodingStandard.Namespaces.UnusedUses""",
     T.WILDCARD_IMPORTS: "WildcardImport",
-    T.IMPORTS_FIRST: "E402",
     T.IMPORT_CYCLES: "noImportCycles misc-header-include-cycle",
     T.RELATIVE_IMPORTS: "no-relative-import-paths absolufy-imports",
+    idiom("relative-imports"): "prefer_relative_imports",
     idiom("import-aliases"): "importas",
     idiom("no-namespace-imports"): "import/no-namespace noNamespaceImport",
     idiom("no-using-namespace"): "google-build-using-namespace",
@@ -85,7 +87,7 @@ _RULES: dict[Meaning, str] = {
     # Comments
     T.DOCSTRINGS: """
         require-jsdoc pydocstyle interrogate AllPublicDeclarationsHaveDocumentation UndocumentedPublicFunction
-        MissingJavadocMethod MissingJavadocType DocumentationMethod exported""",
+        MissingJavadocMethod MissingJavadocType DocumentationMethod""",
     idiom("module-docs"): "ModuleDoc",
     idiom("no-todo"): "godox todo TagTODO ForbiddenComment TodoComment no-warning-comments FIX002",
     idiom("explained-suppressions"): "allow_attributes_without_reason require-description",

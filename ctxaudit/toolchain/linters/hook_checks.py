@@ -8,7 +8,9 @@ from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters import git_hooks, habits
 from ctxaudit.toolchain.linters.model import Origin, Setting
 
-_ANY_FILE = words("end-of-file-fixer forbid-tabs insert-license remove-tabs trailing-whitespace")
+_ANY_FILE = words("""
+    add-license-header addlicense end-of-file-fixer forbid-tabs insert-license remove-tabs trailing-whitespace
+""")
 _PYTHON = words("""
     absolufy-imports add-trailing-comma autoflake autopep8 debug-statements double-quote-string-fixer flynt
     interrogate pycln pycodestyle pydocstyle reorder-python-imports

@@ -1,4 +1,4 @@
-"""PHP-CS-Fixer, and Laravel Pint, which is built on it."""
+"""PHP-CS-Fixer, and Laravel Pint and Easy Coding Standard, which are built on it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -26,6 +26,7 @@ _FIXERS: dict[str, tuple[tuple[str, ...], Meaning]] = {
 _RENAMED = {"visibility_required": "modifier_keywords"}
 _RULE = re.compile(r"""['"]@?([\w:.-]{1,80})['"] *=> *(true|false|\[)""")
 _COMMENT = re.compile(r"^[ \t]*+(?://|#|/?\*).*", re.MULTILINE)
+_ECS_PSR_12 = re.compile(r"psr12: *true|SetList::PSR_12")
 _EDITION = re.compile(r"(?<=^per-cs)\d[.x]\d$")
 # The option that makes a fixer do nothing, or the opposite.
 _UNDOING = {
@@ -40,6 +41,11 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         rules = {name: value != "false" for name, value in _RULE.findall(text)} | _undone(text)
         yield from _fixed(
             "PHP-CS-Fixer", config, rules | ({"indentation_type": False} if "setIndent" in text else {})
+        )
+    elif config := nearest(repo, path, "ecs.php"):
+        has_psr_12 = _ECS_PSR_12.search(_COMMENT.sub("", repo.text(config) or ""))
+        yield from (
+            each._replace(strength="partly") for each in _fixed("ECS", config, {"psr12": bool(has_psr_12)})
         )
     elif config := nearest(repo, path, "pint.json"):
         yield from _pint(repo, path, config)

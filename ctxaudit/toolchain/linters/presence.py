@@ -17,6 +17,7 @@ _LINTERS = (
     *("ESLint", "Biome", "Oxlint", "Stylelint", "Ruff", "Flake8", "Pylint", "Clippy", "RuboCop", "golangci"),
     *("SwiftLint", "ktlint", "detekt", "Checkstyle", "PHPStan", "Credo", "clang-tidy", "Semgrep"),
     *("StyleCop", "PHPCS", "Psalm", "PMD", "Scalafix", "staticcheck", "revive", "ShellCheck", "markdownlint"),
+    *("ECS", "Roslyn"),
     _DART,
 )
 _OTHERS = (
@@ -32,8 +33,20 @@ _OTHERS = (
         "gofumpt",
         "goimports",
     ),
-    *("rustfmt", "Spotless", "Scalafmt", "SwiftFormat", "clang-format", "Pint", "StyLua", "CSharpier"),
+    *(
+        "rustfmt",
+        "Spotless",
+        "Scalafmt",
+        "SwiftFormat",
+        "clang-format",
+        "Pint",
+        "StyLua",
+        "CSharpier",
+        "Rector",
+    ),
 )
+_PART = re.compile("(?<=/)[a-z]+")
+"""The tool in the name of a package of its rules, such as `acme/phpstan-rules`."""
 _BUILD_FILES = ("build.gradle", "build.gradle.kts", "pom.xml", "build.sbt", "Directory.Build.props")
 _BUILD_PLUGINS = ("checkstyle", "csharpier", "detekt", "ktlint", "pmd", "scalafix", "spotless", "stylecop")
 
@@ -41,7 +54,8 @@ _BUILD_PLUGINS = ("checkstyle", "csharpier", "detekt", "ktlint", "pmd", "scalafi
 @fact
 def configured(repo: Repo, folder: str, name: str) -> Setting | None:
     """The tool of this name, or any linter for `ANY_LINTER`, if it is set up for the folder."""
-    known = [tool for tool in (*_LINTERS, *_OTHERS) if tool.lower() == name]
+    parts = {name, *_PART.findall(name)}
+    known = [tool for tool in (*_LINTERS, *_OTHERS) if tool.lower() in parts]
     tools = _LINTERS if name == ANY_LINTER else known or [name]
     found = ((tool, origin) for tool in tools for origin in _origins(repo, folder, tool))
     return next((Setting(Topic.CREDITED_TOOL, name, tool, origin, "partly") for tool, origin in found), None)
@@ -51,13 +65,16 @@ def _origins(repo: Repo, folder: str, tool: str) -> Iterator[Origin]:
     name, inside = tool.lower(), join(folder, "_")
     stem = "analysis_options" if tool == _DART else re.escape(name)
     own_file = re.compile(
-        rf"\.{stem}.*|{stem}(?:rc|config|\.config)?\.(?:[cm]?[jt]s|json|jsonc|toml|ya?ml|xml|ini|neon)"
+        rf"\.{stem}.*|{stem}(?:rc|config|\.config)?\.(?:[cm]?[jt]s|json|jsonc|toml|ya?ml|xml|ini|neon|php)(?:\.dist)?"
     )
     for path in repo.sorted_paths(filter(own_file.fullmatch, repo.by_name)):
         if not is_foreign(path) and (is_within(folder, parent(path)) or is_within(path, folder)):
             yield Origin(path, (), f"configures {tool}")
     if table := nearest_table(repo, inside, name, "pyproject.toml", "setup.cfg"):
         yield Origin(table.path, (table.name,), f"configures {tool}")
+    file = nearest(repo, inside, ".editorconfig") if tool == "Roslyn" else None
+    if file and "dotnet_" in (repo.text(file) or ""):
+        yield Origin(file, (), "configures the analyzers")
     yield from (run.origin for run in runs(repo, inside, name))
     for file in (nearest(repo, inside, each) for each in _BUILD_FILES if name in _BUILD_PLUGINS):
         if file and name in (repo.text(file) or "").lower():

@@ -85,6 +85,7 @@ def layout(options: Options, width: int) -> Iterator[Setting]:
     yield from options.choice(T.ARROW_PARENS, "arrowParens", "always", parens, "formats")
     yield from options.choice(T.LINE_ENDINGS, "endOfLine", "lf", {"lf": "lf"}, "formats")
     yield from options.choice(T.IDIOM, "bracketSpacing", True, {True: "bracket-spacing"}, "formats")
+    yield from options.always({T.STYLE_GUIDE: options.tool.lower()}, "partly")
     yield from options.always(TIDY_LINES, "formats")
 
 

@@ -44,7 +44,7 @@ CODES: dict[str, tuple[Meaning, ...]] = {
 }
 PARTIAL_CODES: dict[str, tuple[Meaning, ...]] = {
     "ANN401": (T.ANY,),  # In signatures only.
-    **dict.fromkeys(("E402", "FIX002", "PGH003", "T100", "TC001", "TC002", "TRY400"), ()),  # See habits.py.
+    **dict.fromkeys(("FIX002", "PGH003", "T100", "TC001", "TC002", "TRY400"), ()),  # See habits.py.
     "E501": ((T.STYLE_GUIDE, "pep8"),),
     "E701": ((T.STYLE_GUIDE, "pep8"),),
     "PLR2004": (T.MAGIC_NUMBERS,),  # In comparisons only.
