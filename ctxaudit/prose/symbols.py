@@ -26,6 +26,8 @@ _WHOLE = re.compile(
 _CHAIN = re.compile(rf"(?<![\w/\\%*{{}}-])(?<!\w\.){_PATH}(?![/*{{]|-\w|<[a-z]|\.\.)", re.ASCII)
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_+[A-Za-z]|[A-Z]{2}[a-z]{2}")
 _MAY_BE_COMPOUND = re.compile(r"[A-Z_](?<=[A-Za-z0-9].)[A-Za-z_]")
+# "RESTful", "OAuth", "macOS"
+_ACRONYM = re.compile(r"[A-Z]+[a-z]+|[A-Z]?[a-z]+[A-Z]+s?")
 _WORD = re.compile(r"\w+")
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(?://|#\s|/\*).*""")
 _DECLARED = re.compile(
@@ -38,7 +40,7 @@ _SETTING = re.compile(r"\s*(?:export )?_=(?!\"?\$\()")
 _TEST = re.compile(r"^(?:[Tt]est|Benchmark)[A-Z_]\w{6}|[a-z]Tests?$")
 # `mapXToY`, `with_x`, `FeatureNameTests`, `test_caseDescription`, `APP_`
 _PATTERN = re.compile(
-    r"(?:^|[a-z])[XY](?:[A-Z][a-z]|$)|_[xy](?:_|$)|(?:Feature|Class|Module|Component|Model)Name|[Ss]pecific"
+    r"(?:^|[a-z])[XY](?:[A-Z][a-z]|$)|_[xy](?:_|$)|(?:Feature|Class|Module|Component|Model)Name|[Ss]pecific|Method\d"
     r"|^(?!Test)\w*(?:[a-z][A-Z]\w*_|_\w*[a-z][A-Z])|_$"
 )
 _IN_A_SLOT = re.compile(r"\w[]>]$")
@@ -106,7 +108,7 @@ def may_be_meant(document: Document, symbol: Symbol) -> bool:
     if any(_AFFIX.search(span.text) for span in symbol.block.spans):
         return False
     clause, span = place_of(document, symbol)
-    if clause.force == "ban" or clause.link == "contrast":
+    if clause.force == "ban" or clause.link == "contrast" or _is_under_a_change(symbol.block):
         return False
     return presented_as(clause, span) not in ("gone", "elsewhere") and "a tool" not in said_of(
         document, symbol
@@ -153,6 +155,12 @@ def said_of(document: Document, symbol: Symbol) -> set[str]:
     return {name for tokens in views for name in rules("symbols").names(tokens)}
 
 
+def _is_under_a_change(block: Block) -> bool:
+    titles = [section.title for section in block.section.lineage() if section.level > 1]
+    header = block.parent.cells[:1] if block.parent else ()
+    return any(rules("symbols").says(text, "of another time") for text in (*titles, *header))
+
+
 def _is_used(symbol: Symbol) -> bool:
     """Whether a code block takes it from the repository, unlike a local variable or a value."""
     is_a_setting = symbol.shape == "constant" and _SETTING.match(f"{symbol.before}_{symbol.after}")
@@ -174,7 +182,8 @@ def _blank(found: re.Match[str]) -> str:
 
 def _bare(block: Block, start: int, end: int) -> Iterator[Symbol]:
     for at, name, *around in _names_in(block.text[start:end]):
-        yield Symbol(name, block, start + at, start + at + len(name), "bare", *around)
+        if not _ACRONYM.fullmatch(name):
+            yield Symbol(name, block, start + at, start + at + len(name), "bare", *around)
 
 
 @lru_cache(maxsize=8192)

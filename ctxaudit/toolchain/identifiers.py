@@ -140,16 +140,20 @@ def defined_in(content: bytes, names: Set[str]) -> set[str]:
     return {(it[1] or it[2] or it[3]).decode() for it in in_code}
 
 
-def may_build(content: bytes, name: str) -> bool:
-    """Whether a string holds a start or an end of the name, as `f"on_{event}"` and `prefix="APP_"` do."""
-    pieces = []
-    for cut in (found.end() for found in re.finditer(r"_+|[a-z](?=[A-Z])", name)):
-        start, end = name[:cut], name[cut - (name[cut - 1] == "_") :]
-        joined = "" if start.endswith("_") else " +"
-        slots = ("{", "${", "#{", "%s", f'"{joined}', f"'{joined}")
-        pieces += [quote + start + slot for quote in _QUOTES for slot in slots]
-        pieces += [slot + end + quote for quote in _QUOTES for slot in ("}", "%s", '+ "', "+ '")]
-    return bool(pieces and Needles(pieces).found_in(content))
+def may_be_built(content: bytes, names: Set[str]) -> set[str]:
+    """Those of which a string holds a start or an end, as `f"on_{event}"` and `prefix="APP_"` do."""
+    pieces: dict[str, set[str]] = {}
+    for name in names:
+        for cut in (found.end() for found in re.finditer(r"_+|[a-z](?=[A-Z])", name)):
+            start, end = name[:cut], name[cut - (name[cut - 1] == "_") :]
+            joined = "" if start.endswith("_") else " +"
+            slots = ("{", "${", "#{", "%s", f'"{joined}', f"'{joined}")
+            starts = [quote + start + slot for quote in _QUOTES for slot in slots if start != "test_"]
+            ends = [slot + end + quote for quote in _QUOTES for slot in ("}", "%s", '+ "', "+ '")]
+            # Many a string ends in a word such as "Service".
+            for piece in starts + ends * (len(words_of(end)) > 1 or end[0] == "_"):
+                pieces.setdefault(piece, set()).add(name)
+    return {name for piece in Needles(pieces).found_in(content) for name in pieces[piece]}
 
 
 def _folded(content: bytes) -> bytes:

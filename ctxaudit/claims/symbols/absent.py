@@ -24,7 +24,7 @@ from ctxaudit.toolchain.identifiers import (
     folded,
     is_a_stem,
     is_code,
-    may_build,
+    may_be_built,
     sightings,
 )
 
@@ -100,9 +100,9 @@ def files_named(repo: Repo, block: Block, scope: str) -> list[str]:
     return found
 
 
-def may_be_built(facts: Facts, names: Set[str]) -> set[str]:
+def built(facts: Facts, names: Set[str]) -> set[str]:
     """Those that the project's code may put together at run time."""
-    return {name for name in names if may_build(_own_code(facts), name)}
+    return may_be_built(_own_code(facts), names) if names else set()
 
 
 def defined(facts: Facts, names: Set[str]) -> set[str]:

@@ -13,9 +13,9 @@ from ctxaudit.base.linear import load
 from ctxaudit.claims.symbols.absent import (
     Absence,
     absences,
+    built,
     defined,
     in_foreign_code,
-    may_be_built,
     mentioned,
 )
 from ctxaudit.claims.symbols.features import MENTION, Features, of_absence, of_mention, of_peers, peers
@@ -41,7 +41,7 @@ class Suspect(NamedTuple):
 
     @property
     def marks(self) -> set[str]:
-        return {name for name, value in (self.mention | self.evidence).items() if value >= 0.5}
+        return {name for name, value in (self.mention | self.evidence).items() if value > 0.5}
 
     @property
     def is_stale(self) -> bool:
@@ -50,10 +50,11 @@ class Suspect(NamedTuple):
 
     @property
     def least_chance(self) -> float:
-        """Samples often make names up, so they need more."""
+        """Samples make names up, and skills teach libraries, so without history they need more."""
         if self.marks >= _PROOF or self._is_claimed():
             return 0
-        return 0.8 if self.absence.symbol.block.kind == "code" and not self.past else 0.6
+        is_plain = "role:standing" in self.marks and "in:code" not in self.marks
+        return 0.55 if is_plain or self.past else 0.8
 
     @property
     def is_an_error(self) -> bool:
@@ -107,7 +108,7 @@ def cleared(facts: Facts, found: Sequence[Suspect]) -> set[str]:
     elsewhere = in_foreign_code(facts, {it.absence.symbol.name for it in found})
     unproven = {it.absence.symbol.name for it in found if not it.past} - elsewhere
     elsewhere |= {name for name in unproven if is_a_dependencys(facts.repo, name)}
-    return elsewhere | may_be_built(facts, unproven - elsewhere)
+    return elsewhere | built(facts, unproven - elsewhere)
 
 
 def _peers(suspect: Suspect) -> set[str]:
