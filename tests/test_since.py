@@ -57,6 +57,42 @@ def test_a_new_linter_setting_does_too(since):
     assert since(base, {".prettierrc": '{"singleQuote": false}'})[0] == [("linter-conflict", 1)]
 
 
+def _manifest(react, scripts=("test",)):
+    return json.dumps({"scripts": dict.fromkeys(scripts, "x"), "dependencies": {"react": react}}, indent=2)
+
+
+def test_an_update_of_versions_leaves_old_findings_old(since):
+    new, rest = since({**BASE, "package.json": _manifest("18.2.0")}, {"package.json": _manifest("18.3.1")})
+    assert (new, rest["fixed"], rest["old"]) == ([], [], 2)
+
+
+@pytest.mark.parametrize(("named", "expected"), [("3.11", (1, 0)), ("3.12", (0, 1))])
+def test_a_minor_update_can_still_outdate_a_version_or_mend_it(since, named, expected):
+    manifest = '[project]\nname = "shop"\nrequires-python = "=={}.*"\n'.format
+    base = {"AGENTS.md": f"- We use Python {named}.\n", "pyproject.toml": manifest("3.11"), "a.py": ""}
+    new, rest = since(base, {"pyproject.toml": manifest("3.12")})
+    assert (len(new), len(rest["fixed"])) == expected
+
+
+def test_a_script_that_goes_or_comes_with_an_update_is_noticed(since):
+    base = {**BASE, "package.json": _manifest("18.2.0", ("test", "lint"))}
+    base["CLAUDE.md"] += "- Then `npm run lint`.\n"
+    new, rest = since(base, {"package.json": _manifest("18.3.1", ("test", "gone"))})
+    assert (new, [it["line"] for it in rest["fixed"]]) == ([("stale-command", 6)], [4])
+
+
+def test_a_hook_that_can_no_longer_run_is_noticed(cli, tmp_path):
+    hook = {"matcher": "Bash", "hooks": [{"type": "command", "command": "$CLAUDE_PROJECT_DIR/stop.sh"}]}
+    settings = json.dumps({"hooks": {"PreToolUse": [hook]}})
+    write_files(tmp_path, {**BASE, ".claude/settings.json": settings, "stop.sh": "#!/bin/sh\nexit 2\n"})
+    (tmp_path / "stop.sh").chmod(0o755)
+    commit(tmp_path, {})
+    (tmp_path / "stop.sh").chmod(0o644)
+    git(tmp_path, "add", "stop.sh")
+    report = json.loads(cli(tmp_path, "--since", "HEAD", "--format", "json").out)
+    assert "unenforced-rule" in [it["rule"] for it in report["findings"]]
+
+
 def test_a_budget_overrun_is_worse_only_when_it_grows(since, cli, tmp_path):
     lines = [f"- Run `true` for case {n}.\n" for n in range(60)]
     base = {"CLAUDE.md": "".join(lines[:20]), ".ctxaudit.toml": "budgets.always-loaded-tokens = 50\n"}

@@ -2,10 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
+from types import MappingProxyType
 
 from ctxaudit.auditor.moved import as_before_the_move
 from ctxaudit.auditor.report import Report
@@ -21,24 +22,29 @@ from ctxaudit.repo.opening import open_repository
 
 
 def audit(
-    target: str | os.PathLike[str] | Repo = ".", config: Config | None = None, paths: Sequence[str] = ("",)
+    target: str | os.PathLike[str] | Repo = ".",
+    config: Config | None = None,
+    paths: Sequence[str] = ("",),
+    paths_by_check: Mapping[str, Sequence[str]] = MappingProxyType({}),
 ) -> Report:
     """Audit a folder or one file, or these `paths` of an open repository.
 
-    Without `config`, the repository's settings apply. Raises CtxauditError.
+    `paths_by_check` gives some checks fewer paths, or none. Without `config`, the repository's settings
+    apply. Raises CtxauditError.
     """
     if not isinstance(target, Repo):
         repo, path = open_repository(Path(target))
         return audit(repo, config, [path])
     facts = Facts(target, config or load_config(target), paths)
-    found = (
-        finding
-        for name in selected_checks(facts.config)
-        for finding in run_check(name, facts)
-        if facts.audits(finding.path) and facts.concerns(finding.path)
-    )
+    found = list[Finding]()
+    for name in selected_checks(facts.config):
+        asked = Facts(target, facts.config, paths_by_check[name]) if name in paths_by_check else facts
+        if asked.focus:
+            found += (
+                it for it in run_check(name, asked) if asked.audits(it.path) and asked.concerns(it.path)
+            )
     shown, suppressed = list[Finding](), list[Finding]()
-    for finding in sorted(_finished(as_before_the_move(facts, list(found))), key=worst_first):
+    for finding in sorted(_finished(as_before_the_move(facts, found)), key=worst_first):
         (suppressed if is_suppressed(facts, finding) else shown).append(finding)
     notices = [
         f"{path}:{comment.line}: this comment suppresses nothing: {comment.fault}"

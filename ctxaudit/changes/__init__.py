@@ -8,6 +8,7 @@ from ctxaudit.agents.registry import AGENT_NAMES
 from ctxaudit.auditor import audit, worst_first
 from ctxaudit.auditor.report import Comparison, Report, TokenChange
 from ctxaudit.changes.deletions import deletions
+from ctxaudit.changes.earlier import audit_of_base, edited_files
 from ctxaudit.changes.matching import is_about_old_text, is_worse, pair_findings
 from ctxaudit.changes.waivers import added_suppressions, base_config, changed_settings, waives_itself
 from ctxaudit.config import Config
@@ -21,7 +22,8 @@ __all__ = ["audit_since", "base_config"]
 
 def audit_since(present: Repo, base: Revision, config: Config, paths: Sequence[str] = ("",)) -> Report:
     """A report whose findings are those that are new or worse, with the rest in its `comparison`."""
-    before, after = (audit(view, config, paths) for view in (base, AsCloned(present, base.commit)))
+    after = audit(AsCloned(present, base.commit), config, paths)
+    before = audit_of_base(base, after, paths)
     _require_contents(base, before.files)
     earlier = pair_findings(before, after)
     worse = [f for f in after.findings if f in earlier and is_worse(earlier[f], f)]
@@ -31,7 +33,7 @@ def audit_since(present: Repo, base: Revision, config: Config, paths: Sequence[s
     new = [f for f in unseen if f in earlier or not is_about_old_text(before, after, f)]
     self_waived = [f for f in after.suppressed if f not in earlier and waives_itself(before, after, f)]
     news = {*new, *worse, *self_waived}
-    edited = tuple(_edited(before, after))
+    edited = tuple(edited_files(before.facts, after.facts))
     deleted = deletions(before, after, edited)
     # What a comment now hides is listed as a waiver, and a rule that is gone as deleted. Neither is fixed.
     remaining, gone = set(earlier.values()), {(deletion.path, deletion.line) for deletion in deleted}
@@ -73,10 +75,3 @@ def _token_changes(before: Report, after: Report) -> Iterator[TokenChange]:
         old, new = (load(report.facts.repo, agent, after.folder) for report in (before, after))
         if old.tokens or new.tokens:
             yield TokenChange(agent, new.title, old.tokens, new.tokens)
-
-
-def _edited(before: Report, after: Report) -> Iterator[str]:
-    both = set(before.files) & set(after.files)
-    for path in sorted({*before.files, *after.files}):
-        if path not in both or before.facts.repo.text(path) != after.facts.repo.text(path):
-            yield path

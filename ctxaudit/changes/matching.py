@@ -13,7 +13,7 @@ from ctxaudit.findings import SEVERITIES, Finding
 
 _VERDICTS_BY_HARM = ("partial", "unenforced", "contradicted")
 # These judge a stretch of text by its words, so only a change to that text can be blamed or praised.
-_ABOUT_A_STRETCH = ("overview-section", "task-specific-section", "diary-section", "generic-advice")
+ABOUT_A_STRETCH = ("overview-section", "task-specific-section", "diary-section", "generic-advice")
 _ABOUT_SIZE = ("token-budget", "context-truncated")
 _TOKENS_THAT_COUNT, _EXCESS_THAT_COUNTS, _GROWTH_THAT_ALWAYS_COUNTS = 50, 200, 500
 # Here another name is another fault, however alike the two lines are.
@@ -48,7 +48,7 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
                 pairs[finding] = twins.pop(0)
         old = [finding for twins in waiting.values() for finding in twins]
         new = [finding for finding in new if finding not in pairs]
-    for rules in (_ABOUT_A_STRETCH, ("duplicate-instruction",)):
+    for rules in (ABOUT_A_STRETCH, ("duplicate-instruction",)):
         pairs |= _rewritten_in_place(before, old, after, new, rules)
     taken = set(pairs.values())
     old, new = [f for f in old if f not in taken], [f for f in new if f not in pairs]
@@ -59,7 +59,7 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
 
 def is_worse(old: Finding, new: Finding) -> bool:
     growth = new.tokens - old.tokens
-    if new.rule in _ABOUT_A_STRETCH:
+    if new.rule in ABOUT_A_STRETCH:
         # Its level follows the budget, which other text may have broken.
         return new.severity != "note" and growth >= _growth_that_counts(old, _TOKENS_THAT_COUNT, 1 / 2)
     if old.severity != new.severity:
@@ -77,7 +77,7 @@ def _growth_that_counts(old: Finding, least: int, share: float) -> float:
 
 def is_about_old_text(other: Report, own: Report, finding: Finding) -> bool:
     """Whether it judges a stretch of `own` that `other` has too, word for word or nearly."""
-    if finding.rule not in _ABOUT_A_STRETCH:
+    if finding.rule not in ABOUT_A_STRETCH:
         return False
     lines = (own.facts.repo.text(finding.path) or "").split("\n")[finding.line - 1 : finding.end_line]
     known = _lines_in(other.facts, finding.path)

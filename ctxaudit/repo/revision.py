@@ -1,7 +1,8 @@
 """A repository as it was at one commit, read from git's objects with nothing checked out."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import sha1, sha256
 from pathlib import Path
 
 from ctxaudit.base.errors import Unreadable
@@ -34,6 +35,29 @@ class Revision(Repo):
     def close(self) -> None:
         """End the git processes now. A later read starts them again."""
         self._objects.close()
+
+    def has_the_layout_of(self, other: Repo) -> bool:
+        """Whether it has the same files, links and submodules, and the same modes where those were seen."""
+        links = (path for path, mode in self._modes.items() if mode == LINK_MODE)
+        return (
+            self.files == other.files
+            and self.submodules == other.submodules
+            and all(self._listing(it) == entries for it, entries in other._listings.items())
+            and all(self._executable(path) == other._executable(path) for path in other.consulted)
+            and all(self.resolve(path) == other.resolve(path) for path in links)
+        )
+
+    def differing(self, other: Repo, paths: Iterable[str]) -> Iterator[str]:
+        """Of files that both have: those with other contents. This commit's are known by their ids."""
+        digest = sha1 if len(self.commit) == len(NO_COMMIT) else sha256
+        for path in paths:
+            try:
+                content = other.read_bytes(path)
+            except Unreadable:
+                yield path
+                continue
+            if digest(b"blob %d\0%b" % (len(content), content)).hexdigest() != self._blobs[path]:
+                yield path
 
     def _entries(self, real_folder: str) -> Mapping[str, Kind]:
         return self._tree.get(real_folder, {})

@@ -100,6 +100,11 @@ class Repo(ABC):
         return self.index.ending_counts
 
     @cached_property
+    def consulted(self) -> set[str]:
+        """The files whose contents, size or mode were asked for so far."""
+        return set()
+
+    @cached_property
     def _listings(self) -> dict[str, Mapping[str, Kind]]:
         return {}
 
@@ -196,6 +201,7 @@ class Repo(ABC):
         if place[1] != "file":
             what = "a folder" if place[1] == "dir" else "a pipe, socket or device"
             raise Unreadable(path, f"is {what}, not a file", "Replace it with a regular file.")
+        self.consulted.add(place[0])
         return place[0]
 
     @fact
