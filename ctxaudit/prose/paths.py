@@ -32,6 +32,7 @@ _NAMED = re.compile(r"\.\w|file`")
 # In bold, as in "**lint.yml:** runs the linters". A name such as Node.js is a product's.
 _FILE_AS_A_LABEL = re.compile(r"(?m)^(?!\w+\.js\b)[\w-][\w.-]{0,80}\.[a-z]+(?=:\s| [-–—|(]|$)")
 _WINDOWS_FILE = r"(?:[\w-]+\\)+[\w-][\w.-]*\.\w+"
+_ARROW = re.compile(r"\s*(?:→|[-=]>)\s*`")
 _TEST_MARK = re.compile("^test_|_(?:test|spec)$")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:(?!\d)|//|www\.")
 
@@ -117,6 +118,11 @@ def parts_of(written: str) -> Parts | None:
     start: Start = "./" if opening["own"] else "@/" if opening[0] == "@/" else "/" if opening[0] else ""
     is_glob = "*" in rest and "<" not in rest and ("{" not in rest or "," in rest)
     return Parts(path, start, path != parts["path"], rest if is_glob else "")
+
+
+def leads_to_another(mention: PathMention) -> bool:
+    """Whether an arrow and more code follow it: an old name and its new one, or a file and its route."""
+    return bool(_ARROW.match(mention.block.text, mention.span[1]))
 
 
 def stands_for_any(mention: PathMention, real_folders: Container[str]) -> bool:

@@ -17,7 +17,8 @@ AUTHORED_EXTENSIONS = words(
 _OTHER_EXTENSIONS = words(
     """
     json jsonc json5 jsonl yaml yml toml ini cfg conf xml properties gradle csproj sln plist lock mod txt csv
-    html erb hbs j2 tmpl tpl template example sample sql prisma graphql gql ipynb cmake mk rules
+    html erb hbs j2 tmpl tpl template example sample sql prisma graphql gql ipynb cmake mk rules neon props
+    gemspec podspec xcstrings pkl
     """
 )
 _EXTENSIONS = AUTHORED_EXTENSIONS | _OTHER_EXTENSIONS
@@ -31,7 +32,7 @@ _CONFIG_NAMES = words(
     Dockerfile Makefile Justfile justfile Taskfile.yml mkdocs.yml .env.example .env.sample .env.template
     .nvmrc .eslintrc .eslintrc.js .eslintrc.cjs .eslintrc.json .prettierrc .prettierrc.js .prettierrc.json
     .flake8 .pylintrc .pre-commit-config.yaml .golangci.yml .golangci.yaml .rubocop.yml .clang-format
-    .gitlab-ci.yml .editorconfig
+    .gitlab-ci.yml .editorconfig phpstan.neon phpunit.xml .swiftlint.yml renovate.json codecov.yml
     """
 )
 _CONFIG_SCRIPT = re.compile(r"[a-z]+\.config\.[cm]?[jt]s")

@@ -306,6 +306,10 @@ def test_only_a_link_is_an_error_without_history(tmp_path):
         ("The manual is built from `apps/manual`.", ()),
         ("`macros/src/schema/` parses the attributes.", {"shop-macros/src/lib.rs": ""}),
         ("Clients are in `Shop.Core/Clients/`.", {"code/Shop.Core/Cart.cs": ""}),
+        ("Create handlers in `src/handlers/`.", ()),
+        ("Changes typically need to be made in all of these:\n\n- Rates (`src/tax/`)", ()),
+        ("## Adding a bank\n\n1. Add a method on `Bank` in `src/shop/bank.ts`.", ()),
+        ("Pages go out by `.github/workflows/pages.yml`.", {"kit/template/.github/workflows/pages.yml": ""}),
         ("## Style and naming\n\nKeep services under `src/shop/*.service.js`.", ()),
     ],
 )
@@ -320,6 +324,7 @@ def test_the_repository_bears_it_out(tmp_path, text, files):
         "## Adding a bank\n\n1. `src/shop/barclays.ts` declares the address.",
         "## Language\n\n- `UserProfile.ts` (correct)\n- `PerfilUsuario.ts` (incorrect)",
         "Port each page to `orbit/shop-manual` (the `src/pages/` folder).",
+        "The manual's source is at ../handbook/pages/index.md .",
         "Scenarios are in `docs/TC-XXX-*.md`.",
     ],
 )

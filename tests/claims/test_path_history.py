@@ -105,6 +105,20 @@ def test_a_banned_name_is_not_the_folder_that_once_bore_it(tmp_path, text):
     assert after(tmp_path, text, "rm", "-qr", "src/shop")[1] == []
 
 
+def test_a_folder_from_the_root_whose_name_another_still_has(tmp_path):
+    commit(tmp_path, {"shop/stock.ts": ""})
+    _, (finding,) = after(tmp_path, "Stock is counted in `/shop/`.", "rm", "-qr", "shop")
+    assert finding.severity == "warning"
+
+
+def test_one_of_a_series_that_was_real_when_the_line_was_written(tmp_path):
+    assert levels(tmp_path, "Modules available: `refund.ts`, `tax.ts`, etc.") == ["warning"]
+
+
+def test_an_old_name_that_leads_to_the_new_one(tmp_path):
+    assert levels(tmp_path, "Be brief.", "Layout follows: `src/shop/refund.ts` → `src/shop/tax.ts`.") == []
+
+
 def test_a_folder_of_templates_that_the_text_names(tmp_path):
     commit(tmp_path, {"web/templates/mail/receipt.html": ""})
     _, (finding,) = after(tmp_path, "Receipts are in `templates/mail/`.", "rm", "-qr", "web")

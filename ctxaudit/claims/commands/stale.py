@@ -49,6 +49,8 @@ def stale_commands(repo: Repo, document: Document, home: str) -> Iterator[Stale]
     for mention, absent in failing_mentions(repo, document, home):
         if _is_a_pattern(mention, absent) or (status := command_status(document, mention)) == "gone":
             continue
+        if mention.block.kind == "html" and mention.block.text.lstrip().startswith("<!--"):
+            continue
         if absent.kind == "file" and any(
             is_ignored(repo, join("", path)) for path in (absent.path, absent.name)
         ):

@@ -17,7 +17,7 @@ from ctxaudit.claims.paths.peers import is_entry, neighbours_of
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.documents import Section
-from ctxaudit.prose.paths import PathMention, paths_in
+from ctxaudit.prose.paths import PathMention, leads_to_another, paths_in
 from ctxaudit.prose.status import is_cited
 from ctxaudit.repo import file_names
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, USUAL_FOLDERS, extension
@@ -25,7 +25,7 @@ from ctxaudit.repo.paths import basename, parent
 from ctxaudit.toolchain.layout.successor import successor
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-LEAST_CHANCE = 0.5
+LEAST_CHANCE = 0.4
 FOR, AGAINST = "for: ", "against: "
 """The fit lets a sign that starts so count only that way."""
 CITED = f"{FOR}cited"
@@ -33,7 +33,7 @@ CITED = f"{FOR}cited"
 _BRANCH_PREFIXES = words(
     "feat feature fix bugfix hotfix chore refactor release docs test tests ci perf style"
 )
-_ONE_WORD = re.compile(r"[a-z]+\.\w+")
+_ONE_WORD = re.compile(r"[a-z]+\.[a-z.]+")
 _SEVERAL_WORDS = re.compile("[a-z][-_A-Z]")
 
 
@@ -116,7 +116,7 @@ def _against(view: Viewpoint, absent: Absent) -> dict[str, bool]:
         and _kind(mention) == "source"
         and bool(_ONE_WORD.fullmatch(path))
         and not absent.has_another_form(repo),
-        "lone name of a note": is_lone and file_names.is_a_note(path),
+        "lone name of a note": tie == "none" and is_lone and file_names.is_a_note(path),
         "name that every project has": tie != "rooted" and file_names.is_in_every_project(path),
         "only an ending": is_a_lone_file and path[0] in "._" and not file_names.is_tool_config(path),
         "starts with /": mention.start == "/",
@@ -129,6 +129,7 @@ def _against(view: Viewpoint, absent: Absent) -> dict[str, bool]:
         and block.kind != "heading",
         "file in a drawing": mention.form == "tree" and not mention.is_folder,
         "pattern": mention.is_folder and not mention.written.endswith("/") and tie != "rooted",
+        "leads to another name": leads_to_another(mention),
         "header": ending in ("h", "hpp") and place != path,
         "loaded on demand, and not rooted": not view.is_standing and tie in ("tail", "none", "drawn"),
         "no peer is real": peers.size > 1 and not peers.real and tie != "rooted",

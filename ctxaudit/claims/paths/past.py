@@ -3,10 +3,11 @@
 from itertools import islice
 
 from ctxaudit.claims.paths.mentions import place_of, status_of
+from ctxaudit.claims.paths.peers import is_in_a_real_series
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.claims.proof import Weight, commit_that_wrote, named_before, tells_of_no_absence, written_before
-from ctxaudit.prose.paths import PathMention, path_mentions
+from ctxaudit.prose.paths import PathMention, leads_to_another, path_mentions
 from ctxaudit.prose.status import hints_at_a_removal, is_conditional, is_in_doubt, is_indefinite
 from ctxaudit.repo import history, patterns
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
@@ -86,10 +87,12 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
             )
         # What the text has its reader make may have been made and removed since.
         is_specific = is_exact and (is_source or not is_lone) and not is_unsure
-        first = commit_that_wrote(repo, document, mention.line) if is_specific else None
+        may_be_meant = is_specific or (status != "planned" and is_in_a_real_series(repo, document, mention))
+        first = commit_that_wrote(repo, document, mention.line) if may_be_meant else None
         if first and history.had(repo, first, removal.path):
-            return "proof" if status == "example" or (status == "planned" and mention.is_folder) else "hint"
-    elif is_named_like_output(repo, mention.path):
+            is_plain = status == "example" or (status == "planned" and mention.is_folder)
+            return "proof" if is_specific and is_plain else "hint"
+    elif is_named_like_output(repo, mention.path) or leads_to_another(mention):
         return "harmless"
     elif is_exact and "/" in mention.written and status in ("present", "example"):
         if status == "present" and view.is_standing and tells_of_no_absence(*place):

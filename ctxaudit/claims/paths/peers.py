@@ -63,6 +63,11 @@ def neighbours_of(repo: Repo, document: Document, mention: PathMention) -> Peers
     return _first_of_items(repo, document, block.section, block.parent, mention.is_folder)
 
 
+def is_in_a_real_series(repo: Repo, document: Document, mention: PathMention) -> bool:
+    """Whether the words that it stands under also cover a real path: "`a`, `b` or `c`"."""
+    return _gather(repo, _series_with(document, mention)).real > 0
+
+
 def listed_in(view: Viewpoint, mention: PathMention) -> str | None:
     """The folder whose contents it is listed among: one that is named above it, or that has most of them."""
     repo = view.repo

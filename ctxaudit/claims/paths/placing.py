@@ -8,7 +8,8 @@ from ctxaudit.claims.paths.peers import is_entry, listed_in
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.prose.paths import PathMention
 from ctxaudit.repo import Repo
-from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, extension
+from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, extension, is_tool_config
+from ctxaudit.repo.ignore import is_own
 from ctxaudit.repo.paths import basename, escapes, is_within, join, parent
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.successor import successor
@@ -26,7 +27,7 @@ class Absent(NamedTuple):
     """From the root. A path that no folder ties down stays as written."""
     tie: Tie
     is_real_elsewhere: bool = False
-    """Whether only its list shows that a real path with this tail is not the one meant."""
+    """Whether only its list or its start shows that a real path with this tail is not the one meant."""
 
     def has_another_form(self, repo: Repo) -> bool:
         """Whether it is real but for its capitals, or as a package, as a file, or with `src/` moved down."""
@@ -51,7 +52,10 @@ def absence(view: Viewpoint, mention: PathMention) -> Absent | None:
         return _linked(view, mention)
     if mention.path.startswith(".."):
         above = join(view.home, mention.path)
-        return None if escapes(above) or not above else Absent(mention, above, "rooted")
+        is_placed = parent(above) and view.repo.is_dir(parent(above))
+        return (
+            None if escapes(above) or not above else Absent(mention, above, "rooted" if is_placed else "none")
+        )
     completed = lookup.completed(view.repo, mention.path)
     if mention.start == "@/":
         return Absent(mention, completed, "alias" if lookup.has_root_alias(view.repo) else "none")
@@ -89,7 +93,9 @@ def has_another_reading(view: Viewpoint, absent: Absent) -> bool:
     if absent.has_another_form(repo):
         return not view.is_standing and tie != "rooted"
     tails = lookup.folders_ending_with if mention.is_folder else lookup.ending_with
-    if is_real_elsewhere or tails(repo, mention.tail):
+    # A template's file is not the one that a path from the root means.
+    short_for = (real for real in tails(repo, mention.tail) if tie != "rooted" or is_own(real))
+    if is_real_elsewhere or any(short_for):
         return True
     return tie != "rooted" and (
         lookup.abbreviates(repo, path, mention.is_folder) or _is_given_in_full(view, path)
@@ -97,11 +103,14 @@ def has_another_reading(view: Viewpoint, absent: Absent) -> bool:
 
 
 def _is_shaped_like_something_else(mention: PathMention, is_loose: bool) -> bool:
-    """A route, a place in the system, a symbol (`pkg/log.Info`), or what some program is given."""
+    """A route, a place in the system or beside the clone, a symbol (`pkg/log.Info`), or a program's data."""
     first = mention.path.partition("/")[0]
     if mention.form == "link" and not is_loose:
         return False
     if mention.form == "argument" or (first in _SYSTEM_ROOTS and mention.start == "/"):
+        return True
+    is_data = mention.is_file and not (extension(first) in AUTHORED_EXTENSIONS or is_tool_config(first))
+    if is_loose and (first == ".." or (is_data and first == mention.path)):
         return True
     is_unplaced = is_loose and bool(mention.start or first not in CODE_ROOTS)
     return not mention.is_closed and (is_unplaced or "." in basename(mention.path)[1:])
@@ -115,19 +124,15 @@ def _is_given_in_full(view: Viewpoint, path: str) -> bool:
 
 
 def _misplaced(view: Viewpoint, mention: PathMention) -> Absent | None:
-    """An entry among a folder's contents, which only other folders have."""
-    if (
-        mention.glob
-        or mention.start
-        or mention.form == "link"
-        or "/" in mention.path
-        or not is_entry(mention)
-    ):
+    """A real name that is not in the folder that it is listed under, or that `/` or `./` selects."""
+    if mention.form == "link" or "/" in mention.path:
         return None
-    if (folder := listed_in(view, mention)) is None:
+    if mention.start in ("/", "./") and mention.is_closed:
+        is_there = any(map(view.repo.exists, view.places(mention)))
+        return None if is_there else Absent(mention, join(view.file.scope, mention.path), "rooted", True)
+    if mention.glob or not is_entry(mention) or (folder := listed_in(view, mention)) is None:
         return None
-    place = join(folder, mention.path)
-    if view.repo.tracks(place) or view.repo.exists(place):
+    if view.repo.tracks(place := join(folder, mention.path)) or view.repo.exists(place):
         return None
     alike = lookup.ending_with(view.repo, mention.path)
     return None if parent(place) in map(parent, alike) else Absent(mention, place, "listed", True)

@@ -3,15 +3,23 @@
 from collections.abc import Sequence
 
 from ctxaudit.claims.paths.mentions import is_made_by_a_command, place_of, status_of
-from ctxaudit.claims.paths.peers import is_entry
+from ctxaudit.claims.paths.peers import neighbours_of
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.prose.paths import PathMention, paths_in, stands_for_any
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.reading import Clause
-from ctxaudit.prose.status import is_a_destination, is_cited, is_conditional, is_in_a_recipe, is_in_doubt
+from ctxaudit.prose.status import (
+    hints_at_a_removal,
+    is_a_destination,
+    is_cited,
+    is_conditional,
+    is_in_a_recipe,
+    is_in_doubt,
+)
 from ctxaudit.repo.file_names import CODE_ROOTS
 from ctxaudit.repo.paths import is_within
+from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.successor import successor
 
 
@@ -23,13 +31,13 @@ def is_asserted(view: Viewpoint, absent: Absent, others: Sequence[Absent]) -> bo
     status, (clause, span) = status_of(document, mention), place_of(document, mention)
     if status == "hypothetical" and view.has_changed_ending(mention):
         return not is_conditional(clause, span) and clause.force != "ban"
-    if status == "example" and is_entry(mention):
-        # A list of a folder's files, which happen to be called examples.
-        return absent.tie == "listed"
-    if status != "present" or (mention.form != "link" and is_in_doubt(clause, span)):
-        return False
-    may_be_made_up = mention.form != "link" and mention.is_file and not is_cited(clause, span)
-    if may_be_made_up and is_in_a_recipe(clause) and not successor(view.repo, absent.place):
+    if status == "present":
+        is_said = mention.form == "link" or not _may_be_made_up(view, absent)
+    elif status == "example":
+        is_said = _is_only_called_an_example(view, absent, clause)
+    else:
+        is_said = _is_a_home_for_code(view, mention)
+    if not is_said:
         return False
     if stands_for_any(mention, view.repo.folders_by_name) or _follows_a_repository(view, mention, clause):
         return False
@@ -53,9 +61,40 @@ def _follows_a_repository(view: Viewpoint, mention: PathMention, clause: Clause)
     return False
 
 
+def _may_be_made_up(view: Viewpoint, absent: Absent) -> bool:
+    """Whether a hint or a heading suggests so, and no real path near it shows otherwise."""
+    repo, mention, is_rooted = view.repo, absent.mention, absent.tie == "rooted"
+    clause, span = place_of(view.document, mention)
+    if is_in_doubt(clause, span):
+        has_moved = is_rooted and lookup.abbreviates(repo, mention.path, mention.is_folder)
+        return not has_moved or hints_at_a_removal(clause, span)
+    if not mention.is_file or is_cited(clause, span) or not is_in_a_recipe(clause):
+        return False
+    is_a_step = is_rooted and is_a_destination(clause, span)
+    return not (is_a_step or successor(repo, absent.place))
+
+
+def _is_only_called_an_example(view: Viewpoint, absent: Absent, clause: Clause) -> bool:
+    """A link's label or a list of a folder's files may speak of examples, and steps may show real files."""
+    mention = absent.mention
+    if mention.form == "link":
+        return (
+            clause.text.strip(" .:") == mention.block.text[slice(*mention.span)] and clause.governor is clause
+        )
+    is_inherited = clause.governor.block is not mention.block
+    is_placed = absent.tie == "listed" or (absent.tie == "rooted" and is_inherited)
+    return is_placed and neighbours_of(view.repo, view.document, mention).is_mostly_real
+
+
+def _is_a_home_for_code(view: Viewpoint, mention: PathMention) -> bool:
+    """An order to "create handlers in `src/handlers/`" does not say that the folder is yet to be made."""
+    is_for_code = mention.is_folder and mention.path.partition("/")[0] in CODE_ROOTS - {"docs"}
+    is_planned = is_for_code and status_of(view.document, mention) == "planned"
+    return is_planned and is_a_destination(*place_of(view.document, mention))
+
+
 def _explains(view: Viewpoint, other: PathMention, mention: PathMention) -> bool:
     status = status_of(view.document, other)
-    if status == "planned" and other.is_folder and other.path.partition("/")[0] in CODE_ROOTS - {"docs"}:
-        # "Create handlers in `src/handlers/`" does not say that the folder is yet to be made.
-        return not is_a_destination(*place_of(view.document, other))
-    return status not in ("present", "example") and (status != "hypothetical" or other.path == mention.path)
+    if status in ("present", "example") or _is_a_home_for_code(view, other):
+        return False
+    return status != "hypothetical" or other.path == mention.path

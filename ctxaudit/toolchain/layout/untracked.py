@@ -14,6 +14,7 @@ _MADE_FOLDERS = words(
     .git node_modules vendor venv .venv site-packages __pycache__ dist build target out output outputs obj
     coverage htmlcov tmp .tmp temp cache .cache logs generated __generated__ gen .next .nuxt .output
     .svelte-kit worktrees .worktrees memory agent-memory uploads artifacts reports results screenshots backups
+    media staticfiles
     """
 )
 _MADE_NAME_PARTS = words("local generated gen g pb min lock secret secrets credentials override")
