@@ -13,6 +13,7 @@ from ctxaudit.base.scanning import beyond_ascii
 ENGLISH = "en"
 _FOLDER = Path(__file__).parent
 _SHORTEST_STEM = 3
+_MOST_WORDS_PER_TELLTALE = 30
 
 
 @cache
@@ -114,8 +115,15 @@ def _telltales() -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for language, listed in data_file("lexicon", ENGLISH)["telltales"].items():
         for word in listed.split():
-            found.setdefault(word, []).append(language)
+            found.setdefault(word.rpartition("+")[2], []).append(language)
     return found
+
+
+@cache
+def _companions() -> dict[str, str]:
+    """The telltales that count only beside another word, each with that word."""
+    listed = " ".join(data_file("lexicon", ENGLISH)["telltales"].values()).split()
+    return {word: companion for companion, _, word in (it.partition("+") for it in listed) if word}
 
 
 @cache
@@ -139,9 +147,10 @@ def latin_language(words: Collection[str], default: str) -> str:
     """The language with most of its telltale words among these, or else with most of them in its lexicon."""
     votes = {default: 0}
     for word in words:
-        for language in languages_shown_by(word):
+        for language in languages_shown_by(word) if _companions().get(word, word) in words else ():
             votes[language] = votes.get(language, 0) + 1
-    most = max(votes.values())
+    if (most := max(votes.values())) * _MOST_WORDS_PER_TELLTALE < len(words):
+        return default
     leading = [language for language, count in votes.items() if count == most]
     if default in leading or ENGLISH in leading or len(leading) == 1:
         return next(language for language in (default, ENGLISH, *leading) if language in leading)

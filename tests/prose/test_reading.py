@@ -229,3 +229,19 @@ def test_any_text_is_read_whole(text):
         starts = [sentence.start for sentence in sentences_of(document, block)]
         assert starts == sorted(starts)
     assert all(rule.line <= rule.end_line for rule in rules_in(document))
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Logging uses `pino`", "en"),
+        ("Host OS: Debian", "en"),
+        ("DoS protection", "en"),
+        ("solo project, main only", "en"),
+        (" ".join(["se", *(f"option{'x' * n}" for n in range(40))]), "en"),
+        ("No uses `var`", "es"),
+        ("Nunca hagas push", "es"),
+    ],
+)
+def test_one_word_that_english_has_too_shows_no_other_language(text, language):
+    assert tokenise(text).language == language
