@@ -55,7 +55,7 @@ def finding_on(
         path=text.file.path,
         line=passage.line,
         end_line=passage.end_line,
-        message=f'"{passage.title}" {fault}' if passage.title else f"The opening text {fault}",
+        message=f"{passage.name} {fault}",
         fix=f"{fix}.",
         evidence=tuple(evidence),
         identity=passage.title,

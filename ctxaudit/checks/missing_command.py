@@ -7,8 +7,9 @@ it is a note, and only for the tests or in a file that gives no check at all.
 Paste the suggested line into the root context file, or point to a document that has it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ctxaudit.base.messages import count
 from ctxaudit.checks._commands import root_document, standing_documents
 from ctxaudit.claims.commands.given import (
     forbids,
@@ -24,6 +25,7 @@ from ctxaudit.repo.paths import is_within
 from ctxaudit.toolchain.tasks.preparing import full_setup, may_take_more_than_an_install
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS, Subject
+from ctxaudit.toolchain.tasks.suites import files_with_tests
 
 _SOURCES = {"ci": "CI runs", "task": "defines", "script": "is run as", "convention": "implies"}
 
@@ -33,9 +35,13 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     repo, standing = facts.repo, standing_documents(facts)
     given = {subject for source in standing for subject in given_subjects(repo, source, "")}
+    if "test" not in given and not real_command(repo, "test"):
+        yield from _tests_with_no_command(facts, root)
     for subject in SUBJECTS:
         real = _setup_in_doubt(facts, subject) if subject in given else _needed(facts, subject)
-        if not real or f"`{real.line}`" in root.text or _is_given_in_its_folders(facts, real):
+        if not real or f"`{real.line}`" in root.text:
+            continue
+        if _is_given_around(facts, subject, [part.call.folder for part in real.parts]):
             continue
         # A file that gives its checks has left the obvious commands out on purpose.
         if not real.obstacle and subject != "test" and given.intersection(CHECKS):
@@ -44,6 +50,26 @@ def check(facts: Facts) -> Iterator[Finding]:
             continue
         if not any(is_given_behind_a_pointer(repo, source, subject) for source in standing):
             yield _finding(root, real)
+
+
+def _tests_with_no_command(facts: Facts, root: Document) -> Iterator[Finding]:
+    """Nothing in the repository shows how they are run, so an agent has no way to find out."""
+    repo, paths = facts.repo, files_with_tests(facts.repo)
+    if not paths or any(is_given_behind_a_pointer(repo, it, "test") for it in standing_documents(facts)):
+        return
+    if not _is_given_around(facts, "test", paths):
+        yield Finding(
+            rule="missing-command",
+            severity="note",
+            path=root.path,
+            line=1,
+            end_line=1,
+            message="No test command is given, and no task or CI job shows one",
+            fix="Add a line with the command that runs the tests.",
+            evidence=(Evidence(paths[0], None, f"holds tests ({count(len(paths), 'such file')} in all)"),),
+            identity="test",
+            subject="test",
+        )
 
 
 def _needed(facts: Facts, subject: Subject) -> RealCommand | None:
@@ -61,11 +87,12 @@ def _setup_in_doubt(facts: Facts, subject: Subject) -> RealCommand | None:
     return real if real and real.obstacle and not installs_itself(real, standing) else None
 
 
-def _is_given_in_its_folders(facts: Facts, real: RealCommand) -> bool:
+def _is_given_around(facts: Facts, subject: Subject, places: Sequence[str]) -> bool:
+    """By the context file of a folder that holds one of them."""
     return any(
-        real.subject in given_subjects(facts.repo, parsed, file.scope)
+        subject in given_subjects(facts.repo, parsed, file.scope)
         for file, parsed in facts.documents("instructions", "rule")
-        if file.scope and any(is_within(part.call.folder, file.scope) for part in real.parts)
+        if file.scope and any(is_within(place, file.scope) for place in places)
     )
 
 

@@ -25,6 +25,7 @@ _ANGLED = re.compile(r"<[^\s<>][^<>]{0,60}(?<! )>")
 _FIRST_WORD = re.compile(r"\(? ?(?:\w+=(?:\"[^\"]*\"|'[^']*'|\S*) +){0,12}(\S+)( +\S)?")
 _HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?(\w+)")
 _COMMENT = re.compile(r"\s(?:#|//\s|[—–→←]|-\s|->\s)")
+_QUOTED = re.compile(r'(?<!\w)["“]([\w./][^"“”`\n]{1,200})["”]')
 _IN_A_COMMAND = frozenset(" \t/\\(")
 _PROMPTS = ("$ ", "> ", "% ")
 _SCRIPT_PREFIXES = ("./", "../", ".\\", "bin/", "script/", "vendor/bin/", ".venv/bin/", "venv/bin/")
@@ -68,6 +69,15 @@ def mentions_in(document: Document, block: Block) -> Sequence[Mention]:
         if not is_a_name and (text := _command_in_span(span.text)):
             found += _parse(text, span.line, span.line, block, span)
     return found if block.spans or block.kind == "heading" else list(_in_bare_text(block))
+
+
+def quoted_mentions(document: Document) -> Iterator[Mention]:
+    """Commands between quotation marks, which are too unsure to be reported when they fail."""
+    for block in document.blocks:
+        if block.kind != "code" and ('"' in block.text or "“" in block.text):
+            for text in filter(_is_command, _QUOTED.findall(block.text)):
+                if text.partition(" ")[0] not in ENGLISH:
+                    yield from _parse(text, block.line, block.end_line, block, None)
 
 
 def clause_of(document: Document, mention: Mention) -> Clause:

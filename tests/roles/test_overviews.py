@@ -137,7 +137,7 @@ def test_subsections_merge_unless_one_guides(tmp_path):
     rules = (
         "\n### Money\n\nAlways round down, and never keep a price as a float, because the bank rejects it.\n"
     )
-    assert [finding.line for finding in found(tmp_path / "b", parts + rules)] == [3, 11]
+    assert [(it.line, it.end_line) for it in found(tmp_path / "b", parts + rules)] == [(3, 17)]
 
 
 @pytest.mark.parametrize(
@@ -170,3 +170,13 @@ def test_a_section_is_likelier_an_overview_amid_description_than_amid_rules(tmp_
         return roles.chance_in_its_chapter(baskets, "overview") - roles.section_chance(baskets, "overview")
 
     assert chance(LIST) > 0 > chance("- Never log a card number.\n- Always run the tests first.\n")
+
+
+def test_short_sections_side_by_side_are_judged_together(tmp_path):
+    parts = "".join(f"### {name}\n\n- `src/{name}/`: {gloss}\n\n" for name, gloss in PARTS.items())
+    rules = (
+        "### Rules\n\n" + "- Never import a worker from a view, and always ask before you add a table.\n" * 4
+    )
+    (finding,) = found(tmp_path, f"## Architecture\n\n{parts}{rules}")
+    assert finding.message.startswith('The text under "api" to "billing" ')
+    assert finding.end_line < parts.count("\n") + 3

@@ -322,3 +322,38 @@ def test_a_check_counts_however_it_is_reached(tmp_path, text, files):
     files = files | {"api/a.py": ""} | workflow("cd api && mypy .")
     assert "typecheck" in missing(tmp_path / "silent", files)
     assert "typecheck" not in missing(tmp_path / "given", files, text)
+
+
+def test_tests_that_nothing_runs_are_reported_without_a_line(tmp_path):
+    files = {"DockTests/BerthTests.swift": "", "DockTests/TideTests.swift": ""}
+    found = missing(tmp_path / "silent", files)["test"]
+    assert (found.severity, found.addition) == ("note", None)
+    assert found.evidence[0].path == "DockTests/BerthTests.swift"
+    assert not missing(tmp_path / "given", files, "`xcodebuild test -scheme Dock`")
+    assert not missing(tmp_path / "script", {"test_connection.py": ""})
+
+
+def test_a_command_between_quotation_marks_is_given(tmp_path):
+    assert "test" not in missing(tmp_path, WEB, 'Before a commit, run "npm test -- cart".')
+
+
+@pytest.mark.parametrize(("checkout", "is_missing"), [({}, False), ({"path": "demo"}, True)])
+def test_steps_in_another_repository_say_nothing_of_this_one(tmp_path, checkout, is_missing):
+    other = {"uses": "actions/checkout@v4", "with": {"repository": "acme/demo", **checkout}}
+    assert ("test" in missing(tmp_path, PYTHON | workflow(other, "pytest"))) == is_missing
+
+
+@pytest.mark.parametrize(("step", "subject"), [("xcodebuild -version", "build"), ("./gradlew check", "lint")])
+def test_what_ci_runs_without_doing_the_subject(tmp_path, step, subject):
+    assert subject not in missing(tmp_path, workflow(step))
+
+
+@pytest.mark.parametrize(
+    ("files", "subject"),
+    [
+        (workflow("cargo clippy --workspace --exclude shell"), "lint"),
+        ({"justfile": "setup:\n  npm install\n  cd web && npm install\n", "web/package.json": "{}"}, "setup"),
+    ],
+)
+def test_what_an_agent_would_not_guess(tmp_path, files, subject):
+    assert missing(tmp_path, files)[subject].severity == "warning"

@@ -1,13 +1,14 @@
 """The subjects for which a document gives a command."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.commands.placing import absence, call_of
 from ctxaudit.documents import Document, document
 from ctxaudit.prose import purposes
-from ctxaudit.prose.commands import Mention, clause_of, mentions
+from ctxaudit.prose.commands import Mention, clause_of, mentions, quoted_mentions
 from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.reading import clause_at
 from ctxaudit.prose.status import is_cited
@@ -62,7 +63,7 @@ def giving_mentions(repo: Repo, source: Document, home: str) -> list[tuple[Menti
 def _runnable(repo: Repo, source: Document, home: str) -> Iterator[Mention]:
     """A command that one line repeats counts once."""
     seen = set()
-    for mention in mentions(source):
+    for mention in chain(mentions(source), quoted_mentions(source)):
         key = (mention.line, mention.command.words, mention.entered)
         program = launched(Call(mention.command.words, home)).program
         if key not in seen and program not in _PLUMBING:

@@ -48,6 +48,7 @@ _LASTING_ACTS = frozenset(
         docker push, terraform apply, terraform destroy, tofu apply, tofu destroy, pulumi up
     """)
 )
+_ASKING_OPTIONS = words("--version -version --help --list -list --list-sessions -showsdks -downloadPlatform")
 _SELECTING_OPTIONS = {
     "cargo": ("-p", "--package", "--exclude"),
     "npm": ("-w", "--workspace"),
@@ -111,9 +112,8 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
     call = candidate.call
     if not can_be_pasted(f"{call.folder} {candidate.text}") or not repo.is_dir(call.folder):
         return False
-    if launched(call).program in ("nox", "tox") and {"-l", "--list", "--list-sessions"}.intersection(
-        call.words
-    ):
+    lists = launched(call).program in ("nox", "tox") and "-l" in call.words
+    if lists or not _ASKING_OPTIONS.isdisjoint(call.words):
         return False
     if candidate.subject == "test" and candidate.source != "ci" and not _may_have_tests(repo, call):
         return False
@@ -167,6 +167,8 @@ def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
     by_tool = subjects_of_tool(call)
     if "-DskipTests" in call.words:
         by_tool = [subject for subject in by_tool if subject != "test"]
+    if "test" in by_tool and "lint" in by_tool:
+        by_tool = [subject for subject in by_tool if subject != "lint"]  # `gradle check` may have no linter.
     if by_tool == ["setup"]:
         return [("setup", not _is_partial(call))] if installs_the_project(call) else []
     if by_tool:

@@ -72,6 +72,8 @@ def _at_root(text: str) -> Call:
 
 def _does_more_than_install(repo: Repo, call: Call) -> bool:
     steps = [step.call for step in follow(repo, call)[1:] if step.call.program != "echo"]
+    if len({step.folder for step in steps if installs_the_project(step)}) > 1:
+        return True
     if call.program in node.PROGRAMS and "setup" in name_words(call.words[-1]):
         return not all(map(installs_the_project, steps))
     return any(_PREPARING_WORDS.intersection(name_words(" ".join(step.words))) for step in steps)

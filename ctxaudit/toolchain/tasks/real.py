@@ -32,11 +32,13 @@ _USUAL_NAMES: dict[Subject, frozenset[str]] = {
 }
 _LABELS = {"setup": "Set up", "typecheck": "Type-check"}
 _USUAL_RUNNERS = words("npm pnpm yarn bun make just composer deno rake mix")
-# An agent looks for these behind a package script, and does not run them itself.
-_BEHIND_SCRIPTS = words("jest vitest mocha ava playwright cypress webpack rollup tsup tsdown esbuild node")
+# An agent looks for these behind a task, and does not run them itself.
+_BEHIND_TASKS = words(
+    "jest vitest mocha ava playwright cypress webpack rollup tsup tsdown esbuild node dialyzer"
+)
 _TELLING_OPTIONS = words("""
     --config --config-file --project --directory --manifest-path --prefix -tags --tags --features --ds
-    --settings --rootdir
+    --settings --rootdir --exclude --standard
 """)
 _EXPORT = re.compile(r"^\s{0,20}export \w+=", re.MULTILINE)
 _SOURCE_ORDER = ("ci", "task", "script", "convention")
@@ -157,7 +159,9 @@ def _obstacle(repo: Repo, candidate: Candidate) -> str | None:
         if candidate.subject in subjects_of_tool(step.call)
     ]
     plain = [
-        call for call in tools if not _obstacle_to_tool(repo, call) and call.program not in _BEHIND_SCRIPTS
+        call
+        for call in tools
+        if not _obstacle_to_tool(repo, call) and _BEHIND_TASKS.isdisjoint((call.program, *call.words[1:2]))
     ]
     # In a Node project the guess is a script of the usual name, whichever tool it would call.
     is_oddly_named = candidate.call.program in node.PROGRAMS and candidate.subject in (

@@ -31,8 +31,12 @@ def steps(repo: Repo) -> Iterator[Step]:
 def _job_steps(repo: Repo, workflow_path: str, workflow: Any, job: Any) -> Iterator[Step]:
     keys = ("defaults", "run", "working-directory")
     default_folder = strings(job, *keys) or strings(workflow, *keys)
+    is_elsewhere = False
     for path, step in _with_local_actions(repo, workflow_path, dig(job, "steps")):
-        for script in strings(step, "run"):
+        if "actions/checkout" in "".join(strings(step, "uses")) and not dig(step, "with", "path"):
+            # What a job runs in a checkout of another repository says nothing of this one.
+            is_elsewhere = any("$" not in name for name in strings(step, "with", "repository"))
+        for script in () if is_elsewhere else strings(step, "run"):
             folders = strings(step, "working-directory") or (default_folder if path == workflow_path else [])
             yield Step(
                 script=_EXPRESSION.sub("$EXPRESSION", script),
