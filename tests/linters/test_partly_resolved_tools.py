@@ -48,7 +48,11 @@ ALLOWED = "[lints.clippy]\nunwrap_used = 'allow'"
 HOOKS = "repos: [{repo: local, hooks: [{id: trailing-whitespace, exclude: %s}]}]"
 BANS = {"a.csproj": "BannedApiAnalyzers", "BannedSymbols.txt": "P:System.DateTime.Now; Ask the clock"}
 ALLMAN = "csharp_new_line_before_open_brace = "
+CASTS = {"analysis_options.yaml": "analyzer: {language: {strict-casts: true}}"}
 CASES = [
+    ("go", "No magic numbers", {".github/.golangci.yml": "linters: {enable: [mnd]}"}, True),
+    ("dart", "The analysis has strict-casts on", CASTS, True),
+    ("dart", "Suppress strict-casts in generated code", CASTS, False),
     ("python", "**Why:** there is no logger, so a bare `except` is never noticed", {"ruff.toml": ""}, False),
     ("python", "Checks import order", {"ruff.toml": "lint.select = ['I']"}, False),
     ("csharp", "Never use `DateTime.Now`", BANS, True),

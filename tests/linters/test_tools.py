@@ -351,7 +351,8 @@ KEYS = sorted(
     path plugins categories linters settings enable repos hooks id args Enabled inherit_from include
     includes indent max-len quotes naming-convention no-restricted-imports semi useTabs preset style
     level eslintConfig prettier assist actions domains exclusions presets issues AllCops Include analyzer
-    BasedOnStyle Language extend included line_length
+    BasedOnStyle Language extend included line_length Checks CheckOptions key value active MaxLineLength
+    maxLineLength language
 """)
 )
 DATA = st.recursive(
@@ -363,7 +364,7 @@ CONFIGS = sorted(
     words("""
     .prettierrc .oxfmtrc.json biome.json .eslintrc.json .oxlintrc.json tsconfig.json package.json
     pint.json pyrightconfig.json .golangci.yml .rubocop.yml .clang-format .swift-format
-    .swiftlint.yml analysis_options.yaml .pre-commit-config.yaml
+    .swiftlint.yml analysis_options.yaml .pre-commit-config.yaml .clang-tidy detekt.yml .credo.exs phpcs.xml
 """)
 )
 
@@ -415,6 +416,7 @@ def test_a_name_nearby_limits_a_rule_only_when_it_is_about_the_rule(tmp_path, te
     assert len(audit(repo_with(tmp_path, {"AGENTS.md": text, **files}), CHECKS).findings) == count
 
 
+NO_LAYOUT = "@vue/eslint-config-prettier/skip-formatting"
 VITE = "import { defineConfig } from 'vite-plus'; export default defineConfig(%s)"
 
 
@@ -423,6 +425,8 @@ VITE = "import { defineConfig } from 'vite-plus'; export default defineConfig(%s
     [
         ("No semicolons", {"vite.config.ts": VITE % "{fmt: {semi: false}}"}, "cut"),
         ("No semicolons", {"vite.config.ts": VITE % "{}"}, ""),
+        (NO_ANY, flat("import nuxt from './.nuxt/eslint.config.mjs'; export default nuxt()"), "cut"),
+        (NO_ANY, flat(f"import off from '{NO_LAYOUT}'; export default [ts.configs.recommended, off]"), "cut"),
         ("No `console.log`", {"vite.config.ts": VITE % "{lint: {rules: {'no-console': 'error'}}}"}, "cut"),
         (
             "No semicolons",

@@ -55,7 +55,7 @@ def rules_in(
     """One for an item or a row. A paragraph that says more has one for each line with a demand.
 
     With `may_cite`, a block with no phrase of a topic is still read for the names of lint rules.
-    `label` is such a name, under which the whole block stands.
+    `label` is such a name, under which the whole block stands, or which it gives as plain text.
     """
     is_only_a_link = any(link.label == block.text for link in block.links)
     if block.kind not in ("paragraph", "item", "row") or is_only_a_link:

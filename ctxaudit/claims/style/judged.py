@@ -10,7 +10,7 @@ from ctxaudit.claims.provenance import describes_this_repository
 from ctxaudit.claims.style.demands import Demand, StyleRule, rules_in
 from ctxaudit.claims.style.enforcement import Enforcement, enforcement_of, glanced_settings, known_to_tools
 from ctxaudit.claims.style.phrases import name_in, topics_named
-from ctxaudit.claims.style.rule_names import label_of, may_spell_out
+from ctxaudit.claims.style.rule_names import bare_name_in, label_of, may_spell_out
 from ctxaudit.claims.style.surroundings import lists_style_rules
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.structure import COLONS
@@ -62,15 +62,16 @@ def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRul
     worded, (topics, names) = blocks_with(document, rules("style")), known_to_tools(repo, reach)
     lead_ins: dict[Block, Sequence[Demand]] = {}
     for block in document.blocks:
+        is_on_style = lists_style_rules(document, block)
         may_cite = bool(names) and (
             any(name_in(span.text) in names for span in block.spans)
-            or (lists_style_rules(document, block) and may_spell_out(block.text, names))
+            or (is_on_style and may_spell_out(block.text, names))
         )
         label = label_of(block.text) if names and block.kind in ("item", "row") else None
-        label = label if label in names else None
+        label = label if label in names else bare_name_in(block.text, names) if is_on_style else None
         is_worded = block in worded and (
-            any(not topics.isdisjoint(topics_named(name)) for name in worded[block])
-            or lists_style_rules(document, block)
+            is_on_style
+            or any(not topics.isdisjoint(topics_named(name)) for name in worded[block])
             or any(span.text.endswith("/") for span in block.spans)
         )
         found: Sequence[StyleRule] = ()

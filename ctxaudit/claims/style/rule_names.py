@@ -12,6 +12,7 @@ from ctxaudit.claims.style.vocabulary import vocabulary
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME = r"`?([\w@][\w@/.-]*(?:::\w+)?)`?"
 _LABEL, _TAG = re.compile(rf"{_NAME}(?:: | [-–—|] )"), re.compile(rf"\({_NAME}\)\.?$")
+_COMPOUND = re.compile(r"(?<![\w`/.-])[a-z]++(?:(?:[_-][a-z]++)++|(?:[A-Z][a-z]++)++)(?![`/])")
 _BAN = "no"
 _MOST_OTHER_WORDS = 2
 
@@ -20,6 +21,11 @@ def label_of(text: str) -> str | None:
     """The name that an entry stands under: "nestif: avoid deep nesting", or "Avoid nesting (nestif)"."""
     found = _LABEL.match(text) or (_TAG.search(text[-80:]) if text.endswith((")", ").")) else None)
     return found[1] if found else None
+
+
+def bare_name_in(text: str, names: frozenset[str]) -> str | None:
+    """A rule's name outside inline code. It has several parts, and so is no ordinary word."""
+    return next((name for name in _COMPOUND.findall(text) if name in names), None)
 
 
 def gist(texts: Iterable[str], is_ban: bool) -> frozenset[str]:

@@ -6,7 +6,7 @@ from itertools import islice
 from ctxaudit.base.memo import fact, lazy
 from ctxaudit.claims.style.passages import Passage, Tokens, passages_of
 from ctxaudit.claims.style.phrases import MOST_PHRASES, Phrase, citations_in, phrases_in
-from ctxaudit.claims.style.vocabulary import languages_in, names_a_tool, other_words, says
+from ctxaudit.claims.style.vocabulary import languages_in, may_say, names_a_tool, other_words, says
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.reading import blocks_above, tokens_of
@@ -116,6 +116,8 @@ def lists_style_rules(document: Document, block: Block) -> bool:
 
 @fact
 def _is_on_style(document: Document, section: Section) -> bool:
+    if not section.heading or not may_say(document, section.heading, "style label"):
+        return False
     title = _title(document, section)
     return says(title, "style label") and not says(title, "other text")
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from ctxaudit.claims.style.passages import Tokens
+from ctxaudit.documents import Block, Document
 from ctxaudit.prose.lexicons import data_file, entries, word_class
 from ctxaudit.prose.match import rules
+from ctxaudit.prose.reading import possible_rules
 from ctxaudit.prose.tokens import Token, word_count
 
 _TEST_FOLDERS = ("tests", "test", "__tests__", "spec")
@@ -28,6 +30,11 @@ def other_words(tokens: Iterable[Token], *known: str) -> int:
 
 def says(tokens: Tokens, name: str) -> bool:
     return rules("style-context").says(tokens, name)
+
+
+def may_say(document: Document, block: Block, name: str) -> bool:
+    """Cheap, since the block is not tokenised."""
+    return name in possible_rules(document, block, rules("style-context"))
 
 
 def names_a_tool(tokens: Tokens) -> bool:

@@ -6,8 +6,10 @@ from typing import Protocol, cast
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import parent
 from ctxaudit.toolchain.linters import habits
 from ctxaudit.toolchain.linters.model import Setting
+from ctxaudit.toolchain.linters.runs import is_mentioned
 from ctxaudit.toolchain.linters.topics import SCRIPTS, SUFFIXES, Topic
 
 _TOOLS = {
@@ -53,6 +55,13 @@ _TOOLS = {
     "editorconfig": tuple(SUFFIXES),
 }
 
+# Most repositories lack these, so each is loaded only where one of its words has left a trace.
+_SELDOM_USED = {
+    **{name: (name,) for name in ("black", "isort", "pyupgrade", "flake8", "pylint", "mypy", "pyright")},
+    **{name: (name,) for name in ("deno", "biome")},
+    **{name: (name, "vite.config") for name in ("oxfmt", "oxlint")},
+}
+
 
 class Tool(Protocol):
     def settings(self, repo: Repo, path: str) -> Iterable[Setting]:
@@ -65,6 +74,10 @@ def tools_for(language: str) -> list[str]:
 
 @fact
 def settings_of(repo: Repo, tool: str, path: str) -> Sequence[Setting]:
+    if tool in _SELDOM_USED and not any(
+        is_mentioned(repo, parent(path), word) for word in _SELDOM_USED[tool]
+    ):
+        return ()
     found = list(cast(Tool, import_module(f"{__name__}.{tool}")).settings(repo, path))
     rules = (each for each in found if each.topic is Topic.NAMED_RULE and each.value in habits.MEANINGS)
     return found + [setting for rule in rules for setting in habits.implied_by(rule)]

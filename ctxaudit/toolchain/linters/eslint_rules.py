@@ -92,7 +92,6 @@ _CHOICES: dict[str, tuple[T, str, Mapping[str, Value]]] = {
         "kebabCase",
         {"kebabCase": "kebab", "camelCase": "camel", "snakeCase": "snake"},
     ),
-    "extensions": (T.IMPORT_EXTENSIONS, "never", {"always": True}),
     "jsx-quotes": (T.JSX_QUOTES, "prefer-double", {"prefer-double": "double", "prefer-single": "single"}),
     "linebreak-style": (T.LINE_ENDINGS, "unix", {"unix": "lf"}),
     "quotes": (T.QUOTES, "double", {"single": "single", "double": "double"}),

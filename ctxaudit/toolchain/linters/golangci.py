@@ -65,11 +65,19 @@ _TOOL = "golangci-lint"
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    config = files.nearest(repo, path, *_CONFIGS, *_PASSED_CONFIGS)
-    for run in () if config else runs(repo, path, "golangci-lint run")[:1]:
-        if run.flags().keys() <= {"timeout", "fix", "v", "verbose"}:
-            yield from enforced((T.UNCHECKED_ERRORS,), _TOOL, run.origin, "partly")
-    if config is None or not isinstance(data := load_config(repo, config), dict):
+    if config := files.nearest(repo, path, *_CONFIGS):
+        yield from _configured(repo, path, config)
+    elif config := files.nearest(repo, path, *_PASSED_CONFIGS):
+        # It holds only in the runs that are given it.
+        yield from (setting._replace(strength="partly") for setting in _configured(repo, path, config))
+    else:
+        for run in runs(repo, path, "golangci-lint run")[:1]:
+            if run.flags().keys() <= {"timeout", "fix", "v", "verbose"}:
+                yield from enforced((T.UNCHECKED_ERRORS,), _TOOL, run.origin, "partly")
+
+
+def _configured(repo: Repo, path: str, config: str) -> Iterator[Setting]:
+    if not isinstance(data := load_config(repo, config), dict):
         return
     own = table(data, "linters", "settings") | table(data, "formatters", "settings")
     own = own if "version" in data else own | table(data, "linters-settings")

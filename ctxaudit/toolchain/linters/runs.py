@@ -18,6 +18,7 @@ from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.runners import RUNNERS, pre_commit
 
 _TASK_FILES = frozenset(name for runner in RUNNERS for name in runner.FILES)
+_SHARED_CONFIGS = ("pyproject.toml", "setup.cfg", "tox.ini")
 _SCRIPT_FOLDERS = ("scripts", ".husky", ".githooks")
 _NOT_RUNNING = words("install add echo printf which type command")
 _VALUED = words("""
@@ -60,6 +61,19 @@ def _spelled_out(word: str, short: Mapping[str, str]) -> list[str]:
 def runs(repo: Repo, path: str, program: str) -> list[Run]:
     """The runs of a program, such as "ruff format", that cover a file. Hooks come last."""
     return [run for run in _runs_above(repo, parent(path), program) if _covers(repo, run, path)]
+
+
+@fact
+def is_mentioned(repo: Repo, folder: str, word: str) -> bool:
+    """In or above a folder: in a file's name, a configuration that tools share, or a script."""
+    return word in _mentions(repo, folder) or (folder != "" and is_mentioned(repo, parent(folder), word))
+
+
+@fact
+def _mentions(repo: Repo, folder: str) -> str:
+    names = repo.children(folder)
+    shared = (repo.text(join(folder, name)) or "" for name in _SHARED_CONFIGS if name in names)
+    return " ".join((*names, *shared, *(script.text for script in _scripts(repo, folder))))
 
 
 def passes_over(repo: Repo, path: str, program: str) -> bool:
