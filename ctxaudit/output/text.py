@@ -1,6 +1,7 @@
 """The report for a person at a terminal."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ctxaudit.auditor.report import Comparison, Report
 from ctxaudit.base.messages import count, shortened
@@ -87,8 +88,11 @@ def _finding(report: Report, finding: Finding) -> Iterator[Line]:
 
 
 def _excerpt(report: Report, finding: Finding) -> Iterator[Line]:
+    # One more than is shown tells that there are more. Masking all of a long section would be slow.
+    filled = [number for number, text in enumerate(report.lines_of(finding), finding.line) if text.strip()]
+    opening = replace(finding, end_line=max(filled[: _EXCERPT_LINES + 1], default=finding.line))
     source = [
-        (number, text) for number, text in enumerate(report.excerpt(finding), finding.line) if text.strip()
+        (number, text) for number, text in enumerate(report.excerpt(opening), finding.line) if text.strip()
     ]
     # A finding about the whole file points at its first line, which then shows nothing.
     if (
