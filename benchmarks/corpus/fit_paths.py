@@ -69,7 +69,7 @@ def cases_in(facts: Facts, sheet: Record, further: dict[tuple[str, int], str]) -
 
 def _case(suspect: Suspect, source: str, verdict: str) -> Case | None:
     view, absent = suspect.view, suspect.absent
-    if not (suspect.weight == "proof" or suspect.is_asserted()) or suspect.is_untracked():
+    if not suspect.is_asserted() or suspect.is_untracked():
         return None
     signs = [*suspect.signs(), *signs_in_wording(view, absent.mention)]
     needs_history = has_another_reading(view, absent) or not is_asserted(view, absent, suspect.others)

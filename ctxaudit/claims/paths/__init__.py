@@ -16,7 +16,7 @@ from ctxaudit.claims.paths.evidence import (
     signs_in_wording,
 )
 from ctxaudit.claims.paths.mentions import all_mentions, place_of
-from ctxaudit.claims.paths.past import former_place, weigh
+from ctxaudit.claims.paths.past import former_places, weigh
 from ctxaudit.claims.paths.placing import Absent, absence, has_another_reading
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.paths.wording import is_asserted
@@ -28,6 +28,7 @@ from ctxaudit.prose.status import is_in_doubt
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import is_a_changelog
 from ctxaudit.repo.history import Removal, is_long, removals
+from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import is_within
 
 MAX_ABSENT = 300
@@ -62,17 +63,25 @@ class Suspect(NamedTuple):
             *holding(AGAINST, {"history never held it": is_new}),
         ]
 
-    def is_likely(self) -> bool:
-        """The sentence is read only where it could tip the balance."""
-        signs = self.signs()
-        return (
-            chance([*signs, CITED]) >= LEAST_CHANCE
-            and chance([*signs, *signs_in_wording(self.view, self.absent.mention)]) >= LEAST_CHANCE
-        )
+    def is_reported(self) -> bool:
+        """The sentence is read last, and only where it could still tip the balance."""
+        signs = [] if self.is_sure else self.signs()
+        if (signs and chance([*signs, CITED]) < LEAST_CHANCE) or is_ignored(self.view.repo, self.place):
+            return False
+        if signs and chance([*signs, *signs_in_wording(self.view, self.absent.mention)]) < LEAST_CHANCE:
+            return False
+        return self.is_asserted() and not self.is_untracked()
+
+    @property
+    def is_proven(self) -> bool:
+        mention = self.absent.mention
+        if mention.form == "link" and self.is_sure and self.weight == "unknown":
+            return not is_in_doubt(*place_of(self.view.document, mention))
+        return self.weight == "proof"
 
     def is_asserted(self) -> bool:
         """Where history shows that it was meant as real, the wording has been heard already."""
-        return self.weight == "hint" or is_asserted(self.view, self.absent, self.others)
+        return self.weight != "unknown" or is_asserted(self.view, self.absent, self.others)
 
     def is_untracked(self) -> bool:
         return self.view.is_untracked(self.absent.mention, self.place)
@@ -96,7 +105,8 @@ def stale_paths(
 ) -> Iterator[tuple[ContextFile, StalePath]]:
     found: dict[ContextFile, list[StalePath]] = {}
     for suspect in suspects(repo, documents):
-        if (stale := _judged(suspect)) and not suspect.is_untracked():
+        if suspect.is_reported():
+            stale = StalePath(suspect.absent.mention, suspect.place, suspect.removal, suspect.is_proven)
             earlier = found.setdefault(suspect.view.file, [])
             if not any(_covers(one, stale) for one in earlier):
                 earlier.append(stale)
@@ -107,7 +117,7 @@ def suspects(repo: Repo, documents: Iterable[tuple[ContextFile, Document]]) -> I
     """Every absent path that history does not clear. Git is asked about those of all files at once."""
     views = [Viewpoint(repo, file, document) for file, document in documents]
     absent = {view: list(islice(_absent_in(view), MAX_ABSENT)) for view in views}
-    former = {one: place for view in views for one in absent[view] if (place := former_place(view, one))}
+    former = former_places(absent)
     removed = removals(repo, former.values()) if former else {}
     removal_of = {one: removed[place] for one, place in former.items() if place in removed}
     held = {view: [one for one in absent[view] if one in removal_of] for view in views}
@@ -132,15 +142,6 @@ def _absent_in(view: Viewpoint) -> Iterator[Absent]:
     for mention in all_mentions(view, is_ours) if is_ours or file.role == "skill" else ():
         if (is_ours or view.is_bundled(mention)) and (absent := absence(view, mention)):
             yield absent
-
-
-def _judged(suspect: Suspect) -> StalePath | None:
-    mention, is_proven = suspect.absent.mention, suspect.weight == "proof"
-    if not (is_proven or ((suspect.is_sure or suspect.is_likely()) and suspect.is_asserted())):
-        return None
-    if mention.form == "link" and suspect.is_sure and suspect.weight == "unknown":
-        is_proven = not is_in_doubt(*place_of(suspect.view.document, mention))
-    return StalePath(mention, suspect.place, suspect.removal, is_proven)
 
 
 def _covers(earlier: StalePath, later: StalePath) -> bool:

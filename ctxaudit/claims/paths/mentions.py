@@ -9,7 +9,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.drawings import Branch, folder_tree
-from ctxaudit.prose.commands import Mention, mentions_in
+from ctxaudit.prose.commands import Mention, clause_of, mentions_in
 from ctxaudit.prose.paths import Form, PathMention, parts_of, paths_in
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.prose.reading import Clause, clause_at
@@ -41,18 +41,26 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
         if in_code and block.end_line > block.line and (entries := list(_tree_entries(view, block))):
             yield from entries
             continue
-        if block.kind != "code" and not block.spans and not paths_in(view.document, block):
+        named = paths_in(view.document, block)
+        if block.kind != "code" and not block.spans and not named:
             continue
         commands = mentions_in(view.document, block) if in_code or "./" in block.text else ()
-        spans = (command.span for command in commands if command.span and command.span.text.startswith("./"))
-        run = {span.start for span in spans if clause_at(view.document, block, span.start).force != "ban"}
-        yield from (
-            mention
-            for mention in paths_in(view.document, block)
-            if mention.span[0] not in run and not _is_either_or(view, mention)
-        )
-        for command in commands if in_code else ():
-            yield from _arguments(view, command)
+        if commands:
+            named = [
+                *_not_run(view.document, named, commands),
+                *(one for command in commands if in_code for one in _arguments(view, command)),
+            ]
+        for mention in named:
+            if mention.is_closed or _may_be_a_path(view, mention):
+                yield mention
+
+
+def _not_run(
+    document: Document, named: Sequence[PathMention], commands: Sequence[Mention]
+) -> list[PathMention]:
+    scripts = (command for command in commands if command.span and command.span.text.startswith("./"))
+    run = {each.span.start for each in scripts if each.span and clause_of(document, each).force != "ban"}
+    return [mention for mention in named if mention.span[0] not in run]
 
 
 def status_of(document: Document, mention: PathMention) -> Status | Literal["example"]:
@@ -75,11 +83,12 @@ def _made_paths(document: Document) -> frozenset[str]:
     return frozenset(re.findall(_MADE, document.text))
 
 
-def _is_either_or(view: Viewpoint, mention: PathMention) -> bool:
-    """Most bare words with a slash are no path, and are spared all further work."""
+def _may_be_a_path(view: Viewpoint, mention: PathMention) -> bool:
+    """Most words with a slash and no ending are routes, packages or "either/or", and are spared all work."""
+    if mention.form == "link" or mention.start == "@/":
+        return True
     first = mention.path.partition("/")[0]
-    is_known = first in view.repo.folders_by_name or first in CODE_ROOTS
-    return mention.form == "bare" and not mention.is_closed and not is_known
+    return mention.start != "/" and (first in view.repo.folders_by_name or first in CODE_ROOTS)
 
 
 def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:

@@ -1,5 +1,6 @@
 """History as evidence that a path was meant as real."""
 
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from ctxaudit.claims.paths.mentions import place_of, status_of
@@ -19,14 +20,30 @@ from ctxaudit.toolchain.layout.untracked import is_named_like_output
 _MODULE_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".py")
 
 
-def former_place(view: Viewpoint, absent: Absent) -> str | None:
-    """Where git once held it: as written, or else the latest of the paths that end so."""
+def former_places(absent: Mapping[Viewpoint, Sequence[Absent]]) -> dict[Absent, str]:
+    """Where git once held each. It is not asked when the ignore files account for all of them."""
+    asked = [(view, one) for view in absent for one in absent[view] if _is_plainly_a_path(view, one.mention)]
+    if all(_is_ignored(view, one.mention) for view, one in asked):
+        return {}
+    places = ((view, one, _former_place(view, one)) for view, one in asked)
+    return {one: place for view, one, place in places if place and not _is_ignored(view, one.mention)}
+
+
+def _is_plainly_a_path(view: Viewpoint, mention: PathMention) -> bool:
+    if mention.is_closed or mention.start == "@/":
+        return True
+    return "/" in mention.path and bool(
+        mention.path.partition("/")[0] in CODE_ROOTS or view.rooted_place(mention)
+    )
+
+
+def _is_ignored(view: Viewpoint, mention: PathMention) -> bool:
+    return is_ignored(view.repo, mention.path + "/" * mention.is_folder)
+
+
+def _former_place(view: Viewpoint, absent: Absent) -> str | None:
+    """As written, or else the latest of the paths that end so."""
     mention = absent.mention
-    is_rooted = mention.path.partition("/")[0] in CODE_ROOTS or view.rooted_place(mention)
-    if not (mention.is_closed or mention.start == "@/" or (is_rooted and "/" in mention.path)):
-        return None
-    if is_ignored(view.repo, mention.path + "/" * mention.is_folder):
-        return None
     former = history.former_paths(view.repo)
     if mention.glob and (folder := next(filter(view.repo.is_dir, view.places(mention)), None)):
         inside = (path for paths in former.values() for path in paths if is_within(path, folder))
@@ -35,7 +52,7 @@ def former_place(view: Viewpoint, absent: Absent) -> str | None:
     held = [
         path for name in names for path in former.get(basename(name), ()) if f"/{path}".endswith(f"/{name}")
     ]
-    if absent.is_real_elsewhere:
+    if absent.is_real_elsewhere or not held:
         return absent.place if absent.place in held else None
     if exact := next((path for path in held if _is_as_written(view, absent, path)), None):
         return exact

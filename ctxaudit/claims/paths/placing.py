@@ -120,7 +120,7 @@ def _is_given_in_full(view: Viewpoint, path: str) -> bool:
     """By the text, or by a hook."""
     settings = (file for agent in AGENTS.values() for file in agent.settings)
     texts = (view.document.text, *filter(None, map(view.repo.text, settings)))
-    return any(f"/{path}" in text.replace(f"./{path}", "") for text in texts)
+    return any(f"/{path}" in text.replace(f"./{path}", "") for text in texts if f"/{path}" in text)
 
 
 def _misplaced(view: Viewpoint, mention: PathMention) -> Absent | None:

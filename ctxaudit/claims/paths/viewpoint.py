@@ -98,6 +98,8 @@ class Viewpoint:
 
     def is_untracked(self, mention: PathMention, place: str) -> bool:
         """Whether, from the file's folders or from one named nearby, it lies where a clone has nothing."""
+        if is_ignored(self.repo, place):
+            return True
         # A context file may be committed in an ignored folder. That hides no path that is rooted elsewhere.
         bases = [
             base
@@ -108,7 +110,7 @@ class Viewpoint:
         ]
         folders = [*bases, *self.folders_named_near(mention)]
         path = join(mention.path, mention.glob.replace("*", "-"))
-        return is_untracked_by_design(self.repo, path, folders) or is_ignored(self.repo, place)
+        return is_untracked_by_design(self.repo, path, folders)
 
     def folders_named_near(self, mention: PathMention) -> list[str]:
         beside = [other for other in paths_in(self.document, mention.block)[:NEARBY] if other is not mention]
@@ -141,5 +143,6 @@ class Viewpoint:
 
     @fact
     def _is_written_as_folder(self, name: str) -> bool:
+        text = self.document.text
         forms = (f"{name}/", f"`{name}`", f"*{name}*", f"/{name}`", f"cd {name}", f"── {name}", f"-C {name}")
-        return any(map(self.document.text.__contains__, forms))
+        return name in text and any(map(text.__contains__, forms))

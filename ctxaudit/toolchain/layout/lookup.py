@@ -102,8 +102,8 @@ def abbreviates(repo: Repo, path: str, is_folder: bool = False) -> bool:
         folders = iter(parent(real).lower().split("/"))
         if _goes_by(basename(real).lower(), written[-1]) and all(name in folders for name in written[:-1]):
             return True
-    is_a_name = len(written) == 1 and not is_folder
-    return is_a_name and any(f"{mark}{path}\n" in _all_names(repo) for mark in "._-")
+    names = _all_names(repo) if len(written) == 1 and not is_folder else ""
+    return f"{path}\n" in names and any(f"{mark}{path}\n" in names for mark in "._-")
 
 
 @fact

@@ -25,10 +25,10 @@ def is_untracked_by_design(repo: Repo, path: str, folders: Sequence[str]) -> boo
     places = [place for folder in dict.fromkeys(folders) if not escapes(place := join(folder, path))]
     return (
         path.partition("/")[0] in map(basename, _submodules(repo))
-        or any(_is_out_of_sight(repo, folder) for place in places for folder in lineage(place))
         or f"/{path}/" in _ignore_lines(repo)
-        # A folder whose contents are all ignored is not in a clone either.
-        or any(is_ignored(repo, place + ending) for place in places for ending in ("", "/", "/-"))
+        # This covers a file of that name too, and a folder whose contents are all ignored.
+        or any(is_ignored(repo, f"{place}/-") for place in places)
+        or any(_is_out_of_sight(repo, folder) for place in places for folder in lineage(place))
     )
 
 
