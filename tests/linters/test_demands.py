@@ -34,6 +34,7 @@ def rows(table):
 WORDED = """
 End files with a newline => FINAL_NEWLINE
 Avoid using any => ANY
+Quotes: single; semicolons: no => QUOTES=single SEMICOLONS=False
 Don't catch bare exceptions => BARE_EXCEPT
 Never catch `Exception` => BROAD_EXCEPT
 No single-line if statements => BRACES

@@ -64,6 +64,8 @@ class Phrase:
         clause = self.clause
         if clause.link == "subordinate" and clause.host:
             return clause.host.force == "ban"
+        if clause.governor.block is clause.block and clause.governor.start > self.passage.ends[-1]:
+            return False  # The "no" in "quotes: single; semicolons: no" answers another label.
         if clause.force != "ban" or clause.governor is not clause or not clause.cue_match:
             return clause.force == "ban"
         cue_end = clause.ends[clause.cue_match.start]
