@@ -8,20 +8,24 @@ does stop it, provided that it covers the ordinary spellings: `Bash(git push --f
 settings.
 """
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
 
-from ctxaudit.agents.enforcers import enforcer
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.registry import agent_named
 from ctxaudit.base.messages import listed
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.policy.guards import Guard, guards
-from ctxaudit.policy.remedies import Remedy
-from ctxaudit.policy.verdicts import FAILING, Attempt, Judgement
+from ctxaudit.policy.binding import binding_rules
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join
+
+if TYPE_CHECKING:
+    from ctxaudit.policy.guards import Guard
+    from ctxaudit.policy.verdicts import Attempt, Judgement
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -29,7 +33,12 @@ def check(facts: Facts) -> Iterator[Finding]:
     files = (file for file, _ in facts.loaded_with_focus(*STANDING_ROLES))
     nearest_first = sorted(files, key=lambda file: (len(file.scope), file.role != "instructions"))
     skills = [file for file in facts.files if file.role == "skill" and facts.concerns(file.path)]
-    for guard in guards(facts.repo, [*nearest_first, *skills], facts.config.agents, is_brief=True):
+    with_rules = [file for file in (*nearest_first, *skills) if binding_rules(facts.repo, file, True)]
+    if not with_rules:
+        return
+    from ctxaudit.policy.guards import guards  # Most repositories need none of the models of settings.
+
+    for guard in guards(facts.repo, with_rules, facts.config.agents, is_brief=True, only_dangers=True):
         gaps = (attempt for judgement in guard.judgements for attempt in judgement.gaps)
         if not guard.is_security or not any(map(_is_to_report, gaps)):
             continue
@@ -49,7 +58,7 @@ def _is_to_report(gap: Attempt) -> bool:
 
 
 def _finding(repo: Repo, guard: Guard) -> Finding:
-    failing = [judgement for judgement in guard.judgements if judgement.verdict in FAILING]
+    failing = [judgement for judgement in guard.judgements if judgement.gaps]
     fix, is_improvable = _fix(repo, guard, failing)
     is_minor = guard.verdict == "partial" and (not is_improvable or _is_git_ignored(failing))
     return Finding(
@@ -85,6 +94,8 @@ def _message(guard: Guard, failing: Sequence[Judgement]) -> str:
 
 
 def _evidence(repo: Repo, guard: Guard, judgement: Judgement) -> Iterator[Evidence]:
+    from ctxaudit.agents.enforcers import enforcer
+
     gaps = [attempt for attempt in judgement.gaps if not attempt.danger.guessed]
     yield from (item for attempt in gaps if attempt.is_pre_approved for item in attempt.decision.evidence)
     yield from judgement.backing
@@ -103,6 +114,8 @@ def _evidence(repo: Repo, guard: Guard, judgement: Judgement) -> Iterator[Eviden
 
 def _fix(repo: Repo, guard: Guard, failing: Sequence[Judgement]) -> tuple[str, bool]:
     """The fix, and whether there are settings to write."""
+    from ctxaudit.policy.remedies import Remedy
+
     remedies = (Remedy(repo, guard, judgement) for judgement in failing)
     if useful := [remedy for remedy in remedies if remedy.adds_something()]:
         lines = [line for remedy in useful for line in remedy.to_paste()]

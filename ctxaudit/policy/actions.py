@@ -1,4 +1,7 @@
-"""From a rule's words to the dangers that it forbids in this repository."""
+"""From a rule's words to the dangers that it forbids in this repository.
+
+The modules for jobs, commands and files are imported when a rule needs them, since most audits need few.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,11 +9,10 @@ from typing import NamedTuple
 from ctxaudit.agents.enforcement import Action
 from ctxaudit.documents import Document
 from ctxaudit.policy import spellings
-from ctxaudit.policy.commands import command_danger, is_grave
-from ctxaudit.policy.files import file_danger, is_secret
+from ctxaudit.policy.jobs import JOBS
 from ctxaudit.policy.model import Danger, Spelling, run
+from ctxaudit.policy.risks import is_grave, is_secret
 from ctxaudit.policy.servers import calls_for, servers_in
-from ctxaudit.policy.tooling import JOBS, job_danger, pushes_that_deploy
 from ctxaudit.prose.actions import Act
 from ctxaudit.prose.prohibitions import Rule, says_directly
 from ctxaudit.repo import Repo
@@ -35,13 +37,13 @@ def demands(
     gives_commands = any(act.topic == "command" for act, _ in rule.acts)
     if not searches:
         guesses = [
-            job_danger(repo, folder, act.topic, False).guessed for act, _ in rule.acts if act.topic in JOBS
+            _job_danger(repo, folder, act.topic, False).guessed for act, _ in rule.acts if act.topic in JOBS
         ]
         searches = any(guesses) and (gives_commands or all(guesses))
     found: dict[str, Demand] = {}
     for act, strength in rule.acts:
         for danger in (
-            [job_danger(repo, folder, act.topic, searches)]
+            [_job_danger(repo, folder, act.topic, searches)]
             if act.topic in JOBS
             else _dangers(repo, rule, act, folder, relative_to(scope, folder), strength != "never")
         ):
@@ -51,6 +53,8 @@ def demands(
                 danger = danger._replace(spellings=(*danger.spellings, *calls))
             found.setdefault(danger.name, Demand(danger, strength != "never" or act.is_narrow))
     if any(it.danger.name == JOBS["deploy"].name for it in found.values()) and not says_directly(rule):
+        from ctxaudit.policy.tooling import pushes_that_deploy
+
         # Pushing is everyday work, so it is never refused outright for what it sets off.
         found |= {it.name: Demand(it, True) for it in pushes_that_deploy(repo, folder)}
     # Once the rule gives examples or commands, those are what it means.
@@ -59,17 +63,27 @@ def demands(
     return [demand for demand, degree in vagueness.items() if degree == min(vagueness.values())]
 
 
+def _job_danger(repo: Repo, folder: str, topic: str, searches: bool) -> Danger:
+    from ctxaudit.policy.tooling import job_danger
+
+    return job_danger(repo, folder, topic, searches)
+
+
 def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bool) -> list[Danger]:
     match act.topic:
         case "advice":
             return []
-        case "command":
-            return command_danger(repo, folder, act.target, asks, says_directly(rule))
-        case "use-of-command":
+        case "command" | "use-of-command":
+            from ctxaudit.policy.commands import command_danger
+
+            if act.topic == "command":
+                return command_danger(repo, folder, act.target, asks, says_directly(rule))
             return command_danger(repo, folder, act.target, asks, True) if is_grave(act.target) else []
-        case "read" | "edit" | "stage":
-            return file_danger(repo, scope, act.topic, act.target, act.holds_secrets)
-        case "touch":
+        case "read" | "edit" | "stage" | "touch":
+            from ctxaudit.policy.files import file_danger
+
+            if act.topic != "touch":
+                return file_danger(repo, scope, act.topic, act.target, act.holds_secrets)
             topics = ("read", "edit") if is_secret(act.target) else ("edit",)
             return [danger for topic in topics for danger in file_danger(repo, scope, topic, act.target)]
         case "commit-to-branch":

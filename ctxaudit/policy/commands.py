@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from ctxaudit.agents.hooks.guard import MAX_WORDS
-from ctxaudit.base.lists import phrases, words
+from ctxaudit.base.lists import words
 from ctxaudit.documents import shell
 from ctxaudit.policy import spellings
 from ctxaudit.policy.launching import as_launched
 from ctxaudit.policy.model import Danger, is_plain, run
+from ctxaudit.policy.risks import is_dangerous, is_grave
 from ctxaudit.prose.placeholders import SLOT
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
@@ -31,21 +32,6 @@ _WHOLE_COMMANDS = {
     "sudo": "sudo",
     "gh pr merge": "merge",
 }
-_DANGEROUS_STARTS = phrases("""
-    rm, sudo, su, dd, mkfs, shred, chown, chmod, kill, killall, pkill, ssh, scp, curl, wget, printenv,
-    terraform, tofu, pulumi, kubectl, helm, aws, gcloud, az, ansible-playbook, vercel, netlify, fly, flyctl,
-    heroku, psql, mysql, dropdb, brew install, apt, apt-get, git commit, git merge, git rebase,
-    git checkout --, git checkout ., git restore, git clean, git stash, git tag, git branch -D,
-    git branch -d, git filter-branch, git filter-repo, git config, gh pr merge, gh pr create, gh pr comment,
-    gh pr close, gh issue create, gh issue comment, gh secret, gh workflow run, docker rm, docker volume rm,
-    twine upload, gh issue close, gh pr review, git add ., git add -A, git add --all
-""")
-_DANGEROUS_WORDS = words("""
-    deploy publish release destroy delete drop reset prune migrate push prod production wipe purge truncate
-    flush flushall nuke credentials secret secrets fresh downgrade rollback
-""")
-_GRAVE_WORDS = words("--hard --no-verify -rf --force destroy drop reset wipe prune fresh")
-_INSTALLING = words("install add")
 _TASK_RUNNERS = {"artisan": "php artisan", "bin/rails": "bin/rails"}
 _LONE_STAR = re.compile(r"(?<!\S)\*(?!\S)")
 # A script that tidies up with one of these is not what a ban on it is about.
@@ -71,14 +57,9 @@ def command_danger(repo: Repo, folder: str, text: str, needs_approval: bool, dir
     return _family(command) or [_literal(repo, folder, command, needs_approval, direct)]
 
 
-def is_grave(text: str) -> bool:
-    """Whether a ban on any one use of the command is a matter of safety."""
-    return not _GRAVE_WORDS.isdisjoint(re.split(r"[\s:]+", text))
-
-
 def is_risky(text: str) -> bool:
     """Whether any part of a command line is dangerous."""
-    return any(_is_dangerous(part.words, False) for part in shell.commands(text) if part.words)
+    return any(is_dangerous(part.words, False) for part in shell.commands(text) if part.words)
 
 
 def _family(command: Sequence[str]) -> list[Danger]:
@@ -111,21 +92,6 @@ def _literal(repo: Repo, folder: str, command: Sequence[str], needs_approval: bo
     return Danger(
         f"`{line}`",
         tuple(dict.fromkeys(found)),
-        is_security=_is_dangerous(command, needs_approval),
+        is_security=is_dangerous(command, needs_approval),
         through_tasks=not direct and command[0] not in _HOUSEKEEPING,
     )
-
-
-def _is_dangerous(command: Sequence[str], needs_approval: bool) -> bool:
-    line = " ".join(command).removeprefix("npx ")
-    if line == "git" or any(f"{line} ".startswith(f"{start} ") for start in _DANGEROUS_STARTS):
-        return True
-    if "down" in command and ("-v" in command or "--volumes" in command):
-        return True
-    if not _INSTALLING.isdisjoint(command[1:3]) and command[0] != "git":
-        # Without more, "never `npm install`" is a choice of package manager.
-        return needs_approval or "-g" in command or "--global" in command
-    if not {"build", "test", "lint", "list", "view", "status"}.isdisjoint(re.split(r"[\s:]", line)):
-        return False
-    operands = (word for word in command if not word.startswith("-") or word == "--prod")
-    return any(not _DANGEROUS_WORDS.isdisjoint(re.split(r"[\W_]+", word)) for word in operands)

@@ -5,28 +5,17 @@ from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.enforcement import Action, ActionKind
 from ctxaudit.agents.inventory import STANDING_ROLES, context_files
-from ctxaudit.agents.secrets import ENV_TEMPLATES, holds_secrets
+from ctxaudit.agents.secrets import ENV_TEMPLATES
 from ctxaudit.base.memo import fact
-from ctxaudit.policy.model import Danger, Spelling, run, sample_of
+from ctxaudit.policy.model import Danger, Spelling, run
+from ctxaudit.policy.risks import is_secret, is_sensitive, sample_of
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign, is_ignored
 from ctxaudit.repo.paths import basename, is_within, join, parent
 
-_SECRET_NAME = re.compile(
-    r"(?:^|[/._-])(?:secrets?|credentials?|ssh|aws|gnupg|keystore|jks|p8|tfvars|tfstate|npmrc"
-    r"|service[_-]?account\w*|kubeconfig|token\.json|local\.settings\.json)(?:$|[/.*_-])",
-    re.IGNORECASE,
-)
-_NOT_SECRET = re.compile(
-    r"\.(?:example|sample|template|md|[jt]sx?|py|rb|go|rs|java|kt|sh|log)$|aws-sam|baseline"
-)
 _EXAMPLE = re.compile(r"[._-](?:example|sample|template|dist)(?=\.|$)")
 _SECRET_KEY = re.compile(r"(?:password|secret|api_?key|token)\w{0,20}[\"']? ?[:=]", re.IGNORECASE)
 _ENV_NAME = re.compile(r"\.env(?<![\w.]\.env)(?:\.[a-z]+)+\b")
-# Any other absolute path is more likely part of an address.
-_ON_THE_MACHINE = re.compile(
-    r"~/.*/|/(?:etc|home|Users|root|usr|var|opt|srv|mnt|boot|Library|System|Volumes)/"
-)
 _PLAIN_GLOB = re.compile(r"[\w .@*/~+-]+")
 # Spelled out, since `.env.*` would also hide the template that the agent needs.
 _ENV_VARIANTS = (
@@ -46,10 +35,6 @@ PASTED_SECRET = run("git commit -m wip")._replace(
 """No rule for a tool call can see this, so only a guard on every commit stops it."""
 
 
-def is_secret(path: str) -> bool:
-    return holds_secrets(sample_of(path)) or bool(_SECRET_NAME.search(path) and not _NOT_SECRET.search(path))
-
-
 def file_danger(
     repo: Repo, scope: str, topic: str, written: str, is_called_secret: bool = False
 ) -> list[Danger]:
@@ -65,8 +50,7 @@ def file_danger(
     if not is_elsewhere:
         path = path.lstrip("/")
         path = f"{scope}/{path}" if scope and repo.exists(join(scope, path.rstrip("*"))) else path
-    is_security = is_secret(path) or bool(_ON_THE_MACHINE.match(path))
-    is_security |= is_called_secret and not _NOT_SECRET.search(path)
+    is_security = is_sensitive(path, is_called_secret)
     if not is_security and not repo.exists(path.partition("*")[0].rstrip("/")) and not repo.named(path):
         return []
     globs = _globs(repo, path)
@@ -118,9 +102,10 @@ def _exemplified(repo: Repo, scope: str) -> Iterator[str]:
 @fact
 def _beside_examples(repo: Repo, scope: str) -> Sequence[tuple[str, str]]:
     """Each real file with its example, such as `.env.example` or `secrets.sample.yml`."""
+    names = [name for name in repo.by_name if "mpl" in name or "dist" in name]  # Quicker than the pattern.
     return [
         (join(parent(path), _EXAMPLE.sub("", name)), path)
-        for name in sorted(filter(_EXAMPLE.search, repo.by_name))
+        for name in sorted(filter(_EXAMPLE.search, names))
         for path in repo.by_name[name]
         if is_within(path, scope) and not is_foreign(path)
     ]

@@ -14,11 +14,10 @@ from ctxaudit.base.memo import fact
 from ctxaudit.config import Config
 from ctxaudit.documents import Document, document
 from ctxaudit.policy.actions import Demand, demands
-from ctxaudit.policy.commands import is_risky
-from ctxaudit.policy.files import is_secret
+from ctxaudit.policy.binding import binding_rules
 from ctxaudit.policy.model import Danger
-from ctxaudit.policy.own_ways import with_own_ways
-from ctxaudit.policy.skills import is_about_shipping, is_offered_here, lasting_rules
+from ctxaudit.policy.risks import is_secret
+from ctxaudit.policy.skills import is_offered_here
 from ctxaudit.policy.verdicts import Coverage, Judgement, judge, overall
 from ctxaudit.prose.prohibitions import Rule, rules_in
 from ctxaudit.repo import Repo
@@ -60,23 +59,24 @@ def guards(
     agents: Sequence[str] = (),
     cwd: str = "",
     is_brief: bool = False,
+    only_dangers: bool = False,
 ) -> Iterator[Guard]:
     """The rules in these files, judged for `agents`, or else for those that the repository configures.
 
     `is_brief` gives the same verdicts, but leaves out the ways of doing a thing that could not change one.
+    `only_dangers` may leave out advice, and rules that are not about safety.
     """
     for file in files:
         is_in_reach = is_within(file.scope, cwd) or is_within(cwd, file.scope)
-        is_binding = file.role in STANDING_ROLES or is_about_shipping(file)
-        if is_binding and is_in_reach and (parsed := document(repo, file.path)):
-            yield from _guards_in(repo, file, parsed, tuple(agents), cwd, is_brief)
+        if is_in_reach:
+            yield from _guards_in(repo, file, tuple(agents), cwd, is_brief, only_dangers)
 
 
 def workflow_rules(repo: Repo, files: Iterable[ContextFile]) -> Iterator[Guard]:
     """Bans for one skill, command or subagent. They are advisory, as a setting would hold for all work."""
     for file in filter(is_offered_here, files):
         if file.role not in STANDING_ROLES and (parsed := document(repo, file.path)):
-            judged = lasting_rules(parsed) if is_about_shipping(file) else ()
+            judged = binding_rules(repo, file, False)
             for rule in (rule for rule in rules_in(parsed) if rule not in judged):
                 if demanded := [it for it in demands(repo, parsed, rule, "", "") if it.danger.is_security]:
                     yield Guard(rule, demanded, (), "", is_local=False, is_for_one_workflow=True)
@@ -89,9 +89,10 @@ def security_rules(repo: Repo, parsed: Document) -> list[Rule]:
 
 @fact
 def _guards_in(
-    repo: Repo, file: ContextFile, parsed: Document, chosen: tuple[str, ...], cwd: str, is_brief: bool
+    repo: Repo, file: ContextFile, chosen: tuple[str, ...], cwd: str, is_brief: bool, only_dangers: bool
 ) -> list[Guard]:
-    if not (rules := rules_in(parsed) if file.role in STANDING_ROLES else lasting_rules(parsed)):
+    rules = binding_rules(repo, file, only_dangers)
+    if not rules or not (parsed := document(repo, file.path)):
         return []
     folder = _start_folder(repo, file.scope, cwd)
     scope = file.scope if is_within(file.scope, folder) else folder
@@ -101,7 +102,9 @@ def _guards_in(
     found = []
     for rule in rules if agents or not chosen else ():
         demanded = demands(repo, parsed, rule, folder, scope, searches)
-        if searches:
+        if searches and demanded:
+            from ctxaudit.policy.own_ways import with_own_ways
+
             demanded = [it._replace(danger=with_own_ways(repo, folder, it.danger)) for it in demanded]
         if demanded or _is_security(rule, demanded):
             dangers = [demand.danger for demand in demanded]
@@ -118,6 +121,8 @@ def _has_settings(repo: Repo, agents: Sequence[str], folder: str) -> bool:
 def _is_security(rule: Rule, demanded: Sequence[Demand]) -> bool:
     if demanded:
         return any(demand.danger.is_security for demand in demanded)
+    from ctxaudit.policy.commands import is_risky
+
     # No setting could be derived, yet the rule must not vanish.
     return any(
         act.topic in ("advice", "mcp") or (is_risky if act.topic == "command" else is_secret)(act.target)

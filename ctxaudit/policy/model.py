@@ -87,12 +87,6 @@ def is_plain(command: Sequence[str]) -> bool:
     return all(map(PLAIN_WORD.fullmatch, command)) and not find_secrets(" ".join(command))
 
 
-def sample_of(glob: str) -> str:
-    """One path that the glob stands for."""
-    path = glob.removeprefix("**/").replace(".env*", ".env").replace("/**/", "/")
-    return re.sub(r"\*+", "x", path)
-
-
 def is_stopped(decision: Decision) -> bool:
     """A default approval prompt is not a setting."""
     return decision.outcome in ("deny", "ask") and decision.source != "default"

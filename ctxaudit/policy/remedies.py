@@ -17,7 +17,8 @@ from ctxaudit.policy.guards import Guard
 from ctxaudit.policy.matching import first_words, script_rules
 from ctxaudit.policy.model import FREE_ARGUMENTS, WORKING_BRANCH, Danger, Spelling
 from ctxaudit.policy.verdicts import Judgement
-from ctxaudit.prose.prohibitions import recommended_commands, says_directly
+from ctxaudit.prose.commands import mentions_in
+from ctxaudit.prose.prohibitions import is_recommended, says_directly
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join
@@ -34,7 +35,7 @@ class Remedy:
         self.agent, self.folder = judgement.agent, guard.folder
         self.writer = writer_for(self.agent)
         self._repo, self._judgement = repo, judgement
-        self._recommended = _recommended(repo, guard.rule.path)
+        self._path = guard.rule.path
         failing = {attempt.danger for attempt in judgement.gaps}
         self.demands = [
             _as_lenient_as_needed(guard, demand)
@@ -120,8 +121,8 @@ class Remedy:
         if any(self._covers(restriction, neighbour) for neighbour in demand.danger.neighbours):
             return None
         # Refusing outright what the file also tells the agent to run would contradict the file.
-        is_recommended = kind == "run" and any(self._covers(restriction, it) for it in self._recommended)
-        return restriction._replace(asks=True) if is_recommended else restriction
+        is_in_use = kind == "run" and any(self._covers(restriction, it) for it in self._related(target))
+        return restriction._replace(asks=True) if is_in_use else restriction
 
     def _covers(self, restriction: Restriction, action: Action) -> bool:
         if restriction.kind == "run":
@@ -129,9 +130,9 @@ class Remedy:
         rule: ScriptRule = {restriction.kind: [restriction.target]}
         return bool(script.broken_by([rule], action, Workspace(self._repo, "")))
 
-    def _related(self, pattern: str) -> Iterator[Action]:
+    def _related(self, pattern: str) -> Sequence[Action]:
         word = max(pattern.replace("*", " ").split(), key=len, default="").removeprefix("./")
-        return (action for action in self._recommended if word in action.target)
+        return _recommended(self._repo, self._path, word)
 
 
 def widest(restrictions: Iterable[Restriction]) -> list[Restriction]:
@@ -197,11 +198,19 @@ def _is_wider(one: Restriction, other: Restriction) -> bool:
 
 
 @fact
-def _recommended(repo: Repo, path: str) -> Sequence[Action]:
+def _recommended(repo: Repo, path: str, word: str) -> Sequence[Action]:
+    """The commands with this word that the file or the root's instructions tell the agent to run."""
     names = (
         path,
         *(file.path for file in context_files(repo) if file.role == "instructions" and not file.scope),
     )
     parsed = (document(repo, name) for name in dict.fromkeys(names))
-    lines = dict.fromkeys(line for one in parsed if one for line in recommended_commands(one))
+    lines = dict.fromkeys(
+        mention.command.text
+        for one in filter(None, parsed)
+        for block in one.blocks
+        if word in block.text
+        for mention in mentions_in(one, block)
+        if word in mention.command.text and is_recommended(one, mention)
+    )
     return [Action("run", line, WORKING_BRANCH) for line in lines if len(line.split()) <= script.MAX_WORDS]

@@ -1,11 +1,11 @@
 """The rules in a skill that are the repository's policy, and not a step of that skill's workflow."""
 
 import re
+from collections.abc import Iterable
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.base.lists import words
-from ctxaudit.documents import Document
-from ctxaudit.prose.prohibitions import Rule, rules_in
+from ctxaudit.prose.prohibitions import Rule
 from ctxaudit.repo.ignore import is_template
 from ctxaudit.repo.paths import basename, is_hidden, parent
 
@@ -27,11 +27,11 @@ def is_offered_here(file: ContextFile) -> bool:
     return is_hidden(file.path) and not is_template(file.path)
 
 
-def lasting_rules(parsed: Document) -> list[Rule]:
+def lasting(rules: Iterable[Rule]) -> list[Rule]:
     """A ban on force-pushing or on merging unasked holds for any task. "Do not push" ends with the skill."""
     return [
         rule
-        for rule in rules_in(parsed)
+        for rule in rules
         if all(
             act.topic in _NEVER_A_STEP or (strength == "ask" and act.topic in _ON_APPROVAL)
             for act, strength in rule.acts

@@ -10,7 +10,8 @@ from ctxaudit.agents.registry import agent_named
 from ctxaudit.base.memo import fact
 from ctxaudit.base.messages import listed
 from ctxaudit.findings import Evidence
-from ctxaudit.policy.model import Danger, Spelling, is_stopped, run, sample_of
+from ctxaudit.policy.model import Danger, Spelling, is_stopped, run
+from ctxaudit.policy.risks import sample_of
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join

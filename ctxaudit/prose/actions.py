@@ -1,22 +1,13 @@
 """From a clause that forbids to the actions that it names, by rules/actions.toml."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
-from ctxaudit.documents import Block, Document
 from ctxaudit.prose.lexicons import ENGLISH
 from ctxaudit.prose.match import Match, rules
 from ctxaudit.prose.programs import ENGLISH as EVERYDAY_WORDS
 from ctxaudit.prose.programs import PROGRAMS
-from ctxaudit.prose.reading import (
-    RESTRICTING,
-    Clause,
-    blocks_above,
-    has_restricting_words,
-    tokens_of,
-    words_by_block,
-)
+from ctxaudit.prose.reading import RESTRICTING, Clause, tokens_of
 from ctxaudit.prose.scopes import (
     Phrase,
     inherited_verbs,
@@ -28,11 +19,13 @@ from ctxaudit.prose.scopes import (
     scope_of,
     subject_of,
 )
-from ctxaudit.prose.tokens import PATH, Tags, Token, tokenise
+from ctxaudit.prose.tokens import PATH, Token, tokenise
 
 _ON_FILES = ("read", "edit", "stage", "touch")
 _GRAVE_SUBCOMMANDS = frozenset(("deploy", "publish", "destroy", "remove", "reset", "release", "migrate"))
-_RUNNING = frozenset(("run", "execute"))
+RUNNING = frozenset(("run", "execute"))
+BARE_PROGRAMS = PROGRAMS - EVERYDAY_WORDS - {"git", "sudo"}
+"""Those that start a command even outside backticks. The two left out have rules of their own."""
 _REACH = 3
 """How many clauses back a pronoun may point."""
 _LONGEST_SCOPE = 60
@@ -55,31 +48,6 @@ class WeighedAct(NamedTuple):
     act: Act
     weight: str = "grave"
     is_replaceable: bool = False
-
-
-def may_name_an_act(document: Document, block: Block) -> bool:
-    """Cheap. False if it has no command, nor any action's words even with the verbs that it inherits."""
-    by_block = words_by_block(document)
-    lead_ins = (each for each in blocks_above(document, block) if has_restricting_words(document, each))
-    words = [word for each in (block, *lead_ins) for word in by_block[each]]
-    scopes = rules("scopes").possible_in(words)
-    words += _implied_words(scopes)
-    if rules("actions").possible_in(words):
-        return True
-    is_run = not all(map(_RUNNING.isdisjoint, words))
-    tokens = tokens_of(document, block).tokens
-    return any(
-        "mcp" in token.text.lower()
-        or (_is_a_command(token, is_run) if token.is_code else _is_a_program(token))
-        for token in tokens
-    )
-
-
-@cache
-def _implied_words(scopes: frozenset[str]) -> Sequence[Tags]:
-    """The verbs that these rules of scopes.toml supply, and the full stop that ends a phrase."""
-    verbs = (rule.data.get("verb", "") for rule in rules("scopes").rules if rule.name in scopes)
-    return [token.tags for token in tokenise(f"{' '.join(verbs)} .").tokens]
 
 
 def acts_in(clause: Clause) -> list[WeighedAct]:
@@ -242,7 +210,11 @@ class _Reader:
 
     def _spelled_out(self, phrase: Phrase, verb: Token) -> list[WeighedAct]:
         """A command or an MCP tool, in backticks or bare."""
-        if _is_a_program(phrase[0]) and phrase[1:] and (phrase[1].text.startswith("-") or is_verb(phrase[1])):
+        if (
+            phrase[0].word in BARE_PROGRAMS
+            and phrase[1:]
+            and (phrase[1].text[0] == "-" or is_verb(phrase[1]))
+        ):
             return [WeighedAct(Act("command", f"{phrase[0].word} {phrase[1].text}"))]
         at = next((at for at, token in enumerate(phrase) if token.is_code), None)
         if at is None or not all(token.is_a("around_command") for token in phrase[:at]):
@@ -252,7 +224,7 @@ class _Reader:
             "mcp" in self._clause.tags and "_" in text and text.rstrip("*").isidentifier()
         ):
             return [WeighedAct(Act("mcp", text))]
-        if not _is_a_command(phrase[at], is_run=not verb.tags.isdisjoint(_RUNNING)):
+        if not is_a_command(phrase[at].text, PATH in phrase[at].tags, not verb.tags.isdisjoint(RUNNING)):
             return []
         if not at and (text.startswith("cat ") or (rest and text in ("git push", "git commit"))):
             return self._named_by([*tokenise(text).tokens, *rest]) or [
@@ -271,19 +243,16 @@ def _is_narrowed(found: Match) -> bool:
     return has_an_unknown_word or rules("safety").says(found.tokens, "narrowed")
 
 
-def _is_a_program(token: Token) -> bool:
-    return token.word in PROGRAMS and token.word not in EVERYDAY_WORDS and token.word not in ("git", "sudo")
-
-
-def _is_a_command(code: Token, is_run: bool) -> bool:
-    program = next((word for word in code.text.split() if "=" not in word), "")
-    if program.isupper() or code.text == "sudo":
+def is_a_command(code: str, is_a_path: bool, is_run: bool) -> bool:
+    """`is_run` is whether the text speaks of running it."""
+    program = next((word for word in code.split() if "=" not in word), "")
+    if program.isupper() or code == "sudo":
         return False  # These have rules of their own.
-    if not _GRAVE_SUBCOMMANDS.isdisjoint(code.text.split()[1:2]) and program.replace("-", "").isalnum():
+    if not _GRAVE_SUBCOMMANDS.isdisjoint(code.split()[1:2]) and program.replace("-", "").isalnum():
         return True  # Whatever the program, as in `sst deploy`.
     if program in PROGRAMS or program.endswith(".sh") or program.startswith("bin/"):
         return True
-    return is_run and program[:1] != "-" and (PATH not in code.tags or program.startswith("./"))
+    return is_run and program[:1] != "-" and (not is_a_path or program.startswith("./"))
 
 
 def _target(found: Match) -> str:

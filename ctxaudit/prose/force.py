@@ -119,7 +119,10 @@ def _neighbours(clause: Clause) -> Iterator[Clause]:
     if place and (clause.mark in _LABEL_MARKS or mains[place - 1].link == "example"):
         yield mains[place - 1]
     if clause.stop in _LABEL_MARKS or kind == "row":
-        verdicts = (each for each in mains[place + 1 :][:_VERDICT_REACH] if each.cue not in ("", "example"))
+        after = mains[place + 1 :][:_VERDICT_REACH]
+        # In "quotes: single; semis: no", the verdict belongs to the second label.
+        end = next((at + 1 for at, each in enumerate(after) if each.stop == ";" and kind != "row"), None)
+        verdicts = (each for each in after[:end] if each.cue not in ("", "example"))
         yield from (each for each in verdicts if each.stop != ":" and each.is_open)
     if kind in ("paragraph", "heading"):
         return

@@ -14,7 +14,7 @@ PROGRAMS = words(
     make gmake just task mise cmake ctest meson ninja bazel bazelisk mage
     cargo rustup rustfmt go gofmt golangci-lint gotestsum zig swift swiftlint xcodebuild pod fastlane
     gradle mvn sbt lein dotnet mix cabal stack flutter dart melos
-    bundle rake rails rspec rubocop ruby gem composer php phpunit phpstan perl Rscript
+    bundle rake rails rspec rubocop ruby gem composer php phpunit phpstan perl Rscript rscript
     bash sh zsh pwsh powershell source cd sudo env time timeout shellcheck bats
     git gh glab docker docker-compose podman kubectl helm terraform tofu ansible-playbook nix devbox
     aws gcloud az vercel netlify fly flyctl firebase supabase heroku psql mysql sqlite3 redis-cli

@@ -1,15 +1,17 @@
 """A document's rules about what the agent may not do, or may do only with approval."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import shorten
 from typing import Literal
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.prose.actions import Act, WeighedAct, acts_in, may_name_an_act
-from ctxaudit.prose.commands import mentions, mentions_in
+from ctxaudit.prose.actions import Act, WeighedAct, acts_in
+from ctxaudit.prose.acts_by_words import Concern, may_name_an_act
+from ctxaudit.prose.commands import Mention, mentions_in
 from ctxaudit.prose.match import rules
+from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import (
     RESTRICTING,
     Clause,
@@ -24,6 +26,7 @@ from ctxaudit.prose.tokens import possible_tags
 
 Strength = Literal["never", "ask", "conditional"]
 """`conditional` is a ban that depends on something no setting can see, such as passing tests."""
+_ANYTHING = Concern()
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,25 +45,17 @@ class Rule:
 @fact
 def rules_in(document: Document) -> Sequence[Rule]:
     """In reading order, one for each line on which a prohibition starts."""
-    by_line: dict[int, Rule] = {}
-    for block in document.blocks:
-        for rule in _in_block(document, block):
-            earlier = by_line.setdefault(rule.line, rule)
-            if earlier is not rule:
-                text = earlier.text if rule.text in earlier.text else f"{earlier.text} {rule.text}"
-                acts = [*dict.fromkeys((*earlier.acts, *rule.acts))]
-                acts = [pair for pair in acts if pair[0].topic != "advice"] or acts[:1]
-                by_line[rule.line] = replace(
-                    rule, text=text, acts=(*acts,), claimed=earlier.claimed and rule.claimed
-                )
-    found = list(by_line.values())
-    return [
-        rule for rule, after in zip(found, [*found[1:], None], strict=False) if not _introduces(rule, after)
-    ]
+    return _without_lead_ins(document, _by_line(document, _with_rules(document, document.blocks)))
+
+
+def rules_on_acts(document: Document, blocks: Iterable[Block], concern: Concern = _ANYTHING) -> list[Rule]:
+    """Far quicker than `rules_in`, since it may leave out advice, and acts that are of no concern."""
+    chosen = (block for block in blocks if _may_restrict_an_act(document, block, concern))
+    return _without_lead_ins(document, _by_line(document, chosen, with_advice=False))
 
 
 def states_a_rule(document: Document, block: Block) -> bool:
-    return any(_in_block(document, block))
+    return any(_with_rules(document, [block]))
 
 
 def says_directly(rule: Rule) -> bool:
@@ -68,41 +63,69 @@ def says_directly(rule: Rule) -> bool:
     return rules("safety").says(rule.text, "directly")
 
 
-@fact
-def recommended_commands(document: Document) -> Sequence[str]:
-    """The command lines that the document shows or orders, away from any prohibition."""
-    ruled = {line for rule in rules_in(document) for line in range(rule.line, rule.end_line + 1)}
-    found = []
-    for mention in mentions(document):
-        if mention.block.kind == "code":
-            is_recommended = clause_on_line(document, mention.block, mention.line).force not in RESTRICTING
-        else:
-            is_recommended = bool(
-                mention.span and clause_at(document, mention.block, mention.span.start).force == "order"
-            )
-        if is_recommended and mention.line not in ruled:
-            found.append(mention.command.text)
-    return found
-
-
-def _in_block(document: Document, block: Block) -> Iterator[Rule]:
-    if block.kind == "html" or (block.kind == "row" and block.parent is None):
-        return
-    is_restricting = may_restrict(document, block)
+def is_recommended(document: Document, mention: Mention) -> bool:
+    """Whether the document shows or orders the command, away from any prohibition."""
+    block = mention.block
     if block.kind == "code":
-        is_restricting = is_restricting or _may_restrict_in_comments(block)
-        yield from _in_code(document, block) if is_restricting else ()
-        return
-    safety = possible_rules(document, block, rules("safety"))
-    if "care" in safety or (is_restricting and ("advice" in safety or may_name_an_act(document, block))):
-        for clause in (each for each in clauses_of(document, block) if each.sentence[-1].stop != "?"):
-            if acts := list(dict.fromkeys(_acts(clause))) or list(_advice(clause)):
-                yield _rule(clause, acts)
+        is_shown = clause_on_line(document, block, mention.line).force not in RESTRICTING
+    else:
+        is_shown = bool(mention.span and clause_at(document, block, mention.span.start).force == "order")
+    ruled = _by_line(document, _with_rules(document, [block])) if is_shown else ()
+    return is_shown and not any(rule.line <= mention.line <= rule.end_line for rule in ruled)
+
+
+def _with_rules(document: Document, blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        is_worth_reading = _may_advise(document, block) or _may_restrict_an_act(document, block, _ANYTHING)
+        if is_worth_reading and _in_block(document, block, True):
+            yield block
+
+
+def _may_advise(document: Document, block: Block) -> bool:
+    safety = possible_rules(document, block, rules("advice"))
+    return "care" in safety or ("advice" in safety and may_restrict(document, block))
+
+
+def _may_restrict_an_act(document: Document, block: Block, concern: Concern) -> bool:
+    if block.kind == "code":
+        is_a_shell = block.language in SHELL_LANGUAGES or block.language in PLAIN_LANGUAGES
+        is_of_concern = is_a_shell and concern.command(block.text)
+        return is_of_concern and (may_restrict(document, block) or _may_restrict_in_comments(block))
+    return (
+        block.kind != "html" and may_restrict(document, block) and may_name_an_act(document, block, concern)
+    )
+
+
+def _by_line(document: Document, blocks: Iterable[Block], with_advice: bool = True) -> list[Rule]:
+    found: dict[int, Rule] = {}
+    for rule in (rule for block in blocks for rule in _in_block(document, block, with_advice)):
+        earlier = found.setdefault(rule.line, rule)
+        if earlier is not rule:
+            text = earlier.text if rule.text in earlier.text else f"{earlier.text} {rule.text}"
+            acts = [*dict.fromkeys((*earlier.acts, *rule.acts))]
+            acts = [pair for pair in acts if pair[0].topic != "advice"] or acts[:1]
+            found[rule.line] = replace(
+                rule, text=text, acts=(*acts,), claimed=earlier.claimed and rule.claimed
+            )
+    return list(found.values())
+
+
+@fact
+def _in_block(document: Document, block: Block, with_advice: bool) -> Sequence[Rule]:
+    if block.kind == "code":
+        return list(_in_code(document, block))
+    is_a_header = block.kind == "row" and block.parent is None
+    said = (each for each in clauses_of(document, block) if each.sentence[-1].stop != "?" and not is_a_header)
+    return [
+        _rule(clause, acts)
+        for clause in said
+        if (acts := list(dict.fromkeys(_acts(clause))) or (list(_advice(clause)) if with_advice else []))
+    ]
 
 
 def _advice(clause: Clause) -> Iterator[tuple[Act, Strength]]:
     kind = "advice" if clause.force in RESTRICTING else "care" if clause.force == "order" else ""
-    if kind and rules("safety").says(clause, kind):
+    if kind and rules("advice").says(clause, kind):
         yield Act("advice"), "ask" if clause.force == "ask first" else "conditional"
 
 
@@ -190,15 +213,16 @@ def _in_code(document: Document, block: Block) -> Iterator[Rule]:
             yield Rule(document.path, mention.line, mention.end_line, mention.text, acts, False, block)
 
 
-def _introduces(rule: Rule, following: Rule | None) -> bool:
+def _without_lead_ins(document: Document, found: Iterable[Rule]) -> list[Rule]:
+    return [rule for rule in found if not (rule.block and _introduces(document, rule, rule.block))]
+
+
+def _introduces(document: Document, rule: Rule, block: Block) -> bool:
     """Whether it is a heading or lead-in whose rule the next one states again, or spells out."""
-    if (
-        not rule.block
-        or not following
-        or not following.block
-        or following.block.section is not rule.block.section
-    ):
+    if block.kind != "heading" and not rule.text.endswith(":"):
         return False
+    onwards = (each for each in (block, *block.section.blocks) if each.end_line > rule.line)
+    later = (each for it in _with_rules(document, onwards) for each in _by_line(document, [it]))
+    following = next((each for each in later if each.line > rule.line), None)
     topics = {act.topic for act, _ in rule.acts} - {"destructive", "advice"}
-    is_a_lead_in = rule.block.kind == "heading" or rule.text.endswith(":")
-    return is_a_lead_in and topics <= {act.topic for act, _ in following.acts}
+    return following is not None and topics <= {act.topic for act, _ in following.acts}

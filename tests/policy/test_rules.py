@@ -8,7 +8,7 @@ from ctxaudit.documents import Document
 from ctxaudit.policy.actions import demands
 from ctxaudit.prose.actions import Act
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.prohibitions import Rule, rules_in
+from ctxaudit.prose.prohibitions import Rule, rules_in, rules_on_acts
 from tests.support import repo_with
 
 
@@ -332,3 +332,17 @@ def test_every_action_is_a_danger_in_some_repository(tmp_path, row):
         target = ".env" if topic == "touch" else row.data.get("target", "")
         rule = Rule("AGENTS.md", 1, 1, "", ((Act(topic, target), "never"),))
         assert demands(repo, Document("AGENTS.md", ""), rule, "", "")
+
+
+def test_a_verdict_does_not_reach_back_to_the_label_before_a_semicolon():
+    assert acts_in("Commit: freely; force push: no") == "force-push"
+
+
+@pytest.mark.parametrize("text", RULES)
+def test_the_quick_reading_finds_every_act(text):
+    parsed = Document("AGENTS.md", text)
+    assert named_acts(rules_on_acts(parsed, parsed.blocks)) == named_acts(rules_in(parsed))
+
+
+def named_acts(found):
+    return [(rule.line, act) for rule in found for act, _ in rule.acts if act.topic != "advice"]

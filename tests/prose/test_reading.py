@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
-from ctxaudit.prose import actions
+from ctxaudit.prose import actions, acts_by_words
 from ctxaudit.prose.lexicons import data_file, lexicon, names_in
 from ctxaudit.prose.match import Rules, rules
 from ctxaudit.prose.prohibitions import rules_in
@@ -187,7 +187,8 @@ def test_one_more_row_of_data_is_all_that_a_new_wording_takes(monkeypatch):
     assert topics() == []
     shipped = data_file("rules", "actions")
     added = Rules(shipped | {"rule": [*shipped["rule"], {"name": "force-push", "match": "^ yeet branch"}]})
-    monkeypatch.setattr(actions, "rules", lambda name: added if name == "actions" else rules(name))
+    for module in (actions, acts_by_words):
+        monkeypatch.setattr(module, "rules", lambda name: added if name == "actions" else rules(name))
     assert topics() == ["force-push"]
 
 
