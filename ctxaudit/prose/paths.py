@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
+from ctxaudit.prose.reading import Clause
 from ctxaudit.repo.file_names import is_file_name
 
 Form = Literal["code", "link", "bare", "tree", "input", "argument"]
@@ -33,6 +34,7 @@ _NAMED = re.compile(r"\.\w|file`")
 _FILE_AS_A_LABEL = re.compile(r"(?m)^(?!\w+\.js\b)[\w-][\w.-]{0,80}\.[a-z]+(?=:\s| [-–—|(]|$)")
 _WINDOWS_FILE = r"(?:[\w-]+\\)+[\w-][\w.-]*\.\w+"
 _ARROW = re.compile(r"\s*(?:→|[-=]>)\s*`")
+_EACH = ("each", "every", "per")
 _TEST_MARK = re.compile("^test_|_(?:test|spec)$")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:(?!\d)|//|www\.")
 
@@ -125,15 +127,20 @@ def leads_to_another(mention: PathMention) -> bool:
     return bool(_ARROW.match(mention.block.text, mention.span[1]))
 
 
-def stands_for_any(mention: PathMention, real_folders: Container[str]) -> bool:
-    """`components/ui/component` is any one of them. So is `tests/test_provider/` beside "each provider"."""
+def stands_for_any(mention: PathMention, clause: Clause, real_folders: Container[str]) -> bool:
+    """`components/ui/component` is any one of them. So is `tests/test_provider/` beside "each provider".
+
+    So is a lone name in a clause about each of something.
+    """
     *folders, name = mention.path.split("/")
+    if not folders:
+        return any(word in _EACH for word in clause.words[:1])
     if not mention.is_closed and f"{name}s" in folders:
         return True
-    unreal = (part for part in (*folders, name) if folders and part not in real_folders)
+    unreal = (part for part in (*folders, name) if part not in real_folders)
     kind = _TEST_MARK.sub("", next(unreal, "").partition(".")[0]).lower()
     text = " ".join(block.text for block in mention.block.section.blocks).lower() if kind.isalpha() else ""
-    return any(f"{word} {kind} " in text for word in ("each", "every", "per"))
+    return any(f"{word} {kind} " in text for word in _EACH)
 
 
 def _link_parts(target: str) -> Parts | None:

@@ -306,7 +306,7 @@ def test_only_a_link_is_an_error_without_history(tmp_path):
         ("The manual is built from `apps/manual`.", ()),
         ("`macros/src/schema/` parses the attributes.", {"shop-macros/src/lib.rs": ""}),
         ("Clients are in `Shop.Core/Clients/`.", {"code/Shop.Core/Cart.cs": ""}),
-        ("Create handlers in `src/handlers/`.", ()),
+        ("1. Add a rate to `src/shop/cart.ts`.\n2. Create handlers in `src/handlers/`.", ()),
         ("Changes typically need to be made in all of these:\n\n- Rates (`src/tax/`)", ()),
         ("## Adding a bank\n\n1. Add a method on `Bank` in `src/shop/bank.ts`.", ()),
         ("Pages go out by `.github/workflows/pages.yml`.", {"kit/template/.github/workflows/pages.yml": ""}),

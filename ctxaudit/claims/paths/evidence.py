@@ -6,26 +6,24 @@ against has a weight in weights.tsv, which benchmarks/corpus/fit_paths.py writes
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from pathlib import Path
 
 from ctxaudit.base.linear import load
 from ctxaudit.base.lists import words
-from ctxaudit.base.memo import fact
 from ctxaudit.claims.paths.mentions import place_of
-from ctxaudit.claims.paths.peers import is_entry, neighbours_of
+from ctxaudit.claims.paths.peers import is_entry, neighbours_of, tally
 from ctxaudit.claims.paths.placing import Absent
-from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
-from ctxaudit.documents import Section
-from ctxaudit.prose.paths import PathMention, leads_to_another, paths_in
+from ctxaudit.claims.paths.viewpoint import Viewpoint
+from ctxaudit.prose.paths import PathMention, leads_to_another
 from ctxaudit.prose.status import is_cited
 from ctxaudit.repo import file_names
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, USUAL_FOLDERS, extension
 from ctxaudit.repo.paths import basename, parent
+from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.successor import successor
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-LEAST_CHANCE = 0.4
+LEAST_CHANCE = 0.45
 FOR, AGAINST = "for: ", "against: "
 """The fit lets a sign that starts so count only that way."""
 CITED = f"{FOR}cited"
@@ -82,7 +80,7 @@ def _for(view: Viewpoint, absent: Absent, kind: str) -> dict[str, bool]:
     is_whole = not mention.is_folder or mention.written.endswith("/")
     is_a_name = kind in ("folder", "plain name")
     meant = successor(repo, place) if is_whole and (mention.is_closed or mention.form != "bare") else None
-    real, unreal = _tally(view, mention.block.section)
+    real, unreal = tally(view, mention.block.section)
     return {
         "lone name of several words": "/" not in path and not is_a_name and bool(_SEVERAL_WORDS.search(path)),
         "three names or more": path.count("/") > 1 and tie == "rooted",
@@ -92,6 +90,7 @@ def _for(view: Viewpoint, absent: Absent, kind: str) -> dict[str, bool]:
         and first in CODE_ROOTS - _BRANCH_PREFIXES
         and (mention.form != "bare" or is_entry(mention)),
         "its folder is real": "/" in place and repo.is_dir(parent(place)),
+        "in a package that it names for short": lookup.is_in_a_short_named_package(repo, path),
         "entry": is_entry(mention),
         "in a heading": mention.block.kind == "heading",
         "peers are mostly real": neighbours_of(repo, view.document, mention).is_mostly_real,
@@ -109,6 +108,11 @@ def _against(view: Viewpoint, absent: Absent) -> dict[str, bool]:
     first, is_lone = path.partition("/")[0], "/" not in path
     is_source, is_a_lone_file = ending in AUTHORED_EXTENSIONS, is_lone and mention.is_file
     is_a_source_folder = mention.is_folder and first in CODE_ROOTS
+    is_usual = (
+        first in USUAL_FOLDERS
+        or lookup.is_in_a_short_named_package(repo, path)
+        or (is_lone and _kind(mention) in ("script", "document", "tool's settings"))
+    )
     peers = neighbours_of(repo, view.document, mention)
     return {
         "lone name of a kind of file": is_lone and is_source and not file_names.surely_names_one_file(path),
@@ -130,17 +134,11 @@ def _against(view: Viewpoint, absent: Absent) -> dict[str, bool]:
         "file in a drawing": mention.form == "tree" and not mention.is_folder,
         "pattern": mention.is_folder and not mention.written.endswith("/") and tie != "rooted",
         "leads to another name": leads_to_another(mention),
+        "nothing beside it is real": tie == "none" and not is_usual and not tally(view, block.section).real,
+        "bare lone name": is_lone and mention.form == "bare" and not is_entry(mention),
         "header": ending in ("h", "hpp") and place != path,
         "loaded on demand, and not rooted": not view.is_standing and tie in ("tail", "none", "drawn"),
         "no peer is real": peers.size > 1 and not peers.real and tie != "rooted",
         "beside a web address": tie != "rooted"
         and ("://" in block.text or any("://" in link.target for link in block.links)),
     }
-
-
-@fact
-def _tally(view: Viewpoint, section: Section) -> tuple[int, int]:
-    """How many of its first paths are real, and how many are not."""
-    named = (one for block in section.blocks for one in paths_in(view.document, block) if one.is_closed)
-    found = list(map(view.finds, islice(named, NEARBY)))
-    return sum(found), len(found) - sum(found)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
-from ctxaudit.claims.paths.viewpoint import Viewpoint
+from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.paths import PathMention, paths_in
 from ctxaudit.repo import Repo
@@ -37,6 +37,19 @@ class Peers(NamedTuple):
         """The folder whose contents most of them are."""
         best = min(self.holders, key=lambda holder: (-self.holders[holder], len(holder), holder), default="")
         return best if self.holders[best] >= max(2, self.size * 2 / 3) else None
+
+
+class Tally(NamedTuple):
+    real: int
+    unreal: int
+
+
+@fact
+def tally(view: Viewpoint, section: Section) -> Tally:
+    """Of a section's first paths."""
+    named = (one for block in section.blocks for one in paths_in(view.document, block) if one.is_closed)
+    found = list(map(view.finds, islice(named, NEARBY)))
+    return Tally(sum(found), len(found) - sum(found))
 
 
 def is_entry(mention: PathMention) -> bool:

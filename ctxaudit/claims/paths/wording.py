@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ctxaudit.claims.paths.mentions import is_made_by_a_command, place_of, status_of
-from ctxaudit.claims.paths.peers import neighbours_of
+from ctxaudit.claims.paths.peers import neighbours_of, tally
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.prose.paths import PathMention, paths_in, stands_for_any
@@ -36,10 +36,12 @@ def is_asserted(view: Viewpoint, absent: Absent, others: Sequence[Absent]) -> bo
     elif status == "example":
         is_said = _is_only_called_an_example(view, absent, clause)
     else:
-        is_said = _is_a_home_for_code(view, mention)
+        is_said = _is_a_home_for_code(view, mention) and tally(view, mention.block.section).real > 0
     if not is_said:
         return False
-    if stands_for_any(mention, view.repo.folders_by_name) or _follows_a_repository(view, mention, clause):
+    if stands_for_any(mention, clause, view.repo.folders_by_name) or _follows_a_repository(
+        view, mention, clause
+    ):
         return False
     alike = (
         other
