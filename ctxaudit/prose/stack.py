@@ -1,17 +1,19 @@
 """The runtimes, libraries and tools that a document names, with any version, and what it says of them."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
+from ctxaudit.base.scanning import lines_with
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.match import Source, rules
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
-from ctxaudit.prose.reading import Clause, clause_at, possible_rules, read
+from ctxaudit.prose.reading import Clause, clause_at, read
 from ctxaudit.prose.status import presented_as, views_of
-from ctxaudit.prose.tokens import tokenise
+from ctxaudit.prose.tokens import possible_tags, tokenise
 
 _NUMBER = r"\d{1,3}(?:\.(?:\d{1,4}|[x*]))*+"
 _VERSION = re.compile(
@@ -28,10 +30,19 @@ _BEFORE = re.compile(
     r"(?P<sign>>=?|≥|[~^]|at least|minimum)?[ `]*[vV]?$"
 )
 _EDITION = re.compile(r"[Ee]dition[ :=`\"]{1,4}(?:Rust )?(20[12]\d)\b|\b(20[12]\d) [Ee]dition")
+_TARGET_FRAMEWORK = re.compile(r"(?<![\w./-])net([5-9]|1\d)\.0(?![\w/]|\.\w)")
+_RELEASE = re.compile(
+    r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: is)?[ :|`]+v?", re.IGNORECASE
+)
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
 _ENTRY = re.compile(
     r"(?:^|[,+|:/] | and )`?((?:@[\w-]++/)?[A-Za-z][\w-]++(?:\.[A-Za-z]\w*+)*+)`?"
     r"(?= [-—–(+|/]| v?\d|[,:]|\.?$| and | for )",
+    re.ASCII,
+)
+_PACKAGE = re.compile(
+    r"@(?<![\w/]@)[a-z][\w-]++/[a-z][\w-]++(?![/*]|\.\w)"
+    r"|ses (?<=\b[Uu]ses )((?:[A-Z][a-z]++){2})(?= for |\.\s| \(|$)",
     re.ASCII,
 )
 _QUALIFIES = re.compile(r"[`+]*(?:['’-]\w| (?!(?:and|or|with|for|to|is|on|in|app|project|monorepo)\b)[a-z])")
@@ -68,6 +79,8 @@ def versions_in(block: Block) -> Iterator[Versioned]:
         for edition in _EDITION.finditer(block.text, start, end) if "dition" in block.text else ():
             year = edition[1] or edition[2]
             yield Versioned([Named("edition", block, *edition.span())], [year], False)
+        for target in _TARGET_FRAMEWORK.finditer(block.text, start, end) if "net" in block.text else ():
+            yield Versioned([Named(".NET", block, *target.span())], [target[1]], False)
         for found in _VERSION.finditer(block.text, start, end):
             reach = block.text, max(start, found.start() - _REACH), found.start()
             if before := _BEFORE.search(*reach):
@@ -83,15 +96,31 @@ def versions_in(block: Block) -> Iterator[Versioned]:
                 )
 
 
+def is_own_release(named: Named, number: str) -> bool:
+    """A bare "Version: 1.0.0" is as often the document's own."""
+    found = number.count(".") > 1 and _RELEASE.fullmatch(named.block.text[: named.end].removesuffix(number))
+    return bool(found and (found[1] or not number.endswith(".0.0")))
+
+
+def packages_in(document: Document) -> Iterator[Named]:
+    """What is written as only a package is, or is spoken of as a library: "@acme/ui", "uses KotlinPoet"."""
+    for block in (it for it in document.blocks if "@" in it.text or "ses " in it.text):
+        for start, end in stretches(block):
+            for found in _PACKAGE.finditer(block.text, start, end):
+                yield Named(found[found.lastindex or 0], block, *found.span(found.lastindex or 0))
+
+
 def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:
     """In any letter case, but a name that is also a word only with its capital or as code."""
     lowered = _lowered(document)
-    if not (present := sorted((name for name in names if name.lower() in lowered), key=len, reverse=True)):
+    if not (present := sorted((it for it in map(str.lower, names) if it in lowered), key=len, reverse=True)):
         return
     pattern = re.compile(
         rf"(?:{'|'.join(map(re.escape, present))})(?![\w-]|\.\w|/[a-z])", re.ASCII | re.IGNORECASE
     )
-    for block in document.blocks:
+    starts = [block.line for block in document.blocks]
+    lines = {line for name in present for line, _ in lines_with(name, lowered)}
+    for block in (document.blocks[at - 1] for at in sorted({bisect_right(starts, it) for it in lines}) if at):
         for start, end in stretches(block):
             for found in pattern.finditer(block.text, start, end):
                 before = block.text[max(0, found.start() - 2) : found.start()]
@@ -138,8 +167,8 @@ def names_a_job(block: Block) -> bool:
 
 @fact
 def _lists_the_stack(document: Document, section: Section) -> bool:
-    labels = rules("stack-labels")
-    if section.heading and possible_rules(document, section.heading, labels) and labels.first(section.title):
+    labels, tags = rules("stack-labels"), possible_tags(section.title)
+    if (tags is None or labels.possible_in(tags)) and labels.first(section.title):
         return True
     return (
         section.parent is not None and section.parent.level > 1 and _lists_the_stack(document, section.parent)

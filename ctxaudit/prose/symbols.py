@@ -131,15 +131,15 @@ def symbols_in(block: Block) -> Iterator[Symbol]:
         for at, name, *around in _names_in(code) if block.language not in _NOT_CODE else ():
             yield Symbol(name, block, at, at + len(name), form, *around)
     elif block.kind != "html":
-        start = 0
-        for span in block.spans:
-            yield from _bare(block, start, span.start)
-            form, names = _in_span(span.text)
-            yield from (
-                Symbol(name, block, span.start, span.end, form, *around) for _, name, *around in names
-            )
-            start = span.end
-        yield from _bare(block, start, len(block.text))
+        edges = [0, *(edge for span in block.spans for edge in (span.start, span.end)), len(block.text)]
+        bare = (it for pair in zip(edges[::2], edges[1::2], strict=True) for it in _bare(block, *pair))
+        yield from sorted((*in_spans(block), *bare), key=lambda it: it.start)
+
+
+def in_spans(block: Block) -> Iterator[Symbol]:
+    for span in block.spans:
+        form, names = _in_span(span.text)
+        yield from (Symbol(name, block, span.start, span.end, form, *around) for _, name, *around in names)
 
 
 def place_of(document: Document, symbol: Symbol) -> tuple[Clause, tuple[int, int] | None]:

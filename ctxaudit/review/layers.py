@@ -19,6 +19,7 @@ from ctxaudit.prose.workflow import definition_of_done
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import basename
+from ctxaudit.toolchain.stack.managers import LOCK_FILES
 from ctxaudit.toolchain.tasks.real import real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 
@@ -31,11 +32,6 @@ _TASK_FORMS = (
     "openspec",
 )
 _CI = (".github/workflows", ".gitlab-ci.yml", ".circleci", ".buildkite", "Jenkinsfile", "azure-pipelines.yml")
-_LOCK_FILES = """
-    uv.lock poetry.lock pdm.lock Pipfile.lock pylock.toml pixi.lock requirements.lock package-lock.json
-    yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock Cargo.lock go.sum Gemfile.lock composer.lock
-    mix.lock pubspec.lock Package.resolved gradle.lockfile packages.lock.json flake.lock conan.lock
-""".split()
 _LOCKABLE = ("package.json", "pyproject.toml", "Cargo.toml", "Gemfile", "composer.json", "mix.exs")
 _PROGRESS_FILES = "progress todo plan plans status tasks handoff activecontext claude-progress".split()
 _MISLEADING = (*GROUPS["stale"], *GROUPS["conflicts"], "broken-import", "context-truncated")
@@ -125,7 +121,7 @@ def _context(report: Report, standing: Sequence[Document]) -> Iterator[Item]:
 
 
 def _environment(repo: Repo, standing: Sequence[Document]) -> Iterator[Item]:
-    lock, manifest = _nearest(repo.named(*_LOCK_FILES)), _nearest(repo.named(*_LOCKABLE))
+    lock, manifest = _nearest(repo.named(*LOCK_FILES)), _nearest(repo.named(*_LOCKABLE))
     if lock or manifest:
         yield _item("a lock file", lock, f"{manifest} has none", "Commit the package manager's lock file.")
     path = next((parsed.path for parsed in standing if "setup" in given_subjects(repo, parsed, "")), None)

@@ -10,6 +10,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.base.scanning import Needles
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS
+from ctxaudit.toolchain.stack.managers import LOCK_FILES
 
 LARGE = 4000
 """Past so many files of code, a pass costs more than the rest of the audit, so history must call for it."""
@@ -19,7 +20,6 @@ _NOT_CODE = words("""
     zip gz tgz xz bz2 jar bin wasm so dll exe a o pyc db sqlite parquet npy onnx docx xlsx pptx
 """)
 _CODE_ALL_THE_SAME = ("CMakeLists.txt", "requirements.txt")
-_LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml")
 _LOWER = bytes(range(256)).lower()
 _ONLY_NAMES = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256))
 _COMMENT = re.compile(rb"\s*(?://|/\*|\*\s|#+\s)")
@@ -55,7 +55,7 @@ def words_of(name: str) -> list[str]:
 def is_code(path: str) -> bool:
     name = path.rpartition("/")[2]
     return name in _CODE_ALL_THE_SAME or (
-        name.rpartition(".")[2].lower() not in _NOT_CODE and name not in _LOCK_FILES
+        name.rpartition(".")[2].lower() not in _NOT_CODE and name not in LOCK_FILES
     )
 
 

@@ -1,13 +1,14 @@
 """Every value that a document is for or against, by the question that it answers."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.claims.commands.wording import command_status, place_of
 from ctxaudit.claims.conflicts.shortlist import negating_an_echo, sharing_a_rule
 from ctxaudit.claims.stack.managers import Choice, commands_with, rules_on_managers
-from ctxaudit.claims.stack.versions import claims_in, declarations_for
+from ctxaudit.claims.stack.versions import Claim, claims_in, declarations_for
 from ctxaudit.claims.style.demands import rules_in
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.choices import act_of, answers_in, flat_bans, is_unconditional
@@ -47,9 +48,15 @@ def rulings(
         sharing_a_rule(documents, "answers"),
     )
     banning = set(negating_an_echo(documents))
+    versions = {(it.subject, it.versions[0]) for pair in group for it in claims_in(repo, *pair)}
+    disputed = {
+        subject for subject, count in Counter(subject for subject, _ in versions).items() if count > 1
+    }
+    shortlist = on_style | answering | banning
     for file, document in group:
-        found = [*map(_on_manager, rules_on_managers(document)), *_on_versions(repo, file, document)]
-        for block in document.blocks:
+        found = [*map(_on_manager, rules_on_managers(document))]
+        found += _on_versions(repo, (it for it in claims_in(repo, file, document) if it.subject in disputed))
+        for block in filter(shortlist.__contains__, document.blocks):
             found += _on_style(repo, document, block) if block in on_style else ()
             found += _on_branches_and_tasks(document, block) if block in answering else ()
             found += _on_acts(document, block) if block in banning else ()
@@ -98,14 +105,14 @@ def _on_manager(choice: Choice) -> Position:
     return Position(question, choice.manager, choice.stance, choice.block, choice.line, folders)
 
 
-def _on_versions(repo: Repo, file: ContextFile, document: Document) -> Iterator[Position]:
+def _on_versions(repo: Repo, claims: Iterable[Claim]) -> Iterator[Position]:
     """The higher of two floors meets both. Where the repository has several, each line may mean another."""
-    for claim in claims_in(repo, file, document):
+    for claim in claims:
         version, *others = claim.versions
         if others or claim.is_a_floor or claim.is_rough or claim.subject.packages == (OWN,):
             continue
         declared = {each.lowest[: len(version)] for each in declarations_for(repo, claim)}
-        said = said_of(document, claim.named) if len(declared) < 2 else set()
+        said = said_of(claim.document, claim.named) if len(declared) < 2 else set()
         if said & {"stated", "listed"} and "floor" not in said:
             question, value = f"the version of {claim.subject.title}", ".".join(map(str, version))
             yield Position(question, value, "only", claim.named.block, claim.named.line)

@@ -1,7 +1,7 @@
 """The few blocks that could be one side of a conflict, found by their words. A conflict needs two."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from functools import cache
 from itertools import filterfalse
@@ -12,8 +12,8 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import blocks_with, language_of
 from ctxaudit.prose.tokens import raw_words
 
-_NEGATED = re.compile(r"(?:[Nn]ever|NEVER|not|NOT|n['’][tT]) ((?:`[^`]*+`|[^.;:!,(—`])++)")
-_WORDS_COMPARED = 3
+_NEGATED = re.compile(r"[Nn](?:ever|EVER|ot|OT|['’][tT]) ((?:`[^`\n]*+`|[^.;:!,(—`\n|]){1,80}+)")
+_COMMAND = re.compile(r"(?:\w+ )?`([^`]*(?: |--)[^`]*)`")
 
 
 def sharing_a_rule(documents: Sequence[Document], file: str, names: Set[str] | None = None) -> set[Block]:
@@ -28,23 +28,20 @@ def sharing_a_rule(documents: Sequence[Document], file: str, names: Set[str] | N
 
 
 def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
-    """Those in which the words after a negation stand elsewhere too."""
+    """Those in which the words after a negation stand elsewhere too, with none before them."""
     text = "\n".join(document.text for document in documents)
-    gist = b" " + _gist(text) + b" "
+    negated = Counter(_NEGATED.findall(text))
+    gist = b" %s " % _gist(text) if negated else b""
+    echoed = {words for words, times in negated.items() if gist.count(b" %s " % _gist(words)) > times}
+    commands = Counter(found[1] for found in map(_COMMAND.match, negated.elements()) if found)
+    repeated = [command for command, times in commands.items() if text.count(command) > times]
     for document in documents:
-        is_foreign = language_of(document) != ENGLISH
-        for block in document.blocks:
-            for negated in _NEGATED.findall(block.text) if not is_foreign else ():
-                start = b" ".join(_gist(negated).split()[:_WORDS_COMPARED])
-                spans = (
-                    span.text
-                    for span in block.spans
-                    if negated.count("`") and len(negated.partition("`")[0].split()) < 2
-                )
-                if gist.count(b" %s " % start) > 1 or any(text.count(span) > 1 for span in spans):
-                    yield block
-            if is_foreign:
-                yield block
+        if language_of(document) != ENGLISH:
+            yield from document.blocks
+        elif wanted := [it for it in (*echoed, *repeated) if it in document.text]:
+            starts = [it.replace("*", "").strip() for it in wanted]
+            with_one = (block for block in document.blocks if any(map(block.text.__contains__, starts)))
+            yield from (block for block in with_one if _NEGATED.search(block.text))
 
 
 def _gist(text: str) -> bytes:

@@ -9,13 +9,15 @@ from typing import Literal, NamedTuple
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import Named, mentions_of, stack_entries
+from ctxaudit.prose.stack import Named, mentions_of, packages_in, stack_entries
 from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.overlay import Overlay
+from ctxaudit.repo.paths import parent
 from ctxaudit.toolchain.stack.manifests import declared_in, manifests, normal
 from ctxaudit.toolchain.stack.technologies import Technology, by_name, technology
+from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
 _FEWEST_PEERS = 2
 _MOST_MANIFESTS = 8
@@ -25,8 +27,8 @@ _LIKE_A_PACKAGE = re.compile(r"@.+|[a-z][a-z0-9_-]{3,}")
 class Candidate(NamedTuple):
     named: Named
     subject: Technology
-    basis: Literal["history", "fame", "peers"]
-    """That a manifest once had it, that it is well known, or that it is listed among packages."""
+    basis: Literal["history", "fame", "peers", "name"]
+    """That a manifest once had it, that it is well known, that it is listed among packages, or its name."""
 
 
 def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
@@ -37,7 +39,19 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
         yield from (Candidate(named, subject, "history") for named in mentions_of(document, subject.names))
     for subject in _met(_well_known(), present):
         if by_package(repo).keys().isdisjoint(subject.packages):
-            yield from (Candidate(named, subject, "fame") for named in mentions_of(document, subject.names))
+            home = next((it.manifests for it in former if it.packages[0] in subject.packages), None)
+            for named in mentions_of(document, subject.names):
+                yield (
+                    Candidate(named, subject._replace(manifests=home), "history")
+                    if home
+                    else Candidate(named, subject, "fame")
+                )
+    for named in packages_in(document):
+        # A scope that the project has no package of may be a folder to import from, or another project's.
+        if normal(named.name) not in by_package(repo) and (
+            named.name[0] != "@" or _scope(named.name) in _scopes(repo)
+        ):
+            yield Candidate(named, Technology(named.name, (normal(named.name),)), "name")
     for series in stack_entries(document) if is_about_packages else ():
         others = [
             it
@@ -53,6 +67,16 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
                 has_peers and _LIKE_A_PACKAGE.fullmatch(named.name) and not is_an_aside
             ):
                 yield Candidate(named, Technology(named.name, (normal(named.name),)), "peers")
+
+
+def _scope(package: str) -> str:
+    return package.partition("/")[0]
+
+
+@fact
+def _scopes(repo: Repo) -> set[str]:
+    scoped = (it for package, found in by_package(repo).items() if package[0] == "@" for it in found)
+    return {_scope(it.package) for it in scoped if not is_side_folder(parent(it.path))}
 
 
 def _met(index: Mapping[bytes, Sequence[Technology]], present: set[bytes]) -> list[Technology]:

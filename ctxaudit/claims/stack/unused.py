@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.base.memo import fact
+from ctxaudit.base.scanning import Needles
 from ctxaudit.claims.provenance import describes_this_repository
 from ctxaudit.claims.stack.candidates import Candidate, candidates
 from ctxaudit.claims.stack.declared import by_package
@@ -17,11 +18,14 @@ from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import is_within, parent
 from ctxaudit.toolchain.identifiers import LARGE, code_files, contents, folded, is_code, sightings
 from ctxaudit.toolchain.stack.declarations import Declaration
-from ctxaudit.toolchain.stack.manifests import LOCK_FILES, manifests
+from ctxaudit.toolchain.stack.managers import LOCK_FILES
+from ctxaudit.toolchain.stack.manifests import manifests
 from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
+from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
 _SCRIPTS = ("", "sh", "bash", "ps1", "mk", "just", "nix")
 _IMPORTING = AUTHORED_EXTENSIONS | {"html"}
+_PLAIN_WORD = re.compile("[A-Za-z][a-z]+|[A-Z]+")
 _COMMENT = re.compile(r"<!--.*?-->|^ *#[^\n]*", re.DOTALL | re.MULTILINE)
 
 
@@ -44,8 +48,10 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
         rival, home = _rival(repo, subject), _home(repo, file, candidate)
         if _is_claimed(document, candidate, bool(rival), bool(home)):
             judged |= {subject, named}
-            is_a_package = not named.name.isalnum() or is_in_a_stack_list(document, named.block)
-            if not _has_a_trace(repo, subject, bool(rival) or (basis == "history" and is_a_package)):
+            # Another package may bring it, as a framework does its bundler.
+            if _is_set_up(repo, subject) or (not rival and _is_locked(repo, subject)):
+                continue
+            if not (_is_in_code(repo, subject, bool(rival) or basis == "history")):
                 yield Unused(named, home or min(manifests(repo), key=len), basis == "history", rival)
 
 
@@ -69,12 +75,15 @@ def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has
     is_an_entry = said >= {"listed", "entry"}
     if is_an_entry and is_in_a_stack_list(document, named.block):
         return True
+    if basis == "name":
+        return "stated" in said
     if not has_a_home or named.block.kind == "heading":
         return False
     if named.name.lower() in WORDS_TOO and "stated" not in said:
         return is_an_entry and _has_peers(named)
-    if basis == "history" and named.name.isalpha() and named.name[1:].islower():
-        return "stated" in said and (named.name.istitle() or "entry" in said)
+    if basis == "history" and not technology(named.name) and _PLAIN_WORD.fullmatch(named.name):
+        is_named = named.name.istitle() and ("stated" in said or said >= {"listed", "job"})
+        return is_named or said >= {"stated", "entry"}
     if has_a_rival or basis == "history":
         # Never having had it, a project may well name it beside the one that it chose.
         is_beside_its_rival = basis != "history" and _names_a_rival(named, candidate.subject)
@@ -129,10 +138,14 @@ def _set_up_texts(repo: Repo) -> dict[str, str]:
 
 @fact
 def _is_locked(repo: Repo, subject: Technology) -> bool:
-    """Another package may bring it, as a framework does its bundler."""
     names = "|".join(map(re.escape, subject.packages))
-    texts = (repo.text(path) or "" for path in repo.named(*LOCK_FILES))
-    return any(re.search(rf"""(?:{names})(?:["'@:]| \(| v\d)""", text) for text in texts)
+    # Composer also records what each package would need for its own tests.
+    patterns = {"composer.lock": rf'"name": "(?:{names})"'}
+    return any(
+        re.search(patterns.get(name, rf"""(?:{names})(?:["'@:]| \(| v\d)"""), repo.text(path) or "")
+        for name in LOCK_FILES
+        for path in repo.named(name)
+    )
 
 
 def _without_rivals(subject: Technology, text: str) -> str:
@@ -151,10 +164,8 @@ def _rival(repo: Repo, subject: Technology) -> Declaration | None:
 
 
 @fact
-def _has_a_trace(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
+def _is_in_code(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
     """Any word of code clears it. Where it is likely gone, only an import or a script does."""
-    if _is_set_up(repo, subject) or (not is_likely_gone and _is_locked(repo, subject)):
-        return True
     if len(code_files(repo)) > LARGE:
         return not is_likely_gone
     traces = [trace.encode() for trace in _traces(subject)]
@@ -163,11 +174,11 @@ def _has_a_trace(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
         % b"|".join(map(re.escape, traces))
     )
     ours = (path for path in code_files(repo) if not is_foreign(path))
-    holders = [
-        (path, text) for path, text in contents(repo, ours) if any(map(text.lower().__contains__, traces))
-    ]
+    needles = Needles(_traces(subject), any_case=True)
+    holders = [(path, text) for path, text in contents(repo, ours) if needles.found_in(text)]
     if any(
         extension(path) in _IMPORTING
+        and not (is_likely_gone and is_side_folder(parent(path)))
         and imported.search(_without_rivals(subject, text.decode("latin-1")).encode("latin-1"))
         for path, text in holders
     ):

@@ -1,6 +1,7 @@
 """The versions that the text gives, held against those that the repository declares."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ctxaudit.prose.stack import (
     WORDS_TOO,
     Named,
     is_in_a_stack_list,
+    is_own_release,
     place_of,
     said_of,
     stands_alone,
@@ -21,23 +23,22 @@ from ctxaudit.prose.stack import (
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
-from ctxaudit.toolchain.stack.manifests import OWN, normal
-from ctxaudit.toolchain.stack.pins import locked, pins, runs
-from ctxaudit.toolchain.stack.technologies import Technology, technology
+from ctxaudit.toolchain.stack.manifests import OWN
+from ctxaudit.toolchain.stack.pins import locked, pins, runs, set_up_tools
+from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
-_RELEASED_BY_MINOR = ("python", "go", "rust", "ruby", "php", "elixir")
+_RELEASED_BY_MINOR = ("python", "go", "rust", "ruby", "php", "elixir", "cmake")
 # A package has the name of the format, protocol or server that it is for, but not its version.
 _VERSIONED_APART = words("""
     anthropic api aws azure cassandra clickhouse consul docker duckdb elasticsearch etcd git graphql grpc http
     json jsonrpc jsonschema kafka kubernetes markdown mcp mqtt mssql nats neo4j oauth oauth2 ollama openai
     openapi openssl protobuf sarif semver sqlite sqlite3 stripe swagger toml uuid version xml yaml
 """)
+# Where one library comes as many packages, such as `junit-jupiter` and `junit-bom`.
+_OF_THE_JVM = (".gradle", ".kts", "pom.xml", "versions.toml", ".sbt")
 _SERVERS = ("postgres", "mysql", "mariadb", "redis", "mongo")
 _OWN_RELEASE = Technology("version", (OWN,), ("",))
-_RELEASE = re.compile(
-    r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: is)?[ :|`]+v?", re.IGNORECASE
-)
 
 
 class Claim(NamedTuple):
@@ -148,35 +149,39 @@ def _subjects(
     for named in names:
         text = named.block.text[named.start : named.end]
         is_marked = "." in number or "`" in text or "@" in text
-        if _is_own_release(named, number):
+        if is_own_release(named, number):
             yield named, _OWN_RELEASE
         elif known := technology(named.name):
             if is_marked or f"v{number}" in text or named.name not in WORDS_TOO:
                 yield named, known
-        elif package := _by_written_name(repo).get(normal(named.name).replace(" ", "-")):
-            is_a_name = "/" in named.name or (named.name.istitle() and f"v{number}" in text)
+        elif packages := _by_spelling(repo).get(spelling(named.name.lstrip("@").replace("/", ""))):
+            has_capitals = named.name[1:] != named.name[1:].lower() and not named.name.isupper()
+            is_a_name = "/" in named.name or has_capitals or (named.name.istitle() and f"v{number}" in text)
             if is_marked or is_a_name or is_in_a_stack_list(document, named.block):
-                yield named, Technology(named.name, (package,), ("",))
+                yield named, Technology(named.name, packages, ("",))
+        elif (
+            (is_marked or named.name[0].isupper())
+            and f":{number}" not in text
+            and named.name.lower() in set_up_tools(repo)
+        ):
+            yield named, Technology(named.name, (named.name.lower(),))
 
 
 @fact
-def _by_written_name(repo: Repo) -> dict[str, str]:
-    """`filament/filament` is Filament too."""
-    parts = ((package.lstrip("@").split("/"), package) for package in by_package(repo))
-    short = {
-        names[0]: package for names, package in parts if names[1:] in ([names[0]], ["core"], ["framework"])
-    }
-    written = short | {package: package for package in by_package(repo)}
-    return {name: package for name, package in written.items() if name not in _VERSIONED_APART}
-
-
-def _is_own_release(named: Named, number: str) -> bool:
-    """A bare "Version: 1.0.0" is as often the document's own."""
-    if number.count(".") < 2 or not (
-        found := _RELEASE.fullmatch(named.block.text[: named.end].removesuffix(number))
-    ):
-        return False
-    return bool(found[1]) or not number.endswith(".0.0")
+def _by_spelling(repo: Repo) -> dict[str, tuple[str, ...]]:
+    """What a name may mean: Filament is `filament/filament`, and pgx is `github.com/jackc/pgx`."""
+    whole, short = {}, defaultdict(list)
+    for package, (first, *_) in by_package(repo).items():
+        whole[spelling(package.lstrip("@").replace("/", ""))] = (package,)
+        scope, _, last = package.lstrip("@").rpartition("/")
+        if scope and last in (scope, "core", "framework"):
+            short[spelling(scope)].append(package)
+        elif scope and package[0] != "@":
+            short[spelling(last)].append(package)
+        elif not scope and first.path.endswith(_OF_THE_JVM):
+            short[package.partition("-")[0]].append(package)
+    found = {name: tuple(packages) for name, packages in short.items()} | whole
+    return {name: packages for name, packages in found.items() if name not in _VERSIONED_APART}
 
 
 @fact
@@ -216,6 +221,14 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
     if claim.is_a_floor:
         ceilings = (high for each in all_of_them for _, high in each.ranges)
         return own if all(high < versions[0][: len(high)] for high in ceilings) else []
+    # A version in full is copied from a pin, and is not borne out by a range that allows it.
+    exact, pinned = (
+        parsed(claim.numbers[0]),
+        [it for it in own if it.kind == "pins" and parent(it.path) == folder],
+    )
+    is_pinned = any(it.names(versions[0]) for it in pinned) or any(it.names(exact[:2]) for it in all_of_them)
+    if exact[2:] and pinned and not versions[1:] and not is_pinned:
+        return pinned
     if any(
         it.names(versions[0]) or min(versions) <= it.lowest[: len(versions[0])] <= max(versions)
         for it in all_of_them

@@ -10,7 +10,7 @@ from ctxaudit.claims.provenance import OWN_ROLES, about_this_repository
 from ctxaudit.claims.symbols.others import is_well_known
 from ctxaudit.documents import Block, Document
 from ctxaudit.facts import Facts
-from ctxaudit.prose.symbols import Symbol, may_be_meant, symbols_in, symbols_of
+from ctxaudit.prose.symbols import Symbol, in_spans, may_be_meant, symbols_of
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import is_file_name
 from ctxaudit.repo.ignore import is_foreign
@@ -114,8 +114,11 @@ def _lost_from_their_files(repo: Repo, documents: Sequence[tuple[ContextFile, Do
     beside: dict[str, list[tuple[ContextFile, Document, Symbol]]] = {}
     for file, document in documents:
         for block in (block for block in document.blocks if block.spans[1:] or (block.spans and block.links)):
-            for path, content in contents(repo, files_named(repo, block, file.scope)):
-                lost = (it for it in symbols_in(block) if it.is_compound and it.name.encode() not in content)
+            paths = files_named(repo, block, file.scope)
+            symbols = [it for it in in_spans(block) if it.is_compound and it.form == "span"] if paths else []
+            texts = dict(contents(repo, paths if symbols else ()))
+            lost = [it for it in symbols if all(it.name.encode() not in text for text in texts.values())]
+            for path in texts:
                 beside.setdefault(path, []).extend((file, document, symbol) for symbol in lost)
     named: dict[tuple[ContextFile, Document], Sequence[Symbol]] = {}
     for path, text in history.earlier_texts(repo, [path for path in beside if beside[path]]):

@@ -10,10 +10,10 @@ from ctxaudit.repo.paths import join
 
 FAMILIES: dict[str, dict[str, tuple[str, ...]]] = {
     "node": {
-        "npm": ("package-lock.json", "npm-shrinkwrap.json"),
         "pnpm": ("pnpm-lock.yaml", "pnpm-workspace.yaml"),
-        "yarn": ("yarn.lock", ".yarnrc.yml"),
         "bun": ("bun.lock", "bun.lockb"),
+        "yarn": ("yarn.lock", ".yarnrc.yml"),
+        "npm": ("package-lock.json", "npm-shrinkwrap.json"),
     },
     "python": {
         "uv": ("uv.lock",),
@@ -23,7 +23,15 @@ FAMILIES: dict[str, dict[str, tuple[str, ...]]] = {
         "pip": (),
     },
 }
-"""Each manager with the files that it leaves."""
+"""Each manager with the files that it leaves. A stray one is most often npm's."""
+LOCK_FILES = (
+    *(name for family in FAMILIES.values() for names in family.values() for name in names if "lock" in name),
+    *"""
+    Pipfile.lock pylock.toml pixi.lock requirements.lock deno.lock Cargo.lock go.sum Gemfile.lock
+    composer.lock mix.lock pubspec.lock Package.resolved Podfile.lock gradle.lockfile packages.lock.json
+    flake.lock conan.lock
+    """.split(),
+)
 FAMILY_OF = {manager: family for family, managers in FAMILIES.items() for manager in managers}
 _INSTALLING = words("install i ci add sync lock remove uninstall")
 _NOT_ON_THE_PROJECT = words("""

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, load_toml, load_yaml, strings, table
@@ -12,10 +11,6 @@ from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.stack.declarations import Declaration
 
 OWN = "."
-LOCK_FILES = words("""
-    package-lock.json pnpm-lock.yaml yarn.lock bun.lock uv.lock poetry.lock Gemfile.lock composer.lock
-    Cargo.lock
-""")
 Pairs = Iterator[tuple[str, Any]]
 _REQUIREMENT = re.compile(r"\s*([A-Za-z][\w.-]*)(?:\[[^]]*\])?\s*([<>=~!][^;#\\]*)?")
 
@@ -123,6 +118,7 @@ _RUBY = _matching(
 _COORDINATES = (r"""["'][\w.-]+\.[\w-]+:([\w.-]+)(?::(\d[\d.]*))?""", r"\1", r"\2")
 _GRADLE = _matching(
     _COORDINATES,
+    (r"""\b(\w+)(?:Version|_version) *= *["'](\d[\d.]*)""", r"\1", r"\2"),
     (
         r"""(?:LanguageVersion\.of\(|Toolchain\(|Version\.VERSION_|Compatibility = ["']?)(?:1[._])?(\d+)""",
         "java",
@@ -147,7 +143,16 @@ _READERS: dict[str, Callable[[Repo, str], Pairs]] = {
         (r"^go (\S+)", "go", r">=\1"),
         (r"^(?:require |\t)(\S+?)(?:/v\d+)? v(\S+)$", r"\1", r"^\2"),
     ),
-    "Package.swift": _matching((r"swift-tools-version: *([\d.]+)", "swift", r">=\1")),
+    "Package.swift": _matching(
+        (r"swift-tools-version: *([\d.]+)", "swift", r">=\1"),
+        (r'url: *"[^"\n]*/([\w-]+)(?:\.git)?"(?:,\s*[\w.(]*(?:from|exact)[:(] *"(\d[\d.]*))?', r"\1", r"\2"),
+        (r'\.(iOS|macOS)\((?:\.v|")(\d+)', r"\1", r">=\2"),
+    ),
+    "Podfile": _matching((r"""^ *pod ["']([\w-]+)[^"'\n]*["'](?:, *["']([~>=\d][^"'\n]*))?""", r"\1", r"\2")),
+    "build.sbt": _matching(
+        (r'%+ *"([\w.-]+)" *%(?: *"(\d[\d.]*))?', r"\1", r"\2"),
+        (r'scalaVersion *:= *"([\d.]+)', "scala", r"\1"),
+    ),
     "Gemfile": _RUBY,
     "composer.json": _composer,
     "pubspec.yaml": _pubspec,
@@ -156,18 +161,19 @@ _READERS: dict[str, Callable[[Repo, str], Pairs]] = {
     "build.gradle.kts": _GRADLE,
     "libs.versions.toml": _matching(
         _COORDINATES,
-        (r'^kotlin *= *"([\d.]+)"', "kotlin", r"\1"),
+        (r'module *= *"[\w.-]+:([\w.-]+)", *version *= *"(\d[\d.]*)', r"\1", r"\2"),
+        (r'^([\w-]+?)(?:-?[vV]ersion)? *= *"(\d[\d.]*)', r"\1", r"\2"),
         (r'^spring-?[bB]oot *= *"([\d.]+)"', "spring-boot", r"\1"),
     ),
     "pom.xml": _matching(
         (r"<artifactId>([\w.-]+)</artifactId>(?:\s*<version>(\d[\d.]*))?", r"\1", r"\2"),
         (r"<(?:java\.version|maven\.compiler\.\w+|release)>(?:1\.)?(\d+)<", "java", r">=\1"),
         (
-            r"(?:spring-boot-starter-parent</artifactId>\s*<version>|<spring-boot\.version>)([\d.]+)",
+            r"spring-boot-starter-parent</artifactId>\s*<version>([\d.]+)",
             "spring-boot",
             r"\1",
         ),
-        (r"<kotlin\.version>([\d.]+)", "kotlin", r"\1"),
+        (r"<(?!java\.)([\w-]+)[\w.-]*\.version>(\d[\d.]*)", r"\1", r"\2"),
     ),
 }
 _BY_ENDING: dict[str, Callable[[Repo, str], Pairs]] = {

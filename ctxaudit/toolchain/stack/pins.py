@@ -29,7 +29,18 @@ _VERSION_FILES = {
     "flutter": {".fvmrc": rf'"flutter": *"{_NUMBER}'},
     "gradle": {"gradle-wrapper.properties": rf"/gradle-{_NUMBER}"},
     "terraform": {".terraform-version": _ALONE},
+    "maven": {"maven-wrapper.properties": rf"/apache-maven-{_NUMBER}"},
+    "sbt": {"build.properties": rf"^sbt\.version *= *{_NUMBER}"},
     "zig": {"build.zig.zon": rf'minimum_zig_version *= *"{_NUMBER}'},
+}
+_APPLE = r"""(?:{0}_DEPLOYMENT_TARGET"?\s*[=:]|platform :{1},|^ +{2}:) *["']?(\d+(?:\.\d+)*)"""
+_APPLE_FILES = ("project.pbxproj", "project.yml", "Podfile")
+_ANDROID = r"(?i){}-?sdk(?:-?version)?(?:[ =(\"]|release)+(\d+)"
+_ANDROID_FILES = ("build.gradle", "build.gradle.kts", "libs.versions.toml", "gradle.properties")
+_FLOORS = {
+    "ios": dict.fromkeys(_APPLE_FILES, _APPLE.format("IPHONEOS", "ios", "iOS")),
+    "macos": dict.fromkeys(_APPLE_FILES, _APPLE.format("MACOSX", "osx", "macOS")),
+    "cmake": {"CMakeLists.txt": rf"(?i)cmake_minimum_required *\(VERSION {_NUMBER}"},
 }
 _TOOL_FILES = (".tool-versions", "mise.toml", ".mise.toml")
 _OTHER_NAMES = {
@@ -39,12 +50,15 @@ _OTHER_NAMES = {
     "rust": "toolchain",
     "postgres": "postgresql",
     "mongo": "mongodb",
+    "erlang": "otp",
 }
-_LOCK_FILES = {
+_LOCKED = {
     "uv.lock": rf'^name = "NAME"\nversion = "{_NUMBER}',
     "poetry.lock": rf'^name = "NAME"\nversion = "{_NUMBER}',
     "Gemfile.lock": rf"^    NAME \({_NUMBER}",
 }
+_TOOL = re.compile(r"""^([a-z][\w-]+)[ =]+["']?\d""", re.MULTILINE)
+_IMAGE = re.compile(r"""(?:image: *["']?|FROM )(?:[\w.-]+/)*([a-z][\w-]+):v?\d""")
 
 
 @fact
@@ -54,15 +68,26 @@ def pins(repo: Repo, runtime: str) -> Sequence[Declaration]:
         **dict.fromkeys(_TOOL_FILES, rf"""^(?:{_names(runtime)})[ =]+["']?(?:[a-z]+-)?{_NUMBER}"""),
         **_VERSION_FILES.get(runtime, {}),
     }
-    return list(_pinned(repo, runtime, patterns))
+    if runtime.endswith("-sdk"):
+        plugins = (it for it in repo.names_with(".kt") if "Convention" in it or "Android" in it[:7])
+        patterns = dict.fromkeys((*_ANDROID_FILES, *plugins), _ANDROID.format(runtime.removesuffix("-sdk")))
+    floors = _pinned(repo, runtime, _FLOORS.get(runtime, {}))
+    required = (it._replace(constraint=f">={it.constraint}", kind="requires") for it in floors)
+    return [*_pinned(repo, runtime, patterns), *required]
+
+
+@fact
+def set_up_tools(repo: Repo) -> set[str]:
+    """Whatever a file of tool versions or an image gives a version, well known or not."""
+    listed = (name for path in repo.named(*_TOOL_FILES) for name in _TOOL.findall(repo.text(path) or ""))
+    texts = (repo.text(path) or "" for path in _set_ups(repo))
+    return {*listed, *(name for text in texts for name in _IMAGE.findall(text))}
 
 
 def locked(repo: Repo, package: str) -> Iterator[Declaration]:
     """Only for ecosystems whose manifests often leave the version open."""
     name = re.escape(package)
-    return _pinned(
-        repo, package, {file: pattern.replace("NAME", name) for file, pattern in _LOCK_FILES.items()}
-    )
+    return _pinned(repo, package, {file: pattern.replace("NAME", name) for file, pattern in _LOCKED.items()})
 
 
 @fact

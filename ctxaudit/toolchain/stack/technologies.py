@@ -11,7 +11,9 @@ _RUNTIMES = """
     Java/JDK/OpenJDK=java, .NET/dotnet/.NET SDK/.NET Core/ASP.NET Core=dotnet, Elixir, Kotlin, Dart,
     Flutter, Deno, Bun, pnpm, Yarn, npm, Gradle, Spring Boot=spring-boot, PostgreSQL/Postgres=postgres,
     MySQL, Terraform, Zig,
-    MariaDB, Redis, MongoDB=mongo, Swift, Rust edition/edition=rust-edition
+    MariaDB, Redis, MongoDB=mongo, Swift, Rust edition/edition=rust-edition, Erlang/OTP=erlang, Scala, sbt,
+    Maven, CMake, iOS, macOS, minSdk/minSdkVersion=min-sdk, targetSdk/targetSdkVersion=target-sdk,
+    compileSdk/compileSdkVersion=compile-sdk
 """
 # Those that do one job stand in one row, so the presence of one explains the absence of another.
 # A row goes on after a comma.
@@ -76,6 +78,10 @@ _BY_JOB = {
         Nodemailer
         XState
         RxJS
+        htmx=htmx.org
+        Commander.js=commander, yargs, oclif=@oclif/core
+        Clerk=@clerk/nextjs @clerk/clerk-react
+        Knip
     """,
     "pyproject.toml requirements.txt setup.py Pipfile": """
         Ruff, Black, isort, Flake8, Pylint, yapf, autopep8
@@ -103,6 +109,10 @@ _BY_JOB = {
         BeautifulSoup=beautifulsoup4 bs4
         Selenium
         Sphinx, MkDocs
+        Jinja2=jinja2
+        Matplotlib, Plotly
+        APScheduler
+        Bandit
     """,
     "Gemfile": """
         Rails/Ruby on Rails=rails railties, Sinatra
@@ -116,17 +126,27 @@ _BY_JOB = {
         Capybara
         ViewComponent=view-component
         Pagy, Kaminari
+        Brakeman
+        Ransack
+        PaperTrail=paper-trail
+        CarrierWave
+        WebMock
     """,
     "composer.json": """
         Laravel=laravel/framework illuminate/support, Symfony=symfony/framework-bundle
         PHPUnit=phpunit/phpunit
-        PHPStan=phpstan/phpstan, Psalm=vimeo/psalm
+        PHPStan/Larastan=phpstan/phpstan larastan/larastan nunomaduro/larastan, Psalm=vimeo/psalm
+        Pest=pestphp/pest
+        Filament=filament/filament
+        Rector=rector/rector
         Livewire=livewire/livewire
     """,
     "Cargo.toml": """
         Axum, Actix/Actix Web=actix-web
         Diesel, SQLx, SeaORM=sea-orm
         Tokio
+        thiserror
+        Rayon
     """,
     "go.mod": """
         Gin=github.com/gin-gonic/gin, GORM=gorm.io/gorm
@@ -134,7 +154,34 @@ _BY_JOB = {
         Viper=github.com/spf13/viper
         Logrus=github.com/sirupsen/logrus, zerolog=github.com/rs/zerolog
     """,
-    "mix.exs": "Phoenix",
+    "mix.exs": """
+        Phoenix
+        Oban
+        Credo
+    """,
+    "build.gradle build.gradle.kts libs.versions.toml pom.xml": """
+        JUnit=junit junit-jupiter junit-jupiter-api junit-bom, TestNG, Kotest
+        Mockito=mockito mockito-core, MockK
+        Hilt=hilt hilt-android, Koin=koin koin-core koin-android koin-bom
+        Retrofit, Ktor
+        Flyway=flyway flyway-core, Liquibase=liquibase liquibase-core
+        Lombok
+        MapStruct
+        Testcontainers
+        Robolectric
+        Gson, Moshi
+    """,
+    "pubspec.yaml": """
+        Riverpod=flutter-riverpod hooks-riverpod riverpod, GetX=get
+        GoRouter=go-router, AutoRoute=auto-route
+        Dio
+        Freezed
+    """,
+    "Package.swift Podfile": """
+        Alamofire
+        SnapKit
+        RxSwift
+    """,
     ".csproj": """
         xUnit, NUnit, MSTest
         Moq, NSubstitute, FakeItEasy

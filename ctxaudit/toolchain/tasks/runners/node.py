@@ -9,21 +9,14 @@ from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, table
 from ctxaudit.repo.paths import basename, join, lineage, parent
-from ctxaudit.toolchain.stack.managers import declared_manager
+from ctxaudit.toolchain.stack.managers import FAMILIES, declared_manager
 from ctxaudit.toolchain.tasks.arguments import is_literal, nearest_file, parse
 from ctxaudit.toolchain.tasks.model import Absent, Call, Task
 
 PROGRAMS = ("npm", "pnpm", "yarn", "bun")
 FILES = ("package.json",)
 
-_LOCK_FILES = {
-    "pnpm-lock.yaml": "pnpm",
-    "pnpm-workspace.yaml": "pnpm",
-    "bun.lock": "bun",
-    "bun.lockb": "bun",
-    "yarn.lock": "yarn",
-    "package-lock.json": "npm",
-}
+_MANAGER_OF = {name: manager for manager, names in FAMILIES["node"].items() for name in names}
 _FOLDER_OPTIONS = ("--prefix", "-C", "--dir", "--cwd")
 _MEMBER_OPTIONS = {
     "npm": ("-w", "--workspace"),
@@ -75,8 +68,8 @@ def package_manager(repo: Repo, folder: str) -> str:
     for above in reversed(lineage(folder)):
         if (declared := declared_manager(repo, above)) in PROGRAMS:
             return declared
-        if lock_file := repo.first_file(above, *_LOCK_FILES):
-            return _LOCK_FILES[basename(lock_file)]
+        if lock_file := repo.first_file(above, *_MANAGER_OF):
+            return _MANAGER_OF[basename(lock_file)]
     return "npm"
 
 
