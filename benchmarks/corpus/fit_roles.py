@@ -60,7 +60,7 @@ _OF_TIME = (
 _OF_GUIDANCE = "theme:(rules|demand|prohibition|steps|pointer|agent)|heading theme:(checks|commands)"
 RECIPES: dict[ModelName, Recipe] = {
     "essential": Recipe(
-        by_block=True, maybe=0.5, penalty=6, word_penalty=35, context_penalty=1.5, least_weight=0.04
+        by_block=True, maybe=0.1, penalty=6, word_penalty=35, context_penalty=1.5, least_weight=0.04
     ),
     "generic": Recipe(
         by_block=True,
