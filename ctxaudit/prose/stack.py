@@ -13,7 +13,7 @@ from ctxaudit.prose.match import Source, rules
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import Clause, clause_at, read
 from ctxaudit.prose.status import presented_as, views_of
-from ctxaudit.prose.tokens import possible_tags, tokenise
+from ctxaudit.prose.tokens import possible_tags, raw_words, tokenise
 
 _NUMBER = r"\d{1,3}(?:\.(?:\d{1,4}|[x*]))*+"
 _VERSION = re.compile(
@@ -130,7 +130,7 @@ def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:
 
 def stack_entries(document: Document) -> Iterator[list[Named]]:
     """Each series of names, and the names that head a section's items, where the stack is listed."""
-    for section in document.sections:
+    for section in document.sections if _may_list_the_stack(document) else ():
         is_whole = _lists_the_stack(document, section)
         blocks = [it for it in section.blocks if it.kind != "code" and (is_whole or _is_labelled(it))]
         series = [
@@ -143,6 +143,13 @@ def stack_entries(document: Document) -> Iterator[list[Named]]:
 def is_in_a_stack_list(document: Document, block: Block) -> bool:
     """Whether it stands under a heading or label such as "Dependencies"."""
     return _lists_the_stack(document, block.section) or _is_labelled(block)
+
+
+def _may_list_the_stack(document: Document) -> bool:
+    """One look at all of its headings and labels."""
+    labels = (block.bold for block in document.blocks if block.bold and block.text.count(",") > 1)
+    tags = possible_tags(" ".join((*(it.title for it in document.sections), *labels)).replace("`", ""))
+    return tags is None or bool(rules("stack-labels").possible_in(tags))
 
 
 def _is_labelled(block: Block) -> bool:
@@ -173,6 +180,11 @@ def _lists_the_stack(document: Document, section: Section) -> bool:
     return (
         section.parent is not None and section.parent.level > 1 and _lists_the_stack(document, section.parent)
     )
+
+
+@fact
+def words_in(document: Document) -> set[bytes]:
+    return set(raw_words(document.text))
 
 
 @fact

@@ -26,8 +26,14 @@ _WHOLE = re.compile(
 _CHAIN = re.compile(rf"(?<![\w/\\%*{{}}-])(?<!\w\.){_PATH}(?![/*{{]|-\w|<[a-z]|\.\.)", re.ASCII)
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_+[A-Za-z]|[A-Z]{2}[a-z]{2}")
 _MAY_BE_COMPOUND = re.compile(r"[A-Z_](?<=[A-Za-z0-9].)[A-Za-z_]")
-# "RESTful", "OAuth", "macOS"
+# "RESTful", "macOS" and "PagerDuty". In prose, such a word is a product unless it heads an entry.
 _ACRONYM = re.compile(r"[A-Z]+[a-z]+|[A-Z]?[a-z]+[A-Z]+s?")
+_TWO_WORDS = re.compile(r"(?:[A-Z]+[a-z\d]+){2}")
+# Projects name their own classes so, and no product is.
+_KIND = re.compile(
+    r"(?:Adapter|Builder|Client|Component|Controller|Entity|Factory|Handler|Helper|Interface|Job|Listener"
+    r"|Manager|Middleware|Provider|Repository|Serializer|Service|Store|Trait|Validator|ViewModel)$"
+)
 _WORD = re.compile(r"\w+")
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(?://|#\s|/\*).*""")
 _DECLARED = re.compile(
@@ -101,11 +107,13 @@ def symbols_of(document: Document) -> list[Symbol]:
     ]
 
 
+def stands_for_any(name: str) -> bool:
+    return is_placeholder(name) or bool(_PATTERN.search(name))
+
+
 def may_be_meant(document: Document, symbol: Symbol) -> bool:
-    """False for a placeholder, an agent's tool, and what is gone, elsewhere, banned or turned down."""
-    if is_placeholder(symbol.name) or _PATTERN.search(symbol.name) or _IN_A_SLOT.search(symbol.before):
-        return False
-    if any(_AFFIX.search(span.text) for span in symbol.block.spans):
+    """False for a part that varies, an agent's tool, and what is gone, elsewhere, banned or turned down."""
+    if _IN_A_SLOT.search(symbol.before) or any(_AFFIX.search(span.text) for span in symbol.block.spans):
         return False
     clause, span = place_of(document, symbol)
     if clause.force == "ban" or clause.link == "contrast" or _is_under_a_change(symbol.block):
@@ -140,6 +148,10 @@ def in_spans(block: Block) -> Iterator[Symbol]:
     for span in block.spans:
         form, names = _in_span(span.text)
         yield from (Symbol(name, block, span.start, span.end, form, *around) for _, name, *around in names)
+
+
+def names_a_kind(name: str) -> bool:
+    return bool(_KIND.search(name))
 
 
 def place_of(document: Document, symbol: Symbol) -> tuple[Clause, tuple[int, int] | None]:
@@ -182,7 +194,8 @@ def _blank(found: re.Match[str]) -> str:
 
 def _bare(block: Block, start: int, end: int) -> Iterator[Symbol]:
     for at, name, *around in _names_in(block.text[start:end]):
-        if not _ACRONYM.fullmatch(name):
+        is_a_product = start + at > 0 and _TWO_WORDS.fullmatch(name) and not names_a_kind(name)
+        if not is_a_product and not _ACRONYM.fullmatch(name):
             yield Symbol(name, block, start + at, start + at + len(name), "bare", *around)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache
 from itertools import filterfalse
 
+from ctxaudit.base.scanning import lines_with
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.match import rules
@@ -31,8 +32,8 @@ def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
     """Those in which the words after a negation stand elsewhere too, with none before them."""
     text = "\n".join(document.text for document in documents)
     negated = Counter(_NEGATED.findall(text))
-    gist = b" %s " % _gist(text) if negated else b""
-    echoed = {words for words, times in negated.items() if gist.count(b" %s " % _gist(words)) > times}
+    lowered = text.lower()
+    echoed = [words for words, times in negated.items() if _echoes(lowered, words) > times]
     commands = Counter(found[1] for found in map(_COMMAND.match, negated.elements()) if found)
     repeated = [command for command, times in commands.items() if text.count(command) > times]
     for document in documents:
@@ -42,6 +43,16 @@ def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
             starts = [it.replace("*", "").strip() for it in wanted]
             with_one = (block for block in document.blocks if any(map(block.text.__contains__, starts)))
             yield from (block for block in with_one if _NEGATED.search(block.text))
+
+
+def _echoes(lowered: str, words: str) -> int:
+    """How often the text has them, give or take an article or an adverb."""
+    gist = b" %s " % _gist(words)
+    parts = gist.decode(errors="replace").split()
+    if not (longest := max(parts, key=len, default="")):
+        return 0
+    lines = (line for _, line in lines_with(longest, lowered) if all(map(line.__contains__, parts)))
+    return sum((b" %s " % _gist(line)).count(gist) for line in lines)
 
 
 def _gist(text: str) -> bytes:

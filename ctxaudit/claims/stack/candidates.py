@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import Named, mentions_of, packages_in, stack_entries
+from ctxaudit.prose.stack import Named, mentions_of, packages_in, stack_entries, words_in
 from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.ignore import is_foreign
@@ -32,7 +32,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
-    present = set(raw_words(document.text))
+    present = words_in(document)
     is_about_packages = sum(word in present for word in _first_words(repo)) >= _FEWEST_PEERS
     former = _met(_former(repo), present) if is_about_packages else []
     for subject in (it for it in former if not any(map(technology, it.names))):

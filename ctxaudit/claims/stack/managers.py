@@ -13,8 +13,8 @@ from ctxaudit.documents import Block, Document
 from ctxaudit.prose.commands import Mention, mentions
 from ctxaudit.prose.match import Source, rules
 from ctxaudit.prose.reading import clause_at
+from ctxaudit.prose.stack import words_in
 from ctxaudit.prose.status import status_in, views_of
-from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, lineage, parent
 from ctxaudit.toolchain.stack.managers import FAMILIES, FAMILY_OF, installs, manager_of, managers_in
@@ -38,8 +38,7 @@ class Choice(NamedTuple):
 
 @fact
 def _named_in(document: Document) -> set[str]:
-    present = set(raw_words(document.text))
-    return {manager for manager in FAMILY_OF if manager.encode() in present}
+    return {manager for manager in FAMILY_OF if manager.encode() in words_in(document)}
 
 
 @fact

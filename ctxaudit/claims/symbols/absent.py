@@ -10,7 +10,7 @@ from ctxaudit.claims.provenance import OWN_ROLES, about_this_repository
 from ctxaudit.claims.symbols.others import is_well_known
 from ctxaudit.documents import Block, Document
 from ctxaudit.facts import Facts
-from ctxaudit.prose.symbols import Symbol, in_spans, may_be_meant, symbols_of
+from ctxaudit.prose.symbols import Symbol, in_spans, may_be_meant, stands_for_any, symbols_of
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import is_file_name
 from ctxaudit.repo.ignore import is_foreign
@@ -50,16 +50,18 @@ def mentioned(facts: Facts) -> Named:
 
 
 def absences(facts: Facts, named: Named) -> tuple[list[Absence], Set[str]]:
-    """The mentions that may be stale, and all the names that the code lacks."""
+    """The mentions that may be stale, and all the names that are not of the code."""
     names = {symbol.name for symbols in named.values() for symbol in symbols}
-    lacks = lacking(facts, names, {file.scope for (file, _), symbols in named.items() if symbols})
+    # Left in, one such name would keep the search going to the last file.
+    others = {name for name in names if is_well_known(name) or stands_for_any(name)}
+    lacks = lacking(facts, names - others, {file.scope for (file, _), symbols in named.items() if symbols})
     found = [
         Absence(file, document, symbol, lacks[symbol.name])
         for (file, document), symbols in named.items()
         for symbol in symbols
-        if symbol.name in lacks and not is_well_known(symbol.name) and may_be_meant(document, symbol)
+        if symbol.name in lacks and may_be_meant(document, symbol)
     ]
-    return found, lacks.keys()
+    return found, lacks.keys() | others
 
 
 @fact

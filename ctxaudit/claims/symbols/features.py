@@ -11,7 +11,7 @@ from ctxaudit.claims.symbols.absent import Absence, files_named
 from ctxaudit.claims.symbols.past import Past
 from ctxaudit.documents import Document, Section
 from ctxaudit.prose.status import is_in_a_recipe, is_in_doubt, presented_as
-from ctxaudit.prose.symbols import Symbol, place_of, said_of, symbols_of, tells_of_a_removal
+from ctxaudit.prose.symbols import Symbol, names_a_kind, place_of, said_of, symbols_of, tells_of_a_removal
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.identifiers import folded, source_stems, words_of
@@ -20,11 +20,6 @@ from ctxaudit.toolchain.stack.technologies import technology
 Features = dict[str, float]
 MENTION = "mention"
 """The feature of an absence that holds what those of its mention add up to."""
-# Projects name their own classes so, and no product is.
-_KIND = re.compile(
-    r"(?:Adapter|Builder|Client|Component|Controller|Entity|Factory|Handler|Helper|Interface|Job|Listener"
-    r"|Manager|Middleware|Provider|Repository|Serializer|Service|Store|Trait|Validator|ViewModel)$"
-)
 _IMPORT = re.compile(r"\s*(?:from \S+ )?(?:import|use) ")
 _TEST_FILE = re.compile(r"([\w./-]+\.py)::(?:\w+::)?$")
 _TITLE = re.compile(r"[A-Z][\w.]*\w")
@@ -86,7 +81,7 @@ def _written(symbol: Symbol) -> Iterator[str]:
     yield from (f"form:{symbol.form}", f"shape:{symbol.shape}", f"{symbol.form} {symbol.shape}")
     yield from (f"words:{min(len(words_of(symbol.name)), 4)}", f"in:{symbol.block.kind}")
     marks = {
-        "kind": _KIND.search(symbol.name),
+        "kind": names_a_kind(symbol.name),
         "called": symbol.after.startswith("("),
         "assigned": symbol.after.startswith("="),
         "annotation": symbol.before.endswith("@"),

@@ -56,8 +56,9 @@ def _held(
     homes = {name: path for path, content in holders for name in defined_in(content, names)}
     for absence, had_the_line in absences.items():
         name = absence.symbol.name
+        is_a_title = absence.symbol.form == "bare" and name[0].isupper()
         # A product's name in prose may have stood in a message.
-        may_be_a_word = (absence.symbol.form == "bare" or absence.comment) and name not in homes
+        may_be_a_word = (is_a_title or absence.comment) and name not in homes
         if (sighting := seen.get(folded(name))) and not sighting.is_a_comment and not may_be_a_word:
             yield absence, Past(commit, homes.get(name, sighting.path), name in homes, had_the_line)
 
