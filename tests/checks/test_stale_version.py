@@ -38,8 +38,31 @@ TWO_APPS = {
     "apps/admin/package.json": json_text({"dependencies": {"react": "^18.3.0"}}),
     "apps/shop/package.json": json_text({"dependencies": {"react": "^19.2.0"}}),
 }
+APPLE = {"App.xcodeproj/project.pbxproj": "IPHONEOS_DEPLOYMENT_TARGET = 17.0;\n"}
+ANDROID = {"app/build.gradle.kts": "android {\n  compileSdk = 36\n  defaultConfig { minSdk = 26 }\n}\n"}
+JVM = {"build.gradle.kts": 'testImplementation("org.junit.jupiter:junit-jupiter:6.0.1")\n'}
+PGX = {"go.mod": "module a\n\nrequire (\n\tgithub.com/labstack/echo/v5 v5.0.0\n)\n"}
+IONIC = npm(dependencies={"@ionic/vue": "^8.0.0", "vue": "^3.5.0"})
+SWIFT = {
+    "Package.swift": 'platforms: [.macOS(.v14)],\n.package(url: "https://example.com/Sparkle", from: "2.6.0")'
+}
 
 STALE = [
+    ("- **Erlang**: 27.1", {".tool-versions": "erlang 28.0\n"}),
+    ("We use Hugo 0.120.", {"mise.toml": '[tools]\nhugo = "0.140.2"\n'}),
+    ("Graph store: Neo4j 4.4", {"compose.yaml": "services:\n  a:\n    image: neo4j:5.26\n"}),
+    ("Requires iOS 15+.", APPLE),
+    ("Requires macOS 13 or later.", SWIFT),
+    ("Updates use Sparkle 1.27.", SWIFT),
+    ("- minSdk 24", ANDROID),
+    ("Tests use JUnit 5.", JVM),
+    ("The server uses Echo v4.", PGX),
+    ("UI: Ionic Vue 7.8", IONIC),
+    ("The library targets `net8.0`.", {"a.csproj": "<TargetFramework>net10.0</TargetFramework>"}),
+    ("Requires CMake 3.15+.", {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.22)\n"}),
+    ("- Node: 22.19.0", npm(engines={"node": "^22.13.0 || ^24.0.0"}) | NVM),
+    ("Toasts use `@ionic/toast`.", IONIC),
+    ("The generator uses KotlinPoet for its output.", JVM),
     ("We use Node 20.", NVM),
     ("Use Node.js v20.x for everything.", NVM),
     ("- **Node**: 20", NVM),
@@ -111,6 +134,13 @@ STALE = [
     ("## Stack\n\n- Web: React, Zod, `left-pad`", WEB),
 ]
 SOUND = [
+    ("Requires iOS 17+.", APPLE),
+    ("Widgets are available on iOS 18+.", APPLE),
+    ("- compileSdk 36, minSdk 26", ANDROID),
+    ("UI: Ionic Vue 8", IONIC),
+    ("Services: nginx `:80`", {"Dockerfile": "FROM nginx:1.27\n"}),
+    ("Import the helpers with `@lib/money`.", IONIC),
+    ("Toasts use `@ionic/toast`.", IONIC | {"a.ts": 'import "@ionic/toast";\n'}),
     ("- **ky** (^2.0) - Requests (React 18 + Node 20)", WEB),
     ("- Go 1.22+: do not copy a loop's variable.", GO),
     ("- chose vitest over jest: quick, small", WEB),
@@ -202,6 +232,13 @@ def test_a_library_that_a_manifest_once_had(tmp_path):
     commit(tmp_path, npm(dependencies=kept))
     (finding,) = audit(tmp_path, Config(select=("stale-version",))).findings
     assert (finding.line, finding.evidence[0].note) == (3, "no longer has Mastra")
+
+
+def test_a_library_that_left_the_manifest_and_is_still_imported(tmp_path):
+    files = {"AGENTS.md": "Use React and Zod.\n\nRoutes are built with Hono.\n", "a.ts": 'import "hono";\n'}
+    commit(tmp_path, files | npm(dependencies={"react": "19", "zod": "4", "hono": "4"}))
+    commit(tmp_path, npm(dependencies={"react": "19", "zod": "4"}))
+    assert not audit(tmp_path, Config(select=("stale-version",))).findings
 
 
 @pytest.mark.parametrize(

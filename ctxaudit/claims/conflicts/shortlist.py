@@ -6,14 +6,17 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache
 from itertools import filterfalse
 
-from ctxaudit.base.scanning import lines_with
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import blocks_with, language_of
 from ctxaudit.prose.tokens import raw_words
 
-_NEGATED = re.compile(r"[Nn](?:ever|EVER|ot|OT|['’][tT]) ((?:`[^`\n]*+`|[^.;:!,(—`\n|]){1,80}+)")
+# "Never", "do not" and "mustn't", but not "is not".
+_NEGATED = re.compile(
+    r"[Nn](?:ever|EVER|(?<=[otdOTD] .)(?:ot|OT)|(?<=[otdOTD].)['’][tT])\** ((?:`[^`\n]*+`|[^.;:!,(—`\n|])++)"
+)
+_MOST_WORDS = 10
 _COMMAND = re.compile(r"(?:\w+ )?`([^`]*(?: |--)[^`]*)`")
 
 
@@ -31,9 +34,9 @@ def sharing_a_rule(documents: Sequence[Document], file: str, names: Set[str] | N
 def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
     """Those in which the words after a negation stand elsewhere too, with none before them."""
     text = "\n".join(document.text for document in documents)
-    negated = Counter(_NEGATED.findall(text))
-    lowered = text.lower()
-    echoed = [words for words, times in negated.items() if _echoes(lowered, words) > times]
+    negated = Counter(it for it in _NEGATED.findall(text) if it.count(" ") < _MOST_WORDS)
+    gist = b" %s " % _gist(text) if negated else b""
+    echoed = [words for words, times in negated.items() if gist.count(b" %s " % _gist(words)) > times]
     commands = Counter(found[1] for found in map(_COMMAND.match, negated.elements()) if found)
     repeated = [command for command, times in commands.items() if text.count(command) > times]
     for document in documents:
@@ -43,16 +46,6 @@ def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
             starts = [it.replace("*", "").strip() for it in wanted]
             with_one = (block for block in document.blocks if any(map(block.text.__contains__, starts)))
             yield from (block for block in with_one if _NEGATED.search(block.text))
-
-
-def _echoes(lowered: str, words: str) -> int:
-    """How often the text has them, give or take an article or an adverb."""
-    gist = b" %s " % _gist(words)
-    parts = gist.decode(errors="replace").split()
-    if not (longest := max(parts, key=len, default="")):
-        return 0
-    lines = (line for _, line in lines_with(longest, lowered) if all(map(line.__contains__, parts)))
-    return sum((b" %s " % _gist(line)).count(gist) for line in lines)
 
 
 def _gist(text: str) -> bytes:

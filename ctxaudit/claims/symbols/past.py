@@ -12,7 +12,7 @@ from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import is_hidden
 from ctxaudit.toolchain.identifiers import defined_in, folded, is_code, sightings
 
-_MOST_FILES = 150
+_MOST_FILES, _MOST_FILES_IN_ALL = 150, 360
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 
 
@@ -39,7 +39,10 @@ def pasts(repo: Repo, absences: Sequence[Absence]) -> dict[Absence, Past]:
     changed: dict[str, list[str]] = defaultdict(list)
     for commit, path in history.changed_since(repo, by_commit):
         changed[commit] += [path] * (is_code(path) and not is_foreign(path) and not is_hidden(path))
-    places = [(at, path) for at in by_commit for path in _likeliest(repo, changed[at], [*by_commit[at]])]
+    most = min(_MOST_FILES, _MOST_FILES_IN_ALL // (len(changed) or 1))
+    places = [
+        (at, path) for at in by_commit for path in _likeliest(repo, changed[at], [*by_commit[at]], most)
+    ]
     files = defaultdict(list)
     for (commit, path), text in history.texts_at(repo, places).items():
         files[commit].append((path, text.encode()))
@@ -63,7 +66,7 @@ def _held(
             yield absence, Past(commit, homes.get(name, sighting.path), name in homes, had_the_line)
 
 
-def _likeliest(repo: Repo, changed: list[str], absences: list[Absence]) -> list[str]:
+def _likeliest(repo: Repo, changed: list[str], absences: list[Absence], most: int) -> list[str]:
     """Only a file that has changed can have lost a name. Those whose paths share its words come first."""
     named = [path for it in absences for path in files_named(repo, it.symbol.block, it.file.scope)]
     words = {word.lower() for it in absences for word in _WORD.findall(it.symbol.name)}
@@ -71,4 +74,4 @@ def _likeliest(repo: Repo, changed: list[str], absences: list[Absence]) -> list[
         changed, key=lambda path: (extension(path) not in AUTHORED_EXTENSIONS, "test" in path)
     )
     ranked = sorted(sources_first, key=lambda path: -sum(map(path.lower().__contains__, words)))
-    return [*named, *ranked[:_MOST_FILES]]
+    return [*named, *ranked[:most]]

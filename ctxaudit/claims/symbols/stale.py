@@ -24,6 +24,7 @@ from ctxaudit.claims.symbols.past import Past, pasts
 from ctxaudit.facts import Facts
 
 WEIGHTS = Path(__file__).parent / "weights"
+_WORTH_ASKING = 0
 _PROOF = {"held:defined", "held:with the line", "form:span", "status:present"}
 _DOUBTS = {"doubt", "negation", "said:foreign"}
 _FURTHER_DOUBTS = {"recipe", "beside a library", "said:pattern", "comment", "most are lacking", "form:sample"}
@@ -50,10 +51,12 @@ class Suspect(NamedTuple):
 
     @property
     def least_chance(self) -> float:
-        """Samples make names up, and skills teach libraries, so without history they need more."""
+        """Samples make names up, and skills teach libraries. Without history, they need more."""
         if self.marks >= _PROOF or self._is_claimed():
             return 0
-        is_plain = "role:standing" in self.marks and "in:code" not in self.marks
+        has = self.marks
+        is_anothers = "owner" in has and has.isdisjoint(("owner:own", "owner:file"))
+        is_plain = "role:standing" in has and "in:code" not in has and not is_anothers
         return 0.55 if is_plain or self.past else 0.8
 
     @property
@@ -73,14 +76,16 @@ class Suspect(NamedTuple):
             return "own prefix" in has and ("said:setting" in has or has_a_peer)
         # An order may advise a library's class, such as `StringBuilder`.
         is_of_a_kind = bool(has & {"kind", "files:a family"}) and not has >= {"force:order", "words:2"}
+        is_in_a_series = "series:own" in has and bool(has & {"entry", "block:own"})
         if "form:span" not in has or "shape:word" in has:
             return "form:bare" in has and (
-                "series:own" in has or ("kind" in has and (is_of_a_kind or "said:ours" in has))
+                is_in_a_series or ("kind" in has and (is_of_a_kind or "said:ours" in has))
             )
         is_described = "called" in has or has >= {"shape:class", "force:statement"}
         return (
             is_of_a_kind
-            or bool(has & {"said:ours", "beside a file", "series:own"})
+            or is_in_a_series
+            or bool(has & {"said:ours", "beside a file"})
             or (is_described and bool(has & {"said:subject", "said:called"}))
         )
 
@@ -96,10 +101,13 @@ def stale_symbols(facts: Facts) -> list[Suspect]:
 
 
 def suspects(facts: Facts, absent: Sequence[Absence], lacking: Set[str]) -> list[Suspect]:
-    repo, held = facts.repo, pasts(facts.repo, absent)
+    """Git is not asked about a mention that reads nothing like one of the project's own names."""
+    repo, model = facts.repo, load(WEIGHTS / "mention.tsv")
+    mentions = {it: of_mention(repo, *it[:3]) for it in absent}
+    hoped = {it: of_peers(*it[1:3], peers(*it[1:3]) - lacking) for it in absent}
+    held = pasts(repo, [it for it in absent if model.total(mentions[it] | hoped[it]) >= _WORTH_ASKING])
     return [
-        Suspect(it, held.get(it), of_mention(repo, *it[:3]), of_absence(repo, it, held.get(it), lacking))
-        for it in absent
+        Suspect(it, held.get(it), mentions[it], of_absence(repo, it, held.get(it), lacking)) for it in absent
     ]
 
 
