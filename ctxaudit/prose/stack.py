@@ -23,10 +23,10 @@ _VERSION = re.compile(
     r"(?P<upwards>`?(?:\+| ?(?:以上|以降|이상|或更高)| \(?(?:or|and|ou|o|oder) "
     r"(?:newer|later|higher|above|greater|up|superior|plus|höher|neuer)| \(?minimum))?"
 )
-_LINKING = r"\b(?:[vV]ersion|[tT]oolchain|SDK|LTS|is)\b"
+_LINKING = r"\b(?:[vV]ersions?|[tT]oolchain|SDK|LTS|is|pinned (?:to|at))\b"
 _BEFORE = re.compile(
     rf"(?<![A-Za-z0-9_/.@-])(?P<name>(?:[A-Za-z.][\w.]*+ ){{0,2}}?[@.]?[A-Za-z][A-Za-z0-9_./-]*?)"
-    rf"(?:\([A-Z_]+\)|[ `:：|(（@=—–]|- |{_LINKING}|版本|バージョン|버전)+"
+    rf"(?:\([A-Z_]+\)|[ `:：|(（@=—–]|- |{_LINKING}|版本|バージョン|버전)*"
     r"(?P<sign>>=?|≥|[~^]|at least|minimum)?[ `]*[vV]?$"
 )
 _EDITION = re.compile(r"[Ee]dition[ :=`\"]{1,4}(?:Rust )?(20[12]\d)\b|\b(20[12]\d) [Ee]dition")
@@ -52,6 +52,8 @@ WORDS_TOO = words("""
     radix rails react recoil rollup swift ty viper yup
 """)
 _REACH = 70
+# "Vue3" and "Python3.11", but not "utf8".
+_JOINED = re.compile(r"(?<!\S)[A-Z][a-z]{2,}(?:\.js)?$")
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|←|<-|—)\s(.*)")
 
 
@@ -83,7 +85,10 @@ def versions_in(block: Block) -> Iterator[Versioned]:
             yield Versioned([Named(".NET", block, *target.span())], [target[1]], False)
         for found in _VERSION.finditer(block.text, start, end):
             reach = block.text, max(start, found.start() - _REACH), found.start()
-            if before := _BEFORE.search(*reach):
+            # "Vue3" and "Python3.11", but not "utf8".
+            before = _BEFORE.search(*reach)
+            is_apart = before and block.text[before.end("name") : found.start()].lower() not in ("", "v")
+            if before and (is_apart or _JOINED.search(before["name"])):
                 parts, stop = before["name"].split(" "), before.end("name")
                 phrases = (" ".join(parts[at:]) for at in range(len(parts)))
                 names = [Named(name, block, stop - len(name), found.end()) for name in phrases]
@@ -236,7 +241,7 @@ def said_of(document: Document, named: Named) -> set[str]:
     if clause.stop == ":" and "stated" not in names and rest and rest[0].force in ("ban", "order"):
         return {"setting"}  # "Go 1.22+: do not copy loop variables" says when a rule holds.
     if "setting" in names or "supported" in names:
-        return names & {"setting", "supported"}
+        return names & {"setting", "supported", "floor"}
     # An aside to a sentence tells what that needs: "Use `match` (Python 3.10+)".
     is_a_gloss = clause.host is not None and clause.host.force == "order"
     if "prose" not in names and clause.link != "subordinate" and not is_a_gloss:

@@ -48,6 +48,12 @@ SWIFT = {
 }
 
 STALE = [
+    ("Next.js15 を使用しています。", WEB),
+    ("Ensure Node.js 18+ is installed.", WEB),
+    ("The Node version is pinned to 20.", NVM),
+    ("Supported Python versions: 3.10, 3.11, 3.12", PYTHON),
+    ("The minimum supported Rust version is 1.80.", RUST),
+    ("Code style is enforced by Flake8.", PYTHON),
     ("- **Erlang**: 27.1", {".tool-versions": "erlang 28.0\n"}),
     ("We use Hugo 0.120.", {"mise.toml": '[tools]\nhugo = "0.140.2"\n'}),
     ("Graph store: Neo4j 4.4", {"compose.yaml": "services:\n  a:\n    image: neo4j:5.26\n"}),
@@ -134,6 +140,7 @@ STALE = [
     ("## Stack\n\n- Web: React, Zod, `left-pad`", WEB),
 ]
 SOUND = [
+    ("The routes are under react/v12.", WEB),
     ("Requires iOS 17+.", APPLE),
     ("Widgets are available on iOS 18+.", APPLE),
     ("- compileSdk 36, minSdk 26", ANDROID),

@@ -51,7 +51,7 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
             # Another package may bring it, as a framework does its bundler.
             if _is_set_up(repo, subject) or (not rival and _is_locked(repo, subject)):
                 continue
-            if not (_is_in_code(repo, subject, bool(rival) or basis == "history")):
+            if not _is_in_code(repo, subject, bool(rival) or basis == "history"):
                 yield Unused(named, home or min(manifests(repo), key=len), basis == "history", rival)
 
 

@@ -82,6 +82,7 @@ _BY_JOB = {
         Commander.js=commander, yargs, oclif=@oclif/core
         Clerk=@clerk/nextjs @clerk/clerk-react
         Knip
+        Vercel AI SDK/Vercel AI=ai
     """,
     "pyproject.toml requirements.txt setup.py Pipfile": """
         Ruff, Black, isort, Flake8, Pylint, yapf, autopep8
@@ -187,6 +188,7 @@ _BY_JOB = {
         Moq, NSubstitute, FakeItEasy
         FluentAssertions, Shouldly
         Serilog, NLog
+        Entity Framework Core/EF Core=microsoft.entityframeworkcore microsoft.entityframeworkcore.design
         MediatR
         AutoMapper
         Dapper
