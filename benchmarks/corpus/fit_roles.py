@@ -25,7 +25,7 @@ from ctxaudit.roles.observations import may_be_generic
 from ctxaudit.roles.passages import DIARY, OVERVIEW, TASK, passages
 
 BARS = {bar.model: bar for bar in (OVERVIEW, TASK, DIARY)}
-SCREENED = {"glance": "overview", "task-skim": "task"}
+SCREENED = {"glance": "overview", "overview-skim": "overview", "task-skim": "task"}
 LEAST_REPOSITORIES = 8
 """A word gets a weight only if so many repositories use it, which keeps their own words out."""
 FURTHER_ESSENTIALS = 0.4
@@ -71,6 +71,7 @@ RECIPES: dict[ModelName, Recipe] = {
         without="^section (opens with )?word:|^as a",
     ),
     "glance": Recipe(maybe=0.6, penalty=1),
+    "overview-skim": Recipe(maybe=0.6, penalty=3, word_penalty=5, least_weight=0.1),
     "overview": Recipe(
         maybe=0.6,
         penalty=3,

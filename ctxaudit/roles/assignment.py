@@ -11,7 +11,7 @@ from ctxaudit.documents import Block, Document, Section
 from ctxaudit.repo import Repo
 from ctxaudit.roles.features import Features
 from ctxaudit.roles.folders import folder_concerned
-from ctxaudit.roles.model import ModelName, fitted
+from ctxaudit.roles.model import SKIMS, ModelName, fitted
 from ctxaudit.roles.observations import may_be_generic
 
 TextRole = Literal["essential", "overview", "procedure", "reference", "local", "generic", "diary"]
@@ -84,7 +84,7 @@ class Roles:
     def section_chance(self, section: Section, name: ModelName) -> float:
         if name == "essential":
             return self.section_need(section)
-        return self._models(name).chance(self._total(section, name))
+        return self._chance(section, name)
 
     @fact
     def chance_in_its_chapter(self, section: Section, name: ModelName) -> float:
@@ -97,13 +97,19 @@ class Roles:
             return self.section_chance(section, name)
         others = (chance - own * self.section_chance(section, name)) / (words - own)
         pull = _PULL_OF_A_CHAPTER * (others - _NEUTRAL_CHAPTER)
-        return self._models(name).chance(self._total(section, name) + pull)
+        return self._chance(section, name, pull)
 
     @fact
     def folder(self, section: Section) -> str | None:
         """The one folder that the section is about, subsections included."""
         blocks = (block for part in section.walk() for block in part.blocks)
         return folder_concerned(self.features.repo, blocks, self.features.scope)
+
+    def _chance(self, section: Section, name: ModelName, pull: float = 0) -> float:
+        if name in SKIMS:
+            skim, least = SKIMS[name]
+            name = skim if self.section_chance(section, skim) < least else name
+        return self._models(name).chance(self._total(section, name) + pull)
 
     @fact
     def _total(self, section: Section, name: ModelName) -> float:

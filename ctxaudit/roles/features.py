@@ -155,6 +155,7 @@ class Features:
 _READINGS: dict[ModelName, Callable[[Features, Section], Values]] = {
     "glance": Features.at_a_glance,
     "diary": Features.skimmed,
+    "overview-skim": Features.skimmed,
     "task-skim": Features.skimmed,
     "generic": Features.skimmed_around,
     "essential": Features.around,

@@ -6,8 +6,15 @@ from typing import Literal
 
 from ctxaudit.base.linear import Model, load
 
-ModelName = Literal["essential", "generic", "glance", "overview", "diary", "task-skim", "task", "procedure"]
-"""`glance` and `task-skim` stand before `overview` and `task`, and spare most sections a full reading."""
+ModelName = Literal[
+    "essential", "generic", "glance", "overview-skim", "overview", "diary", "task-skim", "task", "procedure"
+]
+"""`glance` tells overviews too, from headings and shapes alone."""
+SKIMS: dict[ModelName, tuple[ModelName, float]] = {
+    "overview": ("overview-skim", 0.1),
+    "task": ("task-skim", 0.2),
+}
+"""A cheaper model, and the chance by it under which a section is spared a full reading."""
 WEIGHTS = Path(__file__).parent / "weights"
 
 
