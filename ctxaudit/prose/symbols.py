@@ -35,7 +35,7 @@ _KIND = re.compile(
     r"|Manager|Middleware|Provider|Repository|Serializer|Service|Store|Trait|Validator|ViewModel)$"
 )
 _WORD = re.compile(r"\w+")
-_STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(?://|#\s|/\*).*""")
+_STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|(?://|#\s|/\*).*""")
 _DECLARED = re.compile(
     r"\b(?:class|def|function\*?|fn|func|fun|interface|struct|enum|type|const|let|var|val|void|as|async)"
     r" ++(?:\([^()]*+\) ++)?(\w++)"

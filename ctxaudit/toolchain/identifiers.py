@@ -129,15 +129,16 @@ def sightings(names: Iterable[bytes], files: Iterable[tuple[str, bytes]]) -> dic
 
 def defined_in(content: bytes, names: Set[str]) -> set[str]:
     """Those that it declares, or reads from the environment, as opposed to taking them from a library."""
-    if not names:
-        return set()
     import re2
 
-    choice = "|".join(sorted(names))
-    pattern = rf"(?m)(?:{_OPENING})({choice})\b|^({choice}) *=|{_MEMBER}({choice}) ?[({{=;]"
-    matches = re2.finditer(pattern.encode(), content)
-    in_code = (it for it in matches if not _COMMENT.match(content, content.rfind(b"\n", 0, it.start()) + 1))
-    return {(it[1] or it[2] or it[3]).decode() for it in in_code}
+    found = set()
+    for batch in _batches(names):
+        choice = "|".join(batch)
+        pattern = rf"(?m)(?:{_OPENING})({choice})\b|^({choice}) *=|{_MEMBER}({choice}) ?[({{=;]"
+        for match in re2.finditer(pattern.encode(), content):
+            if not _COMMENT.match(content, content.rfind(b"\n", 0, match.start()) + 1):
+                found.add((match[1] or match[2] or match[3]).decode())
+    return found
 
 
 def may_be_built(content: bytes, names: Set[str]) -> set[str]:
@@ -153,7 +154,14 @@ def may_be_built(content: bytes, names: Set[str]) -> set[str]:
             # Many a string ends in a word such as "Service".
             for piece in starts + ends * (len(words_of(end)) > 1 or end[0] == "_"):
                 pieces.setdefault(piece, set()).add(name)
-    return {name for piece in Needles(pieces).found_in(content) for name in pieces[piece]}
+    found = (piece for batch in _batches(pieces) for piece in Needles(batch).found_in(content))
+    return {name for piece in found for name in pieces[piece]}
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """RE2 refuses a pattern that is too large."""
+    ordered = sorted(texts)
+    return (ordered[at : at + _FEW] for at in range(0, len(ordered), _FEW))
 
 
 def _folded(content: bytes) -> bytes:

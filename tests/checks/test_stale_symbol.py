@@ -1,5 +1,7 @@
 """Names from code in the text, against the code and its history."""
 
+from itertools import product
+
 import pytest
 
 from ctxaudit import Config, audit
@@ -144,3 +146,15 @@ def test_a_sample_may_make_or_import_its_own_names(tmp_path, sample):
     commit(tmp_path, {"AGENTS.md": f"```ts\n{sample}\n```\n", "a.ts": "function tallyUp() {}\n"})
     commit(tmp_path, {"a.ts": "export {};\n"})
     assert not audit(tmp_path, Config(select=("stale-symbol",))).findings
+
+
+def test_thousands_of_names(tmp_path):
+    names = [
+        "".join(letters).title() + "Service"
+        for letters in product("bdfgklmpr", "aeiou", "bdfgklmpr", "aeiou")
+    ]
+    files = {
+        "AGENTS.md": "".join(f"- `{name}` does a job.\n" for name in names),
+        "a.py": "".join(f"class {name}: ...\n" for name in names[:1500]),
+    }
+    assert findings_of("stale-symbol", tmp_path, files)[0].line == 1501

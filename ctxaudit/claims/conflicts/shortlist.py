@@ -17,7 +17,7 @@ _NEGATED = re.compile(
     r"[Nn](?:ever|EVER|(?<=[otdOTD] .)(?:ot|OT)|(?<=[otdOTD].)['’][tT])\** ((?:`[^`\n]*+`|[^.;:!,(—`\n|])++)"
 )
 _MOST_WORDS = 10
-_COMMAND = re.compile(r"(?:\w+ )?`([^`]*(?: |--)[^`]*)`")
+_COMMAND = re.compile(r"(?:\w+ )?`((?=[^`]*(?: |--))[^`]*+)`")
 
 
 def sharing_a_rule(documents: Sequence[Document], file: str, names: Set[str] | None = None) -> set[Block]:

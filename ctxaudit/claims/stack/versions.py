@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
@@ -37,6 +38,7 @@ _VERSIONED_APART = words("""
 """)
 # Where one library comes as many packages, such as `junit-jupiter` and `junit-bom`.
 _OF_THE_JVM = (".gradle", ".kts", "pom.xml", "versions.toml", ".sbt")
+_MOST_IN_A_BLOCK = 50
 _SERVERS = ("postgres", "mysql", "mariadb", "redis", "mongo")
 _OWN_RELEASE = Technology("version", (OWN,), ("",))
 
@@ -81,7 +83,7 @@ def claims_in(repo: Repo, file: ContextFile, document: Document) -> Sequence[Cla
     found = [
         Claim(file, document, *known, mention.numbers, mention.is_a_floor)
         for block in document.blocks
-        for mention in versions_in(block)
+        for mention in islice(versions_in(block), _MOST_IN_A_BLOCK)
         if (known := next(_subjects(repo, document, mention.names, mention.numbers[0]), None))
     ]
     # In the entry for one package, another's version in brackets is what that package needs.
@@ -107,8 +109,8 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
             found += [Outdated(claim, against, is_stated)] * bool(against)
     stated = {(it.claim.subject, it.claim.versions[0]) for it in found if it.is_stated}
     # Beside the right version, another is there for comparison.
-    wrong = [it.claim for it in found]
-    right = {(it.subject, it.named.block) for it in claims_in(repo, file, document) if it not in wrong}
+    wrong = {it.claim.named for it in found}
+    right = {(it.subject, it.named.block) for it in claims_in(repo, file, document) if it.named not in wrong}
     return [
         it
         for it in found

@@ -28,7 +28,7 @@ from ctxaudit.toolchain.identifiers import (
     sightings,
 )
 
-_MOST_NAMESAKES = 30
+_MOST_NAMESAKES, _MOST_IN_A_FILE = 30, 300
 
 
 class Absence(NamedTuple):
@@ -58,8 +58,8 @@ def absences(facts: Facts, named: Named) -> tuple[list[Absence], Set[str]]:
     found = [
         Absence(file, document, symbol, lacks[symbol.name])
         for (file, document), symbols in named.items()
-        for symbol in symbols
-        if symbol.name in lacks and may_be_meant(document, symbol)
+        for symbol in [it for it in symbols if it.name in lacks][:_MOST_IN_A_FILE]
+        if may_be_meant(document, symbol)
     ]
     return found, lacks.keys() | others
 

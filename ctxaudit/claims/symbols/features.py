@@ -1,6 +1,7 @@
 """What speaks for and against a name having been meant as the repository's own."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 
@@ -23,6 +24,7 @@ MENTION = "mention"
 _IMPORT = re.compile(r"\s*(?:from \S+ )?(?:import|use) ")
 _TEST_FILE = re.compile(r"([\w./-]+\.py)::(?:\w+::)?$")
 _TITLE = re.compile(r"[A-Z][\w.]*\w")
+_REACH = 60
 _FEWEST_OF_A_FAMILY = 3
 _FEWEST_TO_JUDGE_A_FILE = 6
 _SHORTEST_TELLING_WORD = 4
@@ -51,7 +53,7 @@ def of_peers(document: Document, symbol: Symbol, own: Set[str]) -> Features:
 
 def of_absence(repo: Repo, absence: Absence, past: Past | None, lacking: Set[str]) -> Features:
     _, document, symbol, comment = absence
-    names = {it.name for it in symbols_of(document) if it.is_compound}
+    names = _lines_by_name(document).keys()
     lines = (repo.text(comment.path) or "").split("\n")[comment.line - 1 : comment.line] if comment else []
     marks = {
         "held": past,
@@ -69,7 +71,9 @@ def of_absence(repo: Repo, absence: Absence, past: Past | None, lacking: Set[str
 
 @fact
 def _groups(document: Document, symbol: Symbol) -> dict[str, set[str]]:
-    section = [it for it in _by_section(document)[symbol.block.section] if it.name != symbol.name]
+    symbols = _by_section(document)[symbol.block.section]
+    at = bisect_left(symbols, _place(symbol), key=_place)
+    section = [it for it in symbols[max(0, at - _REACH) : at + _REACH] if it.name != symbol.name]
     return {
         "block": {it.name for it in section if it.block is symbol.block},
         "series": {it.name for it in section if (it.form, it.shape) == (symbol.form, symbol.shape)},
@@ -100,7 +104,7 @@ def _said(document: Document, symbol: Symbol) -> Iterator[str]:
         "doubt": is_in_doubt(clause, span),
         "negation": clause.has("negation"),
         "recipe": is_in_a_recipe(clause),
-        "repeated": len({it.line for it in symbols_of(document) if it.name == symbol.name}) > 1,
+        "repeated": len(_lines_by_name(document).get(symbol.name, ())) > 1,
         "beside a library": span and any(map(technology, _TITLE.findall(symbol.block.text))),
     }
     yield from (name for name, holds in marks.items() if holds)
@@ -130,6 +134,19 @@ def _placed(repo: Repo, file: ContextFile, document: Document, symbol: Symbol) -
         yield "files:a family"
     if shared := [stems.count(word) > itself for word in words if len(word) >= _SHORTEST_TELLING_WORD]:
         yield f"files:{'all' if all(shared) else 'some' if any(shared) else 'no'} words"
+
+
+def _place(symbol: Symbol) -> tuple[int, int]:
+    return symbol.block.line, symbol.start
+
+
+@fact
+def _lines_by_name(document: Document) -> Mapping[str, set[int]]:
+    found = defaultdict(set)
+    for symbol in symbols_of(document):
+        if symbol.is_compound:
+            found[symbol.name].add(symbol.line)
+    return dict(found)
 
 
 @fact

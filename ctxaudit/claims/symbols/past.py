@@ -54,15 +54,18 @@ def _held(
     commit: str, absences: dict[Absence, bool], files: list[tuple[str, bytes]]
 ) -> Iterator[tuple[Absence, Past]]:
     names = {it.symbol.name for it in absences}
-    holders = [(path, content) for path, content in files if any(it.encode() in content for it in names)]
-    seen = sightings(map(folded, names), holders)
-    homes = {name: path for path, content in holders for name in defined_in(content, names)}
+    seen = sightings(map(folded, names), files)
+    likely = [name for name in names if folded(name) in seen]
+    holders = [(path, content, {it for it in likely if it.encode() in content}) for path, content in files]
+    spelt = {name for _, _, found in holders for name in found}
+    homes = {name: path for path, content, found in holders for name in defined_in(content, found)}
     for absence, had_the_line in absences.items():
         name = absence.symbol.name
         is_a_title = absence.symbol.form == "bare" and name[0].isupper()
         # A product's name in prose may have stood in a message.
         may_be_a_word = (is_a_title or absence.comment) and name not in homes
-        if (sighting := seen.get(folded(name))) and not sighting.is_a_comment and not may_be_a_word:
+        if name in spelt and not seen[folded(name)].is_a_comment and not may_be_a_word:
+            sighting = seen[folded(name)]
             yield absence, Past(commit, homes.get(name, sighting.path), name in homes, had_the_line)
 
 
