@@ -31,7 +31,7 @@ OVERVIEW = Bar(
     "overview", 36, {"overview": 0.6}, {"diary": 0.4}, 0.3, heeds_chapters=True, words_of_an_introduction=40
 )
 SURE_OVERVIEW = OVERVIEW._replace(least={"glance": 0.55, "overview": 0.72}, heeds_chapters=False)
-TASK = Bar("task", 150, {"task": 0.75}, {"diary": 0.4, "overview": 0.6}, 0.3)
+TASK = Bar("task", 150, {"task": 0.75}, {"diary": 0.4, "overview": 0.6, "essential": 0.35}, 0.3)
 _LEAD_IN_WORDS = 15
 """A section as short as this goes with those around it."""
 _LONGEST_RUN, _SLACK_IN_A_RUN = 12, 0.1

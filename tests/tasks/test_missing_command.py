@@ -251,7 +251,7 @@ def test_a_task_with_lasting_effects_is_never_suggested(tmp_path, body):
 
 
 def test_cargo_is_no_guess_beside_cargo_make(tmp_path):
-    crate = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": ""}
+    crate = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": "#[test]\nfn a() {}\n"}
     assert "test" in missing(tmp_path / "plain", crate)
     assert not missing(tmp_path / "made", crate | {"Makefile.toml": 'extend = "tasks.toml"\n'})
 
@@ -293,7 +293,7 @@ def test_a_suggestion_never_goes_against_the_file(tmp_path, text, is_suggested):
 
 
 def test_the_whole_workspace_is_preferred_to_the_member_that_ci_tests(tmp_path):
-    files = {"Cargo.toml": "", "a.rs": ""} | workflow("cargo test --workspace --exclude shop")
+    files = {"Cargo.toml": "", "a.rs": "#[test]"} | workflow("cargo test --workspace --exclude shop")
     assert missing(tmp_path, files)["test"].addition == "- Test: `cargo test`"
 
 
@@ -343,7 +343,15 @@ def test_steps_in_another_repository_say_nothing_of_this_one(tmp_path, checkout,
     assert ("test" in missing(tmp_path, PYTHON | workflow(other, "pytest"))) == is_missing
 
 
-@pytest.mark.parametrize(("step", "subject"), [("xcodebuild -version", "build"), ("./gradlew check", "lint")])
+@pytest.mark.parametrize(
+    ("step", "subject"),
+    [
+        ("xcodebuild -version", "build"),
+        ("./gradlew check", "lint"),
+        ("uv build", "build"),
+        ("go mod download", "setup"),
+    ],
+)
 def test_what_ci_runs_without_doing_the_subject(tmp_path, step, subject):
     assert subject not in missing(tmp_path, workflow(step))
 

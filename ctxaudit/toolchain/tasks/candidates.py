@@ -48,6 +48,10 @@ _LASTING_ACTS = frozenset(
         docker push, terraform apply, terraform destroy, tofu apply, tofu destroy, pulumi up
     """)
 )
+# CI packs a Python library, and fetches ahead what a compiler fetches anyway. Work on the code takes neither.
+_NEEDLESS = frozenset(
+    phrases("build, uv build, poetry build, hatch build, go mod, cargo fetch, dotnet restore")
+)
 _ASKING_OPTIONS = words("--version -version --help --list -list --list-sessions -showsdks -downloadPlatform")
 _SELECTING_OPTIONS = {
     "cargo": ("-p", "--package", "--exclude"),
@@ -122,7 +126,7 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
 
 def _may_have_tests(repo: Repo, call: Call) -> bool:
     """`cargo test` runs in any crate, and passes where there is nothing to run."""
-    if call.program != "cargo" or not call.folder:
+    if call.program != "cargo":
         return True
     sources = [path for path in repo.with_suffix(".rs") if is_within(path, call.folder)]
     return len(sources) > _MAX_SOURCES_READ or any("test]" in (repo.text(path) or "") for path in sources)
@@ -164,6 +168,8 @@ def _standings(purposes: Sequence[tuple[Subject, bool]], subject: Subject) -> li
 @fact
 def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
     """The subjects of a command in CI, and for each whether this is a main command of it."""
+    if not _NEEDLESS.isdisjoint(" ".join(tool_words(call)[:length]) for length in (1, 2)):
+        return []
     by_tool = subjects_of_tool(call)
     if "-DskipTests" in call.words:
         by_tool = [subject for subject in by_tool if subject != "test"]

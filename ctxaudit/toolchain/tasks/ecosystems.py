@@ -67,5 +67,5 @@ def _includes(repo: Repo, outer: Project, inner: Project) -> bool:
 
 def is_side_folder(folder: str) -> bool:
     """Whether the folder holds something other than the product: its docs, examples or tooling."""
-    is_hidden = any(part.startswith((".", "_")) for part in folder.split("/"))
+    is_hidden = any(part.startswith((".", "_", "{{")) for part in folder.split("/"))
     return is_hidden or is_foreign(f"{folder}/") or not _SIDE_FOLDERS.isdisjoint(name_words(folder))
