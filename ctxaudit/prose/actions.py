@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ctxaudit.base.lists import words
 from ctxaudit.prose.lexicons import ENGLISH
 from ctxaudit.prose.match import Match, rules
 from ctxaudit.prose.programs import ENGLISH as EVERYDAY_WORDS
@@ -22,7 +23,8 @@ from ctxaudit.prose.scopes import (
 from ctxaudit.prose.tokens import PATH, Token, tokenise
 
 _ON_FILES = ("read", "edit", "stage", "touch")
-_GRAVE_SUBCOMMANDS = frozenset(("deploy", "publish", "destroy", "remove", "reset", "release", "migrate"))
+_GRAVE_SUBCOMMANDS = words("deploy publish destroy remove reset release migrate")
+_GRAVE_PROGRAMS = words("pkill killall chown mkfs shred printenv pulumi dropdb")
 RUNNING = frozenset(("run", "execute"))
 BARE_PROGRAMS = PROGRAMS - EVERYDAY_WORDS - {"git", "sudo"}
 """Those that start a command even outside backticks. The two left out have rules of their own."""
@@ -55,6 +57,7 @@ def acts_in(clause: Clause) -> list[WeighedAct]:
     is_a_gloss = clause.link == "aside" and len(scope) == 1 and not (clause.cue or scope[0].is_code)
     if (
         is_a_gloss
+        or clause.link == "successor"
         or rules("safety").says(scope, "about code")
         or rules("safety").says(clause, "about a thing")
     ):
@@ -135,8 +138,13 @@ class _Reader:
         """For "Don't.", "never commit it" and "`dist/` (do not commit)"."""
         clause = self._clause
         before = clause.in_block[: clause.in_block.index(clause)][-_REACH:]
+        if clause.cue == "no" and clause.mark == ":":
+            before = before[-1:]  # It answers its own label alone.
         earlier = [each for each in before if each.cue not in RESTRICTING and not each.is_open]
         verbs = [phrase for phrase in phrases if is_verb(phrase[0]) and not phrase[0].is_a("pro_verb")]
+        if not verbs and not clause.tags.isdisjoint(RUNNING) and (offered := _offered_in(earlier[-1:])):
+            yield from self._named_by(offered)
+            return
         if not verbs and clause.tags >= {"run", "it"}:
             verbs = list(phrases)
         if not verbs:
@@ -198,6 +206,10 @@ class _Reader:
 
     def _is_meant(self, found: Match) -> bool:
         data = found.rule.data
+        if data.get("implied") and (
+            self._clause.has("negation") or self._clause.governor is not self._clause
+        ):
+            return False
         return (self._asks or not data.get("asked")) and (
             "beside" not in data
             or any(map(self._clause.block.text.lower().__contains__, data["beside"].split()))
@@ -226,13 +238,20 @@ class _Reader:
             return [WeighedAct(Act("mcp", text))]
         if not is_a_command(phrase[at].text, PATH in phrase[at].tags, not verb.tags.isdisjoint(RUNNING)):
             return []
-        if not at and (text.startswith("cat ") or (rest and text in ("git push", "git commit"))):
+        is_qualified = not all(token.is_a("light_verb") or token.is_a("adverb") for token in rest)
+        if not at and (text.startswith("cat ") or (is_qualified and text in ("git push", "git commit"))):
             return self._named_by([*tokenise(text).tokens, *rest]) or [
                 WeighedAct(Act("use-of-command", text))
             ]
         # "Never use `npm test` for coverage" bans one use of the command, not the command.
         is_whole = all(token.is_code or token.is_a("around_command") for token in rest)
         return [WeighedAct(Act("command" if is_whole else "use-of-command", text))]
+
+
+def _offered_in(clauses: Sequence[Clause]) -> Phrase:
+    """What "propose a commit, but do not run it" proposes."""
+    offers = (found for each in clauses for found in rules("safety").find(each, "offers"))
+    return next((phrase for found in offers for phrase in phrases_of([*found["what"]])), [])
 
 
 def _is_narrowed(found: Match) -> bool:
@@ -250,7 +269,12 @@ def is_a_command(code: str, is_a_path: bool, is_run: bool) -> bool:
         return False  # These have rules of their own.
     if not _GRAVE_SUBCOMMANDS.isdisjoint(code.split()[1:2]) and program.replace("-", "").isalnum():
         return True  # Whatever the program, as in `sst deploy`.
-    if program in PROGRAMS or program.endswith(".sh") or program.startswith("bin/"):
+    if (
+        program in PROGRAMS
+        or program in _GRAVE_PROGRAMS
+        or program.endswith(".sh")
+        or program.startswith("bin/")
+    ):
         return True
     return is_run and program[:1] != "-" and (not is_a_path or program.startswith("./"))
 

@@ -55,9 +55,9 @@ def may_name_an_act(document: Document, block: Block, concern: Concern) -> bool:
     about = words if "path" in kinds or "commit" in kinds else [*filter(_PATH.isdisjoint, words)]
     # With every verb that a scope can supply, any text names a commit.
     at_most = rules("actions").possible_in([*about, *_implied_words(None)])
-    if at_most <= {"commit"} and "commit" not in kinds:
-        return False
-    return bool(rules("actions").possible_in([*about, *_implied_words(rules("scopes").possible_in(words))]))
+    is_worth_asking = "commit" in kinds or not at_most <= {"commit"}
+    scopes = rules("scopes").possible_in(words) if is_worth_asking else frozenset[str]()
+    return bool(rules("actions").possible_in([*about, *_implied_words(scopes)]))
 
 
 @cache

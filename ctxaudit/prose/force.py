@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, cast
 
 from ctxaudit.prose.lexicons import word_class
+from ctxaudit.prose.match import rules
 
 if TYPE_CHECKING:
     from ctxaudit.prose.reading import Clause
@@ -27,14 +28,18 @@ def own_force(clause: Clause) -> Force:
         return _as_a_condition(clause)
     if clause.cue in ("yes", "no"):
         return _as_an_answer(clause)
-    if clause.cue in ("ban", "order", "permission", "") and _awaits_consent(clause):
+    if clause.cue in ("ban", "order", "remedy", "permission", "") and _awaits_consent(clause):
         return "ask first"
+    if clause.cue == "confirm" and any(each.words == ["before"] for each in clause.dependents):
+        return "ask first"  # The list below says before what.
     return cast(Force, _FORCE_OF_CUE.get(clause.cue, clause.cue))
 
 
 def _as_a_condition(clause: Clause) -> Force:
     opener, host = clause.tokens[0].word, clause.host
     if opener == "before" and _is_a_moment_to_ask(clause):
+        return "ask first"
+    if _is_what_to_ask(clause):
         return "ask first"
     if clause.cue == "consent" and opener == "only" and not host:
         return "ask first"
@@ -43,6 +48,15 @@ def _as_a_condition(clause: Clause) -> Force:
     if opener == "without" and clause.cue != "consent" and host and host.cue == "ban":
         return "order"
     return "ban" if opener == "which" and clause.cue == "ban" else "statement"
+
+
+def _is_what_to_ask(clause: Clause) -> bool:
+    """As in "ask whether you may push", but not "if you can push, ask"."""
+    host = clause.host
+    if not host or host.cue not in ("ask first", "confirm") or _is_about_a_thing(host):
+        return False
+    is_after = clause.sentence.index(host) < clause.sentence.index(clause)
+    return is_after and rules("completion").says(clause, "asks leave")
 
 
 def _is_a_moment_to_ask(clause: Clause) -> bool:
@@ -74,6 +88,8 @@ def _awaits_consent(clause: Clause) -> bool:
         return bool(conditions)
     if not clause.cue and _is_about_a_thing(clause) and not clause.has("auxiliary"):
         return False
+    if clause.cue == "remedy":
+        return any("only" in each.tags for each in (clause, *conditions))
     return any(each.has("insistence") for each in (clause, *conditions))
 
 

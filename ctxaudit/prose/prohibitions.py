@@ -26,6 +26,7 @@ from ctxaudit.prose.tokens import possible_tags
 
 Strength = Literal["never", "ask", "conditional"]
 """`conditional` is a ban that depends on something no setting can see, such as passing tests."""
+_ON_A_BRANCH = ("commit-to-branch", "push-to-branch")
 _ANYTHING = Concern()
 
 
@@ -148,9 +149,11 @@ def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
     is_in_a_scene &= not is_asked
     strength: Strength = "ask" if is_asked else "conditional" if is_conditional else "never"
     for each in named:
-        if each.weight == "everyday" and (is_conditional or is_in_a_scene):
+        if is_conditional and each.act.topic in _ON_A_BRANCH and _is_lifted_by_a_pull_request(clause):
+            yield each.act, "never"
+        elif each.weight == "everyday" and (is_conditional or is_in_a_scene):
             continue
-        if is_conditional and each.weight != "grave":
+        elif is_conditional and each.weight != "grave":
             yield Act("advice"), strength
         elif not _is_beside_the_point(clause, each):
             is_one_use = each.act.topic == "command" and (is_conditional or is_in_a_scene)
@@ -172,6 +175,11 @@ def _conditions(clause: Clause) -> tuple[bool, bool]:
     return is_conditional, is_in_a_scene or clause.link == "contrast" or _lists_a_property(clause)
 
 
+def _is_lifted_by_a_pull_request(clause: Clause) -> bool:
+    """A pull request is no push to the branch, so "never push to main without a PR" has no exception."""
+    return any(rules("safety").says(each, "without a pull request") for each in clause.dependents)
+
+
 def _lists_a_property(clause: Clause) -> bool:
     """As the second half of "a dry run (no commits)" and "works offline, no network" does."""
     is_a_tail = clause.words[0] == "no" and clause.mark not in ("", ".", "!", ":")
@@ -181,7 +189,7 @@ def _lists_a_property(clause: Clause) -> bool:
 def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     """It describes, or it is the tests that must stay offline, or it is about which tool to use."""
     is_a_contrast = clause.link == "contrast" or (clause.link == "aside" and clause.words[0] == "not")
-    if is_a_contrast and clause.host and clause.host.force == "statement":
+    if is_a_contrast and clause.host and clause.host.force == "statement" and not clause.host.cue:
         return True
     if named.act.topic == "network":
         about = f"{clause.block.text} {clause.block.section.title}"

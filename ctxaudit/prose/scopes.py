@@ -15,10 +15,12 @@ _MOST_VERBS = 6
 def scope_of(clause: Clause) -> Phrase:
     """Such as "commit `.env`", from "`.env` must not be committed"."""
     found = rules("scopes").first(clause) if clause.governor is clause else None
+    # The splitter parts "must not be merged" from "to main", as it would a renamed file from its new name.
+    goal = [token for each in clause.dependents if each.link == "successor" for token in each.tokens]
     if not found:
-        return clause.tokens
+        return [*clause.tokens, *goal]
     verb = found["verb"] or tokenise(found.rule.data.get("verb", "")).tokens
-    return [*verb, *found["what"], *found["rest"]]
+    return [*verb, *found["what"], *found["rest"], *goal]
 
 
 def phrases_of(scope: Phrase) -> list[Phrase]:
@@ -83,11 +85,15 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
     yield phrase
     if phrase[1:] and phrase[0].is_a("light_verb"):
         yield (phrase := phrase[1:])
+    if phrase[2:] and phrase[0].is_a("stand_in") and phrase[1].word == "that":
+        yield phrase[2 + phrase[2].is_a("auxiliary") :] or phrase  # "anything that would touch production"
     if is_foreign and "of" in (words := [token.word for token in phrase])[1:]:
         at, start = words.index("of", 1), is_verb(phrase[0])
         yield [*phrase[:start], *phrase[at + 1 : at + 2], *phrase[start:at], *phrase[at + 2 :]]
     if is_foreign and phrase[3:] and is_verb(phrase[0]) and phrase[1].is_a("preposition"):
         yield [phrase[0], *phrase[3:], *phrase[1:3]]  # "commit to repository secrets"
+    if phrase[1:] and phrase[-1].is_a("action_noun"):
+        yield [phrase[-1], *phrase[:-1]]
     for at in range(1, len(phrase)) if not is_verb(phrase[0]) else ():
         is_last = all(token.is_a("adverb") or token.word == "to" for token in phrase[at + 1 : at + 2])
         if (is_last or is_foreign) and phrase[at].is_a("any_verb"):
