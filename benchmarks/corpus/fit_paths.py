@@ -18,9 +18,10 @@ from judging import judge
 from repositories import CORPUS, Record, add_options, checkout, sheets
 
 from ctxaudit.base.linear import BIAS, Model
-from ctxaudit.claims.paths import Suspect, suspects
+from ctxaudit.claims.paths import suspects
 from ctxaudit.claims.paths.evidence import AGAINST, FOR, LEAST_CHANCE, WEIGHTS, signs_in_wording
 from ctxaudit.claims.paths.placing import has_another_reading
+from ctxaudit.claims.paths.suspect import Suspect
 from ctxaudit.claims.paths.wording import is_asserted
 from ctxaudit.config import load_config
 from ctxaudit.facts import Facts

@@ -290,6 +290,10 @@ def test_globs_links_trees_and_arguments(tmp_path, text, lines):
     assert [finding.line for finding in stale(tmp_path, text)] == lines
 
 
+def test_a_link_whose_label_speaks_of_examples(tmp_path):
+    assert [finding.severity for finding in stale(tmp_path, "- [示例代码](./demo/)")] == ["warning"]
+
+
 def test_only_a_link_is_an_error_without_history(tmp_path):
     findings = stale(tmp_path, "See [the guide](docs/guide.md).\n\nSee `docs/other-guide.md`.")
     assert [finding.severity for finding in findings] == ["error", "warning"]

@@ -1,94 +1,25 @@
 """The paths that context files present as this repository's, and that are not there."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
-from ctxaudit.claims.paths.evidence import (
-    AGAINST,
-    CITED,
-    FOR,
-    LEAST_CHANCE,
-    chance,
-    holding,
-    signs_in_repository,
-    signs_in_wording,
-)
-from ctxaudit.claims.paths.mentions import all_mentions, place_of
+from ctxaudit.claims.paths.mentions import all_mentions
 from ctxaudit.claims.paths.past import former_places, weigh
 from ctxaudit.claims.paths.placing import Absent, absence, has_another_reading
+from ctxaudit.claims.paths.suspect import Suspect
 from ctxaudit.claims.paths.viewpoint import Viewpoint
-from ctxaudit.claims.paths.wording import is_asserted
-from ctxaudit.claims.proof import Weight, read_earlier_lines
+from ctxaudit.claims.proof import read_earlier_lines
 from ctxaudit.claims.provenance import describes_this_repository, provenance
 from ctxaudit.documents import Document
 from ctxaudit.prose.paths import PathMention
-from ctxaudit.prose.status import is_in_doubt
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import is_a_changelog
-from ctxaudit.repo.history import Removal, is_long, removals
-from ctxaudit.repo.ignore import is_ignored
+from ctxaudit.repo.history import Removal, removals
 from ctxaudit.repo.paths import is_within
 
 MAX_ABSENT = 300
-
-
-class Suspect(NamedTuple):
-    view: Viewpoint
-    absent: Absent
-    others: Sequence[Absent]
-    """All that are absent in its file."""
-    removal: Removal | None
-    weight: Weight
-    has_drifted: bool
-    """Whether history proves another path in its file stale."""
-
-    @property
-    def is_sure(self) -> bool:
-        """Whether history or syntax leaves no doubt that it is a path of this repository."""
-        return self.weight == "proof" or self.absent.tie in ("link", "bundled", "alias")
-
-    def signs(self) -> list[str]:
-        """All but those in its wording."""
-        is_new = not self.removal and is_long(self.view.repo)
-        past = {
-            "history held it": bool(self.removal),
-            "history held the one that is meant": self.weight == "hint",
-            "history held another in its file": self.has_drifted,
-        }
-        return [
-            *signs_in_repository(self.view, self.absent),
-            *holding(FOR, past),
-            *holding(AGAINST, {"history never held it": is_new}),
-        ]
-
-    def is_reported(self) -> bool:
-        """The sentence is read last, and only where it could still tip the balance."""
-        signs = [] if self.is_sure else self.signs()
-        if (signs and chance([*signs, CITED]) < LEAST_CHANCE) or is_ignored(self.view.repo, self.place):
-            return False
-        if signs and chance([*signs, *signs_in_wording(self.view, self.absent.mention)]) < LEAST_CHANCE:
-            return False
-        return self.is_asserted() and not self.is_untracked()
-
-    @property
-    def is_proven(self) -> bool:
-        mention = self.absent.mention
-        if mention.form == "link" and self.is_sure and self.weight == "unknown":
-            return not is_in_doubt(*place_of(self.view.document, mention))
-        return self.weight == "proof"
-
-    def is_asserted(self) -> bool:
-        """Where history shows that it was meant as real, the wording has been heard already."""
-        return self.weight != "unknown" or is_asserted(self.view, self.absent, self.others)
-
-    def is_untracked(self) -> bool:
-        return self.view.is_untracked(self.absent.mention, self.place)
-
-    @property
-    def place(self) -> str:
-        return self.removal.path if self.removal and self.weight != "unknown" else self.absent.place
 
 
 class StalePath(NamedTuple):
