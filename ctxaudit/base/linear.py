@@ -23,5 +23,5 @@ class Model:
 @cache
 def load(path: Path) -> Model:
     """Each line holds a weight, a tab and a feature."""
-    rows = (line.split("\t") for line in path.read_text("utf-8").splitlines())
-    return Model({feature: float(weight) for weight, feature in rows})
+    cells = path.read_text("utf-8").replace("\n", "\t").split("\t")
+    return Model(dict(zip(cells[1::2], map(float, cells[:-1:2]), strict=True)))
