@@ -56,7 +56,11 @@ class Suspect(NamedTuple):
             return 0
         has = self.marks
         is_anothers = "owner" in has and has.isdisjoint(("owner:own", "owner:file"))
-        is_plain = "role:standing" in has and "in:code" not in has and not is_anothers
+        is_plain = (
+            "role:standing" in has
+            and has.isdisjoint(("in:code", "status:example", "doubt"))
+            and not is_anothers
+        )
         return 0.55 if is_plain or self.past else 0.8
 
     @property
