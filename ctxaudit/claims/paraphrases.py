@@ -1,12 +1,12 @@
 """Instructions that forbid the same act, or order the same command, in other words."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.loading import load
 from ctxaudit.claims.repeats import Place, spare_copies, wording
-from ctxaudit.documents import Block, Document
+from ctxaudit.documents import Block
 from ctxaudit.facts import Facts
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.prohibitions import rules_on_acts
@@ -22,34 +22,44 @@ def paraphrases(facts: Facts) -> Iterator[tuple[Place, Place]]:
     """Each repeat in the start-up files, with the place that said it first."""
     agents = agents_in_use(facts.repo, facts.config)
     at_start = {file.path for agent in agents for file in load(facts.repo, agent, "").loaded}
+    short = [
+        Place(file, document, block)
+        for file, document in facts.loaded_with_focus(*STANDING_ROLES)
+        if file.path in at_start
+        for block in filter(_is_short_and_free, document.blocks)
+    ]
     by_gist: dict[Hashable, list[Place]] = {}
-    for file, document in facts.loaded_with_focus(*STANDING_ROLES):
-        for gist, block in _gists(document) if file.path in at_start else ():
-            if len(sentences_of(document, block)) == 1:
-                by_gist.setdefault(gist, []).append(Place(file, document, block))
+    for gist, place in (*_bans(short), *_orders(short)):
+        if len(sentences_of(place.document, place.block)) == 1:
+            by_gist.setdefault(gist, []).append(place)
     for places in (places for places in by_gist.values() if places[1:]):
         for copy, original in spare_copies(facts, places):
             if wording(copy.block) != wording(original.block):
                 yield copy, original
 
 
-def _gists(document: Document) -> Iterator[tuple[Hashable, Block]]:
-    short = [block for block in document.blocks if _is_short_and_free(block)]
-    for rule in rules_on_acts(document, short):
-        is_exact = not any(
-            act.topic == "advice" or act.is_narrow or how == "conditional" for act, how in rule.acts
-        )
-        if rule.block and is_exact:
-            yield frozenset(rule.acts), rule.block
-    for mention in (
-        each for block in short if len(block.spans) == 1 for each in mentions_in(document, block)
-    ):
-        block = mention.block
-        if mention.span and mention.command.text == mention.span.text:
-            words = (token for token in tokens_of(document, block).tokens if not token.is_code)
+def _bans(places: Sequence[Place]) -> Iterator[tuple[Hashable, Place]]:
+    for place in places:
+        for rule in rules_on_acts(place.document, [place.block]):
+            if not any(
+                act.topic == "advice" or act.is_narrow or how == "conditional" for act, how in rule.acts
+            ):
+                yield frozenset(rule.acts), place
+
+
+def _orders(places: Sequence[Place]) -> Iterator[tuple[Hashable, Place]]:
+    """Only a command that is given twice is read."""
+    by_command: dict[tuple[str, ...], list[Place]] = {}
+    for place in (place for place in places if len(place.block.spans) == 1):
+        for mention in mentions_in(place.document, place.block):
+            if mention.span and mention.command.text == mention.span.text:
+                by_command.setdefault(mention.command.words, []).append(place)
+    for command, givers in by_command.items():
+        for place in givers if givers[1:] else ():
+            words = (token for token in tokens_of(place.document, place.block).tokens if not token.is_code)
             occasion = frozenset(_stem(it) for it in words if not any(map(it.is_a, _SAYS_NOTHING)))
-            if any(clause.force == "order" for clause in clauses_of(document, block)):
-                yield (mention.command.words, occasion), block
+            if any(clause.force == "order" for clause in clauses_of(place.document, place.block)):
+                yield (command, occasion), place
 
 
 def _stem(token: Token) -> str:

@@ -25,6 +25,8 @@ from ctxaudit.prose.tokens import PATH, Token, tokenise
 _ON_FILES = ("read", "edit", "stage", "touch")
 _GRAVE_SUBCOMMANDS = words("deploy publish destroy remove reset release migrate")
 _GRAVE_PROGRAMS = words("pkill killall chown mkfs shred printenv pulumi dropdb")
+ASKED = "asked "
+UNASKED = frozenset(("unasked", "yourself"))
 RUNNING = frozenset(("run", "execute"))
 BARE_PROGRAMS = PROGRAMS - EVERYDAY_WORDS - {"git", "sudo"}
 """Those that start a command even outside backticks. The two left out have rules of their own."""
@@ -81,7 +83,7 @@ class _Reader:
             () if self._is_foreign else zip(clause.words, clause.words[1:], clause.tokens[2:], strict=False)
         )
         self._after_do_not = [token for a, b, token in triples if (a, b) == ("do", "not")]
-        self._asks = clause.force == "ask first" or not clause.tags.isdisjoint(("unasked", "yourself"))
+        self._asks = clause.force == "ask first" or not clause.tags.isdisjoint(UNASKED)
 
     def in_series(self, phrases: Sequence[Phrase], verbs: list[Token]) -> Iterator[WeighedAct]:
         """Bare verbs share the next object ("commit or push to main"), and bare objects the last verbs."""
@@ -198,7 +200,8 @@ class _Reader:
                 data, target = found.rule.data, _target(found)
                 is_narrow = data.get("narrow", _is_narrowed(found))
                 holds_secrets = found.name == "stage" and bool(target) and self._says_it_holds_secrets()
-                acts = (Act(topic, target, is_narrow, holds_secrets) for topic in found.name.split())
+                topics = found.name.removeprefix(ASKED).split()
+                acts = (Act(topic, target, is_narrow, holds_secrets) for topic in topics)
                 return [
                     WeighedAct(act, data.get("weight", ""), data.get("replaceable", False)) for act in acts
                 ]
@@ -210,7 +213,7 @@ class _Reader:
             self._clause.has("negation") or self._clause.governor is not self._clause
         ):
             return False
-        return (self._asks or not data.get("asked")) and (
+        return (self._asks or not found.name.startswith(ASKED)) and (
             "beside" not in data
             or any(map(self._clause.block.text.lower().__contains__, data["beside"].split()))
         )

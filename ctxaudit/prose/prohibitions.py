@@ -8,7 +8,7 @@ from typing import Literal
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.actions import Act, WeighedAct, acts_in
-from ctxaudit.prose.acts_by_words import Concern, may_name_an_act
+from ctxaudit.prose.acts_by_words import Concern, clauses_that_may_restrict, may_name_an_act, may_restrict
 from ctxaudit.prose.commands import Mention, mentions_in
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
@@ -18,7 +18,6 @@ from ctxaudit.prose.reading import (
     clause_at,
     clause_on_line,
     clauses_of,
-    may_restrict,
     possible_rules,
     sentences_of,
 )
@@ -115,8 +114,10 @@ def _by_line(document: Document, blocks: Iterable[Block], with_advice: bool = Tr
 def _in_block(document: Document, block: Block, with_advice: bool) -> Sequence[Rule]:
     if block.kind == "code":
         return list(_in_code(document, block))
-    is_a_header = block.kind == "row" and block.parent is None
-    said = (each for each in clauses_of(document, block) if each.sentence[-1].stop != "?" and not is_a_header)
+    if block.kind == "row" and block.parent is None:
+        return ()
+    clauses = clauses_of(document, block) if with_advice else clauses_that_may_restrict(document, block)
+    said = (each for each in clauses if each.sentence[-1].stop != "?")
     return [
         _rule(clause, acts)
         for clause in said

@@ -22,7 +22,6 @@ from ctxaudit.prose.tokens import TAGS_OF, Tags, Tokenised, may_be_foreign, poss
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|<-|←)\s*(.*)")
 _COMMENT_REACH = 12
 _SAMPLE = 1500
-_NO_RULES = frozenset[str]()
 
 
 class Clause(SplitClause):
@@ -229,26 +228,6 @@ def words_by_block(document: Document) -> Mapping[Block, Sequence[Tags]]:
         for block in document.blocks
         if block.kind not in ("code", "html")
     }
-
-
-def may_restrict(document: Document, block: Block) -> bool:
-    """Cheap. False if neither the block's words nor those above it can make a ban or ask for approval."""
-    if has_restricting_words(document, block):
-        return True
-    return block.kind != "paragraph" and any(
-        _restricts(document, each) for each in blocks_above(document, block)
-    )
-
-
-def has_restricting_words(document: Document, block: Block) -> bool:
-    names = blocks_with(document, rules("force")).get(block, _NO_RULES)
-    return not names.isdisjoint((*RESTRICTING, "consent", "confirm", "no"))
-
-
-@fact
-def _restricts(document: Document, lead_in: Block) -> bool:
-    said = clauses_of(document, lead_in) if has_restricting_words(document, lead_in) else ()
-    return any(each.force in RESTRICTING and (each.is_open or each.awaits_objects) for each in said)
 
 
 def blocks_above(document: Document, block: Block) -> list[Block]:

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from ctxaudit.documents import Document
 from ctxaudit.policy.actions import demands
-from ctxaudit.prose.actions import Act
+from ctxaudit.policy.risks import may_be_dangerous, may_be_sensitive
+from ctxaudit.prose.actions import ASKED, Act
+from ctxaudit.prose.acts_by_words import Concern, may_name_an_act
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.prohibitions import Rule, rules_in, rules_on_acts
 from tests.support import repo_with
@@ -328,7 +330,7 @@ def test_a_word_beside_the_act_can_change_its_meaning(text, expected):
 @pytest.mark.parametrize("row", rules("actions").rules, ids=lambda row: row.name)
 def test_every_action_is_a_danger_in_some_repository(tmp_path, row):
     repo = repo_with(tmp_path, {})
-    for topic in row.name.split():
+    for topic in row.name.removeprefix(ASKED).split():
         target = ".env" if topic == "touch" else row.data.get("target", "")
         rule = Rule("AGENTS.md", 1, 1, "", ((Act(topic, target), "never"),))
         assert demands(repo, Document("AGENTS.md", ""), rule, "", "")
@@ -346,3 +348,23 @@ def test_the_quick_reading_finds_every_act(text):
 
 def named_acts(found):
     return [(rule.line, act) for rule in found for act, _ in rule.acts if act.topic != "advice"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_read"),
+    [
+        ("Never edit `dist/app.js`.", False),
+        ("Never run `npm run dev`.", False),
+        ("Never log passwords.", False),
+        ("Never add dependencies.", False),
+        ("Never edit .env.local.", True),
+        ("Never edit `/Users/shared/notes.txt`.", True),
+        ("Never run `cat .env`.", True),
+        ("Never run ./deploy.sh.", True),
+        ("Ask before adding dependencies.", True),
+    ],
+)
+def test_the_audit_reads_only_what_may_be_dangerous(text, is_read):
+    parsed = Document("AGENTS.md", text)
+    concern = Concern(may_be_sensitive, may_be_dangerous)
+    assert may_name_an_act(parsed, parsed.blocks[0], concern) == is_read
