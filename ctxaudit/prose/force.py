@@ -55,6 +55,8 @@ def _is_what_to_ask(clause: Clause) -> bool:
     host = clause.host
     if not host or host.cue not in ("ask first", "confirm") or _is_about_a_thing(host):
         return False
+    if host.cue == "confirm" and clause.words[0] == "when":
+        return False  # "Stop when" says when the work is done.
     is_after = clause.sentence.index(host) < clause.sentence.index(clause)
     return is_after and rules("completion").says(clause, "asks leave")
 
