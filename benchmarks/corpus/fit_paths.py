@@ -19,7 +19,7 @@ from repositories import CORPUS, Record, add_options, checkout, sheets
 
 from ctxaudit.base.linear import BIAS, Model
 from ctxaudit.claims.paths import suspects
-from ctxaudit.claims.paths.evidence import AGAINST, FOR, LEAST_CHANCE, WEIGHTS, signs_in_wording
+from ctxaudit.claims.paths.evidence import AGAINST, FOR, WEIGHTS, signs_in_wording
 from ctxaudit.claims.paths.placing import has_another_reading
 from ctxaudit.claims.paths.suspect import Suspect
 from ctxaudit.claims.paths.wording import is_asserted
@@ -51,6 +51,7 @@ class Case(NamedTuple):
     is_sure: bool
     """Whether it is reported without the model."""
     needs_history: bool
+    least_chance: float
 
 
 def cases_in(facts: Facts, sheet: Record, further: dict[tuple[str, int], str]) -> Iterator[Case]:
@@ -74,7 +75,16 @@ def _case(suspect: Suspect, source: str, verdict: str) -> Case | None:
         return None
     signs = [*suspect.signs(), *signs_in_wording(view, absent.mention)]
     needs_history = has_another_reading(view, absent) or not is_asserted(view, absent, suspect.others)
-    return Case(source, view.file.path, absent.mention.line, signs, verdict, suspect.is_sure, needs_history)
+    return Case(
+        source,
+        view.file.path,
+        absent.mention.line,
+        signs,
+        verdict,
+        suspect.is_sure,
+        needs_history,
+        suspect.least_chance,
+    )
 
 
 def written_examples() -> Iterator[Example]:
@@ -138,7 +148,7 @@ def score(left_out: Sequence[Model], cases: Sequence[Case], verbose: bool) -> No
     findings, counts = defaultdict(list), Counter[str]()
     for case in cases:
         model = left_out[fold_of(case.source) or 0]
-        if case.is_sure or model.chance(model.total(dict.fromkeys(case.signs, 1))) >= LEAST_CHANCE:
+        if case.is_sure or model.chance(model.total(dict.fromkeys(case.signs, 1))) >= case.least_chance:
             place = {"path": case.path, "line": case.line}
             findings[case.source].append({"rule": RULE, "severity": "", "message": "", **place})
     for sheet in (sheet for sheet in sheets() if RULE in sheet["rules"]):

@@ -17,6 +17,7 @@ Form = Literal["code", "link", "bare", "tree", "input", "argument"]
 Start = Literal["", "./", "/", "@/"]
 
 _MAX_LENGTH = 250
+_MOST_COMPARED = 20
 _OWN_FOLDER = r"\$?\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[-_](?:dir|root|path)>"
 _START = re.compile(rf"(?P<own>{_OWN_FOLDER}|\.)/|(?P<root>@?/)|")
 _PATH = re.compile(
@@ -125,6 +126,20 @@ def parts_of(written: str) -> Parts | None:
 def leads_to_another(mention: PathMention) -> bool:
     """Whether an arrow and more code follow it: an old name and its new one, or a file and its route."""
     return bool(_ARROW.match(mention.block.text, mention.span[1]))
+
+
+def is_one_of_its_spellings(document: Document, mention: PathMention) -> bool:
+    """Whether its block also gives the lone name in other capitals or separators, as naming rules do."""
+    others = (
+        other.path
+        for other in paths_in(document, mention.block)[:_MOST_COMPARED]
+        if other.path != mention.path
+    )
+    return "/" not in mention.path and _letters(mention.path) in map(_letters, others)
+
+
+def _letters(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")
 
 
 def stands_for_any(mention: PathMention, clause: Clause, real_folders: Container[str]) -> bool:

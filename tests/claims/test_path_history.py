@@ -119,6 +119,14 @@ def test_an_old_name_that_leads_to_the_new_one(tmp_path):
     assert levels(tmp_path, "Be brief.", "Layout follows: `src/shop/refund.ts` → `src/shop/tax.ts`.") == []
 
 
+@pytest.mark.parametrize(("commits", "count"), [(1, 1), (10, 0)])
+def test_a_loose_name_that_a_long_history_never_held(tmp_path, commits, count):
+    text = "The entry is `src/index.ts`.\n\n`guestMode.ts` hides the prices.\n"
+    for _ in range(commits):
+        commit(tmp_path, FILES | {"AGENTS.md": text})
+    assert len(findings_of("stale-path", tmp_path, {})) == count
+
+
 def test_a_folder_of_templates_that_the_text_names(tmp_path):
     commit(tmp_path, {"web/templates/mail/receipt.html": ""})
     _, (finding,) = after(tmp_path, "Receipts are in `templates/mail/`.", "rm", "-qr", "web")

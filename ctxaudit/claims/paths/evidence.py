@@ -24,6 +24,8 @@ from ctxaudit.toolchain.layout.successor import successor
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
 LEAST_CHANCE = 0.45
+LEAST_CHANCE_IF_LOOSE = 0.75
+"""Most false alarms are paths that no real folder ties down, and that a long history does not bear out."""
 FOR, AGAINST = "for: ", "against: "
 """The fit lets a sign that starts so count only that way."""
 CITED = f"{FOR}cited"

@@ -8,7 +8,7 @@ from ctxaudit.claims.paths.peers import is_in_a_real_series
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.claims.proof import Weight, commit_that_wrote, named_before, tells_of_no_absence, written_before
-from ctxaudit.prose.paths import PathMention, leads_to_another, path_mentions
+from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, leads_to_another, path_mentions
 from ctxaudit.prose.status import hints_at_a_removal, is_conditional, is_in_doubt, is_indefinite
 from ctxaudit.repo import history, patterns
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
@@ -109,7 +109,11 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
         if first and history.had(repo, first, removal.path):
             is_plain = status == "example" or (status == "planned" and mention.is_folder)
             return "proof" if is_specific and is_plain else "hint"
-    elif is_named_like_output(repo, mention.path) or leads_to_another(mention):
+    elif (
+        is_named_like_output(repo, mention.path)
+        or leads_to_another(mention)
+        or is_one_of_its_spellings(document, mention)
+    ):
         return "harmless"
     elif is_exact and "/" in mention.written and status in ("present", "example"):
         if status == "present" and view.is_standing and tells_of_no_absence(*place):

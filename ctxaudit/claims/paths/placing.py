@@ -1,5 +1,6 @@
 """Where in the repository the text puts a path that is not there, and what ties it to that place."""
 
+import re
 from typing import Literal, NamedTuple
 
 from ctxaudit.agents.registry import AGENTS
@@ -16,6 +17,7 @@ from ctxaudit.toolchain.layout.successor import successor
 from ctxaudit.toolchain.layout.untracked import is_named_like_output
 
 _SYSTEM_ROOTS = words("api app bin data dev etc home lib mnt opt root run srv tmp usr var workspace")
+_ONE_WORD = re.compile(r"[A-Z]?[a-z]+\.[a-z]+")
 Tie = Literal["bundled", "link", "alias", "drawn", "rooted", "listed", "tail", "none"]
 """It comes with a skill, is a link's target, starts with `@/`, or is drawn under a real folder. Or it starts
 with a real folder, is listed with one's contents, or has a folder that ends like a real one."""
@@ -111,6 +113,9 @@ def _is_shaped_like_something_else(mention: PathMention, is_loose: bool) -> bool
         return True
     is_data = mention.is_file and not (extension(first) in AUTHORED_EXTENSIONS or is_tool_config(first))
     if is_loose and (first == ".." or (is_data and first == mention.path)):
+        return True
+    # Unmarked, a name of one word is as often a site's or a product's.
+    if mention.form == "bare" and is_loose and _ONE_WORD.fullmatch(mention.path):
         return True
     is_unplaced = is_loose and bool(mention.start or first not in CODE_ROOTS)
     return not mention.is_closed and (is_unplaced or "." in basename(mention.path)[1:])

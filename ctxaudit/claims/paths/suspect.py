@@ -8,6 +8,7 @@ from ctxaudit.claims.paths.evidence import (
     CITED,
     FOR,
     LEAST_CHANCE,
+    LEAST_CHANCE_IF_LOOSE,
     chance,
     holding,
     signs_in_repository,
@@ -38,6 +39,11 @@ class Suspect(NamedTuple):
         """Whether history or syntax leaves no doubt that it is a path of this repository."""
         return self.weight == "proof" or self.absent.tie in ("link", "bundled", "alias")
 
+    @property
+    def least_chance(self) -> float:
+        is_loose = self.absent.tie in ("none", "tail") and self.weight == "unknown"
+        return LEAST_CHANCE_IF_LOOSE if is_loose and is_long(self.view.repo) else LEAST_CHANCE
+
     def signs(self) -> list[str]:
         """All but those in its wording."""
         is_new = not self.removal and is_long(self.view.repo)
@@ -55,9 +61,9 @@ class Suspect(NamedTuple):
     def is_reported(self) -> bool:
         """The sentence is read last, and only where it could still tip the balance."""
         signs = [] if self.is_sure else self.signs()
-        if (signs and chance([*signs, CITED]) < LEAST_CHANCE) or is_ignored(self.view.repo, self.place):
+        if (signs and chance([*signs, CITED]) < self.least_chance) or is_ignored(self.view.repo, self.place):
             return False
-        if signs and chance([*signs, *signs_in_wording(self.view, self.absent.mention)]) < LEAST_CHANCE:
+        if signs and chance([*signs, *signs_in_wording(self.view, self.absent.mention)]) < self.least_chance:
             return False
         return self.is_asserted() and not self.is_untracked()
 

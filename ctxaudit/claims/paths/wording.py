@@ -6,7 +6,7 @@ from ctxaudit.claims.paths.mentions import is_made_by_a_command, place_of, statu
 from ctxaudit.claims.paths.peers import neighbours_of, tally
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
-from ctxaudit.prose.paths import PathMention, paths_in, stands_for_any
+from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, paths_in, stands_for_any
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.reading import Clause
 from ctxaudit.prose.status import (
@@ -38,6 +38,8 @@ def is_asserted(view: Viewpoint, absent: Absent, others: Sequence[Absent]) -> bo
     else:
         is_said = _is_a_home_for_code(view, mention) and tally(view, mention.block.section).real > 0
     if not is_said:
+        return False
+    if is_one_of_its_spellings(document, mention):
         return False
     if stands_for_any(mention, clause, view.repo.folders_by_name) or _follows_a_repository(
         view, mention, clause
