@@ -50,6 +50,7 @@ BANS = {"a.csproj": "BannedApiAnalyzers", "BannedSymbols.txt": "P:System.DateTim
 ALLMAN = "csharp_new_line_before_open_brace = "
 CASTS = {"analysis_options.yaml": "analyzer: {language: {strict-casts: true}}"}
 CASES = [
+    ("rust", "Hash maps of the standard library are banned by `clippy.toml`", {"clippy.toml": ""}, True),
     ("go", "No magic numbers", {".github/.golangci.yml": "linters: {enable: [mnd]}"}, True),
     ("dart", "The analysis has strict-casts on", CASTS, True),
     ("dart", "Suppress strict-casts in generated code", CASTS, False),

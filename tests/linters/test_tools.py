@@ -437,3 +437,29 @@ VITE = "import { defineConfig } from 'vite-plus'; export default defineConfig(%s
 )
 def test_options_outside_the_usual_file(tmp_path, rule, files, expected):
     assert outcome(tmp_path, rule, files | {"src/code.ts": ""}) == expected
+
+
+def test_a_rule_late_in_an_item_is_reported_on_its_own_line(tmp_path):
+    text = "## Style\n\n- Let the editor tidy up on save.\n  Use single quotes.\n"
+    (finding,) = audit(repo_with(tmp_path, {"AGENTS.md": text, **SINGLE}), CHECKS).findings
+    assert (finding.line, finding.cuts) == (4, ())
+
+
+EXPLANATION = """## Code quality
+
+- The stubs of our array library use a newer alias syntax that mypy rejects on old interpreters, which is why
+  the target sits two releases above the floor, and why a separate matrix of jobs exercises the oldest
+  interpreter."""
+
+
+@pytest.mark.parametrize("text", [EXPLANATION, "## Key files\n\n- `.editorconfig` (file-scoped namespaces)"])
+def test_a_description_is_no_rule(tmp_path, text):
+    files = {"mypy.ini": "[mypy]", ".editorconfig": "[*]\ncsharp_style_namespace_declarations = file_scoped"}
+    assert not audit(
+        repo_with(tmp_path, {"AGENTS.md": text, "a.py": "", "a.cs": "", **files}), CHECKS
+    ).findings
+
+
+def test_clang_format_takes_values_in_quotes(tmp_path):
+    files = {".clang-format": "DisableFormat: 'false'\nIndentWidth: '4'", "src/a.cpp": ""}
+    assert outcome(tmp_path, "Indent with 4 spaces", files) == "cut"

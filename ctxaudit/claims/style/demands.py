@@ -52,7 +52,7 @@ class StyleRule(NamedTuple):
 def rules_in(
     document: Document, block: Block, *, may_cite: bool = False, label: str | None = None
 ) -> Sequence[StyleRule]:
-    """One for an item or a row. A paragraph that says more has one for each line with a demand.
+    """One for an item or a row that opens with a demand. Otherwise one for each line with a demand.
 
     With `may_cite`, a block with no phrase of a topic is still read for the names of lint rules.
     `label` is such a name, under which the whole block stands, or which it gives as plain text.
@@ -79,7 +79,7 @@ def rules_in(
         and _explains_a_rule(around)
     ):
         demands.append(Demand(Topic.NAMED_RULE, label, f"`{label}`", block.line, (), (), is_a_label=True))
-    if demands and (is_bare or block.kind != "paragraph"):
+    if demands and (is_bare or (block.kind != "paragraph" and demands[0].line == block.line)):
         return [StyleRule(block.line, block.end_line, demands, is_bare)]
     by_line = groupby(sorted(demands, key=lambda demand: demand.line), lambda demand: demand.line)
     return [StyleRule(line, line, list(group), False) for line, group in by_line]

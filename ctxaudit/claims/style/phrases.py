@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from ctxaudit.base.memo import lazy
@@ -131,6 +131,7 @@ def citations_in(passage: Passage, phrases: list[Phrase]) -> Iterator[Phrase]:
     return (each for each in found if taken.isdisjoint(each.places) and each.value is not None)
 
 
+@lru_cache(maxsize=8192)
 def name_in(code: str) -> str | None:
     """From `"no-var": "error"` to `no-var`, and from `fmt.Print()` to `fmt.Print`."""
     found = _NAME.search(code)

@@ -11,7 +11,7 @@ from ctxaudit.claims.style.surroundings import EVERYDAY, Surroundings, is_genera
 from ctxaudit.claims.style.vocabulary import languages_in, other_words, says, vocabulary
 from ctxaudit.toolchain.linters.topics import CHOICES, CITATIONS, Topic
 
-_MOST_IN_AN_ITEM, _MOST_IN_A_PASSAGE = 3, 8
+_MOST_IN_AN_ITEM, _MOST_IN_A_PASSAGE, _MOST_IN_A_BLOCK = 3, 8, 16
 _NOUN_WEIGHT = 3
 _LONGEST_COLON = 3
 
@@ -22,7 +22,9 @@ def is_a_rule(around: Surroundings, phrase: Phrase) -> bool:
         return False
     if (clause.force == "permission" and not phrase.is_rejected) or _explains_a_command(around, phrase):
         return False
-    if phrase.topic in (Topic.STRICT_TYPES, Topic.NAMED_RULE) and _is_in_an_inventory(around, phrase):
+    if phrase.topic in (Topic.STRICT_TYPES, Topic.NAMED_RULE, Topic.IDIOM) and _is_in_an_inventory(
+        around, phrase
+    ):
         return False
     if phrase.topic is Topic.CREDITED_TOOL:
         return _credits_a_rule(around, phrase)
@@ -58,9 +60,11 @@ def _credits_a_rule(around: Surroundings, credit: Phrase) -> bool:
     forces = {clause.force for each in around.passages for clause in each.clauses if clause}
     has_a_topic = any(each.topic not in CITATIONS for each in around.phrases)
     is_an_order = credit.clarity == "clear" and not forces.isdisjoint(("order", "ban"))
+    said = other_words(rest, "idle", "heading", "upkeep")
+    # A long text with no order in it explains something.
     return (
-        (around.is_among_style_rules or is_an_order)
-        and (has_a_topic or other_words(rest, "idle", "heading", "upkeep") > 1)
+        (is_an_order or (around.is_among_style_rules and (has_a_topic or said <= _MOST_IN_A_BLOCK)))
+        and (has_a_topic or said > 1)
         and all(at >= credit.passage.start_of(credit.places) for at in around.command_starts)
         and not says(rest, "workflow")
     )

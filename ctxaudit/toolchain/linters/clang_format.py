@@ -27,12 +27,12 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     options = _options(repo, path)
     if options is None or files.is_listed(repo, path, ".clang-format-ignore"):
         return
-    if options.get("DisableFormat").value:
+    if options.get("DisableFormat", False).value not in (False, "false"):  # It may be in quotes.
         return
     width, indent = _WIDTH_AND_INDENT.get(
         str(options.get("BasedOnStyle", "LLVM").value).lower(), (None, None)
     )
-    if options.get("ColumnLimit").value != 0:
+    if options.get("ColumnLimit").value not in (0, "0"):
         yield from options.number(T.LINE_LENGTH, "ColumnLimit", width, "formats")
     base = options.get("BasedOnStyle", "LLVM")
     yield Setting(T.STYLE_GUIDE, str(base.value).lower(), options.tool, base.origin, "partly")
@@ -40,7 +40,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     yield from options.choice(T.BRACES, "InsertBraces", False, {True: True}, "partly")
     yield from options.choice(T.IMPORT_ORDER, "IncludeBlocks", None, {"Regroup": True}, "partly")
     tabs, origin = options.get("UseTab", "Never")
-    if tabs in ("Never", False):
+    if tabs in ("Never", False, "false"):
         yield from options.number(T.INDENT, "IndentWidth", indent, "formats")
     else:
         yield Setting(T.INDENT, "tab", options.tool, origin, "partly")

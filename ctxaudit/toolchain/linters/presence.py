@@ -45,8 +45,8 @@ _OTHERS = (
         "Rector",
     ),
 )
-_PART = re.compile("(?<=/)[a-z]+")
-"""The tool in the name of a package of its rules, such as `acme/phpstan-rules`."""
+_PART = re.compile(r"(?<=/)[a-z]+|^[a-z]+(?=\.)")
+"""The tool in the name of its file or of a package of its rules: `clippy.toml`, `acme/phpstan-rules`."""
 _BUILD_FILES = ("build.gradle", "build.gradle.kts", "pom.xml", "build.sbt", "Directory.Build.props")
 _BUILD_PLUGINS = ("checkstyle", "csharpier", "detekt", "ktlint", "pmd", "scalafix", "spotless", "stylecop")
 
