@@ -22,6 +22,7 @@ from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo.paths import is_within
+from ctxaudit.toolchain.tasks.code_shares import holds_little_code
 from ctxaudit.toolchain.tasks.preparing import full_setup, may_take_more_than_an_install
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS, Subject
@@ -45,6 +46,8 @@ def check(facts: Facts) -> Iterator[Finding]:
             continue
         # A file that gives its checks has left the obvious commands out on purpose.
         if not real.obstacle and subject != "test" and given.intersection(CHECKS):
+            continue
+        if subject != "test" and all(_is_for_a_sliver(facts, part.call.folder) for part in real.parts):
             continue
         if any(forbids(source, part.call) for source in standing for part in real.parts):
             continue
@@ -85,6 +88,11 @@ def _setup_in_doubt(facts: Facts, subject: Subject) -> RealCommand | None:
         return None
     real = full_setup(repo)
     return real if real and real.obstacle and not installs_itself(real, standing) else None
+
+
+def _is_for_a_sliver(facts: Facts, folder: str) -> bool:
+    """Most sessions never touch a folder that holds little of the code."""
+    return bool(folder) and holds_little_code(facts.repo, folder)
 
 
 def _is_given_around(facts: Facts, subject: Subject, places: Sequence[str]) -> bool:

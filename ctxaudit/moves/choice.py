@@ -19,12 +19,13 @@ from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
 from ctxaudit.moves.holds import Hold
-from ctxaudit.moves.homes import documents_folder
+from ctxaudit.moves.homes import can_hold, documents_folder
 from ctxaudit.moves.ownership import has_one_subject, is_personal, why_not_ours
 from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.skills import reference_parts
 from ctxaudit.moves.weighing import Scales
 from ctxaudit.prose.signposts import is_list_of_pointers
+from ctxaudit.repo.paths import join, parent
 
 _TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.28, 0.36, 0.45, 0.55, 0.75, 1.1, 10.0)
 """These are tried in turn until a budget or a target is met."""
@@ -147,6 +148,8 @@ class Chooser:
         return next(iter(_first(attempts, fits) or self._overviews(path)), None)
 
     def _split_skill(self, path: str, fits: _Test) -> Selection | None:
+        if not can_hold(self._repo, join(parent(path), "references/new.md")):
+            return None
         scales = self.scales(path)
         chosen = _no_more_than_needed([reference_parts(scales)], fits)
         saved = sum(branch.tokens for it in chosen for branch in it.branches)

@@ -178,6 +178,8 @@ def test_a_long_skill_moves_its_reference_beside_it(tmp_path):
     assert pruned[path].startswith(f"{start}\n## Where to look")
     assert pruned[".claude/skills/ship/references/shipping-rates.md"] == RATES[1:]
     assert not Pruned(tmp_path, {}).plan.changes
+    ignored = {path: f"{start}\n{RATES}", ".gitignore": "references/\n"}
+    assert not Pruned(tmp_path / "ignored", ignored, config).plan.changes
 
 
 @pytest.mark.parametrize(

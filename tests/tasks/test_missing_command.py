@@ -365,3 +365,24 @@ def test_what_ci_runs_without_doing_the_subject(tmp_path, step, subject):
 )
 def test_what_an_agent_would_not_guess(tmp_path, files, subject):
     assert missing(tmp_path, files)[subject].severity == "warning"
+
+
+@pytest.mark.parametrize(("body", "is_missing"), [("tsc --noEmit", True), ("node generate.js", False)])
+def test_a_task_named_for_types_has_to_check_them(tmp_path, body, is_missing):
+    files = {"package.json": package(types=body), "generate.js": ""}
+    assert ("typecheck" in missing(tmp_path, files)) == is_missing
+
+
+def test_a_check_of_one_member_is_not_the_repositorys(tmp_path):
+    files = {"package.json": package(test="jest"), "docs/package.json": package(lint="eslint .")}
+    assert "lint" not in missing(tmp_path, files | workflow("pnpm --filter docs lint"))
+
+
+def test_a_generators_sample_is_no_suite(tmp_path):
+    assert not missing(tmp_path, {"android/src/test/ExampleUnitTest.java": ""})
+
+
+def test_a_folder_with_a_sliver_of_the_code_needs_only_its_tests(tmp_path):
+    files = {f"core/{n}.js": "" for n in range(20)} | {"widget/a.js": ""}
+    files["widget/package.json"] = package(test="jest", lint="eslint .")
+    assert list(missing(tmp_path, files)) == ["test"]

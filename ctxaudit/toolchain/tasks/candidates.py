@@ -38,6 +38,7 @@ _SCRIPT_FOLDERS = ("", "scripts", "script", "bin", "hack", "tools")
 # With no plain `build` task, one for such a part builds the product.
 _PRODUCT_BUILDS = words("build web app client server frontend backend api ui prod production release")
 _COMBINED_NAMES = words("check checks verify validate ci qa quality precommit pre-commit")
+_TYPES = words("type types test")
 _SIDE_TOOLS = words("playwright cypress shellcheck stylelint bats")
 _SETUP_SCRIPTS = words("setup bootstrap")
 _GUIDES = ("README.md", "CONTRIBUTING.md", ".github/CONTRIBUTING.md", "DEVELOPMENT.md")
@@ -139,6 +140,8 @@ def _leaves_a_mark(call: Call) -> bool:
 def _from_step(repo: Repo, step: Step, subject: Subject) -> Iterator[Candidate]:
     for call, command in _calls_of(repo, step.script, step.folder):
         for is_main in _standings(_purposes(repo, launched(call)), subject):
+            if subject != "test" and _is_for_one_package(call):
+                continue
             text = without_ci_options(command.text)
             line = line_of(repo, step.path, command.text.partition("\n")[0].partition("$")[0].strip())
             variables, needs = environment_of(step) if subject == "test" else ((), ())
@@ -192,11 +195,16 @@ def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
 
 
 def _purposes_of_task(repo: Repo, name: str, call: Call) -> list[tuple[Subject, bool]]:
-    if subject := subject_of_name(name):
+    subject = subject_of_name(name)
+    # A task named for "types" as often generates them, or tests a module of that name.
+    if subject and not (subject == "typecheck" and _TYPES.issuperset(name_words(name))):
         is_main = is_main_name(name)
         counts = is_main or subject in CHECKS or _PRODUCT_BUILDS.issuperset(name_words(name))
         return [(subject, is_main)] if counts else []
-    reached = {subject for step in follow(repo, call)[1:] for subject in subjects_of_tool(step.call)}
+    reached = {each for step in follow(repo, call)[1:] for each in subjects_of_tool(step.call)}
+    if subject:
+        is_a_check = subject in reached or ("test" in name_words(name) and "test" not in reached)
+        return [(subject, is_main_name(name))] if is_a_check else []
     return [
         (subject, False)
         for subject in CHECKS
@@ -208,6 +216,11 @@ def _selects_a_part(call: Call) -> bool:
     """Whether options hold it to some members of a workspace, or to hooks that no commit runs."""
     options = {word.partition("=")[0] for word in call.words}
     return not options.isdisjoint(_SELECTING_OPTIONS.get(launched(call).program, ()))
+
+
+def _is_for_one_package(call: Call) -> bool:
+    """One member's check or build is none of the repository's."""
+    return launched(call).program in node.PROGRAMS and _selects_a_part(call)
 
 
 def _is_partial(call: Call) -> bool:

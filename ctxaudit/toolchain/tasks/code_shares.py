@@ -23,6 +23,11 @@ def holds_much_code(repo: Repo, folder: str) -> bool:
     return len(paths[slice_within(paths, folder)]) >= max(len(paths) * _MINOR_SHARE, 1)
 
 
+def holds_little_code(repo: Repo, folder: str) -> bool:
+    """Neither this nor `holds_much_code` is true in a repository with no source files."""
+    return bool(_source_files(repo)) and not holds_much_code(repo, folder)
+
+
 @fact
 def _source_files(repo: Repo) -> Sequence[str]:
     suffixes = tuple(f".{suffix}" for suffix in _SOURCE_SUFFIXES)

@@ -15,6 +15,7 @@ def files_with_tests(repo: Repo) -> list[str]:
     names = {*repo.names_with(*_SUFFIXES), *(it for it in repo.names_with(".py") if it.startswith("test_"))}
     return [
         path
-        for path in repo.sorted_paths(names)
+        # A project's generator leaves such files as ExampleUnitTest.java.
+        for path in repo.sorted_paths(name for name in names if not name.lower().startswith("example"))
         if any(word in path.rpartition("/")[0].lower() for word in ("test", "spec")) and not is_foreign(path)
     ]
