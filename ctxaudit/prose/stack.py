@@ -240,6 +240,8 @@ def said_of(document: Document, named: Named) -> set[str]:
     rest = clause.sentence[clause.sentence.index(clause) + 1 :]
     if clause.stop == ":" and "stated" not in names and rest and rest[0].force in ("ban", "order"):
         return {"setting"}  # "Go 1.22+: do not copy loop variables" says when a rule holds.
+    if clause.link == "aside" and any(rules("stack").says(tokens, "supported") for tokens in around):
+        names.add("supported")
     if "setting" in names or "supported" in names:
         return names & {"setting", "supported", "floor"}
     # An aside to a sentence tells what that needs: "Use `match` (Python 3.10+)".

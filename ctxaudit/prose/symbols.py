@@ -164,7 +164,8 @@ def place_of(document: Document, symbol: Symbol) -> tuple[Clause, tuple[int, int
 def said_of(document: Document, symbol: Symbol) -> set[str]:
     """The names of the rules in rules/symbols.toml that speak of it."""
     views = views_of(*place_of(document, symbol))
-    return {name for tokens in views for name in rules("symbols").names(tokens)}
+    said = {name for tokens in views for name in rules("symbols").names(tokens)}
+    return said | (rules("symbols").names(symbol.block.section.title) & {"pattern"})
 
 
 def _is_under_a_change(block: Block) -> bool:

@@ -37,6 +37,8 @@ STALE = [
     "退款由 `RefundDesk` 类处理。",
 ]
 SOUND = [
+    "## Naming\n\n- Services: `RefundService`",
+    "## Renamed in 2.0\n\n`OrderBook.close_day()` is `close()`.",
     "`OrderBook` holds open orders.",
     "Set `MAX_RETRIES` for a slow network.",
     "The `on_refund` handler logs it.",

@@ -140,6 +140,7 @@ STALE = [
     ("## Stack\n\n- Web: React, Zod, `left-pad`", WEB),
 ]
 SOUND = [
+    ("The adapter is there for ORM compatibility (Prisma, Knex, Sequelize).", WEB),
     ("The routes are under react/v12.", WEB),
     ("Requires iOS 17+.", APPLE),
     ("Widgets are available on iOS 18+.", APPLE),

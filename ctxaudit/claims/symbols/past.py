@@ -61,8 +61,8 @@ def _held(
     homes = {name: path for path, content, found in holders for name in defined_in(content, found)}
     for absence, had_the_line in absences.items():
         name = absence.symbol.name
-        is_a_title = absence.symbol.form == "bare" and name[0].isupper()
-        # A product's name in prose may have stood in a message.
+        is_a_title = name[0].isupper() and (absence.symbol.form == "bare" or not absence.symbol.is_compound)
+        # A word or a product's name may have stood in a message.
         may_be_a_word = (is_a_title or absence.comment) and name not in homes
         if name in spelt and not seen[folded(name)].is_a_comment and not may_be_a_word:
             sighting = seen[folded(name)]

@@ -56,12 +56,9 @@ class Suspect(NamedTuple):
             return 0
         has = self.marks
         is_anothers = "owner" in has and has.isdisjoint(("owner:own", "owner:file"))
-        is_plain = (
-            "role:standing" in has
-            and has.isdisjoint(("in:code", "status:example", "doubt"))
-            and not is_anothers
-        )
-        return 0.55 if is_plain or self.past else 0.8
+        is_loose = not has.isdisjoint(("in:code", "form:bare", "status:example", "doubt"))
+        is_plain = "role:standing" in has and not is_loose and not is_anothers
+        return 0.6 if self.past else 0.65 if is_plain else 0.85
 
     @property
     def is_an_error(self) -> bool:
