@@ -14,6 +14,10 @@ def go(text):
     return {".golangci.yml": f"version: '2'\nlinters: {text}"}
 
 
+def upon_defaults(value):
+    return {"build.gradle.kts": f"detekt {{ buildUponDefaultConfig = {value} }}", "detekt.yml": "naming: {}"}
+
+
 STYLECOP = {"a.csproj": '<PackageReference Include="StyleCop.Analyzers" />'}
 DOCUMENTED = "<GenerateDocumentationFile>true</GenerateDocumentationFile>"
 FIELDS = editor(
@@ -90,7 +94,27 @@ CASES = [
     ("elixir", PREDICATES, {".credo.exs": f"checks: [{{{CHECK}, false}}]"}, False),
     ("elixir", PREDICATES, {".credo.exs": f"enabled: [], disabled: [{{{CHECK}, []}}]"}, False),
     ("elixir", PREDICATES, {"config/.credo.exs": f"enabled: [{{{CHECK}, []}}]"}, True),
+    ("elixir", "No trailing whitespace", CREDO, False),
+    ("elixir", "No trailing whitespace", {".credo.exs": "strict: true"}, True),
+    ("elixir", "No trailing whitespace", CREDO | {"Makefile": "lint:\n\tmix credo --strict\n"}, True),
+    ("ruby", PREDICATES, {".rubocop.yml": ""}, True),
+    ("ruby", PREDICATES, {".rubocop.yml": "Naming/PredicateName: {Enabled: false}"}, False),
+    ("ruby", PREDICATES, {".rubocop.yml": "Naming/PredicatePrefix: {Enabled: false}"}, False),
+    (
+        "php",
+        "Use short array syntax",
+        {"pint.json": '{"rules": {"array_syntax": {"syntax": "short"}}}'},
+        True,
+    ),
+    (
+        "php",
+        "Use short array syntax",
+        {"pint.json": '{"rules": {"array_syntax": {"syntax": "long"}}}'},
+        False,
+    ),
     ("kotlin", "No magic numbers", DETEKT, True),
+    ("kotlin", "No magic numbers", upon_defaults("true"), True),
+    ("kotlin", "No magic numbers", upon_defaults("false"), False),
     ("kotlin", "No magic numbers", DETEKT | {"detekt.yml": "naming: {active: true}"}, False),
     (
         "kotlin",

@@ -275,3 +275,11 @@ CASES = {
 )
 def test_detail(tmp_path, language, rule, files, expected):
     assert outcome(tmp_path, rule, files | {f"src/code{SUFFIXES[language][0]}": ""}) == expected
+
+
+@pytest.mark.parametrize(
+    ("base", "expected"), [("@tsconfig/bun", "cut"), ("@electron-toolkit/tsconfig/tsconfig.web.json", "part")]
+)
+def test_a_strict_base_may_allow_implicit_any(tmp_path, base, expected):
+    files = {"tsconfig.json": f'{{"extends": "{base}"}}', "src/code.ts": ""}
+    assert outcome(tmp_path, "Use TypeScript strict mode", files) == expected

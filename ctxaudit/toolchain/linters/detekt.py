@@ -1,5 +1,6 @@
 """detekt. A build script chooses its files and its baseline, so each setting is `partly`."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,6 +23,7 @@ _DEFAULTS = {
     "potential-bugs": "UnsafeCallOnNullableType",
     "style": "ForbiddenComment MagicNumber MaxLineLength NewLineAtEndOfFile WildcardImport",
 }
+_UPON_DEFAULTS = re.compile(r"buildUponDefaultConfig(?:\.set)?[ =(>]{1,9}true")
 _LIMITS = {
     "LongMethod": (T.FUNCTION_LENGTH, ("threshold", "allowedLines"), 60),
     "MaxLineLength": (T.LINE_LENGTH, ("maxLineLength",), 120),
@@ -33,7 +35,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     config = nearest(repo, path, *_CONFIGS)
     builds = dict(jvm_builds.mentioning(repo, path, "detekt"))
     # A configuration, found or not, replaces the defaults unless the build says otherwise.
-    has_defaults = any("buildUponDefaultConfig" in text for text in builds.values()) or not config
+    has_defaults = any(map(_UPON_DEFAULTS.search, builds.values())) or not config
     if not config and (not builds or any(".yml" in text or ".yaml" in text for text in builds.values())):
         return
     own, home = table(load_yaml(repo, config or "")), config or next(iter(builds))

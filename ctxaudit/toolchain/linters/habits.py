@@ -11,7 +11,7 @@ from ctxaudit.toolchain.linters.topics import Topic as T
 _RULES: dict[Meaning, str] = {
     # Layout
     T.BRACES: """
-        curly_braces_in_flow_control_structures readability-braces-around-statements BracesOnIfStatements
+        curly_braces_in_flow_control_structures readability-braces-around-statements
         MandatoryBracesIfStatements Generic.ControlStructures.InlineControlStructure RCS1001 RCS1007""",
     T.FINAL_NEWLINE: """
         end-of-file-fixer trailing_newline linebreakAtEndOfFile TrailingBlankLine NewLineAtEndOfFile
@@ -47,14 +47,14 @@ _RULES: dict[Meaning, str] = {
     (T.CONSTANT_NAMES, "camel"): "constant_identifier_names",
     (T.FILE_NAMES, "snake"): "Naming/FileName",
     idiom("error-names"): "errname",
-    idiom("predicate-names"): "PredicateFunctionNames PredicateName PredicatePrefix",
+    idiom("predicate-names"): "PredicateFunctionNames PredicatePrefix",
     idiom("no-accessor-prefixes"): "AccessorMethodName",
     # Imports
     T.IMPORT_ORDER: """
         OrderedImports sortImports sortedImports AliasOrder reorder-python-imports llvm-include-order
         SlevomatCodingStandard.Namespaces.AlphabeticallySortedUses""",
     T.UNUSED_IMPORTS: """
-        unused_import UnusedImports pycln autoflake SlevomatCodingStandard.Namespaces.UnusedUses""",
+        UnusedImports pycln autoflake SlevomatCodingStandard.Namespaces.UnusedUses""",
     T.WILDCARD_IMPORTS: "WildcardImport",
     T.IMPORT_CYCLES: "noImportCycles misc-header-include-cycle",
     T.RELATIVE_IMPORTS: "no-relative-import-paths absolufy-imports",
@@ -90,7 +90,9 @@ _RULES: dict[Meaning, str] = {
         MissingJavadocMethod MissingJavadocType DocumentationMethod""",
     idiom("module-docs"): "ModuleDoc",
     idiom("no-todo"): "godox todo TagTODO ForbiddenComment TodoComment no-warning-comments FIX002",
-    idiom("explained-suppressions"): "allow_attributes_without_reason require-description",
+    idiom("explained-suppressions"): """
+        allow_attributes_without_reason eslint-comments/require-description
+        @eslint-community/eslint-comments/require-description""",
     idiom("expect-over-allow"): "allow_attributes",
     # Idiom
     T.MAGIC_NUMBERS: """
@@ -116,7 +118,7 @@ _RULES: dict[Meaning, str] = {
     idiom("no-top-level-await"): "no-top-level-await",
     idiom("no-process-env"): "no-process-env noProcessEnv",
     idiom("no-inner-html"): "no-danger noDangerouslySetInnerHtml no-v-html",
-    idiom("no-literal-text"): "no-literal-string jsx-no-literals noJsxLiterals no-raw-text",
+    idiom("no-literal-text"): "no-literal-string jsx-no-literals noJsxLiterals @intlify/vue-i18n/no-raw-text",
     idiom("object-shorthand"): "object-shorthand",
     idiom("destructuring"): "prefer-destructuring",
     idiom("alt-text"): "alt-text",

@@ -30,6 +30,7 @@ _ECS_PSR_12 = re.compile(r"psr12: *true|SetList::PSR_12")
 _EDITION = re.compile(r"(?<=^per-cs)\d[.x]\d$")
 # The option that makes a fixer do nothing, or the opposite.
 _UNDOING = {
+    "array_syntax": re.compile(r"syntax\W{1,9}long"),
     "declare_strict_types": re.compile(r"strategy\W{1,9}remove"),
     "ordered_imports": re.compile(r"sort_algorithm\W{1,9}none"),
 }

@@ -33,11 +33,12 @@ _STYLES: dict[str, tuple[T, str, dict[str, str | bool]]] = {
 _PLAIN = words("""
     Layout/TrailingEmptyLines Layout/TrailingWhitespace Lint/Debugger Lint/SuppressedException
     Lint/UnusedMethodArgument Lint/UselessAssignment Naming/AccessorMethodName Naming/ClassAndModuleCamelCase
-    Naming/ConstantName Naming/FileName Naming/PredicateName Style/GlobalVars Style/GuardClause
+    Naming/ConstantName Naming/FileName Naming/PredicatePrefix Style/GlobalVars Style/GuardClause
     Style/NestedTernaryOperator Style/RedundantSelf Style/StringConcatenation
 """)
 _COPS = (*_LIMITS, *_STYLES, *sorted(_PLAIN))
 _BY_LAST_NAME = {cop.partition("/")[2]: cop for cop in _COPS}
+_RENAMED = {"Naming/PredicateName": "Naming/PredicatePrefix"}
 _OMAKASE = {
     "Style/StringLiterals": {
         "Enabled": True,
@@ -96,7 +97,8 @@ def _by_current_names(data: dict[str, Any]) -> dict[str, Any]:
     current = {}
     for name, own in data.items():
         department, _, last = name.rpartition("/")
-        current[_BY_LAST_NAME.get(last, name) if department in ("", "Metrics") else name] = own
+        cop = _BY_LAST_NAME.get(last, name) if department in ("", "Metrics") else name
+        current[_RENAMED.get(cop, cop)] = own
     return current
 
 

@@ -112,6 +112,9 @@ def _options(repo: Repo, config: str) -> Options:
         for name in strings(data, "extends"):
             if name.startswith(_STRICT_BASES):
                 options.given["strict"] = Option(True, Origin(file, ("extends",), f"{name} sets strict"))
+                if name.startswith("@electron-toolkit/"):
+                    origin = Origin(file, ("extends",), f"{name} turns noImplicitAny off")
+                    options.given["noImplicitAny"] = Option(False, origin)
             elif options.get("strict").origin.is_default and not packages.resolve(repo, file, name):
                 options.given.pop("strict", None)
         options.add(file, table(data, "compilerOptions"), "compilerOptions")
