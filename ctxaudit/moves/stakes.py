@@ -13,6 +13,7 @@ from ctxaudit.prose.signposts import short_title, topic_of
 from ctxaudit.prose.themes import themes_of_heading
 from ctxaudit.repo import Repo
 from ctxaudit.roles import roles_in
+from ctxaudit.roles.passages import TASK
 
 OCCASIONS = ("releases", "deployment", "troubleshooting", "history")
 _NAMED_FOLDER, _NAMED_TASK, _PLAIN_OCCASION, _DESCRIPTION = 0.1, 0.2, 0.4, 0.4
@@ -89,7 +90,10 @@ class Stakes:
         if any(map(self._names_a_task, above)):
             return _NAMED_TASK
         is_plain = folder or any(topic_of(self._document, it.title) in OCCASIONS for it in above)
-        return _PLAIN_OCCASION if is_plain and self._roles.section_need(section) < _DOUBT else None
+        if not is_plain or self._roles.section_need(section) >= _DOUBT:
+            return None
+        is_surely_a_task = self._roles.section_chance(section, "task") >= TASK.least["task"]
+        return _NAMED_TASK if is_surely_a_task else _PLAIN_OCCASION
 
     def _names_a_task(self, section: Section) -> bool:
         """Such as "Adding a provider". Not "Adding tests", which most tasks do."""

@@ -19,7 +19,7 @@ TextRole = Literal["essential", "overview", "procedure", "reference", "local", "
 ESSENTIAL_FROM = 0.07
 """Far under a half, because to lose an essential line costs much more than to keep a spare one."""
 GENERIC_FROM = 0.77
-_ESSENTIAL_SECTION_FROM = 0.12
+_ESSENTIAL_SECTION_FROM = 0.15
 _LIKELY = 0.55
 _PULL_OF_A_CHAPTER, _NEUTRAL_CHAPTER = 2, 0.35
 """In log-odds for a chance of 1 in the rest of the chapter, and the chance there that changes nothing."""

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -6,7 +7,7 @@ from ctxaudit import Config, audit
 from ctxaudit.agents.loading import load
 from ctxaudit.config import Budgets
 from ctxaudit.moves import essentials
-from ctxaudit.prune import Hold, Target
+from ctxaudit.prune import Hold, Target, prune
 from tests.prune.support import (
     BILLING,
     LOCAL,
@@ -440,3 +441,8 @@ def test_a_patch_that_would_save_a_trifle_is_not_offered(tmp_path):
     rules = "".join(f"- IMPORTANT: never ship an order of kind {n} without a receipt.\n" for n in range(130))
     files = {"CLAUDE.md": f"{OPENING}\n{RELEASES}", ".claude/rules/orders.md": f"## Rules\n\n{rules}"}
     assert not Pruned(tmp_path, files, Config(select=("stale-path",), agents=("claude-code",))).plan.moves
+
+
+def test_the_sample_loses_its_release_procedure():
+    sample = Path(__file__).parents[2] / "samples/bloated"
+    assert "docs/agents/releases.md" in prune(audit(sample)).created
