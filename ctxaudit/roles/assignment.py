@@ -21,6 +21,8 @@ ESSENTIAL_FROM = 0.07
 GENERIC_FROM = 0.77
 _ESSENTIAL_SECTION_FROM = 0.15
 _LIKELY = 0.55
+_FILE_MAP, _ALL = 0.65, 0.99
+_GUIDANCE = frozenset(("has force:any", "under theme:rules", "under theme:prohibition", "under theme:demand"))
 _PULL_OF_A_CHAPTER, _NEUTRAL_CHAPTER = 2, 0.35
 """In log-odds for a chance of 1 in the rest of the chapter, and the chance there that changes nothing."""
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|</?[A-Za-z][^<>]*>", re.DOTALL)
@@ -106,10 +108,16 @@ class Roles:
         return folder_concerned(self.features.repo, blocks, self.features.scope)
 
     def _chance(self, section: Section, name: ModelName, pull: float = 0) -> float:
-        if name in SKIMS:
-            skim, least = SKIMS[name]
-            name = skim if self.section_chance(section, skim) < least else name
-        return self._models(name).chance(self._total(section, name) + pull)
+        if name in SKIMS and self.section_chance(section, SKIMS[name][0]) < SKIMS[name][1]:
+            name = SKIMS[name][0]
+        chance = self._models(name).chance(self._total(section, name) + pull)
+        return max(chance, _FILE_MAP) if name == "overview" and self._is_a_file_map(section) else chance
+
+    def _is_a_file_map(self, section: Section) -> bool:
+        """Headed as a layout, and all plain entries for files that exist, however bland their glosses."""
+        seen = self.features.of_section(section)
+        is_plain = _GUIDANCE.isdisjoint(seen)
+        return is_plain and "listing under theme:layout" in seen and seen.get("lists:path", 0) > _ALL
 
     @fact
     def _total(self, section: Section, name: ModelName) -> float:
