@@ -46,6 +46,14 @@ _PACKAGE = re.compile(
     re.ASCII,
 )
 _QUALIFIES = re.compile(r"[`+]*(?:['’-]\w| (?!(?:and|or|with|for|to|is|on|in|app|project|monorepo)\b)[a-z])")
+_AFTER_A_VERSION = re.compile(r"(?:(?<=\d)|(?<=\d\+)|(?<=\.x))`? ([A-Za-z]{4,}|API)\b")
+# After a version, these go on with the sentence, or name the project or a part of it.
+_NOT_MODIFIED = words("""
+    with using plus from across throughout because since only must should runs uses installed required needed
+    pinned configured enabled based strict minimum toolchain runtime edition application project monorepo
+    workspace frontend backend storefront site website server service library package module framework database
+    avec pour para como
+""")
 _IN_A_NAME = re.compile(r"[\w.@-]$|[a-z.~]/$", re.ASCII)
 WORDS_TOO = words("""
     black bootstrap dart devise electron expo express gin go karma lexical mocha next node passport phoenix
@@ -219,9 +227,16 @@ def place_of(document: Document, named: Named) -> tuple[Clause, tuple[int, int]]
     )
 
 
+def _is_a_modifier(named: Named) -> bool:
+    """As in "Laravel 10 structure", which a project may keep long after it has left Laravel 10."""
+    after = _AFTER_A_VERSION.match(named.block.text, named.end)
+    is_possessive = named.block.text.startswith(("'s", "’s"), named.end)
+    return is_possessive or bool(after and after[1].lower() not in _NOT_MODIFIED)
+
+
 def said_of(document: Document, named: Named) -> set[str]:
     """By rules/stack.toml. Nothing, unless the text presents it as part of the project now."""
-    if named.block.text.startswith(("'s", "’s"), named.end):
+    if _is_a_modifier(named):
         return set()
     clause, span = place_of(document, named)
     own, *around = views_of(clause, span)

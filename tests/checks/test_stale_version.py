@@ -1,5 +1,7 @@
 """Versions, package managers and libraries in the text, against what the repository declares."""
 
+import time
+
 import pytest
 
 from ctxaudit import Config, audit
@@ -140,6 +142,9 @@ STALE = [
     ("## Stack\n\n- Web: React, Zod, `left-pad`", WEB),
 ]
 SOUND = [
+    ("## Rails 7 Layout", RUBY),
+    ("We use the Rails 7 folder layout.", RUBY),
+    ("Use React 18 lifecycle methods.", WEB),
     ("The adapter is there for ORM compatibility (Prisma, Knex, Sequelize).", WEB),
     ("The routes are under react/v12.", WEB),
     ("Requires iOS 17+.", APPLE),
@@ -242,6 +247,26 @@ def test_a_library_that_a_manifest_once_had(tmp_path):
     assert (finding.line, finding.evidence[0].note) == (3, "no longer has Mastra")
 
 
+@pytest.mark.parametrize(("name", "count"), [("a file server", 0), ("File Server", 1), ("`file-server`", 1)])
+def test_a_phrase_is_not_the_package_that_spells_it(tmp_path, name, count):
+    kept = {"react": "19", "zod": "4"}
+    text = f"Use React and Zod.\n\nPreviews use {name}.\n"
+    commit(tmp_path, {"AGENTS.md": text} | npm(dependencies=kept | {"file-server": "1"}))
+    commit(tmp_path, npm(dependencies=kept))
+    assert len(audit(tmp_path, Config(select=("stale-version",))).findings) == count
+
+
+def test_a_version_that_modifies_a_noun_conflicts_with_none(tmp_path):
+    files = {"AGENTS.md": "# Rails 8\n\nWe use Rails 8.\n\n## Rails 7 Layout\n", **RUBY}
+    assert findings_of("conflicting-instructions", tmp_path, files) == []
+
+
+def test_thousands_of_versions_in_a_paragraph(tmp_path):
+    start = time.process_time()
+    assert found(tmp_path, "React 18\n" * 9000, WEB)
+    assert time.process_time() - start < 5
+
+
 def test_a_library_that_left_the_manifest_and_is_still_imported(tmp_path):
     files = {"AGENTS.md": "Use React and Zod.\n\nRoutes are built with Hono.\n", "a.ts": 'import "hono";\n'}
     commit(tmp_path, files | npm(dependencies={"react": "19", "zod": "4", "hono": "4"}))
@@ -259,7 +284,7 @@ def test_a_library_that_left_the_manifest_and_is_still_imported(tmp_path):
         ("We use Node 20.", WEB | NVM, None),
         ("We use React 20.", WEB, None),
         ("We use React 17.", TWO_APPS, None),
-        ("Use React 18 lifecycle methods.", WEB, None),
+        ("This is a React 18 storefront.", WEB, None),
         ("Use Node 20, because the addon needs it.", NVM, None),
         ("We use [React 18](https://18.react.example).", WEB, None),
         ("## React 18", WEB, None),

@@ -36,7 +36,10 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
     is_about_packages = sum(word in present for word in _first_words(repo)) >= _FEWEST_PEERS
     former = _met(_former(repo), present) if is_about_packages else []
     for subject in (it for it in former if not any(map(technology, it.names))):
-        yield from (Candidate(named, subject, "history") for named in mentions_of(document, subject.names))
+        for named in mentions_of(document, subject.names):
+            # "Redux Saga" is a name, while "HTTP server" is a phrase that `http-server` happens to spell.
+            if " " not in named.name or named.name.istitle():
+                yield Candidate(named, subject, "history")
     for subject in _met(_well_known(), present):
         if by_package(repo).keys().isdisjoint(subject.packages):
             home = next((it.manifests for it in former if it.packages[0] in subject.packages), None)

@@ -13,7 +13,7 @@ from ctxaudit.repo.paths import is_within, join, parent
 from ctxaudit.toolchain.stack.declarations import Declaration
 from ctxaudit.toolchain.stack.manifests import declared_in, manifests
 
-_PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)*")
+_PATH = re.compile(r"(`?)([\w.-]+(?:/[\w.-]+)*)")
 
 
 @fact
@@ -25,10 +25,11 @@ def by_package(repo: Repo) -> Mapping[str, Sequence[Declaration]]:
     return dict(found)
 
 
+@fact
 def folder_meant(repo: Repo, file: ContextFile, block: Block) -> str:
     """The one package that the block or its heading names by its path, or else the file's own folder."""
     for text in (block.text, block.section.title) if block.kind != "code" else ():
-        marked = (name for name in _PATH.findall(text) if "/" in name or f"`{name}" in text)
+        marked = (name for tick, name in _PATH.findall(text) if tick or "/" in name)
         if len(named := {join(file.scope, name) for name in marked} & package_folders(repo)) == 1:
             return named.pop()
     return file.scope
