@@ -88,7 +88,10 @@ def _awaits_consent(clause: Clause) -> bool:
     conditions = [each for each in clause.dependents if each.cue == "consent"]
     if not conditions or clause.cue == "ban":
         return bool(conditions)
-    if not clause.cue and _is_about_a_thing(clause) and not clause.has("auxiliary"):
+    if all(each.words[0] == "without" for each in conditions):
+        return False  # With no ban, it waives approval, however much it insists.
+    is_a_description = _is_about_a_thing(clause) or rules("safety").says(clause, "says what a thing does")
+    if not clause.cue and is_a_description and not clause.has("auxiliary"):
         return False
     if clause.cue == "remedy":
         return any("only" in each.tags for each in (clause, *conditions))

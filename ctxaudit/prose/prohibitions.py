@@ -173,7 +173,8 @@ def _conditions(clause: Clause) -> tuple[bool, bool]:
     before = [each for each in clause.sentence[: clause.sentence.index(clause)] if each.stop == ","]
     is_in_a_scene = clause.force == "ban" and bool(limits)
     is_in_a_scene |= any(rules("safety").says(each, "scene") for each in {*before, clause, clause.governor})
-    return is_conditional, is_in_a_scene or clause.link == "contrast" or _lists_a_property(clause)
+    is_in_a_scene |= clause.link == "contrast" or _lists_a_property(clause) or _labels_a_case(clause)
+    return is_conditional, is_in_a_scene
 
 
 def _is_lifted_by_a_pull_request(clause: Clause) -> bool:
@@ -185,6 +186,15 @@ def _lists_a_property(clause: Clause) -> bool:
     """As the second half of "a dry run (no commits)" and "works offline, no network" does."""
     is_a_tail = clause.words[0] == "no" and clause.mark not in ("", ".", "!", ":")
     return is_a_tail and clause.sentence[0].force == "statement" and clause.force == "ban"
+
+
+def _labels_a_case(clause: Clause) -> bool:
+    """As "No tag: the latest image" does. A ban has a plural or "-ing", or goes on to say who does what."""
+    if clause.words[0] != "no" or len(clause.tokens) != 2 or clause.stop not in (":", "→"):
+        return False
+    rest = [each for each in clause.sentence[clause.sentence.index(clause) + 1 :] if each.link != "aside"]
+    is_described = bool(rest) and not any(each.cue or each.has("person") for each in rest)
+    return is_described and clause.tokens[1].tags.isdisjoint(("<s>", "<ing>"))
 
 
 def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
