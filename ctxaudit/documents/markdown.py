@@ -25,6 +25,8 @@ _TEXT_BLOCKS: dict[str, BlockKind] = {
 _INLINES, _CONTAINERS = ("Strong", "Link", "Image"), ("Item", "List", "BlockQuote")
 _DUNDER_IN_A_PATH = re.compile(rb"(?<=/)__[a-z]+__|__[a-z]+__(?:/|\.[a-z])")
 """Markdown reads `__init__.py` as bold text. An agent sees the name."""
+_AFTER_LANGUAGE = re.compile(r" |\b[#:,{](?=\S)")
+"""A fence may go on to name a file or options, as in `ts#index.ts` and `rust,ignore`."""
 _Place = dict[str, int]
 _Handler = Callable[[str, Any, _Place], None]
 
@@ -151,7 +153,7 @@ class Outline:
         block = self._begin(_TEXT_BLOCKS[tag], place["start"])
         if tag == "CodeBlock" and detail != "Indented":
             block.fenced = True
-            block.language = detail["Fenced"].partition(" ")[0].lower()
+            block.language = _AFTER_LANGUAGE.split(detail["Fenced"])[0].lower()
         elif tag == "TableHead":
             self._header = block
         elif tag == "TableRow":

@@ -23,6 +23,8 @@ _LONG = 10
 _AGE_FACTOR = 4
 _MOST_RENAMES_IN_A_ROW = 4
 _MOST_REMOVALS = 2
+_LATEST = 250
+"""So many commits are compared one by one, since a span hides what came and went inside it."""
 _MOST_PATHSPECS = 100
 _RENAME_LIMIT = 50
 """Past this many files on each side of a commit, git pairs only those of the same name or contents."""
@@ -41,6 +43,8 @@ class Removal(NamedTuple):
     commit: str | None = None
     """None when the change is not committed yet, or lies in a part of the history that the clone lacks."""
     day: str = ""
+    recurs: bool = False
+    """Whether it was removed time and again, if under other numbers, as the notes for each release are."""
 
     @property
     def when(self) -> str:
@@ -62,11 +66,6 @@ def is_long(repo: Repo) -> bool:
     return len(_commits(repo)) >= _LONG
 
 
-def comes_and_goes(repo: Repo, path: str) -> bool:
-    """Whether it was removed time and again, if under other numbers, as the notes for each release are."""
-    return _former(repo).times_removed[_NUMBER.sub("", path)] > _MOST_REMOVALS
-
-
 @fact
 def is_left_out(repo: Repo, removal: Removal) -> bool:
     """Whether the last commit has it, and the checkout lacks it only since the clone lacks its contents."""
@@ -84,13 +83,22 @@ def removals(repo: Repo, paths: Iterable[str]) -> dict[str, Removal]:
     wanted = {path for path in paths if path in former.last_seen}
     found = {path: Removal(path, former.last_seen[path]) for path in wanted}
     spans = sorted({former.spans[path] for path in wanted if path in former.spans}, reverse=True)
-    parents = {commits[at]: commits[at + 1] for new, old in spans for at in reversed(range(new, old))}
     # Git then opens only the folders on the way to them.
     only = [f":(literal){path}" for path in sorted(wanted)] if len(wanted) <= _MOST_PATHSPECS else []
+    places = {at for new, old in spans for at in range(new, old)}
+    places.update(range(min(_LATEST, len(commits) - 1) if only else 0))
+    parents = {commits[at]: commits[at + 1] for at in sorted(places, reverse=True)}
+    times = Counter[str]()
     for commit, path, _ in _changes(repo, parents.items(), "-t", "--diff-filter=D", "--", *only):
+        times[path] += 1
         if path in wanted and path in former.spans:
             found[path] = Removal(path, parents[commit], commit, _day(repo, commit))
-    return found
+    return {
+        path: removal._replace(
+            recurs=max(times[path], former.times_removed[_NUMBER.sub("", path)]) > _MOST_REMOVALS
+        )
+        for path, removal in found.items()
+    }
 
 
 def renamed_to(repo: Repo, removal: Removal) -> str | None:

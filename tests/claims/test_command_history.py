@@ -70,3 +70,9 @@ def test_the_fix_is_the_new_name(tmp_path, text, before, now, meant):
 def test_levels(tmp_path, text, later, expected):
     findings = after(tmp_path, text, package(seed="node seed.js"), package(), later)[1]
     assert [finding.severity for finding in findings] == expected
+
+
+@pytest.mark.parametrize("fence", ["ts", "ts#main.ts", "ts:main.ts"])
+def test_the_file_of_a_sample_is_not_the_starter_kits(tmp_path, fence):
+    text = f"```{fence}\nserve()\n```\n\nThen:\n\n```sh\nbun ./main.ts\n```"
+    assert after(tmp_path, text, {"main.ts": SCRIPT, **package()}, package())[1] == []

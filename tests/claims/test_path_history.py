@@ -215,3 +215,28 @@ def test_a_replacement_is_written_as_the_old_path_was(tmp_path, text, new, repla
     commit(tmp_path)
     (finding,) = findings_of("stale-path", tmp_path, {})
     assert finding.replacement == replacement
+
+
+def test_a_path_that_another_line_allows_to_be_absent_is_not_stale(tmp_path):
+    text = "- Refunds are in `src/shop/refund.ts`.\n- If `src/shop/refund.ts` exists, read it first."
+    assert levels(tmp_path, text) == []
+
+
+@pytest.mark.parametrize(("rounds", "expected"), [(0, ["error"]), (3, [])])
+def test_a_folder_that_came_and_went_within_a_few_commits_is_scratch(tmp_path, rounds, expected):
+    commit(tmp_path, FILES | {"AGENTS.md": "Logs are in `.review/`.\n", ".review/log.md": "a"})
+    for _ in range(rounds):
+        git(tmp_path, "rm", "-qr", ".review")
+        commit(tmp_path)
+        commit(tmp_path, {".review/log.md": "a"})
+    git(tmp_path, "rm", "-qr", ".review")
+    for _ in range(70):
+        commit(tmp_path)
+    assert [found.severity for found in findings_of("stale-path", tmp_path, {})] == expected
+
+
+def test_a_block_that_a_tool_writes_is_not_held_to_the_usual_layout(tmp_path):
+    files = FILES | {"AGENTS.md": "Refunds are in `src/shop/credit.ts`.\n"}
+    assert findings_of("stale-path", tmp_path / "own", files)
+    files["AGENTS.md"] = f"<!-- BEGIN:shop-rules -->\n{files['AGENTS.md']}\n<!-- END:shop-rules -->\n"
+    assert not findings_of("stale-path", tmp_path / "written", files)

@@ -23,7 +23,7 @@ def test_names_the_commit_that_removed_a_path(tmp_path):
     git(tmp_path, "rm", "-q", "src/tax.py")
     removing = commit(tmp_path, GIT_COMMITTER_DATE="2026-03-04T12:00:00Z")
     commit(tmp_path)
-    assert removal(tmp_path, "src/tax.py") == ("src/tax.py", before, removing, "2026-03-04")
+    assert removal(tmp_path, "src/tax.py") == ("src/tax.py", before, removing, "2026-03-04", False)
     assert history.former_paths(WorkTree(tmp_path)) == {"tax.py": ["src/tax.py"]}
     assert removal(tmp_path, "src/never.py") is None and new_name(tmp_path, "src/tax.py") is None
     assert history.former_paths(Revision(tmp_path, before)) == {}

@@ -32,9 +32,7 @@ def weigh(
     status, place = command_status(document, mention), place_of(document, mention)
     if status == "hypothetical" and is_conditional(*place):
         return "harmless"
-    if absent.kind == "file" and (
-        history.is_left_out(repo, removal) or history.comes_and_goes(repo, absent.path)
-    ):
+    if absent.kind == "file" and (history.is_left_out(repo, removal) or removal.recurs):
         return "harmless"
     if not written_before(repo, document, mention.line, removal):
         if status != "present" or lies_deeper(repo, absent):

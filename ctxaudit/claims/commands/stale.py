@@ -58,8 +58,10 @@ def stale_commands(repo: Repo, document: Document, home: str) -> Iterator[Stale]
         call = call_of(repo, mention, home)
         removal = removal_of(repo, call, absent.path, absent.name, absent.kind == "file")
         weight = weigh(repo, document, mention, call, absent, removal) if removal else "unknown"
-        if weight == "harmless" or (
-            weight == "unknown" and not _is_asserted(repo, document, mention, absent, status)
+        if (
+            weight == "harmless"
+            or _runs_a_sample(mention, absent)
+            or (weight == "unknown" and not _is_asserted(repo, document, mention, absent, status))
         ):
             continue
         renamed = new_name(repo, call, absent, removal) if removal else None
@@ -117,13 +119,17 @@ def _runners_in(document: Document, section: Section) -> set[Runner]:
     return set(filter(None, map(runner_of, calls)))
 
 
+def _runs_a_sample(mention: Mention, absent: Absent) -> bool:
+    """A lone file name after a sample of code is the sample's, even if a starter kit once had such a file."""
+    samples = (block for block in mention.block.section.blocks if block.language in _SAMPLE_LANGUAGES)
+    is_lone = absent.kind == "file" and "/" not in absent.name.removeprefix("./")
+    return is_lone and any(sample.line < mention.block.line for sample in samples)
+
+
 def _may_appear(repo: Repo, document: Document, mention: Mention, absent: Absent) -> bool:
     """Whether a missing file is output, is made by the reader, or lies under a folder left unsaid."""
     written = absent.name.removeprefix("./")
     if is_named_like_output(repo, absent.path) or lies_deeper(repo, absent):
-        return True
-    samples = (block for block in mention.block.section.blocks if block.language in _SAMPLE_LANGUAGES)
-    if "/" not in written and any(sample.line < mention.block.line for sample in samples):
         return True
     named = (other for other in path_mentions(document) if f"/{written}".endswith(f"/{other.path}"))
     return is_made_by_a_command(document, written) or any(

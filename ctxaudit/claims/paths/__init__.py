@@ -11,7 +11,7 @@ from ctxaudit.claims.paths.placing import Absent, absence, has_another_reading
 from ctxaudit.claims.paths.suspect import Suspect
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.proof import read_earlier_lines
-from ctxaudit.claims.provenance import describes_this_repository, provenance
+from ctxaudit.claims.provenance import describes_this_repository, generated_blocks, provenance
 from ctxaudit.documents import Document
 from ctxaudit.prose.paths import PathMention
 from ctxaudit.repo import Repo
@@ -60,8 +60,15 @@ def suspects(repo: Repo, documents: Iterable[tuple[ContextFile, Document]]) -> I
         has_drifted = "proof" in weights.values()
         for one in absent[view]:
             weight = weights.get(one, "unknown")
-            if weight in ("proof", "hint") or (weight == "unknown" and not has_another_reading(view, one)):
+            if weight in ("proof", "hint") or (weight == "unknown" and _is_meant_here(view, one)):
                 yield Suspect(view, one, absent[view], removal_of.get(one), weight, has_drifted)
+
+
+def _is_meant_here(view: Viewpoint, absent: Absent) -> bool:
+    """A block that a tool writes into many projects tells of their usual layout, and not of this one's."""
+    line = absent.mention.line
+    is_boilerplate = any(start <= line <= end for start, end in generated_blocks(view.document))
+    return (absent.mention.form == "link" or not is_boilerplate) and not has_another_reading(view, absent)
 
 
 def _absent_in(view: Viewpoint) -> Iterator[Absent]:

@@ -83,9 +83,9 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     """What it shows that git once held the path."""
     repo, document, mention = view.repo, view.document, absent.mention
     status, place = status_of(document, mention), place_of(document, mention)
-    if status == "gone" or history.comes_and_goes(repo, removal.path) or history.is_left_out(repo, removal):
+    if status == "gone" or removal.recurs or history.is_left_out(repo, removal):
         return "harmless"
-    if status == "hypothetical" and is_conditional(*place):
+    if _may_be_absent(view, mention):
         return "harmless"
     is_exact, is_source = _is_as_written(view, absent, removal.path), surely_names_one_file(mention.path)
     is_lone = "/" not in mention.path
@@ -122,6 +122,16 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     elif is_source and status == "present" and not is_a_note(mention.path) and mention.form != "bare":
         return "unknown" if place[0].force == "ban" or is_in_doubt(*place) else "hint"
     return "unknown"
+
+
+def _may_be_absent(view: Viewpoint, mention: PathMention) -> bool:
+    """Whether the text says "if `x` exists" of this path, here or elsewhere."""
+    document = view.document
+    alike = islice((other for other in path_mentions(document) if other.path == mention.path), NEARBY)
+    return any(
+        status_of(document, other) == "hypothetical" and is_conditional(*place_of(document, other))
+        for other in (mention, *alike)
+    )
 
 
 def _had_one_bearer(view: Viewpoint, mention: PathMention) -> bool:
