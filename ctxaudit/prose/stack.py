@@ -51,8 +51,8 @@ _AFTER_A_VERSION = re.compile(r"(?:(?<=\d)|(?<=\d\+)|(?<=\.x))`? ([A-Za-z]{4,}|A
 _NOT_MODIFIED = words("""
     with using plus from across throughout because since only must should runs uses installed required needed
     pinned configured enabled based strict minimum toolchain runtime edition application project monorepo
-    workspace frontend backend storefront site website server service library package module framework database
-    avec pour para como
+    workspace frontend backend storefront site website server service library package module framework
+    database avec pour para como
 """)
 _IN_A_NAME = re.compile(r"[\w.@-]$|[a-z.~]/$", re.ASCII)
 WORDS_TOO = words("""
