@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ctxaudit.base.memo import fact
 from ctxaudit.documents.front_matter import FrontMatter, split_front_matter
 from ctxaudit.documents.tokens import estimate
 
@@ -166,5 +167,6 @@ class Document:
     def source(self, line: int, end_line: int) -> str:
         return "\n".join(self.lines[line - 1 : end_line])
 
+    @fact
     def tokens(self, line: int, end_line: int) -> int:
         return estimate(self.source(line, end_line) + "\n")

@@ -183,11 +183,10 @@ class Chooser:
     def target(self, context: Context) -> int:
         return (self.wishes.targets or {}).get(context.agent, self.facts.config.budgets.always_loaded_tokens)
 
-    @fact
     def scales(self, path: str) -> Scales:
-        parsed = document(self._repo, path)
-        assert parsed, "only readable files are weighed"
-        return Scales(self.facts, self._files[path], parsed, self.wishes.holds)
+        return _scales(
+            self.facts, self._files[path], tuple(it for it in self.wishes.holds if it.path == path)
+        )
 
     def why_unsplit(self, path: str) -> str | None:
         """Why no section leaves a file that may otherwise be edited."""
@@ -235,9 +234,10 @@ class Chooser:
         selection = self.scales(path).select(_FOR_A_BUDGET, self._needed(path, ()), ("overview",))
         return [selection] * bool(selection.moved)
 
-    def _needed(self, path: str, dropped: Collection[str]) -> set[int]:
+    def _needed(self, path: str, dropped: Collection[str]) -> frozenset[int]:
         imports = essentials.import_lines(self._repo, path).items()
-        return {*self.scales(path).needed, *(line for line, files in imports if not files.issubset(dropped))}
+        staying = (line for line, files in imports if not files.issubset(dropped))
+        return frozenset((*self.scales(path).needed, *staying))
 
     def _without_import(self, file: LoadedFile, tolerance: float) -> list[Selection]:
         """An imported file and those that only it brings in, if a pointer to it would serve better."""
@@ -279,7 +279,7 @@ class Chooser:
             *essentials.rule_lines(scales.document),
             *(it.line for subject, it in commands.items() if subject not in given),
         }
-        gain, staying = scales.extract(tolerance, max(tolerance, _SURELY), needed)
+        gain, staying = scales.extract(tolerance, max(tolerance, _SURELY), frozenset(needed))
         sections = frozenset(scales.document.sections)
         return gain, Selection(scales.file, scales.document, sections, staying, tuple(imports))
 
@@ -337,6 +337,14 @@ class Chooser:
     def is_editable(self, path: str) -> bool:
         is_wanted = path in self._files and (self.wishes.paths is None or path in self.wishes.paths)
         return is_wanted and not why_not_ours(self._repo, self._files[path])
+
+
+@fact
+def _scales(facts: Facts, file: ContextFile, holds: tuple[Hold, ...]) -> Scales:
+    """Shared by the audit's advice and every round of pruning."""
+    parsed = document(facts.repo, file.path)
+    assert parsed, "only readable files are weighed"
+    return Scales(facts, file, parsed, holds)
 
 
 def _towards_a_budget(least: float) -> tuple[float, ...]:

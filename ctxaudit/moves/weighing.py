@@ -3,7 +3,7 @@
 A `tolerance` is the chance of being essential at which text is as well moved as kept. Gains are in tokens.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -49,6 +49,8 @@ _LONG_LIST_OF_POINTERS, _LONG_MAP, _USED_LIST = 300, 800, 0.1
 _LONG_GUIDE_TO_SKILLS = 600
 _WORTH_A_COPY = 200
 """A section that stays in part is in two places afterwards, so half of it must go, or this much."""
+_Lines = tuple[tuple[Block, int], ...]
+"""Lines, each with its block."""
 
 
 class _Option(NamedTuple):
@@ -65,11 +67,12 @@ class Scales:
         self._facts, self.file, self.document = facts, file, document
         self.roles = roles_in(facts.repo, document, file.scope)
         self._stakes = Stakes(facts.repo, document, file.scope)
-        self.asked = [*holds_in(facts, document), *(hold for hold in holds if hold.path == file.path)]
+        self.asked = [*holds_in(facts, document), *holds]
         fixed = fixed_ranges(document).items()
         self._holds = [*self.asked, *(Hold(file.path, *lines, why) for lines, why in fixed)]
 
-    def select(self, tolerance: float, needed: Collection[int], kinds: Collection[str] = ()) -> Selection:
+    @fact
+    def select(self, tolerance: float, needed: frozenset[int], kinds: tuple[str, ...] = ()) -> Selection:
         """The best set of sections to move. The `needed` lines stay. With `kinds`, only those roles move."""
         by_section = self._by_section(needed)
         best: dict[tuple[Section, bool], _Option] = {}
@@ -97,7 +100,7 @@ class Scales:
         return Selection(self.file, self.document, moved, frozenset().union(*(it.staying for it in tops)))
 
     def extract(
-        self, tolerance: float, least_need: float, needed: Collection[int]
+        self, tolerance: float, least_need: float, needed: frozenset[int]
     ) -> tuple[float, frozenset[int]]:
         """The gain if the whole file stops loading, and the lines that must go on loading all the same."""
         by_section = self._by_section(needed)
@@ -156,9 +159,7 @@ class Scales:
         imports = [block.text] * ("@" in block.text)
         return [*imports, *(link.target for link in block.links), *(span.text for span in block.spans)]
 
-    def _own_option(
-        self, section: Section, tolerance: float, needed: Sequence[tuple[Block, int]]
-    ) -> _Option | None:
+    def _own_option(self, section: Section, tolerance: float, needed: _Lines) -> _Option | None:
         own, sizes = frozenset(own_lines(self.document, section)), self._sizes(section)
         staying = self._staying(section, max(tolerance, _LIKELY), needed) & own
         left = staying | (lines_of(section.blocks) - own)
@@ -189,9 +190,8 @@ class Scales:
                 gain += size * max(0, 1 - self._stakes.of(block) / tolerance)
         return _Option(gain, (section,), staying)
 
-    def _staying(
-        self, section: Section, least_need: float, needed: Sequence[tuple[Block, int]]
-    ) -> frozenset[int]:
+    @fact
+    def _staying(self, section: Section, least_need: float, needed: _Lines) -> frozenset[int]:
         units, sizes = units_of(self.document, section), self._sizes(section)
         blocks = {block for unit, need in self._units(section) if need >= least_need for block in unit}
         passages: dict[Block, list[int]] = {}
@@ -225,11 +225,12 @@ class Scales:
     def _sizes(self, section: Section) -> Mapping[Block, int]:
         return {block: self.document.tokens(block.line, block.end_line) for block in section.blocks}
 
-    def _by_section(self, needed: Collection[int]) -> dict[Section, list[tuple[Block, int]]]:
-        found: dict[Section, list[tuple[Block, int]]] = {}
+    @fact
+    def _by_section(self, needed: frozenset[int]) -> Mapping[Section, _Lines]:
+        found: dict[Section, _Lines] = {}
         held = {line for hold in self.asked for line in range(hold.line, hold.end_line + 1)}
         for block in self.document.blocks:
             for line in block_lines(block):
                 if line in needed or line in held:
-                    found.setdefault(block.section, []).append((block, line))
+                    found[block.section] = (*found.get(block.section, ()), (block, line))
         return found

@@ -116,21 +116,23 @@ def removal_from(repo: Repo, path: str, holds: Callable[[str], bool]) -> Removal
     """What took something out of a file that now lacks it. `holds` tells whether a version's text has it."""
     commits = _commits(repo)
     ends = _span_ends(len(commits))
-    versions = _versions(repo, path, (*(commits[at] for at in ends), *filter(None, [repo.base_commit])))
+    compared = (*(commits[at] for at in ends), *filter(None, [repo.base_commit]))
+    versions = _versions(repo.underlying, path, compared)
     first = next((at for at, text in enumerate(versions) if text is not None and holds(text)), None)
     if first is None:
         return None
     if first in (0, len(ends)):
         return Removal(path, repo.base_commit if first and repo.base_commit else commits[0])
     span = tuple(commits[ends[first - 1] : ends[first] + 1])
-    at = next(at for at, text in enumerate(_versions(repo, path, span)) if text is not None and holds(text))
+    versions = _versions(repo.underlying, path, span)
+    at = next(at for at, text in enumerate(versions) if text is not None and holds(text))
     return Removal(path, span[at], span[at - 1], _day(repo, span[at - 1]))
 
 
 def earliest_with(repo: Repo, path: str, holds: Callable[[str], bool]) -> str | None:
     """The oldest commit, of those that are compared, in which the file's text `holds` something."""
     commits = tuple(_commits(repo)[at] for at in _span_ends(len(_commits(repo))))
-    versions = list(zip(commits, _versions(repo, path, commits), strict=True))
+    versions = list(zip(commits, _versions(repo.underlying, path, commits), strict=True))
     return next((commit for commit, text in reversed(versions) if text is not None and holds(text)), None)
 
 
@@ -171,7 +173,7 @@ def texts_at(repo: Repo, places: Iterable[tuple[str, str]]) -> dict[tuple[str, s
     matches = zip(asked, map(_BLOB.fullmatch, headers), strict=False)
     blobs = {place: (found[1], int(found[2])) for place, found in matches if found}
     sizes = {blob: size for blob, size in blobs.values() if size <= MAX_FILE_BYTES}
-    contents, position, texts = _ask(repo, "cat-file", "--batch=", stdin=list(sizes)), 1, {}
+    contents, position, texts = _run(repo, ("cat-file", "--batch="), tuple(sizes)), 1, {}
     for blob, size in sizes.items() if contents else ():
         texts[blob] = contents[position : position + size].decode("utf-8-sig", "replace")
         position += size + 2
@@ -288,11 +290,19 @@ def _lines(repo: Repo, command: str, *arguments: str, stdin: Sequence[str] | Non
 
 
 def _ask(repo: Repo, command: str, *arguments: str, stdin: Sequence[str] | None = None) -> bytes:
+    """The answer is kept, since `prune` and `fix` audit again with their edits laid over the repository."""
+    return _kept(repo.underlying, (command, *arguments), None if stdin is None else tuple(stdin))
+
+
+def _run(repo: Repo, words: tuple[str, ...], stdin: tuple[str, ...] | None) -> bytes:
     """Git's answer, or nothing when there is no question, no history or no answer."""
-    if not repo.is_git or stdin == []:
+    if not repo.is_git or stdin == ():
         return b""
     lines = "".join(f"{line}\n" for line in stdin or ())
     try:
-        return git(repo.root, command, *arguments, stdin=lines.encode("utf-8", "surrogateescape"))
+        return git(repo.root, *words, stdin=lines.encode("utf-8", "surrogateescape"))
     except GitError:
         return b""
+
+
+_kept = fact(_run)

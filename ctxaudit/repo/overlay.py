@@ -21,6 +21,10 @@ class Overlay(Repo):
         else:
             self.files, self.index = base.files, base.index
 
+    @property
+    def underlying(self) -> Repo:
+        return self._base.underlying
+
     def _entries(self, real_folder: str) -> Mapping[str, Kind]:
         entries = {**self._base.children(real_folder), **self._written_entries.get(real_folder, {})}
         deleted = {basename(path) for path in self._deleted if parent(path) == real_folder}

@@ -55,6 +55,11 @@ class Repo(ABC):
     @abstractmethod
     def _executable(self, real_path: str) -> bool: ...
 
+    @property
+    def underlying(self) -> "Repo":
+        """The view without edits laid over it. Both have one history."""
+        return self
+
     @cached_property
     def index(self) -> FileIndex:
         return FileIndex(self.files, self.submodules)

@@ -112,7 +112,11 @@ class Review:
 
     @cached_property
     def guards(self) -> Sequence[GuardVerdict]:
-        return list(_guards(self.facts))
+        return list(_guards(self.facts, only_dangers=False))
+
+    @cached_property
+    def enforceable_guards(self) -> Sequence[GuardVerdict]:
+        return [it for it in _guards(self.facts, only_dangers=True) if it.verdict != "advisory"]
 
     def age(self, piece: Piece) -> Age | None:
         return ages(self.facts.repo, piece.path).get(piece.arm) if piece.kind == "section" else None
@@ -222,8 +226,10 @@ def _passages(findings: Sequence[Finding], entries: Sequence[Entry]) -> Iterator
             first = entry.piece.end_line + 1
 
 
-def _guards(facts: Facts) -> Iterator[GuardVerdict]:
-    for guard in guards(facts.repo, facts.files, facts.config.agents, is_brief=True):
+def _guards(facts: Facts, only_dangers: bool) -> Iterator[GuardVerdict]:
+    for guard in guards(
+        facts.repo, facts.files, facts.config.agents, is_brief=True, only_dangers=only_dangers
+    ):
         if guard.is_security:
             gaps = [judgement.shortfall for judgement in guard.judgements if judgement.gaps]
             backing = [item.note for judgement in guard.judgements for item in judgement.backing]

@@ -127,10 +127,7 @@ def history(review: Review) -> Part:
 
 
 def guards(review: Review) -> Part:
-    judged = sorted(
-        (g for g in review.guards if g.verdict != "advisory"),
-        key=lambda g: (g.verdict == "enforced", g.path.count("/")),
-    )
+    judged = sorted(review.enforceable_guards, key=lambda g: (g.verdict == "enforced", g.path.count("/")))
     enforced = sum(guard.verdict == "enforced" for guard in judged)
     summary = (
         f"{enforced} of {count(len(judged), 'enforceable rule')} enforced."
