@@ -13,6 +13,7 @@ import argparse
 from collections.abc import Iterator
 
 from ctxaudit.auditor import audit
+from ctxaudit.base.memo import without_collection
 from ctxaudit.base.messages import count
 from ctxaudit.cli import patching
 from ctxaudit.cli.options import name_what_is_unread
@@ -25,6 +26,7 @@ from ctxaudit.repo.opening import open_repository
 configure = patching.add_options
 
 
+@without_collection()
 def run(arguments: argparse.Namespace) -> int:
     repo, path = open_repository(arguments.path)
     report = audit(repo, paths=[path])

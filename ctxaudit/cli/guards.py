@@ -18,6 +18,7 @@ from ctxaudit.agents.enforcers import enforcer
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.registry import AGENT_NAMES, AGENTS, USUAL_AGENTS
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.base.memo import without_collection
 from ctxaudit.cli.options import name_what_is_unread, start_folder
 from ctxaudit.config import load_config
 from ctxaudit.facts import Facts
@@ -55,6 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         jobs.add_argument(f"--{kind}", metavar=value, help=f"what the settings do about {what}")
 
 
+@without_collection()
 def run(arguments: argparse.Namespace) -> int:
     repo, inside = open_repository(arguments.path)
     # A path to a context file selects that file, and leaves the agent at the root.

@@ -20,6 +20,7 @@ from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.auditor import audit, selected_checks
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
+from ctxaudit.base.memo import without_collection
 from ctxaudit.cli import patching
 from ctxaudit.cli.options import name_what_is_unread, positive
 from ctxaudit.config import load_config, require_known
@@ -52,6 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--ignore-runs", action="store_true", help="also take text that an `ab` run showed to be needed")
 
 
+@without_collection()
 def run(arguments: argparse.Namespace) -> int:
     repo, path = open_repository(arguments.path)
     report = _audit(repo, path, arguments)

@@ -61,6 +61,9 @@ def start_git(root: Path, command: str, *arguments: str, quiet: bool = False) ->
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     words = ["git", "-C", str(root), f"--work-tree={root}", "--no-pager", *settings]
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED_LOCATIONS}
+    if command == "diff-tree":
+        # It would read the index though it compares only commits, and that takes half of its time.
+        environment["GIT_INDEX_FILE"] = ""
     try:
         return subprocess.Popen(
             [*words, command, *_INERT_COMMANDS[command], *arguments],
