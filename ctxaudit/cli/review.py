@@ -18,7 +18,7 @@ from ctxaudit.output.terminal import visible
 from ctxaudit.repo.writing import write_output
 from ctxaudit.review import Review
 from ctxaudit.review.fleet import Standing, rank, review_path
-from ctxaudit.review.render import html, json, markdown, parts, text
+from ctxaudit.review.render import parts, text
 
 _EXAMPLES = """\
 examples:
@@ -68,6 +68,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _review_page(review: Review, form: str) -> str | list[layout.Line]:
     if form == "text":
         return list(text.review_lines(review))
+    from ctxaudit.review.render import html, json, markdown
+
     if form == "json":
         return dump(json.review_record(review))
     return html.review_page(review) if form == "html" else markdown.review_page(review)
@@ -77,6 +79,8 @@ def _ranking_page(standings: list[Standing], form: str) -> str | list[layout.Lin
     found = list(parts.ranking(standings))
     if form == "text":
         return [*text.table_lines(found[0]), *text.part_lines(found[1:])]
+    from ctxaudit.review.render import html, markdown
+
     if form == "json":
         return dump({"repositories": [asdict(standing) for standing in standings]})
     return html.parts_page(found) if form == "html" else markdown.parts_page(found)

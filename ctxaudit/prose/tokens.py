@@ -159,14 +159,14 @@ def may_be_foreign(text: str) -> bool:
     return lexicons.shows_another_language(words) or bool(lexicons.script_language(text))
 
 
-def possible_tags(text: str) -> list[Tags] | None:
+def possible_tags(text: str) -> Sequence[Tags] | None:
     """Quicker than `tokenise`: all the tags of its tokens, and a few more. None if it is not all English."""
     parts = text.lower().split("`")
     if len(parts) % 2 == 0:
         parts[-2:] = [f"{parts[-2]}`{parts[-1]}"]  # The last backtick opens no code.
     prose = " `` ".join(parts[::2]).replace("/ `` ", " / `` ")  # A slash before code ends no path.
     words = _LOOSE_SIGN.sub(" ", prose).split()
-    found = [_loose_tags(), *map(_tags_between_spaces, words), *map(_code_tags, parts[1::2])]
+    found = (_loose_tags(), *map(_tags_between_spaces, words), *map(_code_tags, parts[1::2]))
     return found if all(found) else None
 
 

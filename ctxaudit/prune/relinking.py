@@ -48,8 +48,8 @@ def linked_from_elsewhere(repo: Repo, path: str) -> Collection[int]:
 def _links_to_anchors(repo: Repo) -> set[tuple[str | None, str]]:
     found = set()
     for path in repo.with_suffix(".md", ".mdx", ".mdc"):
-        for line in (repo.text(path) or "").split("\n") if _may_link_to_an_anchor(repo, path) else ():
-            for name, anchor in _TO_AN_ANCHOR.findall(line[:2000]) if ".md#" in line else ():
+        for line in _lines_with_anchors(repo, path):
+            for name, anchor in _TO_AN_ANCHOR.findall(line[:2000]):
                 # An address on the repository's host names the file after the branch.
                 name = re.sub(r"^https?://.*/blob/[^/]+", "", f"{unquote(name)}.md")
                 place = join("", name[1:]) if name.startswith("/") else join(parent(path), name)
@@ -57,12 +57,14 @@ def _links_to_anchors(repo: Repo) -> set[tuple[str | None, str]]:
     return found
 
 
-def _may_link_to_an_anchor(repo: Repo, path: str) -> bool:
-    """Text is kept once it is read, and a repository's documents may be a hundred megabytes."""
+def _lines_with_anchors(repo: Repo, path: str) -> list[str]:
+    """From bytes, since text is kept once it is read, and the documents may be a hundred megabytes."""
     try:
-        return b".md#" in repo.read_bytes(path)
+        content = repo.read_bytes(path)
     except Unreadable:
-        return False
+        return []
+    lines = content.splitlines() if b".md#" in content else ()
+    return [line.decode("utf-8", "replace") for line in lines if b".md#" in line]
 
 
 def _target(repo: Repo, places: _Places, source: str, page: str, target: str) -> str:

@@ -58,7 +58,7 @@ class Piece:
     holds_a_rule: Callable[[], bool] = field(repr=False, compare=False)
     arm: str | None = None
     """The `ab` arm that leaves it out."""
-    arm_text: str = field(default="", repr=False)
+    arm_text: Callable[[], str] = field(default=str, repr=False, compare=False)
     """What that arm leaves out."""
 
     @cached_property
@@ -79,7 +79,7 @@ class Piece:
     @cached_property
     def arm_digest(self) -> str:
         """What a run records of the text that it left out."""
-        return digest(self.arm_text)
+        return digest(self.arm_text())
 
 
 def pieces_of(report: Report, ledger: str = "") -> list[Piece]:
@@ -176,7 +176,7 @@ def _sections(repo: Repo, parsed: Document, family: Family | None) -> Iterator[P
             text=_own_text(section),
             holds_a_rule=partial(_holds_a_rule, repo, parsed, section.line, section.end_line),
             arm=arms.get(section),
-            arm_text=parsed.source(section.line, section.end_line),
+            arm_text=partial(parsed.source, section.line, section.end_line),
         )
 
 
@@ -210,7 +210,7 @@ def _skills(report: Report) -> Iterator[Piece]:
             text=parsed.text,
             holds_a_rule=partial(_holds_a_rule, report.facts.repo, parsed, 1, len(parsed.lines)),
             arm=skill_arm(file.path),
-            arm_text=parsed.text,
+            arm_text=partial(parsed.source, 1, len(parsed.lines)),
         )
 
 

@@ -82,10 +82,11 @@ def _squeezed(name: str) -> str:
 
 
 @fact
-def _phrases_in(repo: Repo, path: str) -> set[tuple[bytes, ...]]:
+def _phrases_in(repo: Repo, path: str) -> set[int]:
     return _phrases(repo.text(path) or "")
 
 
-def _phrases(text: str) -> set[tuple[bytes, ...]]:
+def _phrases(text: str) -> set[int]:
+    """As hashes, which take a third of the room."""
     words = raw_words(text)
-    return set(zip(*[words[start:] for start in range(_PHRASE_WORDS)], strict=False))
+    return set(map(hash, zip(*[words[start:] for start in range(_PHRASE_WORDS)], strict=False)))
