@@ -9,11 +9,9 @@ from itertools import groupby
 
 from ctxaudit.base.messages import listed
 from ctxaudit.claims.provenance import softened
-from ctxaudit.claims.symbols.absent import files_named
-from ctxaudit.claims.symbols.stale import Suspect, stale_symbols
+from ctxaudit.claims.symbols.stale import stale_symbols
 from ctxaudit.facts import Facts
-from ctxaudit.findings import Evidence, Finding
-from ctxaudit.repo import Repo
+from ctxaudit.findings import Finding
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -28,19 +26,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             end_line=line,
             message=f"The code has no {listed((f'`{name}`' for name in stale), 'or', most=4)}",
             fix="Use the present name, or remove what the line says of it.",
-            evidence=tuple(_evidence(facts.repo, it) for it in stale.values()),
+            evidence=tuple(it.evidence for it in stale.values()),
             identity=" ".join(stale),
         )
         yield softened(facts.repo, file, finding)
-
-
-def _evidence(repo: Repo, stale: Suspect) -> Evidence:
-    file, _, symbol, comment = stale.absence
-    if past := stale.past:
-        had = "defined" if past.is_defined else "used"
-        return Evidence(past.path, None, f"{had} `{symbol.name}` at {past.commit[:7]}, and no file does now")
-    if comment:
-        return Evidence(comment.path, comment.line, f"only a comment has `{symbol.name}`")
-    if named := files_named(repo, symbol.block, file.scope):
-        return Evidence(named[0], None, f"lacks `{symbol.name}`, as all other code does")
-    return Evidence(file.path, symbol.line, f"`{symbol.name}` is in no code, configuration or file name")

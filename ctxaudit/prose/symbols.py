@@ -12,7 +12,7 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import Clause, clause_at, read
-from ctxaudit.prose.status import presented_as, views_of
+from ctxaudit.prose.status import is_in_doubt, presented_as, views_of
 from ctxaudit.repo.file_names import is_file_name
 
 Form = Literal["span", "expression", "bare", "sample", "command", "drawing", "data"]
@@ -42,6 +42,11 @@ _DECLARED = re.compile(
 )
 _EXPANDED = re.compile(r"\$\{?([A-Z_]++)")
 _FROM_A_PACKAGE = re.compile(r"""import (?:type )?\{([^{}]*+)\} from ["']@?\w""")
+_LOCAL_IMPORT = re.compile(
+    r"""import (?:type )?\{(?P<names>[^{}]*+)\} from ["'](?:[@~]/|(?=\.))(?P<path>[\w./-]++)"""
+    r"|from (?P<dotted>\w[\w.]*+) import (?P<listed>[\w, ]++)"
+)
+_JOINT = re.compile(r"`* ?(?:[,/、，]|,? ?and) ?`*")
 _SETTING = re.compile(r"\s*(?:export )?_=(?!\"?\$\()")
 _TEST = re.compile(r"^(?:[Tt]est|Benchmark)[A-Z_]\w{6}|[a-z]Tests?$")
 # `mapXToY`, `with_x`, `FeatureNameTests`, `test_caseDescription`, `APP_`
@@ -74,19 +79,6 @@ class Symbol(NamedTuple):
     @property
     def line(self) -> int:
         return self.block.line_at(self.start)
-
-    @property
-    def is_compound(self) -> bool:
-        """Whether its shape shows that it is from code. Otherwise it may be a mere word."""
-        return bool(_COMPOUND.search(self.name))
-
-    @property
-    def shape(self) -> Literal["constant", "word", "class", "snake", "camel"]:
-        if self.name.isupper():
-            return "constant"
-        if not self.is_compound:
-            return "word"
-        return "class" if self.name[0].isupper() else "snake" if "_" in self.name.strip("_") else "camel"
 
     @property
     def is_a_test(self) -> bool:
@@ -123,6 +115,52 @@ def may_be_meant(document: Document, symbol: Symbol) -> bool:
     )
 
 
+def is_plain(document: Document, symbol: Symbol) -> bool:
+    """Whether the text presents it as there now, with no doubt and no word of a library."""
+    clause, span = place_of(document, symbol)
+    is_doubted = is_in_doubt(clause, span) or clause.has("negation") or "foreign" in said_of(document, symbol)
+    return presented_as(clause, span) == "present" and not is_doubted
+
+
+def module_of(document: Document, symbol: Symbol) -> str | None:
+    """The path from which its sample imports it. One that is not also used only shows how to import."""
+    if symbol.form != "sample" or symbol.block.text.count(symbol.name) < 2:
+        return None
+    return _imports(document, symbol.block).get(symbol.name)
+
+
+@fact
+def _imports(_: Document, block: Block) -> dict[str, str]:
+    return {
+        name: found["path"] or found["dotted"].replace(".", "/")
+        for found in _LOCAL_IMPORT.finditer(block.text)
+        for name in _WORD.findall(found["names"] or found["listed"] or "")
+    }
+
+
+def series_of(document: Document, symbol: Symbol) -> list[str]:
+    """The other names in a list of inline code such as "`a`, `b` and `c`"."""
+    series = next((it for it in _series(document, symbol.block) if symbol.name in it), [])
+    return [name for name in series if name != symbol.name]
+
+
+@fact
+def _series(_: Document, block: Block) -> list[list[str]]:
+    found: list[list[str]] = []
+    end = 0
+    for span in block.spans:
+        if not found or not _JOINT.fullmatch(block.text, end, span.start):
+            found.append([])
+        if (whole := _WHOLE.fullmatch(span.text)) and whole["path"].isidentifier():
+            found[-1].append(whole["path"])
+        end = span.end
+    return found
+
+
+def speaks_of_another_project(block: Block) -> bool:
+    return block.kind != "code" and rules("symbols").says(block.text, "another project")
+
+
 def tells_of_a_removal(comment: str, name: str) -> bool:
     """Whether a comment in code speaks of the name as of something that is gone."""
     clauses = read(comment.strip(" \t/*#")[:_LONGEST_COMMENT].replace("`", "").replace(name, "`it`"))
@@ -150,10 +188,6 @@ def in_spans(block: Block) -> Iterator[Symbol]:
         yield from (Symbol(name, block, span.start, span.end, form, *around) for _, name, *around in names)
 
 
-def names_a_kind(name: str) -> bool:
-    return bool(_KIND.search(name))
-
-
 def place_of(document: Document, symbol: Symbol) -> tuple[Clause, tuple[int, int] | None]:
     """Its clause, and where it stands in that clause's source."""
     span = None if symbol.block.kind == "code" else (symbol.start, symbol.end)
@@ -176,7 +210,7 @@ def _is_under_a_change(block: Block) -> bool:
 
 def _is_used(symbol: Symbol) -> bool:
     """Whether a code block takes it from the repository, unlike a local variable or a value."""
-    is_a_setting = symbol.shape == "constant" and _SETTING.match(f"{symbol.before}_{symbol.after}")
+    is_a_setting = symbol.name.isupper() and _SETTING.match(f"{symbol.before}_{symbol.after}")
     if symbol.form in ("command", "data"):
         return bool(is_a_setting) or (symbol.form == "command" and symbol.is_a_test)
     is_reached = symbol.before.endswith((".", "::", "->")) or symbol.after.startswith("(")
@@ -195,7 +229,7 @@ def _blank(found: re.Match[str]) -> str:
 
 def _bare(block: Block, start: int, end: int) -> Iterator[Symbol]:
     for at, name, *around in _names_in(block.text[start:end]):
-        is_a_product = start + at > 0 and _TWO_WORDS.fullmatch(name) and not names_a_kind(name)
+        is_a_product = start + at > 0 and _TWO_WORDS.fullmatch(name) and not _KIND.search(name)
         if not is_a_product and not _ACRONYM.fullmatch(name):
             yield Symbol(name, block, start + at, start + at + len(name), "bare", *around)
 
@@ -205,7 +239,7 @@ def _in_span(code: str) -> tuple[Form, list[tuple[int, str, str, str, str]]]:
     if is_file_name(code):
         return "span", []
     if whole := _WHOLE.fullmatch(code):
-        return "span", list(_parts(code, *whole.span("path"), is_alone=True))
+        return "span", list(_parts(code, *whole.span("path")))
     return "expression", list(_names_in(code))
 
 
@@ -215,15 +249,12 @@ def _names_in(text: str) -> Iterator[tuple[int, str, str, str, str]]:
             yield from _parts(text, *chain.span())
 
 
-def _parts(
-    text: str, start: int, end: int, is_alone: bool = False
-) -> Iterator[tuple[int, str, str, str, str]]:
+def _parts(text: str, start: int, end: int) -> Iterator[tuple[int, str, str, str, str]]:
     """Each name of `a.b.c`, with its place, its owner, and the text before and after it on its line."""
     owner = ""
     for part in _WORD.finditer(text, start, end):
         name, (first, last) = part[0], part.span()
-        is_marked = _COMPOUND.search(name) or (is_alone and (name.istitle() or text.startswith("(", last)))
-        if is_marked and len(name) in _LENGTHS:
+        if _COMPOUND.search(name) and len(name) in _LENGTHS:
             before = text[max(0, first - 80) : first].rpartition("\n")[2]
             yield first, name, owner, before, text[last : last + 40].partition("\n")[0]
         owner = name

@@ -9,7 +9,6 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.base.scanning import Needles
 from ctxaudit.repo import Repo
-from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS
 from ctxaudit.toolchain.stack.managers import LOCK_FILES
 
 LARGE = 4000
@@ -69,14 +68,6 @@ def file_stems(repo: Repo) -> frozenset[bytes]:
     """The `folded` names of folders and of files without their endings, which name modules and components."""
     files = (name for name in repo.by_name if not name.endswith(".md"))
     names = "\n".join(name.partition(".")[0] for name in (*files, *repo.folders_by_name))
-    return frozenset(_folded(names.encode("utf-8", "replace")).split(b"\n"))
-
-
-@fact
-def source_stems(repo: Repo) -> frozenset[bytes]:
-    """The same, of source files and the folders that hold them."""
-    paths = repo.with_suffix(*(f".{ending}" for ending in AUTHORED_EXTENSIONS - _NOT_CODE))
-    names = "\n".join(name.partition(".")[0] for name in {*"/".join(paths).split("/")})
     return frozenset(_folded(names.encode("utf-8", "replace")).split(b"\n"))
 
 

@@ -16,10 +16,20 @@ CODE = {
     "package.json": '{"dependencies": {"better-auth": "1"}}',
     "docs/old.md": "`RefundDesk` was here.\n",
 }
-STALE = [
+REMOVED = (
+    "class RefundDesk: ...\nclass StockChecker: ...\nclass LoggableEntity: ...\n"
+    "def round_cents(): ...\ndef close_day(): ...\ndef find_refund(): ...\n"
+    "def test_rounds_half_up(): ...\n"
+    "SHOP_DEBUG = 0\nSHOP_TOKEN = 0\nSHOP_HOST = 0\nretry_delay = 0\n"
+)
+PLACED = [
+    "Call `round_cents()` from `shop/orders.py`.",
+    "Change `retry_delay` in `shop/settings.toml` for a slow network.",
+    "The models are `OrderBook`, `PriceList` and `RefundDesk`.",
+]
+ONLY_WITH_HISTORY = [
     "`RefundDesk` handles refunds.",
     "Refunds go through the `RefundDesk` class.",
-    "Call `round_cents()` from `shop/orders.py`.",
     "Stock is checked via `StockChecker`.",
     "Always use the `round_cents()` helper.",
     "Call `round_cents()` before you store an amount.",
@@ -28,11 +38,12 @@ STALE = [
     "The server reads `SHOP_TOKEN` from the environment.",
     "| Variable | Meaning |\n|---|---|\n| `SHOP_PORT` | Port |\n| `SHOP_HOST` | Host |",
     "```sh\nSHOP_PORT=80\nSHOP_HOST=localhost\n```",
-    "Change `retry_delay` in `shop/settings.toml` for a slow network.",
     "The config key `retry_delay` sets the wait.",
     "Look orders up via `find_order()` or `find_refund()`.",
     "- **OrderBook**: open orders\n- **PriceList**: prices\n- **RefundDesk**: refunds",
     "Entities implement the LoggableEntity interface.",
+    "The models are `OrderBook` and `RefundDesk`.",
+    "## RefundDesk",
     "```sh\npytest tests/test_orders.py::test_rounds_half_up\n```",
     "退款由 `RefundDesk` 类处理。",
 ]
@@ -71,9 +82,81 @@ def found(root, text):
     return findings_of("stale-symbol", root, {"AGENTS.md": f"# Orchard\n\n{text}\n", **CODE})
 
 
-@pytest.mark.parametrize("text", STALE)
-def test_without_history_it_is_a_warning(tmp_path, text):
+def found_after_a_removal(root, text):
+    commit(root, {"AGENTS.md": f"# Orchard\n\n{text}\n", "shop/desk.py": REMOVED, **CODE})
+    commit(root, {"shop/desk.py": "pass\n"})
+    return list(audit(root, Config(select=("stale-symbol",))).findings)
+
+
+@pytest.mark.parametrize("text", PLACED)
+def test_a_name_that_the_text_places_in_the_code_needs_no_history(tmp_path, text):
     assert [finding.severity for finding in found(tmp_path, text)] == ["warning"]
+
+
+@pytest.mark.parametrize("text", ONLY_WITH_HISTORY)
+def test_any_other_name_is_reported_only_if_the_code_once_had_it(tmp_path, tmp_path_factory, text):
+    assert found(tmp_path_factory.mktemp("never"), text) == []
+    assert len(found_after_a_removal(tmp_path, text)) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`RefundDesk` handles refunds: https://example.com/refunds",
+        "`RefundDesk` handles [refunds](https://example.com/refunds).",
+        "`RefundDesk` handles refunds. It ships in `@till/refunds`.",
+        "`RefundDesk` handles refunds. It ships in `better-auth/desk`.",
+        "- **Refunds** (external): `RefundDesk` handles them.",
+        "`RefundDesk` handles refunds. Report its faults upstream.",
+    ],
+)
+def test_beside_another_project_only_a_line_older_than_the_removal_counts(tmp_path, tmp_path_factory, text):
+    assert found_after_a_removal(tmp_path_factory.mktemp("older"), text)
+    assert found_after_a_file_went(tmp_path, text) == []
+
+
+def found_after_a_file_went(root, text, path="shop/RefundDesk.kt"):
+    commit(root, {path: "class RefundDesk\n", **CODE})
+    (root / path).unlink()
+    commit(root, {"shop/Till.kt": "class Till(val drawer: Drawer)\n"})
+    commit(root, {"AGENTS.md": f"{text}\n"})
+    return list(audit(root, Config(select=("stale-symbol",))).findings)
+
+
+def test_a_file_that_had_the_name_shows_it_to_be_the_projects(tmp_path):
+    (finding,) = found_after_a_file_went(tmp_path, "`RefundDesk` handles refunds.")
+    assert (finding.severity, finding.evidence[0].path) == ("warning", "shop/RefundDesk.kt")
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("`RefundDesk` was removed.", "shop/RefundDesk.kt"),
+        ("```kotlin\nRefundDesk().open()\n```", "shop/RefundDesk.kt"),
+        ("`RefundDesk` handles refunds.", "docs/RefundDesk.md"),
+        ("`RefundDesk` handles refunds.", "vendor/RefundDesk.kt"),
+    ],
+)
+def test_a_former_namesake_that_proves_nothing(tmp_path, text, path):
+    assert found_after_a_file_went(tmp_path, text, path) == []
+
+
+@pytest.mark.parametrize(
+    ("sample", "lines"),
+    [
+        ('import { tallyUp } from "@/lib/sums";\ntallyUp();', [2, 3]),
+        ('import { tallyUp } from "./src/lib/sums";\ntallyUp();', [2, 3]),
+        ("from shop.orders import tally_up\ntally_up()", [2, 3]),
+        ('import { tallyUp } from "@/lib/sums";', []),
+        ('import { tallyUp } from "./sums";\ntallyUp();', []),
+        ('import { tallyUp } from "@/lib/other";\ntallyUp();', []),
+        ("from orders import tally_up\ntally_up()", []),
+    ],
+)
+def test_a_sample_that_uses_what_a_module_here_lacks(tmp_path, sample, lines):
+    language = "ts" if ";" in sample else "python"
+    files = {"AGENTS.md": f"```{language}\n{sample}\n```\n", "src/lib/sums.ts": "export {};\n", **CODE}
+    assert [it.line for it in findings_of("stale-symbol", tmp_path, files)] == lines
 
 
 @pytest.mark.parametrize("text", SOUND)
@@ -134,11 +217,11 @@ def test_a_mere_use_in_history_or_a_sample_is_no_error(tmp_path, text, code):
     assert [it.severity for it in audit(tmp_path, Config(select=("stale-symbol",))).findings] == ["warning"]
 
 
-def test_a_line_that_was_edited_since_is_no_error(tmp_path):
+def test_a_line_that_was_edited_since_may_follow_the_name_to_another_project(tmp_path):
     commit(tmp_path, {"AGENTS.md": "Mind `tallyUp`.\n", "a.ts": "function tallyUp() {}\n"})
     commit(tmp_path, {"a.ts": "function total() {}\n"})
     commit(tmp_path, {"AGENTS.md": "`tallyUp()` adds the prices.\n"})
-    assert [it.severity for it in audit(tmp_path, Config(select=("stale-symbol",))).findings] == ["warning"]
+    assert not audit(tmp_path, Config(select=("stale-symbol",))).findings
 
 
 @pytest.mark.parametrize(
@@ -156,7 +239,7 @@ def test_thousands_of_names(tmp_path):
         for letters in product("bdfgklmpr", "aeiou", "bdfgklmpr", "aeiou")
     ]
     files = {
-        "AGENTS.md": "".join(f"- `{name}` does a job.\n" for name in names),
+        "AGENTS.md": "".join(f"- `{name}` in `a.py` does a job.\n" for name in names),
         "a.py": "".join(f"class {name}: ...\n" for name in names[:1500]),
     }
     assert findings_of("stale-symbol", tmp_path, files)[0].line == 1501

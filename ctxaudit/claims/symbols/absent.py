@@ -42,26 +42,26 @@ class Absence(NamedTuple):
 Named = Mapping[tuple[ContextFile, Document], Sequence[Symbol]]
 
 
-def mentioned(facts: Facts) -> Named:
-    repo = facts.repo
-    if len(repo.files) > LARGE and len(code_files(repo)) > LARGE:
-        return _lost_from_their_files(repo, about_this_repository(repo, facts.in_focus(*OWN_ROLES)))
-    return {pair: symbols_of(pair[1]) for pair in about_this_repository(repo, facts.in_focus())}
-
-
-def absences(facts: Facts, named: Named) -> tuple[list[Absence], Set[str]]:
-    """The mentions that may be stale, and all the names that are not of the code."""
+def absences(facts: Facts) -> list[Absence]:
+    """The mentions that may be stale."""
+    named = _mentioned(facts)
     names = {symbol.name for symbols in named.values() for symbol in symbols}
     # Left in, one such name would keep the search going to the last file.
     others = {name for name in names if is_well_known(name) or stands_for_any(name)}
     lacks = lacking(facts, names - others, {file.scope for (file, _), symbols in named.items() if symbols})
-    found = [
+    return [
         Absence(file, document, symbol, lacks[symbol.name])
         for (file, document), symbols in named.items()
         for symbol in [it for it in symbols if it.name in lacks][:_MOST_IN_A_FILE]
         if may_be_meant(document, symbol)
     ]
-    return found, lacks.keys() | others
+
+
+def _mentioned(facts: Facts) -> Named:
+    repo = facts.repo
+    if len(repo.files) > LARGE and len(code_files(repo)) > LARGE:
+        return _lost_from_their_files(repo, about_this_repository(repo, facts.in_focus(*OWN_ROLES)))
+    return {pair: symbols_of(pair[1]) for pair in about_this_repository(repo, facts.in_focus())}
 
 
 @fact
@@ -107,8 +107,14 @@ def built(facts: Facts, names: Set[str]) -> set[str]:
     return may_be_built(_own_code(facts), names) if names else set()
 
 
-def defined(facts: Facts, names: Set[str]) -> set[str]:
-    return defined_in(_own_code(facts), names) if names else set()
+def defined(facts: Facts, names: Set[str]) -> dict[str, str]:
+    """Those that the project's own code defines, each with a file that does."""
+    found: dict[str, str] = {}
+    for path, content in contents(
+        facts.repo, filterfalse(is_foreign, searched_files(facts) if names else ())
+    ):
+        found |= dict.fromkeys(defined_in(content, {it for it in names if it.encode() in content}), path)
+    return found
 
 
 def _lost_from_their_files(repo: Repo, documents: Sequence[tuple[ContextFile, Document]]) -> Named:
@@ -117,7 +123,7 @@ def _lost_from_their_files(repo: Repo, documents: Sequence[tuple[ContextFile, Do
     for file, document in documents:
         for block in (block for block in document.blocks if block.spans[1:] or (block.spans and block.links)):
             paths = files_named(repo, block, file.scope)
-            symbols = [it for it in in_spans(block) if it.is_compound and it.form == "span"] if paths else []
+            symbols = [it for it in in_spans(block) if it.form == "span"] if paths else []
             texts = dict(contents(repo, paths if symbols else ()))
             lost = [it for it in symbols if all(it.name.encode() not in text for text in texts.values())]
             for path in texts:

@@ -5,7 +5,10 @@ import re
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package
+from ctxaudit.documents import Block
+from ctxaudit.prose.symbols import Symbol, speaks_of_another_project
 from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import is_file_name
 from ctxaudit.toolchain.stack.technologies import technology
 
 # The first word of a variable that another program reads.
@@ -18,6 +21,8 @@ _OTHERS_PREFIXES = words("""
     SSL TESTCONTAINERS TF TORCH TOX TSAN TURBO UBSAN UV VIRTUAL VITEST XDEBUG XDG XLA YARN
 """)
 _SHORTEST_TELLING_WORD = 4
+_URL_OR_SCOPED_PACKAGE = re.compile(r"https?://|(?<![\w/])@[a-z][\w-]*+/[a-z][\w-]*+(?![\w/-]*+\.\w)")
+_TITLE = re.compile(r"[A-Z][\w.]*\w")
 _PLATFORM_NAME = re.compile(
     r"__\w+|\w+(?:Error|Exception|Warning)s?|(?:NS|UI|XCT|HTML)[A-Z]\w+|mcp__\w+"
     r"|(?:Pre|Post)ToolUse|Web(?:Fetch|Search)|Todo(?:Read|Write)|Task(?:Create|Update|List|Get|Output|Stop)"
@@ -31,9 +36,21 @@ def is_well_known(name: str) -> bool:
     return is_a_tools or bool(_PLATFORM_NAME.fullmatch(name) or technology(name))
 
 
-def is_a_dependencys(repo: Repo, name: str) -> bool:
-    """As `BETTER_AUTH_URL` and `NEXT_PUBLIC_CLERK_KEY` are, where the project has those packages."""
-    return name.isupper() and not _words_of_packages(repo).isdisjoint(name.lower().split("_")[:-1])
+@fact
+def points_outside(repo: Repo, block: Block) -> bool:
+    """Beside a URL or a package, a name may live there."""
+    if any(map(_URL_OR_SCOPED_PACKAGE.search, (block.text, *(link.target for link in block.links)))):
+        return True
+    packages = {span.text.partition("/")[0] for span in block.spans if not is_file_name(span.text)}
+    is_declared = any(it in by_package(repo) and it not in repo.folders_by_name for it in packages)
+    return is_declared or speaks_of_another_project(block)
+
+
+def is_a_dependencys(repo: Repo, symbol: Symbol) -> bool:
+    """As `BETTER_AUTH_URL` is where the project has that package, and any name may be beside "Django"."""
+    prefixes = symbol.name.lower().split("_")[:-1] if symbol.name.isupper() else ()
+    is_beside_one = any(map(technology, _TITLE.findall(symbol.block.text)))
+    return is_beside_one or not _words_of_packages(repo).isdisjoint(prefixes)
 
 
 @fact

@@ -1,4 +1,4 @@
-"""Whether the code had a name when the text came to mention it."""
+"""What git shows of a name that the code now lacks."""
 
 import re
 from collections import defaultdict
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxaudit.claims.symbols.absent import Absence, files_named
+from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.ignore import is_foreign
@@ -21,37 +22,52 @@ class Past(NamedTuple):
     path: str
     is_defined: bool
     """False if the file only used it, as it would a library's name."""
-    had_the_line: bool
-    """Whether the text had the very line then, which so cannot tell of the name's removal."""
 
 
 def pasts(repo: Repo, absences: Sequence[Absence]) -> dict[Absence, Past]:
-    """Git is asked about all at once."""
-    versions = history.versions_of(repo, sorted({it.file.path for it in absences}))
-    by_commit: dict[str, dict[Absence, bool]] = defaultdict(dict)
+    """Those that the code had while their lines stood as now, which so cannot tell of the removal."""
+    paths = sorted({it.file.path for it in absences})
+    versions = history.versions_of(repo, paths)
+    at_the_base = history.texts_at(repo, ((at, path) for path in paths if (at := repo.base_commit)))
+    by_commit: dict[str, list[Absence]] = defaultdict(list)
     for absence in absences:
-        line = absence.document.lines[absence.symbol.line - 1].strip()
-        for text in (absence.symbol.name, line):
-            if commit := next((at for at, then in versions[absence.file.path] if text in then), None):
-                by_commit[commit][absence] = text is line
-        if repo.base_commit:
-            by_commit[repo.base_commit][absence] = True
+        path, line = absence.file.path, absence.document.lines[absence.symbol.line - 1].strip()
+        first = next((at for at, then in versions[path] if line in then), None)
+        base = repo.base_commit if line in at_the_base.get((repo.base_commit or "", path), "") else None
+        for commit in filter(None, {first, base}):
+            by_commit[commit].append(absence)
     changed: dict[str, list[str]] = defaultdict(list)
     for commit, path in history.changed_since(repo, by_commit):
         changed[commit] += [path] * (is_code(path) and not is_foreign(path) and not is_hidden(path))
     most = min(_MOST_FILES, _MOST_FILES_IN_ALL // (len(changed) or 1))
-    places = [
-        (at, path) for at in by_commit for path in _likeliest(repo, changed[at], [*by_commit[at]], most)
-    ]
+    places = [(at, path) for at in by_commit for path in _likeliest(repo, changed[at], by_commit[at], most)]
     files = defaultdict(list)
     for (commit, path), text in history.texts_at(repo, places).items():
         files[commit].append((path, text.encode()))
     held = (pair for commit in files for pair in _held(commit, by_commit[commit], files[commit]))
-    return dict(sorted(held, key=lambda pair: (pair[1].is_defined, pair[1].had_the_line, pair[1].commit)))
+    return dict(sorted(held, key=lambda pair: (pair[1].is_defined, pair[1].commit)))
+
+
+def former_files(repo: Repo, absences: Sequence[Absence]) -> dict[Absence, Evidence]:
+    """Those that a file of source code was named after. Samples make up such names as `UserCard`."""
+    paths = {
+        it: path
+        for it in absences
+        if it.symbol.form in ("span", "bare")
+        for ending in sorted(AUTHORED_EXTENSIONS)
+        for path in history.former_paths(repo).get(f"{it.symbol.name}.{ending}", ())[:1]
+        if is_code(path) and not is_foreign(path) and not is_hidden(path)
+    }
+    removals = history.removals(repo, paths.values()) if paths else {}
+    return {
+        it: removals[path].evidence(history.renamed_to(repo, removals[path]))
+        for it, path in paths.items()
+        if not history.is_left_out(repo, removals[path])
+    }
 
 
 def _held(
-    commit: str, absences: dict[Absence, bool], files: list[tuple[str, bytes]]
+    commit: str, absences: list[Absence], files: list[tuple[str, bytes]]
 ) -> Iterator[tuple[Absence, Past]]:
     names = {it.symbol.name for it in absences}
     seen = sightings(map(folded, names), files)
@@ -59,14 +75,14 @@ def _held(
     holders = [(path, content, {it for it in likely if it.encode() in content}) for path, content in files]
     spelt = {name for _, _, found in holders for name in found}
     homes = {name: path for path, content, found in holders for name in defined_in(content, found)}
-    for absence, had_the_line in absences.items():
+    for absence in absences:
         name = absence.symbol.name
-        is_a_title = name[0].isupper() and (absence.symbol.form == "bare" or not absence.symbol.is_compound)
-        # A word or a product's name may have stood in a message.
+        is_a_title = name[0].isupper() and absence.symbol.form == "bare"
+        # A product's name may have stood in a message.
         may_be_a_word = (is_a_title or absence.comment) and name not in homes
         if name in spelt and not seen[folded(name)].is_a_comment and not may_be_a_word:
             sighting = seen[folded(name)]
-            yield absence, Past(commit, homes.get(name, sighting.path), name in homes, had_the_line)
+            yield absence, Past(commit, homes.get(name, sighting.path), name in homes)
 
 
 def _likeliest(repo: Repo, changed: list[str], absences: list[Absence], most: int) -> list[str]:

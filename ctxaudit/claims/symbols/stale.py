@@ -1,124 +1,124 @@
 """Which of the names that the code lacks were meant as its own.
 
-A few rules set aside what plainly was not. Of the rest, a name is stale if the text plainly claims it, or if
-two models find it likely: one reads the mention, and one adds what history shows. See fit_symbols.py in
-benchmarks/corpus/.
+Wording cannot tell a library's name from the project's, so the repository must. Each function here is one
+way in which it can, and gives the evidence.
 """
 
-from collections.abc import Sequence, Set
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ctxaudit.base.linear import load
-from ctxaudit.claims.symbols.absent import (
-    Absence,
-    absences,
-    built,
-    defined,
-    in_foreign_code,
-    mentioned,
-)
-from ctxaudit.claims.symbols.features import MENTION, Features, of_absence, of_mention, of_peers, peers
-from ctxaudit.claims.symbols.others import is_a_dependencys
-from ctxaudit.claims.symbols.past import Past, pasts
+from ctxaudit.claims.provenance import OWN_ROLES
+from ctxaudit.claims.symbols.absent import Absence, absences, built, defined, files_named, in_foreign_code
+from ctxaudit.claims.symbols.others import is_a_dependencys, points_outside
+from ctxaudit.claims.symbols.past import former_files, pasts
 from ctxaudit.facts import Facts
+from ctxaudit.findings import Evidence
+from ctxaudit.prose.status import is_in_a_recipe
+from ctxaudit.prose.symbols import is_plain, module_of, place_of, said_of, series_of, tells_of_a_removal
+from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import basename, is_within, join, parent
 
-WEIGHTS = Path(__file__).parent / "weights"
-_WORTH_ASKING = 0
-_PROOF = {"held:defined", "held:with the line", "form:span", "status:present"}
-_DOUBTS = {"doubt", "negation", "said:foreign"}
-_FURTHER_DOUBTS = {"recipe", "beside a library", "said:pattern", "comment", "most are lacking", "form:sample"}
+_MODULE_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", "/index.ts", "/index.js", ".py", "/__init__.py")
+_FEWEST_PEERS = 2
 
 
-class Suspect(NamedTuple):
+class Stale(NamedTuple):
     absence: Absence
-    past: Past | None
-    mention: Features
-    evidence: Features
-
-    def beside(self, own: Set[str]) -> "Suspect":
-        """With what follows from the code defining these names of the text."""
-        return self._replace(mention=self.mention | of_peers(self.absence.document, self.absence.symbol, own))
-
-    @property
-    def marks(self) -> set[str]:
-        return {name for name, value in (self.mention | self.evidence).items() if value > 0.5}
-
-    @property
-    def is_stale(self) -> bool:
-        mention, model = load(WEIGHTS / "mention.tsv").total(self.mention), load(WEIGHTS / "stale.tsv")
-        return model.chance(model.total(self.evidence | {MENTION: mention})) >= self.least_chance
-
-    @property
-    def least_chance(self) -> float:
-        """Samples make names up, and skills teach libraries. Without history, they need more."""
-        if self.marks >= _PROOF or self._is_claimed():
-            return 0
-        has = self.marks
-        is_anothers = "owner" in has and has.isdisjoint(("owner:own", "owner:file"))
-        is_loose = not has.isdisjoint(("in:code", "form:bare", "status:example", "doubt"))
-        is_plain = "role:standing" in has and not is_loose and not is_anothers
-        return 0.6 if self.past else 0.65 if is_plain else 0.85
-
-    @property
-    def is_an_error(self) -> bool:
-        """A name that is only an example, or is in any doubt, misleads less."""
-        return self.marks >= _PROOF and self.marks.isdisjoint((*_DOUBTS, "shape:constant", "shape:word"))
-
-    def _is_claimed(self) -> bool:
-        """Whether the project's standing text says outright that the name is its own."""
-        has, has_a_peer = self.marks, self.mention.get("series:own", 0) > 0
-        is_present = "status:present" in has or ("said:one of several" in has and has_a_peer)
-        if has & _DOUBTS or has & _FURTHER_DOUBTS or "role:standing" not in has or not is_present:
-            return False
-        if "owner" in has or "test of a file" in has:
-            return bool(has & {"owner:own", "test of a file"})
-        if "shape:constant" in has:
-            return "own prefix" in has and ("said:setting" in has or has_a_peer)
-        # An order may advise a library's class, such as `StringBuilder`.
-        is_of_a_kind = bool(has & {"kind", "files:a family"}) and not has >= {"force:order", "words:2"}
-        is_in_a_series = "series:own" in has and bool(has & {"entry", "block:own"})
-        if "form:span" not in has or "shape:word" in has:
-            return "form:bare" in has and (
-                is_in_a_series or ("kind" in has and (is_of_a_kind or "said:ours" in has))
-            )
-        is_described = "called" in has or has >= {"shape:class", "force:statement"}
-        return (
-            is_of_a_kind
-            or is_in_a_series
-            or bool(has & {"said:ours", "beside a file"})
-            or (is_described and bool(has & {"said:subject", "said:called"}))
-        )
+    evidence: Evidence
+    is_an_error: bool = False
 
 
-def stale_symbols(facts: Facts) -> list[Suspect]:
-    """Definitions take another pass over the code, so they are looked for only where they would decide."""
-    absent, lacking = absences(facts, mentioned(facts))
-    hopeful = [it for it in suspects(facts, absent, lacking) if it.beside(_peers(it) - lacking).is_stale]
-    own = defined(facts, {name for it in hopeful if not it.is_stale for name in _peers(it)} - lacking)
-    found = [it for it in hopeful if it.is_stale or it.beside(own).is_stale]
-    excused = cleared(facts, found)
-    return [it for it in found if it.absence.symbol.name not in excused]
+def stale_symbols(facts: Facts) -> list[Stale]:
+    repo, absent = facts.repo, absences(facts)
+    found = {it.absence: it for it in _outlived(repo, absent)}
+    plain = [it for it in absent if it not in found and _is_plain(repo, it)]
+    found |= {it: Stale(it, evidence) for it, evidence in former_files(repo, plain).items()}
+    never = {it: Stale(it, evidence) for it, evidence in _placed(facts, plain) if it not in found}
+    # These searches cost more, so they come last.
+    excused = built(facts, {it.symbol.name for it in never})
+    found |= {it: stale for it, stale in never.items() if it.symbol.name not in excused}
+    excused = in_foreign_code(facts, {it.symbol.name for it in found})
+    return [found[it] for it in absent if it in found and it.symbol.name not in excused]
 
 
-def suspects(facts: Facts, absent: Sequence[Absence], lacking: Set[str]) -> list[Suspect]:
-    """Git is not asked about a mention that reads nothing like one of the project's own names."""
-    repo, model = facts.repo, load(WEIGHTS / "mention.tsv")
-    mentions = {it: of_mention(repo, *it[:3]) for it in absent}
-    hoped = {it: of_peers(*it[1:3], peers(*it[1:3]) - lacking) for it in absent}
-    held = pasts(repo, [it for it in absent if model.total(mentions[it] | hoped[it]) >= _WORTH_ASKING])
-    return [
-        Suspect(it, held.get(it), mentions[it], of_absence(repo, it, held.get(it), lacking)) for it in absent
+def _outlived(repo: Repo, absent: Sequence[Absence]) -> Iterator[Stale]:
+    """The line stood while the code had the name. One that the code only used may be a library's."""
+    for absence, past in pasts(repo, absent).items():
+        _, document, symbol, _ = absence
+        if past.is_defined or _is_plain(repo, absence):
+            had = "defined" if past.is_defined else "used"
+            note = f"{had} `{symbol.name}` at {past.commit[:7]}, and no file does now"
+            is_grave = past.is_defined and symbol.form == "span" and not symbol.name.isupper()
+            yield Stale(absence, Evidence(past.path, None, note), is_grave and is_plain(document, symbol))
+
+
+def _is_plain(repo: Repo, absence: Absence) -> bool:
+    return is_plain(absence.document, absence.symbol) and not points_outside(repo, absence.symbol.block)
+
+
+def _placed(facts: Facts, absent: Sequence[Absence]) -> Iterator[tuple[Absence, Evidence]]:
+    """Those that the text places in the code, though history does not show them there."""
+    repo = facts.repo
+    series = {it: series_of(it.document, it.symbol) for it in absent if _is_a_claim(repo, it)}
+    own = defined(facts, {name for names in series.values() if names[_FEWEST_PEERS - 1 :] for name in names})
+    for it in absent:
+        evidence = _imported(repo, it)
+        if it in series:
+            evidence = _buried(repo, it) if it.comment else _beside_a_file(repo, it)
+            peers = [name for name in series[it] if name in own]
+            if not evidence and not it.comment and len(peers) >= max(_FEWEST_PEERS, len(series[it]) / 2):
+                evidence = Evidence(own[peers[0]], None, f"defines `{peers[0]}`, which is listed with it")
+        if evidence:
+            yield it, evidence
+
+
+def _is_a_claim(repo: Repo, absence: Absence) -> bool:
+    """Rules, skills and guides may teach a library, and a recipe names what is yet to be made."""
+    file, document, symbol, _ = absence
+    is_a_guide = file.role == "rule" or (file.role == "import" and file.path.startswith("docs/"))
+    is_alone = symbol.form == "span" and not symbol.owner and not symbol.after.startswith(".")
+    return (
+        file.role in OWN_ROLES
+        and not is_a_guide
+        and is_alone
+        and not is_in_a_recipe(place_of(document, symbol)[0])
+        and "pattern" not in said_of(document, symbol)
+        and not is_a_dependencys(repo, symbol)
+    )
+
+
+def _buried(repo: Repo, absence: Absence) -> Evidence | None:
+    """A comment says that the class is gone. A function or constant there is as often a library's."""
+    name, comment = absence.symbol.name, absence.comment
+    if not comment or name.isupper() or not name[0].isupper():
+        return None
+    line = "".join((repo.text(comment.path) or "").split("\n")[comment.line - 1 : comment.line])
+    is_gone = tells_of_a_removal(line, name)
+    return Evidence(comment.path, comment.line, f"only a comment has `{name}`") if is_gone else None
+
+
+def _beside_a_file(repo: Repo, absence: Absence) -> Evidence | None:
+    file, document, symbol, _ = absence
+    clause, _ = place_of(document, symbol)
+    written = [it.text for each in clause.sentence for it in each.tokens if it.is_code]
+    for path in files_named(repo, symbol.block, file.scope):
+        if any(f"/{path}".endswith(f"/{text}") for text in written):
+            return Evidence(path, None, f"lacks `{symbol.name}`, as all other code does")
+    return None
+
+
+def _imported(repo: Repo, absence: Absence) -> Evidence | None:
+    """A sample takes it from a module of this repository. One word may be any project's module."""
+    file, document, symbol, _ = absence
+    module = module_of(document, symbol)
+    if not module or is_in_a_recipe(place_of(document, symbol)[0]):
+        return None
+    tail = module.lstrip("./")
+    found = [
+        path
+        for ending in _MODULE_ENDINGS
+        for path in repo.by_name.get(basename(tail + ending), ())
+        if path == join(parent(file.path), module + ending)
+        or ("/" in tail and is_within(path, file.scope) and path.endswith(f"/{tail}{ending}"))
     ]
-
-
-def cleared(facts: Facts, found: Sequence[Suspect]) -> set[str]:
-    """The names that a costlier search accounts for."""
-    elsewhere = in_foreign_code(facts, {it.absence.symbol.name for it in found})
-    unproven = {it.absence.symbol.name for it in found if not it.past} - elsewhere
-    elsewhere |= {name for name in unproven if is_a_dependencys(facts.repo, name)}
-    return elsewhere | built(facts, unproven - elsewhere)
-
-
-def _peers(suspect: Suspect) -> set[str]:
-    return peers(suspect.absence.document, suspect.absence.symbol)
+    return Evidence(found[0], None, f"does not export `{symbol.name}`") if len(found) == 1 else None
