@@ -90,7 +90,7 @@ class Stakes:
         if any(map(self._names_a_task, above)):
             return _NAMED_TASK
         is_plain = folder or any(topic_of(self._document, it.title) in OCCASIONS for it in above)
-        if not is_plain or self._roles.section_need(section) >= _DOUBT:
+        if not is_plain or self._declares_rules(section) or self._roles.section_need(section) >= _DOUBT:
             return None
         is_surely_a_task = self._roles.section_chance(section, "task") >= TASK.least["task"]
         return _NAMED_TASK if is_surely_a_task else _PLAIN_OCCASION

@@ -24,7 +24,7 @@ from ctxaudit.prose.signposts import is_list_of_pointers, topic_of
 from ctxaudit.roles import roles_in
 from ctxaudit.toolchain.tasks.subjects import CHECKS
 
-_LIKELY = 0.4
+_LIKELY = 0.3
 """Text with this chance of being essential always stays behind when its section moves."""
 _NAMING = 25
 """A move must pay for its place in a pointer, and for the reader's attention."""
@@ -36,9 +36,9 @@ _BROKEN_SERIES = 250
 """For parting numbered subsections."""
 _FRAYING, _FRAYING_IN_A_MANUAL, _MANUAL = 120, 15, 3400
 """For a section of conventions or everyday commands, so that the short ones stay together."""
-_REMNANT, _REMNANT_IN_A_MANUAL = 50, 35
+_REMNANT, _REMNANT_IN_A_MANUAL = 50, 20
 """For a section that stays in part."""
-_MOST_AT_STAKE, _RICH = 200, 0.2
+_MOST_AT_STAKE, _MOST_AT_STAKE_IN_A_MANUAL, _RICH = 50, 200, 0.2
 """Only a target moves a section with more essential tokens than this, in number and as a share."""
 _OCCASIONAL = 0.1
 """Many commands are called setting up or building. Below this need, one is a step of some other task."""
@@ -167,7 +167,8 @@ class Scales:
         going = (it for it in sizes if it.line not in staying)
         at_stake = sum(sizes[it] * min(self.roles.need(it), self._stakes.of(it)) for it in going)
         is_worth_a_copy = sum(sizes.values()) - kept >= min(kept, _WORTH_A_COPY)
-        is_rich = at_stake > max(_MOST_AT_STAKE, _RICH * (sum(sizes.values()) - kept))
+        most = _MOST_AT_STAKE_IN_A_MANUAL if self._is_a_manual else _MOST_AT_STAKE
+        is_rich = at_stake > max(most, _RICH * (sum(sizes.values()) - kept))
         if not is_worth_a_copy or (is_rich and tolerance <= 1):
             return None
         remnant, fraying = (
