@@ -1,6 +1,6 @@
 """Audit the labelled repositories, show the findings that a change added or removed, and score them.
 
-It clones what it lacks. The last thing that it prints is the table in docs/accuracy.md.
+It clones what it lacks. With --held-out it prints the table in docs/accuracy.md.
 """
 
 import argparse
@@ -43,7 +43,10 @@ def audits(arguments: argparse.Namespace, folder: str) -> Iterator[tuple[Record,
 def compare_with_snapshot(
     arguments: argparse.Namespace, audited: Sequence[tuple[Record, list[Record]]]
 ) -> None:
-    """A row holds a finding's place and level, and none of the repository's text."""
+    """A row holds a finding's place and level, and none of the repository's text.
+
+    Each repository that the snapshot covers also has a row with only its name.
+    """
     keys = ("rule", "path", "line", "end_line", "severity")
     now = {
         (sheet["repo"], *(str(finding[key]) for key in keys)): finding["message"]
@@ -52,15 +55,20 @@ def compare_with_snapshot(
     }
     stored = {tuple(row.split("\t")) for row in SNAPSHOT.read_text(encoding="utf-8").splitlines()}
     names = {sheet["repo"] for sheet, _ in audited}
-    then = {row for row in stored if row[0] in names and (not arguments.rule or row[1] in arguments.rule)}
+    if not arguments.update or arguments.rule:
+        names = {name for name in names if (name,) in stored}
+        now = {row: message for row, message in now.items() if row[0] in names}
+    then = {row for row in stored if row[0] in names and row[1:]}
+    then = {row for row in then if not arguments.rule or row[1] in arguments.rule}
     if arguments.update:
-        rows = sorted(stored - then | now.keys())
+        rows = sorted(stored - then | now.keys() | {(name,) for name in names})
         SNAPSHOT.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
     else:
         for row in sorted(then ^ now.keys()):
             repo, rule, path, line, _, severity = row
             print(f"{'+' if row in now else '-'} {repo} {rule} {path}:{line} {severity} {now.get(row, '')}")
-    print(f"{len(now.keys() - then)} findings added and {len(then - now.keys())} removed\n")
+    added, removed = len(now.keys() - then), len(then - now.keys())
+    print(f"{added} findings added and {removed} removed in the {len(names)} repositories of the snapshot\n")
 
 
 def count(arguments: argparse.Namespace, audited: Sequence[tuple[Record, list[Record]]]) -> Counts:
@@ -76,25 +84,20 @@ def count(arguments: argparse.Namespace, audited: Sequence[tuple[Record, list[Re
     return counts
 
 
-def table(columns: dict[str, Counts]) -> Iterator[str]:
+def table(counts: Counts) -> Iterator[str]:
     def share(part: int, rest: int) -> str:
         return f"{part / (part + rest):.2f} ({part}/{part + rest})" if part + rest else "-"
 
-    yield "| Check | " + " | ".join(f"{title}: precision | recall" for title in columns) + " |"
-    yield "|---" * (1 + 2 * len(columns)) + "|"
-    present = {rule for counts in columns.values() for rule in counts}
-    for rule in filter(present.__contains__, dict.fromkeys((*FIRST_RULES, POOLED, *sorted(present)))):
-        cells = (
-            f"{share(n['right'], n['wrong'])} | {share(n['found'], n['missed'])}"
-            for n in (counts[rule] for counts in columns.values())
-        )
-        yield f"| {f'**{rule}**' if rule == POOLED else f'`{rule}`'} | {' | '.join(cells)} |"
+    yield "| Check | Precision | Recall |\n|---|---|---|"
+    for rule in filter(counts.__contains__, dict.fromkeys((*FIRST_RULES, POOLED, *sorted(counts)))):
+        n, name = counts[rule], f"**{rule}**" if rule == POOLED else f"`{rule}`"
+        yield f"| {name} | {share(n['right'], n['wrong'])} | {share(n['found'], n['missed'])} |"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
-    parser.add_argument("--held-out", action="store_true", help="also score what nothing was tuned on")
+    parser.add_argument("--held-out", action="store_true", help="score what nothing was tuned on instead")
     parser.add_argument("--rule", action="append", default=[], help="run only this check")
     parser.add_argument("--repo", default="", help="only repositories whose name holds this")
     parser.add_argument("--update", action="store_true", help="accept the findings as the new snapshot")
@@ -102,13 +105,12 @@ def main() -> int:
     parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
     arguments = parser.parse_args()
 
-    tuning = list(audits(arguments, TUNING))
-    compare_with_snapshot(arguments, tuning)
-    sets = {"unseen": list(audits(arguments, HELD_OUT))} if arguments.held_out else {}
-    sets["tuned on"] = tuning
-    columns = {f"{len(audited)} {title}": count(arguments, audited) for title, audited in sets.items()}
-    print(*table(columns), sep="\n")
-    return 0 if all(sets.values()) else 1
+    audited = list(audits(arguments, HELD_OUT if arguments.held_out else TUNING))
+    if not arguments.held_out:
+        compare_with_snapshot(arguments, audited)
+    counts = count(arguments, audited)
+    print(f"{len(audited)} repositories\n", *table(counts), sep="\n")
+    return 0 if audited else 1
 
 
 if __name__ == "__main__":
