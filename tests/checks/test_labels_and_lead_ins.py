@@ -32,3 +32,18 @@ def test_an_unknown_runner_of_a_script_gives_its_subject(tmp_path, script, count
     files = {"AGENTS.md": f"```sh\nvp run {script}\n```\n", "package.json": manifest, "src/a.test.ts": ""}
     found = findings_of("missing-command", tmp_path, files)
     assert [finding.subject for finding in found].count("test") == count
+
+
+STRICT = {"tsconfig.json": '{"compilerOptions": {"strict": true}}', "src/a.ts": ""}
+
+
+@pytest.mark.parametrize(("rule", "count"), [("never use `any`", 0), ("keep it on", 1)])
+def test_a_label_only_names_the_rule_after_it(tmp_path, rule, count):
+    files = STRICT | {"AGENTS.md": f"## Code style\n\n- **Strict TypeScript:** {rule}\n"}
+    assert len(findings_of("linter-duplicate", tmp_path, files)) == count
+
+
+def test_the_setting_nearest_to_the_root_is_the_evidence(tmp_path):
+    files = STRICT | {f"apps/a/{path}": text for path, text in STRICT.items()}
+    (finding,) = findings_of("linter-duplicate", tmp_path, files | {"AGENTS.md": "Use strict TypeScript.\n"})
+    assert finding.evidence[0].path == "tsconfig.json"

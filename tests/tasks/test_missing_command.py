@@ -386,3 +386,8 @@ def test_a_folder_with_a_sliver_of_the_code_needs_only_its_tests(tmp_path):
     files = {f"core/{n}.js": "" for n in range(20)} | {"widget/a.js": ""}
     files["widget/package.json"] = package(test="jest", lint="eslint .")
     assert list(missing(tmp_path, files)) == ["test"]
+
+
+@pytest.mark.parametrize(("script", "is_missing"), [("site/manage.py", False), ("site/other.py", True)])
+def test_a_script_in_a_subfolder_gives_its_command(tmp_path, script, is_missing):
+    assert ("test" in missing(tmp_path, WEB | {script: ""}, "Run `python manage.py test`.\n")) == is_missing

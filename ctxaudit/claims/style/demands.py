@@ -69,6 +69,9 @@ def rules_in(
     demands = _settled(
         _demand(around, phrase, topic, accepted) for phrase in accepted for topic in phrase.topics
     )
+    if block.bold and block.text.partition(":")[0] == block.bold.removesuffix(":"):
+        # In "Strict typing: no `any`", the label only names the rule that follows it.
+        demands = [demand for demand in demands if demand.text not in block.bold] or demands
     is_bare = says_no_more(around, accepted)
     if may_paraphrase and not is_bare and all(phrase.topic in CITATIONS for phrase in around.phrases):
         demands += _possible_rule_names(around)

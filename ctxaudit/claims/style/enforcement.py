@@ -191,5 +191,7 @@ def _contradicts(demand: Demand, setting: Setting) -> bool:
     return True
 
 
-def _weakness(setting: Setting) -> tuple[bool, bool, int]:
-    return setting.strength == "partly", setting.origin.is_default, _STRENGTH.index(setting.strength)
+def _weakness(setting: Setting) -> tuple[bool, bool, int, int]:
+    """Of equal settings, the one nearest to the root is the best evidence."""
+    strength, origin = setting.strength, setting.origin
+    return strength == "partly", origin.is_default, _STRENGTH.index(strength), origin.path.count("/")
