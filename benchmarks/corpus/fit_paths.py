@@ -19,10 +19,9 @@ from repositories import CORPUS, Record, add_options, checkout, sheets
 
 from ctxaudit.base.linear import BIAS, Model
 from ctxaudit.claims.paths import suspects
-from ctxaudit.claims.paths.evidence import AGAINST, FOR, WEIGHTS, signs_in_wording
+from ctxaudit.claims.paths.evidence import AGAINST, CITED, FOR, LEAST_CHANCE, LONG_HISTORY, WEIGHTS
 from ctxaudit.claims.paths.placing import has_another_reading
 from ctxaudit.claims.paths.suspect import Suspect
-from ctxaudit.claims.paths.wording import is_asserted
 from ctxaudit.config import load_config
 from ctxaudit.facts import Facts
 from ctxaudit.repo.worktree import WorkTree
@@ -48,10 +47,9 @@ class Case(NamedTuple):
     line: int
     signs: list[str]
     verdict: str
-    is_sure: bool
-    """Whether it is reported without the model."""
-    needs_history: bool
-    least_chance: float
+    outcome: bool | None
+    """Whether it is reported, where history or syntax decides that without the model."""
+    is_weighed_without_history: bool
 
 
 def cases_in(facts: Facts, sheet: Record, further: dict[tuple[str, int], str]) -> Iterator[Case]:
@@ -70,21 +68,14 @@ def cases_in(facts: Facts, sheet: Record, further: dict[tuple[str, int], str]) -
 
 
 def _case(suspect: Suspect, source: str, verdict: str) -> Case | None:
-    view, absent = suspect.view, suspect.absent
-    if not suspect.is_asserted() or suspect.is_untracked():
+    view, absent, is_held = suspect.view, suspect.absent, suspect.weight != "unknown"
+    is_claimed = not has_another_reading(view, absent) and suspect.is_asserted()
+    if not (is_held or is_claimed) or suspect.is_untracked():
         return None
-    signs = [*suspect.signs(), *signs_in_wording(view, absent.mention)]
-    needs_history = has_another_reading(view, absent) or not is_asserted(view, absent, suspect.others)
-    return Case(
-        source,
-        view.file.path,
-        absent.mention.line,
-        signs,
-        verdict,
-        suspect.is_sure,
-        needs_history,
-        suspect.least_chance,
-    )
+    signs = [*suspect.signs(), *[CITED] * suspect.is_cited()]
+    outcome = True if is_held or suspect.is_sure else False if suspect.is_unfounded() else None
+    is_weighed = is_claimed and not suspect.is_sure
+    return Case(source, view.file.path, absent.mention.line, signs, verdict, outcome, is_weighed)
 
 
 def written_examples() -> Iterator[Example]:
@@ -114,10 +105,10 @@ def examples(cases: Sequence[Case]) -> Iterator[Example]:
         if case.verdict != "no":
             # The label does not say which of the line's paths it means.
             weight /= on_line[case[:3]] * (2 if case.verdict == "maybe" else 1)
-        target, shallow = TARGETS[case.verdict], [sign for sign in case.signs if "history" not in sign]
-        if not case.is_sure:
+        target, shallow = TARGETS[case.verdict], [sign for sign in case.signs if sign != LONG_HISTORY]
+        if case.outcome is None:
             yield Example(dict.fromkeys(case.signs, 1), target, weight, case.source)
-        if shallow != case.signs and not case.needs_history:
+        if case.is_weighed_without_history and (case.outcome or shallow != case.signs):
             yield Example(dict.fromkeys(shallow, 1), target, weight * WITHOUT_HISTORY, case.source)
 
 
@@ -144,14 +135,15 @@ def _side(sign: str) -> str:
     return next(filter(sign.startswith, DIRECTIONS), "")
 
 
-def score(left_out: Sequence[Model], cases: Sequence[Case], verbose: bool) -> None:
+def score(left_out: Sequence[Model], cases: Sequence[Case], read: Sequence[Record], verbose: bool) -> None:
     findings, counts = defaultdict(list), Counter[str]()
     for case in cases:
         model = left_out[fold_of(case.source) or 0]
-        if case.is_sure or model.chance(model.total(dict.fromkeys(case.signs, 1))) >= case.least_chance:
+        is_likely = model.chance(model.total(dict.fromkeys(case.signs, 1))) >= LEAST_CHANCE
+        if is_likely if case.outcome is None else case.outcome:
             place = {"path": case.path, "line": case.line}
             findings[case.source].append({"rule": RULE, "severity": "", "message": "", **place})
-    for sheet in (sheet for sheet in sheets() if RULE in sheet["rules"]):
+    for sheet in (sheet for sheet in read if RULE in sheet["rules"]):
         for outcome, where in judge(sheet, findings[sheet["repo"]], RULE):
             counts[outcome] += 1
             if verbose and outcome in ("wrong", "missed"):
@@ -171,12 +163,6 @@ def further_labels() -> dict[str, dict[tuple[str, int], str]]:
     return found
 
 
-def fit_and_score(cases: Sequence[Case], verbose: bool) -> None:
-    found = [*examples(cases), *written_examples()]
-    save(fit(found), WEIGHTS)
-    score(by_fold(found, fit), cases, verbose)
-
-
 def _facts(tree: Path) -> Facts:
     repo = WorkTree(tree)
     return Facts(repo, load_config(repo))
@@ -187,11 +173,14 @@ def main() -> None:
     add_options(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
     arguments = parser.parse_args()
-    further, cases = further_labels(), []
+    further, cases, read = further_labels(), [], []
     for sheet in sheets():
         if tree := checkout(sheet, arguments.source, arguments.trees):
             cases += cases_in(_facts(tree), sheet, further[sheet["repo"]])
-    fit_and_score(cases, arguments.verbose)
+            read.append(sheet)
+    found = [*examples(cases), *written_examples()]
+    save(fit(found), WEIGHTS)
+    score(by_fold(found, fit), cases, read, arguments.verbose)
 
 
 if __name__ == "__main__":

@@ -240,3 +240,54 @@ def test_a_block_that_a_tool_writes_is_not_held_to_the_usual_layout(tmp_path):
     assert findings_of("stale-path", tmp_path / "own", files)
     files["AGENTS.md"] = f"<!-- BEGIN:shop-rules -->\n{files['AGENTS.md']}\n<!-- END:shop-rules -->\n"
     assert not findings_of("stale-path", tmp_path / "written", files)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "count"),
+    [
+        ("AGENTS.md", "- `src/shop/credit.ts`: credits", 1),
+        ("AGENTS.md", "See `apps/till/credit.ts`.", 0),
+        (".claude/skills/pay/SKILL.md", "- `src/shop/credit.ts`: credits", 0),
+        (".claude/skills/pay/SKILL.md", "For credits, see `src/shop/credit.ts`.", 1),
+    ],
+)
+def test_what_a_long_history_never_held_needs_a_real_folder(tmp_path, path, text, count):
+    files = FILES | {path: f"The entry is `src/index.ts`, and rates are in `src/shop/tax.ts`.\n\n{text}\n"}
+    commit(tmp_path, files)
+    assert len(findings_of("stale-path", tmp_path, {})) == 1
+    for _ in range(10):
+        commit(tmp_path)
+    assert len(findings_of("stale-path", tmp_path, {})) == count
+
+
+def test_a_folder_that_was_empty_when_the_line_was_written_is_no_error(tmp_path):
+    text = "Tickets under way are in `docs/started/`."
+    commit(tmp_path, FILES | {"AGENTS.md": text + "\n"})
+    commit(tmp_path, {"docs/started/vat.md": CODE})
+    _, (finding,) = after(tmp_path, text, "mv", "docs/started", "docs/done")
+    assert finding.severity == "warning" and not finding.replacement
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<parts>\n<entry>src/shop/{}.ts</entry>\n</parts>",
+        "```sh\nnpx tsc --project=src/shop/{}.ts\n```",
+        "```sh\ncp src/shop/{}.ts src/shop/draft.ts\n```",
+    ],
+)
+@pytest.mark.parametrize(("name", "expected"), [("refund", ["error"]), ("credit", [])])
+def test_an_element_or_an_argument_counts_once_git_held_it(tmp_path, text, name, expected):
+    assert levels(tmp_path, text.format(name)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!--\n<entry>src/shop/refund.ts</entry>\n-->",
+        "```sh\nnpx tsc --out=src/shop/refund.ts\n```",
+        "```sh\ncp src/index.ts src/shop/refund.ts\n```",
+    ],
+)
+def test_a_comment_or_a_destination_claims_nothing(tmp_path, text):
+    assert levels(tmp_path, text) == []

@@ -74,8 +74,8 @@ def _was_runnable_at(repo: Repo, call: Call, absent: Absent, commit: str) -> boo
 
 def _defines(repo: Repo, call: Call, path: str, name: str, text: str) -> bool:
     """Whether the call would run its task if the file had this text."""
-    # With the name first, the search skips to it.
-    is_named = re.search(rf"{re.escape(name)}(?<![\w:-].{{{len(name)}}})(?![\w-])", text)
+    # With the name first, the search skips to it. After a slash it names a script that some task runs.
+    is_named = re.search(rf"{re.escape(name)}(?<![\w:/-].{{{len(name)}}})(?![\w-])", text)
     return bool(is_named and _task(_with_text(repo, path, text), call, name))
 
 

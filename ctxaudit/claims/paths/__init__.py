@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.claims.paths.mentions import all_mentions
 from ctxaudit.claims.paths.past import former_places, weigh
-from ctxaudit.claims.paths.placing import Absent, absence, has_another_reading
+from ctxaudit.claims.paths.placing import Absent, absence
 from ctxaudit.claims.paths.suspect import Suspect
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.claims.proof import read_earlier_lines
@@ -56,19 +56,17 @@ def suspects(repo: Repo, documents: Iterable[tuple[ContextFile, Document]]) -> I
         repo, ((view.file.path, removal_of[one].before) for view in views for one in held[view])
     )
     for view in views:
-        weights = {one: weigh(view, one, removal_of[one]) for one in held[view]}
-        has_drifted = "proof" in weights.values()
         for one in absent[view]:
-            weight = weights.get(one, "unknown")
-            if weight in ("proof", "hint") or (weight == "unknown" and _is_meant_here(view, one)):
-                yield Suspect(view, one, absent[view], removal_of.get(one), weight, has_drifted)
+            removal = removal_of.get(one)
+            weight = weigh(view, one, removal) if removal else "unknown"
+            if weight != "harmless" and (weight == "proof" or not _is_boilerplate(view, one.mention)):
+                yield Suspect(view, one, absent[view], removal, weight)
 
 
-def _is_meant_here(view: Viewpoint, absent: Absent) -> bool:
+def _is_boilerplate(view: Viewpoint, mention: PathMention) -> bool:
     """A block that a tool writes into many projects tells of their usual layout, and not of this one's."""
-    line = absent.mention.line
-    is_boilerplate = any(start <= line <= end for start, end in generated_blocks(view.document))
-    return (absent.mention.form == "link" or not is_boilerplate) and not has_another_reading(view, absent)
+    blocks = generated_blocks(view.document)
+    return mention.form != "link" and any(start <= mention.line <= end for start, end in blocks)
 
 
 def _absent_in(view: Viewpoint) -> Iterator[Absent]:

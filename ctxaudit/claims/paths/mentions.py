@@ -26,12 +26,13 @@ _READERS = re.compile(
     r"cd|pytest|mypy|pyright|black|flake8|pylint|eslint|prettier|jest|vitest|rspec|phpunit"
     r"|ruff (?:check|format)|go (?:test|vet)|dotnet (?:test|build)"
 )
-_WRITERS = ("mkdir", "touch", "cp", "mv", "rm", "ln", "tee", "git", "echo")
+_WRITERS = ("mkdir", "touch", "mv", "rm", "ln", "tee", "git", "echo")
 _OUTPUT_OPTIONS = ("-o", "--out", "--output", "--out-dir", "--outdir")
 _MADE = (
     r"(?m)(?:mkdir(?: -p)?|touch|tee|[ \d]>>?|-o|--out[\w-]{0,12}|(?:cp|mv|clone) \S{1,250}"
     r"|^(?:#|//)(?= \S+$))[ =][\"']?(?:\./)?([\w./-]+)"
 )
+_ELEMENT_TEXT = r">([\w./-]{3,250})</"
 _SWITCHES = ("-v", "-vv", "-q", "-x", "-s", "-race", "--check", "--fix", "--write")
 
 
@@ -40,6 +41,9 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
     for block in view.document.blocks:
         if in_code and block.end_line > block.line and (entries := list(_tree_entries(view, block))):
             yield from entries
+            continue
+        if block.kind == "html":
+            yield from _element_texts(block) if in_code else ()
             continue
         named = paths_in(view.document, block)
         if block.kind != "code" and not block.spans and not named:
@@ -53,6 +57,13 @@ def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
         for mention in named:
             if mention.is_closed or _may_be_a_path(view, mention):
                 yield mention
+
+
+def _element_texts(block: Block) -> Iterator[PathMention]:
+    """As in `<entry>src/main.ts</entry>`. Like an argument, it counts only if git once held it."""
+    for found in re.finditer(_ELEMENT_TEXT, block.text) if "<!--" not in block.text else ():
+        if "/" in found[1] and (parts := parts_of(found[1])):
+            yield PathMention(found[1], *parts, "argument", block, found.span(1))
 
 
 def _not_run(
@@ -96,7 +107,9 @@ def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:
         return
     call = launched(Call(command.command.words, ""))
     words = (call.program, *call.words[1:])
-    if call.program in _WRITERS or first_absent(view.repo, call):
+    if call.program == "cp":
+        words = words[:-1]
+    elif call.program in _WRITERS or first_absent(view.repo, call):
         return
     is_read = _READERS.fullmatch(words[0]) or _READERS.fullmatch(" ".join(words[:2]))
     span = (
@@ -105,6 +118,8 @@ def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:
         else _at(view.document, command.block, command.line)
     )
     for last, word in pairwise(words):
+        if word.startswith("--") and "=" in word:
+            last, _, word = word.partition("=")
         is_value = last.startswith("-") and "=" not in last and last not in _SWITCHES
         written = word.partition("::")[0]
         if last not in _OUTPUT_OPTIONS and (parts := parts_of(written)):

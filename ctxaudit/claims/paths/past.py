@@ -99,16 +99,16 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     is_unsure = absent.is_real_elsewhere or (is_lone and mention.form in ("bare", "input", "argument"))
     if written_before(repo, document, mention.line, removal):
         if status == "present" and (is_exact or not is_named_like_output(repo, mention.path)):
-            return (
-                "proof" if is_identified and not (is_unsure or (is_lone and is_in_doubt(*place))) else "hint"
-            )
+            if is_unsure or not is_identified or (is_lone and is_in_doubt(*place)):
+                return "hint"
+            # Git keeps no empty folder, so a text may well describe one that only at times has files.
+            is_a_folder = mention.is_folder and not mention.glob
+            return "proof" if not is_a_folder or _was_real_when_written(view, mention, removal) else "hint"
         # What the text has its reader make may have been made and removed since.
         is_specific = is_exact and (is_source or not is_lone) and not is_unsure
         may_be_meant = is_specific or (status != "planned" and is_in_a_real_series(repo, document, mention))
-        first = commit_that_wrote(repo, document, mention.line) if may_be_meant else None
-        if first and history.had(repo, first, removal.path):
-            is_plain = status == "example" or (status == "planned" and mention.is_folder)
-            return "proof" if is_specific and is_plain else "hint"
+        if may_be_meant and _was_real_when_written(view, mention, removal):
+            return "proof" if is_specific and status == "example" else "hint"
     elif (
         is_named_like_output(repo, mention.path)
         or leads_to_another(mention)
@@ -116,12 +116,17 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     ):
         return "harmless"
     elif is_exact and "/" in mention.written and status in ("present", "example"):
-        if status == "present" and view.is_standing and tells_of_no_absence(*place):
+        if status == "present" and view.is_standing and not is_lone and tells_of_no_absence(*place):
             return "proof" if named_before(repo, document, mention.written, removal) else "hint"
         return "unknown" if hints_at_a_removal(*place) else "hint"
     elif is_source and status == "present" and not is_a_note(mention.path) and mention.form != "bare":
         return "unknown" if place[0].force == "ban" or is_in_doubt(*place) else "hint"
     return "unknown"
+
+
+def _was_real_when_written(view: Viewpoint, mention: PathMention, removal: history.Removal) -> bool:
+    first = commit_that_wrote(view.repo, view.document, mention.line)
+    return bool(first and history.had(view.repo, first, removal.path))
 
 
 def _may_be_absent(view: Viewpoint, mention: PathMention) -> bool:

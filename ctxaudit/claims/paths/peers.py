@@ -39,17 +39,11 @@ class Peers(NamedTuple):
         return best if self.holders[best] >= max(2, self.size * 2 / 3) else None
 
 
-class Tally(NamedTuple):
-    real: int
-    unreal: int
-
-
 @fact
-def tally(view: Viewpoint, section: Section) -> Tally:
-    """Of a section's first paths."""
+def has_a_real_path(view: Viewpoint, section: Section) -> bool:
+    """Among a section's first paths."""
     named = (one for block in section.blocks for one in paths_in(view.document, block) if one.is_closed)
-    found = list(map(view.finds, islice(named, NEARBY)))
-    return Tally(sum(found), len(found) - sum(found))
+    return any(map(view.finds, islice(named, NEARBY)))
 
 
 def is_entry(mention: PathMention) -> bool:

@@ -63,7 +63,7 @@ def absence(view: Viewpoint, mention: PathMention) -> Absent | None:
         return Absent(mention, completed, "alias" if lookup.has_root_alias(view.repo) else "none")
     if mention.form == "tree":
         return _drawn(view, mention)
-    if (place := view.rooted_place(mention)) is not None:
+    if place := view.rooted_place(mention) or lookup.in_a_short_named_package(view.repo, mention.path):
         return Absent(mention, place, "rooted")
     if (folder := listed_in(view, mention)) is not None:
         return Absent(mention, join(folder, mention.path), "listed")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ctxaudit.claims.paths.mentions import is_made_by_a_command, place_of, status_of
-from ctxaudit.claims.paths.peers import neighbours_of, tally
+from ctxaudit.claims.paths.peers import has_a_real_path, neighbours_of
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, paths_in, stands_for_any
@@ -36,7 +36,7 @@ def is_asserted(view: Viewpoint, absent: Absent, others: Sequence[Absent]) -> bo
     elif status == "example":
         is_said = _is_only_called_an_example(view, absent, clause)
     else:
-        is_said = _is_a_home_for_code(view, mention) and tally(view, mention.block.section).real > 0
+        is_said = _is_a_home_for_code(view, mention) and has_a_real_path(view, mention.block.section)
     if not is_said:
         return False
     if is_one_of_its_spellings(document, mention):

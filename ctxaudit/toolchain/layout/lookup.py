@@ -88,12 +88,12 @@ def package_for(repo: Repo, path: str) -> str | None:
     return parent(packages[0]) if len(packages) == 1 else None
 
 
-def is_in_a_short_named_package(repo: Repo, path: str) -> bool:
-    """`macros/src/a.rs` for one in `shop-macros/src`, which does not have it."""
+def in_a_short_named_package(repo: Repo, path: str) -> str | None:
+    """`shop-macros/src/a.rs` for `macros/src/a.rs`, if the folder is real and does not have it."""
     folder, name = parent(path), basename(path)
     alike = repo.folders_by_name.get(basename(folder), ()) if "/" in folder else ()
-    holders = [real for real in alike if real.endswith((f"-{folder}", f"_{folder}"))]
-    return bool(holders) and not any(repo.exists(join(real, name)) for real in holders)
+    places = [join(real, name) for real in alike if real.endswith((f"-{folder}", f"_{folder}"))]
+    return None if any(map(repo.exists, places)) else min(places, default=None)
 
 
 def is_compiled_name(repo: Repo, path: str) -> bool:
