@@ -37,7 +37,7 @@ def decide(chooser: Chooser, findings: Sequence[Finding]) -> Decisions:
     cuts = [
         cut for path, it in proposals.items() for cut in cuts_in(chooser.facts.repo, chooser.scales(path), it)
     ]
-    return Decisions(selections, cuts, list(_additions(wanted)))
+    return Decisions(selections, cuts, list(_additions(chooser, wanted)))
 
 
 def _proposals(
@@ -98,8 +98,17 @@ def _unreported(chooser: Chooser, selections: Mapping[str, Selection]) -> Iterat
                 yield path, proposal
 
 
-def _additions(findings: Sequence[Finding]) -> Iterator[Addition]:
+def _additions(chooser: Chooser, findings: Sequence[Finding]) -> Iterator[Addition]:
     missing = [it for it in findings if it.rule == ADDING_RULE and it.severity == "warning"]
     for finding in sorted(missing, key=lambda finding: SUBJECTS.index(finding.subject)):
         if finding.addition:
-            yield Addition(finding.path, finding.addition, finding.message, estimate(f"{finding.addition}\n"))
+            tokens = estimate(f"{finding.addition}\n")
+            for path in _with_its_copies(chooser, finding.path):
+                yield Addition(path, finding.addition, finding.message, tokens)
+
+
+def _with_its_copies(chooser: Chooser, path: str) -> list[str]:
+    """A file that one agent reads in place of this one stays the same as it."""
+    repo = chooser.facts.repo
+    copies = (it for it in chooser.editable_at_start if repo.text(it) == repo.text(path))
+    return list(dict.fromkeys((path, *copies)))

@@ -47,3 +47,20 @@ def test_the_setting_nearest_to_the_root_is_the_evidence(tmp_path):
     files = STRICT | {f"apps/a/{path}": text for path, text in STRICT.items()}
     (finding,) = findings_of("linter-duplicate", tmp_path, files | {"AGENTS.md": "Use strict TypeScript.\n"})
     assert finding.evidence[0].path == "tsconfig.json"
+
+
+RUFF = {"ruff.toml": "", "src/a.py": ""}
+SKILL = "---\nname: split\ndescription: Use when splitting a module of src/.\n---\n\nEdit `src/a.py`.\n\n"
+
+
+@pytest.mark.parametrize(("text", "count"), [("## Steps\n\n1.", 0), ("## Code style\n\n-", 1)])
+def test_a_step_of_a_skill_is_no_rule_of_style(tmp_path, text, count):
+    files = RUFF | {".claude/skills/split/SKILL.md": f"{SKILL}{text} Remove unused imports.\n"}
+    assert len(findings_of("linter-duplicate", tmp_path, files)) == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("Documentation style", 0), ("Shop", 1)])
+def test_a_guide_to_writing_is_not_about_code(tmp_path, title, count):
+    text = f"# {title}\n\n## Style\n\n- No semicolons\n"
+    files = {"AGENTS.md": text, ".prettierrc": '{"semi": false}', "src/a.ts": ""}
+    assert len(findings_of("linter-duplicate", tmp_path, files)) == count

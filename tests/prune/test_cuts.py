@@ -186,3 +186,10 @@ def test_a_command_without_backticks_is_never_cut_as_general_advice(tmp_path, li
     scales = Chooser(Facts(repo, Config())).scales("AGENTS.md")
     (cut,) = cuts_in(repo, scales, [Proposal({3, 4}, "generic-advice", "it fits any repository")])
     assert cut.lines[-1][-1] == (3 if stays else 4)
+
+
+def test_a_missing_command_is_added_to_both_of_two_equal_files(tmp_path):
+    files = {"AGENTS.md": RULES, "CLAUDE.md": RULES, "web/package.json": '{"scripts": {"test": "vitest"}}'}
+    pruned = Pruned(tmp_path, files, Config(select=("missing-command",)))
+    assert "cd web && npm test" in pruned["AGENTS.md"]
+    assert pruned["CLAUDE.md"] == pruned["AGENTS.md"]

@@ -42,7 +42,7 @@ def judged_rules(facts: Facts) -> Sequence[JudgedRule]:
             file.role != "document" and describes_this_repository(facts.repo, file)
         ):
             reach = reach_of(file, document)
-            for rule in _rules_in(facts.repo, reach, document):
+            for rule in _rules_in(facts.repo, reach, document, file.role not in STANDING_ROLES):
                 found.append(JudgedRule(file, document, reach, rule, _outcomes(facts.repo, reach, rule)))
     return found
 
@@ -54,7 +54,7 @@ def reach_of(file: ContextFile, document: Document) -> Reach:
     return Reach(file.scope, tuple(glob for key in _GLOB_KEYS for glob in loose_globs(document, key)))
 
 
-def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRule]:
+def _rules_in(repo: Repo, reach: Reach, document: Document, is_a_workflow: bool) -> Iterator[StyleRule]:
     """Only blocks with the words of a topic or a name that the tools know are read.
 
     Under a heading on style or beside a folder's name any topic will do: that folder may have other tools.
@@ -77,6 +77,9 @@ def _rules_in(repo: Repo, reach: Reach, document: Document) -> Iterator[StyleRul
         found: Sequence[StyleRule] = ()
         if (may_cite or label or is_worded) and not is_list_of_pointers(block.section.title):
             found = rules_in(document, block, may_cite=may_cite, label=label)
+        if is_a_workflow and not is_on_style and (block.ordered or block.kind == "paragraph"):
+            # In a skill, "remove the unused imports" is a step of its task, and no rule of style.
+            found = [rule for rule in found if any(demand.topic in CITATIONS for demand in rule.demands)]
         if found and _only_credits_a_list(block, found):
             lead_ins[block] = found[0].demands
         elif lead_ins and block.kind == "item" and (lent := _lent(document, block, lead_ins)):

@@ -80,7 +80,12 @@ class Surroundings:
     def is_under_other_text(self) -> bool:
         """Whether it stands under a label about commits, documents, data or the like."""
         nearest = (*self.above[:1], _title(self.document, self.block.section) if self.above else ())
-        return any(map(heads_other_text, nearest)) or any(says(each, "commits label") for each in self.above)
+        titles = (_title(self.document, each) for each in self.block.section.lineage())
+        return (
+            any(map(heads_other_text, nearest))
+            or any(says(each, "commits label") for each in self.above)
+            or any(says(each, "writing label") for each in titles)
+        )
 
     @lazy
     def names_a_tool(self) -> bool:
