@@ -35,16 +35,7 @@ _RELEASE = re.compile(
     r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: is)?[ :|`]+v?", re.IGNORECASE
 )
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
-_ENTRY = re.compile(
-    r"(?:^|[,+|:/] | and )`?((?:@[\w-]++/)?[A-Za-z][\w-]++(?:\.[A-Za-z]\w*+)*+)`?"
-    r"(?= [-—–(+|/]| v?\d|[,:]|\.?$| and | for )",
-    re.ASCII,
-)
-_PACKAGE = re.compile(
-    r"@(?<![\w/]@)[a-z][\w-]++/[a-z][\w-]++(?![/*]|\.\w)"
-    r"|ses (?<=\b[Uu]ses )((?:[A-Z][a-z]++){2})(?= for |\.\s| \(|$)",
-    re.ASCII,
-)
+_PACKAGE = re.compile(r"@(?<![\w/]@)[a-z][\w-]++/[a-z][\w-]++(?![/*]|\.\w)", re.ASCII)
 _QUALIFIES = re.compile(r"[`+]*(?:['’-]\w| (?!(?:and|or|with|for|to|is|on|in|app|project|monorepo)\b)[a-z])")
 _AFTER_A_VERSION = re.compile(r"(?:(?<=\d)|(?<=\d\+)|(?<=\.x))`? ([A-Za-z]{4,}|API)\b")
 # After a version, these go on with the sentence, or name the project or a part of it.
@@ -116,11 +107,10 @@ def is_own_release(named: Named, number: str) -> bool:
 
 
 def packages_in(document: Document) -> Iterator[Named]:
-    """What is written as only a package is, or is spoken of as a library: "@acme/ui", "uses KotlinPoet"."""
-    for block in (it for it in document.blocks if "@" in it.text or "ses " in it.text):
+    """What is written as only a package is: "@acme/ui"."""
+    for block in (it for it in document.blocks if "@" in it.text):
         for start, end in stretches(block):
-            for found in _PACKAGE.finditer(block.text, start, end):
-                yield Named(found[found.lastindex or 0], block, *found.span(found.lastindex or 0))
+            yield from (Named(it[0], block, *it.span()) for it in _PACKAGE.finditer(block.text, start, end))
 
 
 def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:
@@ -141,28 +131,9 @@ def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:
                     yield Named(found[0], block, *found.span())
 
 
-def stack_entries(document: Document) -> Iterator[list[Named]]:
-    """Each series of names, and the names that head a section's items, where the stack is listed."""
-    for section in document.sections if _may_list_the_stack(document) else ():
-        is_whole = _lists_the_stack(document, section)
-        blocks = [it for it in section.blocks if it.kind != "code" and (is_whole or _is_labelled(it))]
-        series = [
-            [Named(it[1], block, *it.span(1)) for it in _ENTRY.finditer(block.text)] for block in blocks
-        ]
-        yield from (each for each in series if each[1:])
-        yield [each[0] for each in series if each and each[0].start < 2]
-
-
 def is_in_a_stack_list(document: Document, block: Block) -> bool:
     """Whether it stands under a heading or label such as "Dependencies"."""
     return _lists_the_stack(document, block.section) or _is_labelled(block)
-
-
-def _may_list_the_stack(document: Document) -> bool:
-    """One look at all of its headings and labels."""
-    labels = (block.bold for block in document.blocks if block.bold and block.text.count(",") > 1)
-    tags = possible_tags(" ".join((*(it.title for it in document.sections), *labels)).replace("`", ""))
-    return tags is None or bool(rules("stack-labels").possible_in(tags))
 
 
 def _is_labelled(block: Block) -> bool:
@@ -232,6 +203,16 @@ def _is_a_modifier(named: Named) -> bool:
     after = _AFTER_A_VERSION.match(named.block.text, named.end)
     is_possessive = named.block.text.startswith(("'s", "’s"), named.end)
     return is_possessive or bool(after and after[1].lower() not in _NOT_MODIFIED)
+
+
+def is_in_brackets(named: Named) -> bool:
+    before = named.block.text[max(0, named.start - _REACH) : named.start]
+    return before.rfind("(") > before.rfind(")")
+
+
+def is_inside_code(named: Named) -> bool:
+    """As in `#available(iOS 13, *)`."""
+    return any(it.start + 1 < named.start < it.end for it in named.block.spans)
 
 
 def said_of(document: Document, named: Named) -> set[str]:

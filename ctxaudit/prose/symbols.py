@@ -12,7 +12,7 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import Clause, clause_at, read
-from ctxaudit.prose.status import is_in_doubt, presented_as, views_of
+from ctxaudit.prose.status import is_in_a_recipe, is_in_doubt, presented_as, views_of
 from ctxaudit.repo.file_names import is_file_name
 
 Form = Literal["span", "expression", "bare", "sample", "command", "drawing", "data"]
@@ -120,6 +120,14 @@ def is_plain(document: Document, symbol: Symbol) -> bool:
     clause, span = place_of(document, symbol)
     is_doubted = is_in_doubt(clause, span) or clause.has("negation") or "foreign" in said_of(document, symbol)
     return presented_as(clause, span) == "present" and not is_doubted
+
+
+def is_taken_for_granted(document: Document, symbol: Symbol) -> bool:
+    """A recipe, a naming rule and most orders may name what is yet to be made."""
+    clause, said = place_of(document, symbol)[0], said_of(document, symbol)
+    return (
+        not is_in_a_recipe(clause) and "pattern" not in said and (clause.force != "order" or "used" in said)
+    )
 
 
 def module_of(document: Document, symbol: Symbol) -> str | None:

@@ -56,6 +56,8 @@ SOUND = [
     "`RefundDesk` was removed.",
     "We will add a `RefundDesk` class.",
     "Create a `RefundDesk` class for this.",
+    "`shop/orders.py` rounds in three places. Extract a `round_cents()` helper.",
+    "Pull `round_cents()` out of `shop/orders.py`.",
     "Do not call `round_cents()`.",
     "Name helpers clearly, e.g. `round_cents()`.",
     "Test names follow the `test_caseDescription` pattern.",
@@ -215,6 +217,15 @@ def test_a_mere_use_in_history_or_a_sample_is_no_error(tmp_path, text, code):
     commit(tmp_path, {"AGENTS.md": text, "a.ts": code})
     commit(tmp_path, {"a.ts": "export {};\n"})
     assert [it.severity for it in audit(tmp_path, Config(select=("stale-symbol",))).findings] == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "text", ["```python\nlog.write_text(report)\n```", "As in `fix: call write_text once`."]
+)
+def test_a_sample_may_use_a_library_that_the_code_has_stopped_using(tmp_path, text):
+    commit(tmp_path, {"AGENTS.md": text, "a.py": "path.write_text(note)\n"})
+    commit(tmp_path, {"a.py": "pass\n"})
+    assert not audit(tmp_path, Config(select=("stale-symbol",))).findings
 
 
 def test_a_line_that_was_edited_since_may_follow_the_name_to_another_project(tmp_path):

@@ -70,12 +70,10 @@ STALE = [
     ("Requires CMake 3.15+.", {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.22)\n"}),
     ("- Node: 22.19.0", npm(engines={"node": "^22.13.0 || ^24.0.0"}) | NVM),
     ("Toasts use `@ionic/toast`.", IONIC),
-    ("The generator uses KotlinPoet for its output.", JVM),
     ("We use Node 20.", NVM),
     ("Use Node.js v20.x for everything.", NVM),
     ("- **Node**: 20", NVM),
     ("Node 20 is required.", NVM),
-    ("The project runs on Node 20.", CI),
     ("Develop on Node 20 (see `.nvmrc`).", NVM),
     ("Make sure you have Node 20 installed.", NVM),
     ("You need Node 18 or later.", WEB),
@@ -134,14 +132,18 @@ STALE = [
     ("Unit tests are written in Jest.", WEB),
     ("Code is formatted by Prettier.", WEB),
     ("Format with Black.", PYTHON),
-    ("Formatting: Black", PYTHON),
-    ("Background jobs run on Celery.", PYTHON),
     ("Routing uses React Router.", npm(dependencies={"@tanstack/react-router": "1"})),
-    ("State lives in Redux.", WEB),
     ("## Stack\n\n- Backend: Ruby on Rails", WEB),
-    ("## Stack\n\n- Web: React, Zod, `left-pad`", WEB),
+    ("## Stack\n\n- Jobs: Celery", PYTHON),
 ]
 SOUND = [
+    ("The project runs on Node 20.", CI),
+    ("Lint with Ruff.", {"requirements.txt": "flask\n"}),
+    ("The server uses Echo v6.", PGX),
+    ("Range over functions (Go 1.23+)", GO),
+    ("Use `#available(iOS 15.0, *)` around old calls.", APPLE),
+    ("- Python 3.9+ syntax-wise, though `python_requires=3.12`", PYTHON),
+    ("Tests use Pest PHP 3.8.", {"composer.json": '{"require": {"php": "^8.3", "pestphp/pest": "^3.8"}}'}),
     ("## Rails 7 Layout", RUBY),
     ("We use the Rails 7 folder layout.", RUBY),
     ("Use React 18 lifecycle methods.", WEB),
@@ -238,6 +240,11 @@ def test_a_nested_file_is_held_against_its_own_package(tmp_path):
     assert (finding.evidence[0].path, finding.evidence[0].line) == ("apps/shop/package.json", 3)
 
 
+@pytest.mark.parametrize(("text", "count"), [("```sh\nyarn add ky\n```", 0), ("This shop uses React 18.", 1)])
+def test_a_rule_may_be_a_librarys_guide(tmp_path, text, count):
+    assert len(found(tmp_path, text, WEB, ".claude/rules/ky.md")) == count
+
+
 def test_a_library_that_a_manifest_once_had(tmp_path):
     kept = {"react": "19", "zod": "4"}
     text = "Use React and Zod.\n\nAgents are built with Mastra.\n"
@@ -282,7 +289,7 @@ def test_a_library_that_left_the_manifest_and_is_still_imported(tmp_path):
         ("Requires Python 3.10+.", PYTHON, "Requires Python 3.12+."),
         ("Build with Go 1.22 or newer.", GO, "Build with Go 1.25 or newer."),
         ("We use Node 20.", WEB | NVM, None),
-        ("We use React 20.", WEB, None),
+        ("We use React 20.1.", WEB, None),
         ("We use React 17.", TWO_APPS, None),
         ("This is a React 18 storefront.", WEB, None),
         ("Use Node 20, because the addon needs it.", NVM, None),

@@ -1,6 +1,5 @@
 """Which names in a document are of packages, though no manifest has them now."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -9,7 +8,7 @@ from typing import Literal, NamedTuple
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import Named, mentions_of, packages_in, stack_entries, words_in
+from ctxaudit.prose.stack import Named, mentions_of, packages_in, words_in
 from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.ignore import is_foreign
@@ -21,14 +20,13 @@ from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
 _FEWEST_PEERS = 2
 _MOST_MANIFESTS = 8
-_LIKE_A_PACKAGE = re.compile(r"@.+|[a-z][a-z0-9_-]{3,}")
 
 
 class Candidate(NamedTuple):
     named: Named
     subject: Technology
-    basis: Literal["history", "fame", "peers", "name"]
-    """That a manifest once had it, that it is well known, that it is listed among packages, or its name."""
+    basis: Literal["history", "fame", "scope"]
+    """That a manifest once had it, that it is well known, or that others of its npm scope are in use."""
 
 
 def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
@@ -51,25 +49,8 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
                 )
     for named in packages_in(document):
         # A scope that the project has no package of may be a folder to import from, or another project's.
-        if normal(named.name) not in by_package(repo) and (
-            named.name[0] != "@" or _scope(named.name) in _scopes(repo)
-        ):
-            yield Candidate(named, Technology(named.name, (normal(named.name),)), "name")
-    for series in stack_entries(document) if is_about_packages else ():
-        others = [
-            it
-            for it in series
-            if normal(it.name) not in " ".join(by_package(repo)) and not technology(it.name)
-        ]
-        has_peers = len(series) - len(others) >= max(_FEWEST_PEERS, len(others))
-        for named in others:
-            is_an_aside = named.block.text.count("(", 0, named.start) > named.block.text.count(
-                ")", 0, named.start
-            )
-            if named.name.endswith(".js") or (
-                has_peers and _LIKE_A_PACKAGE.fullmatch(named.name) and not is_an_aside
-            ):
-                yield Candidate(named, Technology(named.name, (normal(named.name),)), "peers")
+        if normal(named.name) not in by_package(repo) and _scope(named.name) in _scopes(repo):
+            yield Candidate(named, Technology(named.name, (normal(named.name),)), "scope")
 
 
 def _scope(package: str) -> str:

@@ -8,6 +8,7 @@ from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.commands.placing import folders_for
 from ctxaudit.claims.commands.wording import command_status, place_of
+from ctxaudit.claims.provenance import describes_this_repository
 from ctxaudit.claims.stack.declared import folder_meant
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.commands import Mention, mentions
@@ -110,7 +111,8 @@ def wrong_managers(
     repo: Repo, file: ContextFile, document: Document
 ) -> Iterator[tuple[list[Choice], str, str]]:
     """Each that the project does not use: its places, the one in use, and the file that shows it."""
-    absent = _named_in(document) - {"pip"}
+    # A library's guide, kept as a rule, shows its commands with any manager.
+    absent = _named_in(document) - {"pip"} if describes_this_repository(repo, file) else set()
     absent = {manager for manager in absent if _in_its_place(repo, file.scope, manager)}
     prescribed = [it for it in rules_on_managers(document) if it.stance == "only"] if absent else []
     choices = (

@@ -25,7 +25,7 @@ from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
 _SCRIPTS = ("", "sh", "bash", "ps1", "mk", "just", "nix")
 _IMPORTING = AUTHORED_EXTENSIONS | {"html"}
-_PLAIN_WORD = re.compile("[A-Za-z][a-z]+|[A-Z]+")
+_PLAIN_WORD = re.compile("[a-z]+|[A-Z][a-z-]+|[A-Z]+")
 _COMMENT = re.compile(r"<!--.*?-->|^ *#[^\n]*", re.DOTALL | re.MULTILINE)
 
 
@@ -75,31 +75,19 @@ def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has
     is_an_entry = said >= {"listed", "entry"}
     if is_an_entry and is_in_a_stack_list(document, named.block):
         return True
-    if basis == "name":
+    if basis == "scope":
         return "stated" in said
     if not has_a_home or named.block.kind == "heading":
         return False
+    if basis == "fame":
+        # A tool may be installed on the machine, or be named as a wish. A rival has taken its job.
+        return has_a_rival and "stated" in said
     if named.name.lower() in WORDS_TOO and "stated" not in said:
-        return is_an_entry and _has_peers(named)
+        return is_an_entry and names_a_job(named.block)
     if basis == "history" and not technology(named.name) and _PLAIN_WORD.fullmatch(named.name):
         is_named = named.name.istitle() and ("stated" in said or said >= {"listed", "job"})
         return is_named or said >= {"stated", "entry"}
-    if has_a_rival or basis == "history":
-        # Never having had it, a project may well name it beside the one that it chose.
-        is_beside_its_rival = basis != "history" and _names_a_rival(named, candidate.subject)
-        return "stated" in said or ("listed" in said and not is_beside_its_rival)
-    is_fetched = re.search(rf"(?i)\b(?:npx|bunx|dlx|uvx) (?:-y )?@?{re.escape(named.name)}", document.text)
-    return not is_fetched and ("stated" in said or is_an_entry)
-
-
-def _has_peers(named: Named) -> bool:
-    """Beside PostgreSQL, "Express" is no way of shipping."""
-    others = {word.strip(",.:()") for word in named.block.text.split()} - {named.name}
-    return any(word[:1].isupper() and technology(word) for word in others) or names_a_job(named.block)
-
-
-def _names_a_rival(named: Named, subject: Technology) -> bool:
-    return any(rival.lower() in named.block.text.lower() for rival in subject.rivals)
+    return "stated" in said or "listed" in said
 
 
 def _traces(subject: Technology) -> set[str]:

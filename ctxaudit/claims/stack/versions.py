@@ -15,6 +15,8 @@ from ctxaudit.prose.stack import (
     WORDS_TOO,
     Named,
     is_in_a_stack_list,
+    is_in_brackets,
+    is_inside_code,
     is_own_release,
     place_of,
     said_of,
@@ -22,7 +24,7 @@ from ctxaudit.prose.stack import (
     versions_in,
 )
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import is_within, parent
+from ctxaudit.repo.paths import basename, is_within, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
 from ctxaudit.toolchain.stack.manifests import OWN
 from ctxaudit.toolchain.stack.pins import locked, pins, runs, set_up_tools
@@ -105,8 +107,11 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
             claim_as_meant = claim._replace(is_a_floor=claim.is_a_floor or "floor" in said)
             against = _against(repo, claim_as_meant)
             is_a_span = claim_as_meant.is_a_floor or bool(claim.numbers[1:])
-            is_stated = "stated" in said or "listed" in said or ("supported" in said and is_a_span)
-            found += [Outdated(claim, against, is_stated)] * bool(against)
+            # "Iterators (Go 1.23+)" tells what a feature needs.
+            is_listed = "listed" in said and not (is_a_span and is_in_brackets(claim.named))
+            is_stated = "stated" in said or is_listed or ("supported" in said and is_a_span)
+            if against and not _is_of_something_else(claim, against):
+                found.append(Outdated(claim, against, is_stated))
     stated = {(it.claim.subject, it.claim.versions[0]) for it in found if it.is_stated}
     # Beside the right version, another is there for comparison.
     wrong = {it.claim.named for it in found}
@@ -117,6 +122,19 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
         if (it.claim.subject, it.claim.versions[0]) in stated
         and (it.claim.named.start == 0 or (it.claim.subject, it.claim.named.block) not in right)
     ]
+
+
+def _is_of_something_else(claim: Claim, against: Sequence[Declaration]) -> bool:
+    """Whether it is part of some code, stands beside the declared version, or is ahead of a library's.
+
+    Text lags behind a manifest, so a lone number that is ahead is a count or a product's generation.
+    """
+    number = parsed(claim.numbers[0])
+    is_ahead = not number[1:] and all(number > it.lowest[:1] for it in against)
+    declared = (re.escape(".".join(map(str, it.lowest[:2]))) for it in against if it.lowest[1:])
+    rest = claim.named.block.text[: claim.named.start], claim.named.block.text[claim.named.end :]
+    is_known = any(re.search(rf"(?<![\d.]){it}(?!\d)", " ".join(rest)) for it in declared)
+    return (is_ahead and bool(claim.subject.manifests)) or is_known or is_inside_code(claim.named)
 
 
 def declarations_for(repo: Repo, claim: Claim) -> list[Declaration]:
@@ -148,7 +166,12 @@ def _subjects(
     repo: Repo, document: Document, names: Sequence[Named], number: str
 ) -> Iterator[tuple[Named, Technology]]:
     """Any dependency can be named, but "2" after a mere word is more often a count."""
+    word_before = ""
     for named in names:
+        # In "Pest PHP 3" the version is Pest's.
+        if _is_a_package(repo, word_before) and technology(named.name):
+            return
+        word_before = named.name.partition(" ")[0] if " " in named.name else ""
         text = named.block.text[named.start : named.end]
         is_marked = "." in number or "`" in text or "@" in text
         if is_own_release(named, number):
@@ -167,6 +190,10 @@ def _subjects(
             and named.name.lower() in set_up_tools(repo)
         ):
             yield named, Technology(named.name, (named.name.lower(),))
+
+
+def _is_a_package(repo: Repo, word: str) -> bool:
+    return word[:1].isupper() and spelling(word) in _by_spelling(repo)
 
 
 @fact
@@ -238,9 +265,6 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
         return []
     if any(each.admits(version) for each in required for version in versions):
         return [each for each in own if each.kind == "pins"]
-    return own or _agreeing([each for each in all_of_them if each.kind == "runs"])
-
-
-def _agreeing(runs: list[Declaration]) -> list[Declaration]:
-    """A matrix shows that several versions work, and so may another."""
-    return runs if len({each.lowest[:2] for each in runs}) == 1 else []
+    # CI and images show that a version works, and so may another. A service has no other declaration.
+    services = [it for it in all_of_them if "compose" in basename(it.path)]
+    return own or (services if len({it.lowest[:2] for it in services}) == 1 else [])

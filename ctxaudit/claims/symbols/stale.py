@@ -14,7 +14,14 @@ from ctxaudit.claims.symbols.past import former_files, pasts
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
 from ctxaudit.prose.status import is_in_a_recipe
-from ctxaudit.prose.symbols import is_plain, module_of, place_of, said_of, series_of, tells_of_a_removal
+from ctxaudit.prose.symbols import (
+    is_plain,
+    is_taken_for_granted,
+    module_of,
+    place_of,
+    series_of,
+    tells_of_a_removal,
+)
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, is_within, join, parent
 
@@ -42,10 +49,13 @@ def stale_symbols(facts: Facts) -> list[Stale]:
 
 
 def _outlived(repo: Repo, absent: Sequence[Absence]) -> Iterator[Stale]:
-    """The line stood while the code had the name. One that the code only used may be a library's."""
+    """The line stood while the code had the name. One that the code only used may be a library's.
+
+    Such a name is at home in a sample, whether or not the project still has a use for it.
+    """
     for absence, past in pasts(repo, absent).items():
         _, document, symbol, _ = absence
-        if past.is_defined or _is_plain(repo, absence):
+        if past.is_defined or (symbol.form not in ("sample", "expression") and _is_plain(repo, absence)):
             had = "defined" if past.is_defined else "used"
             note = f"{had} `{symbol.name}` at {past.commit[:7]}, and no file does now"
             is_grave = past.is_defined and symbol.form == "span" and not symbol.name.isupper()
@@ -73,7 +83,7 @@ def _placed(facts: Facts, absent: Sequence[Absence]) -> Iterator[tuple[Absence, 
 
 
 def _is_a_claim(repo: Repo, absence: Absence) -> bool:
-    """Rules, skills and guides may teach a library, and a recipe names what is yet to be made."""
+    """Rules, skills and guides may teach a library."""
     file, document, symbol, _ = absence
     is_a_guide = file.role == "rule" or (file.role == "import" and file.path.startswith("docs/"))
     is_alone = symbol.form == "span" and not symbol.owner and not symbol.after.startswith(".")
@@ -81,8 +91,7 @@ def _is_a_claim(repo: Repo, absence: Absence) -> bool:
         file.role in OWN_ROLES
         and not is_a_guide
         and is_alone
-        and not is_in_a_recipe(place_of(document, symbol)[0])
-        and "pattern" not in said_of(document, symbol)
+        and is_taken_for_granted(document, symbol)
         and not is_a_dependencys(repo, symbol)
     )
 
