@@ -30,7 +30,7 @@ _ROUTE_GROUP = re.compile(r"(?<![^/])\([\w-]+\)(?![^/])")
 _BARE = re.compile(r"(?<![^\s(\"“（：、，。])[A-Za-z0-9_./-]{3,250}+(?![^\s),:;\"”）、，。])")
 # With no slash, only these endings tell a file from a product (Node.js), a site or the end of a sentence.
 _ENDING = re.compile(r"\.(?:md|sh|py|rs|go|rb|tsx?|jsx|java|kt|swift|php|cs|cpp|toml|ya?ml)\b")
-_NAMED = re.compile(r"\.\w|file`")
+_DOTTED = re.compile(r"\.\w")
 # In bold, as in "**lint.yml:** runs the linters". A name such as Node.js is a product's.
 _FILE_AS_A_LABEL = re.compile(r"(?m)^(?!\w+\.js\b)[\w-][\w.-]{0,80}\.[a-z]+(?=:\s| [-–—|(]|$)")
 _WINDOWS_FILE = r"(?:[\w-]+\\)+[\w-][\w.-]*\.\w+"
@@ -169,7 +169,7 @@ def _link_parts(target: str) -> Parts | None:
 
 def _may_hold_paths(block: Block) -> bool:
     return block.kind not in ("code", "html") and bool(
-        block.links or "/" in block.text or _NAMED.search(block.text)
+        block.links or "/" in block.text or "file`" in block.text or _DOTTED.search(block.text)
     )
 
 
@@ -191,7 +191,9 @@ def _candidates(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:
     for label in _FILE_AS_A_LABEL.finditer(block.text) if "." in block.bold else ():
         if label.start() not in taken and not _has_an_ending(label[0]):
             yield label[0], "bare", label.span()
-    yield from (each for each in _bare_words(block) if each[2][0] not in taken)
+    for each in _bare_words(block):
+        if each[2][0] not in taken:
+            yield each
 
 
 def _bare_words(block: Block) -> Iterator[tuple[str, Form, tuple[int, int]]]:

@@ -29,7 +29,7 @@ _READERS = re.compile(
 _WRITERS = ("mkdir", "touch", "mv", "rm", "ln", "tee", "git", "echo")
 _OUTPUT_OPTIONS = ("-o", "--out", "--output", "--out-dir", "--outdir")
 _MADE = (
-    r"(?m)(?:mkdir(?: -p)?|touch|tee|[ \d]>>?|-o|--out[\w-]{0,12}|(?:cp|mv|clone) \S{1,250}"
+    r"(?:mkdir(?: -p)?|touch|tee|[ \d]>>?|-o|--out[\w-]{0,12}|(?:cp|mv|clone) \S{1,250}"
     r"|^(?:#|//)(?= \S+$))[ =][\"']?(?:\./)?([\w./-]+)"
 )
 _ELEMENT_TEXT = r">([\w./-]{3,250})</"
@@ -39,7 +39,7 @@ _SWITCHES = ("-v", "-vv", "-q", "-x", "-s", "-race", "--check", "--fix", "--writ
 def all_mentions(view: Viewpoint, in_code: bool) -> Iterator[PathMention]:
     """In reading order. A script that is run is left to the check of commands."""
     for block in view.document.blocks:
-        if in_code and block.end_line > block.line and (entries := list(_tree_entries(view, block))):
+        if in_code and block.end_line > block.line and (entries := _tree_entries(view, block)):
             yield from entries
             continue
         if block.kind == "html":
@@ -86,12 +86,13 @@ def place_of(document: Document, mention: PathMention) -> tuple[Clause, tuple[in
 
 def is_made_by_a_command(document: Document, path: str) -> bool:
     """Whether a command in the document writes the path or something in it, or a sample is headed with it."""
-    return any(is_within(made, path) or made.endswith(f"/{path}") for made in _made_paths(document))
+    made = (each for line in document.lines if path in line for each in _made_in(document, line))
+    return any(is_within(each, path) or each.endswith(f"/{path}") for each in made)
 
 
 @fact
-def _made_paths(document: Document) -> frozenset[str]:
-    return frozenset(re.findall(_MADE, document.text))
+def _made_in(document: Document, line: str) -> frozenset[str]:
+    return frozenset(re.findall(_MADE, line))
 
 
 def _may_be_a_path(view: Viewpoint, mention: PathMention) -> bool:
@@ -128,9 +129,10 @@ def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:
             yield PathMention(written, *parts, form, command.block, span, "/".join(command.entered))
 
 
-def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
+def _tree_entries(view: Viewpoint, block: Block) -> list[PathMention]:
     """Each with the folders above it in the drawing. A tree that is mostly unreal is a plan, and has none."""
-    branches = [branch for branch in folder_tree(block) if branch.name]
+    if not (branches := [branch for branch in folder_tree(block) if branch.name]):
+        return []
     above: list[tuple[int, str]] = []
     entries = []
     for branch in branches:
@@ -147,7 +149,7 @@ def _tree_entries(view: Viewpoint, block: Block) -> Iterator[PathMention]:
             )
     absent = {entry.path for entry in entries if not lookup.ending_with(view.repo, entry.path)}
     topmost = sum(parent(path) not in absent for path in absent)
-    return iter(entries if len(entries) - len(absent) >= 2 * topmost else ())
+    return entries if len(entries) - len(absent) >= 2 * topmost else []
 
 
 def _is_the_clone(view: Viewpoint, branches: Sequence[Branch]) -> bool:
