@@ -56,14 +56,14 @@ def load_config(repo: Repo) -> Config:
         # Someone's broken pyproject.toml is not our business unless it holds our settings.
         if text is None or (keys and "tool.ctxaudit" not in text):
             continue
-        import tomllib
+        import tomli
 
         try:
-            settings = tomllib.loads(text)
+            settings = tomli.loads(text)
             for key in keys:
                 settings = _table(key, settings.get(key, {}))
             return _config_from(settings)
-        except (tomllib.TOMLDecodeError, ConfigError, RecursionError) as error:
+        except (tomli.TOMLDecodeError, ConfigError, RecursionError) as error:
             raise ConfigError(f"{path}: {error}") from error
     return Config()
 

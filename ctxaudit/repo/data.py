@@ -40,9 +40,9 @@ def load_json(repo: Repo, path: str) -> Any:
 
 @fact
 def load_toml(repo: Repo, path: str) -> Any:
-    import tomllib
+    import tomli
 
-    return _load(repo, path, tomllib.loads)
+    return _load(repo, path, tomli.loads)
 
 
 @fact
