@@ -64,7 +64,7 @@ def acts_in(clause: Clause) -> list[WeighedAct]:
         or rules("safety").says(clause, "about a thing")
     ):
         return []
-    if any(rules("safety").says(each, "leads to topics") for each in clause.lead_ins[:1]):
+    if any(rules("safety").says(each, "leads to topics") for each in (clause.governor, *clause.lead_ins[:1])):
         return []
     reader, phrases = _Reader(clause), phrases_of(scope)
     if clause.governor is clause and all(map(lacks_an_object, phrases)):
@@ -131,7 +131,10 @@ class _Reader:
             return []
         for at in range(1, len(phrase)):
             is_governed = is_first and rules("safety").says(phrase[:at], "leads to a verb")
-            found = self._named_by(phrase[at:]) if is_verb(phrase[at]) or phrase[at].is_a("danger") else []
+            may_open_one = (is_verb(phrase[at]) and "<ed>" not in phrase[at].tags) or phrase[at].is_a(
+                "danger"
+            )
+            found = self._named_by(phrase[at:]) if may_open_one else []
             if found := [each for each in found if is_governed or each.weight == "grave"]:
                 return found
         return []
@@ -149,12 +152,13 @@ class _Reader:
             return
         if not verbs and clause.tags >= {"run", "it"}:
             verbs = list(phrases)
-        if not verbs:
+        if not verbs and not any(each.words[0] == "whether" for each in clause.dependents):
             conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
             for other in (
                 [*conditions, *(each for each in earlier if not each.cue)] if clause.stop != ":" else ()
             ):
                 yield from self.in_series(phrases_of(subject_of(other)), [])
+        if not verbs:
             return
         has_a_pronoun = any(map(object_of, verbs))
         near = [each for each in earlier if has_a_pronoun or each.sentence is clause.sentence]

@@ -77,7 +77,9 @@ def _as_an_answer(clause: Clause) -> Force:
     """A "yes" or a "no" answers the header of its column, if that asks something."""
     header = next((each for each in clause.lead_ins[:1] if each.block.kind == "row"), None)
     if not header or not (header.cue or header.has("auxiliary")):
-        return "ban" if clause.cue == "no" else "statement"
+        # Under "Shared" or "Default", the word tells a property.
+        is_a_property = header and clause.words == ["no"] and not header.has("agent")
+        return "ban" if clause.cue == "no" and not is_a_property else "statement"
     if clause.cue == "yes":
         return header.own_force
     return "ban" if header.cue == "permission" else "statement"

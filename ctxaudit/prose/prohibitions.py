@@ -171,10 +171,19 @@ def _conditions(clause: Clause) -> tuple[bool, bool]:
         each.has("exception") or each.words[0] == "before" for each in limits
     )
     before = [each for each in clause.sentence[: clause.sentence.index(clause)] if each.stop == ","]
-    is_in_a_scene = clause.force == "ban" and bool(limits)
+    is_in_a_scene = clause.force == "ban" and (bool(limits) or _follows_an_if(clause))
     is_in_a_scene |= any(rules("safety").says(each, "scene") for each in {*before, clause, clause.governor})
     is_in_a_scene |= clause.link == "contrast" or _lists_a_property(clause) or _labels_a_case(clause)
     return is_conditional, is_in_a_scene
+
+
+def _follows_an_if(clause: Clause) -> bool:
+    """In "if the tests fail, stop, and do not push", the condition holds up to any semicolon."""
+    first, *earlier = clause.sentence[: clause.sentence.index(clause) + 1]
+    is_a_condition = (
+        first.words[0] == "if" and first.cue != "consent" and rules("safety").says(first, "limit")
+    )
+    return is_a_condition and all(each.mark != ";" for each in earlier)
 
 
 def _is_lifted_by_a_pull_request(clause: Clause) -> bool:
