@@ -46,6 +46,7 @@ AGREEMENTS = [
     ("Never publish to npm.", "Run `npm test`."),
     ("Branch from `develop`.", "Create hotfix branches from `main`."),
     ("Branch from `develop`.", "For a hotfix, branch from `main`."),
+    ("For a feature, branch from `next`.", "For a fix, branch from `main`."),
     ("PRs target `develop`.", "If it is urgent, open PRs against `main`."),
     ("Branch from `main`.", "Branch from `origin/main`."),
     ("Run tests with `pytest`.", "Run one test with `pytest -k name`."),

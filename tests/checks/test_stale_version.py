@@ -203,6 +203,8 @@ SOUND = [
     ("Run `npm install`.", npm() | {"package-lock.json": "{}", "yarn.lock": ""}),
     ("Run `npm ci` in the docs.", WEB | {"docs/package.json": "{}", "docs/package-lock.json": "{}"}),
     ("Run `npm install`.", npm()),
+    ("Run `npm i https://builds.example.org/orchard@abc`.", WEB),
+    ("Run `npm install @orchard/sdk@next`.", WEB | {"sdk/package.json": '{"name": "@orchard/sdk"}'}),
     ("Put each provider in its own npm workspace package.", WEB),
     ("We replaced Jest with Vitest.", WEB),
     ("Do not add Redux.", WEB),

@@ -20,6 +20,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, lineage, parent
 from ctxaudit.toolchain.stack.managers import FAMILIES, FAMILY_OF, installs, manager_of, managers_in
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
+from ctxaudit.toolchain.tasks.runners.node import packages
 
 _MANAGER = re.compile(
     r"(?<![\w/.@-])(?:[Nn]pm|NPM|[Pp]npm|PNPM|[Yy]arn|[Bb]un|uv|UV|[Pp]oetry|[Pp]ipenv|pdm|PDM|pip)(?![\w/-]|\.\w)",
@@ -125,6 +126,7 @@ def wrong_managers(
             it
             for it in choices
             if it.manager == manager
+            and not _installs_the_product(repo, it)
             and (folder := folder_of(repo, file, it)) is not None
             and _in_its_place(repo, folder, manager)
         ]
@@ -137,6 +139,13 @@ def wrong_managers(
             ]
             if weighty or len(places) > 1:
                 yield sorted(places, key=lambda it: (it not in weighty, it.line)), *actual
+
+
+def _installs_the_product(repo: Repo, choice: Choice) -> bool:
+    """That is for the project's users, who choose their own manager."""
+    command = choice.mention.command.words if choice.mention else ()
+    named = (word[:1] + word[1:].partition("@")[0] for word in command[2:])
+    return installs(command) and any(name in packages(repo).values() for name in named)
 
 
 @fact
