@@ -21,7 +21,7 @@ from ctxaudit.claims.commands.given import (
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.repo.paths import is_within
+from ctxaudit.repo.paths import is_within, join
 from ctxaudit.toolchain.tasks.code_shares import holds_little_code
 from ctxaudit.toolchain.tasks.preparing import full_setup, may_take_more_than_an_install
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
@@ -29,6 +29,7 @@ from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS, Subject
 from ctxaudit.toolchain.tasks.suites import files_with_tests
 
 _SOURCES = {"ci": "CI runs", "task": "defines", "script": "is run as", "convention": "implies"}
+_SLIVER = 0.25
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -91,8 +92,11 @@ def _setup_in_doubt(facts: Facts, subject: Subject) -> RealCommand | None:
 
 
 def _is_for_a_sliver(facts: Facts, folder: str) -> bool:
-    """Most sessions never touch a folder that holds little of the code."""
-    return bool(folder) and holds_little_code(facts.repo, folder)
+    """Most sessions never touch a folder that holds little of the code, or one skill of a collection."""
+    repo = facts.repo
+    return bool(folder) and (
+        holds_little_code(repo, folder, _SLIVER) or repo.is_file(join(folder, "SKILL.md"))
+    )
 
 
 def _is_given_around(facts: Facts, subject: Subject, places: Sequence[str]) -> bool:

@@ -26,6 +26,7 @@ _FIRST_WORD = re.compile(r"\(? ?(?:\w+=(?:\"[^\"]*\"|'[^']*'|\S*) +){0,12}(\S+)(
 _HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?(\w+)")
 _COMMENT = re.compile(r"\s(?:#|//\s|[—–→←]|-\s|->\s)")
 _QUOTED = re.compile(r'(?<!\w)["“]([\w./][^"“”`\n]{1,200})["”]')
+_AMID_WIDE_SCRIPT = re.compile(r"(?<=[\u3040-\ud7af]) ?([a-z][\w.-]*+(?: [\w./:=-]++){1,8})", re.ASCII)
 _IN_A_COMMAND = frozenset(" \t/\\(")
 _PROMPTS = ("$ ", "> ", "% ")
 _SCRIPT_PREFIXES = ("./", "../", ".\\", "bin/", "script/", "vendor/bin/", ".venv/bin/", "venv/bin/")
@@ -72,10 +73,11 @@ def mentions_in(document: Document, block: Block) -> Sequence[Mention]:
 
 
 def quoted_mentions(document: Document) -> Iterator[Mention]:
-    """Commands between quotation marks, which are too unsure to be reported when they fail."""
+    """Commands set off only by quotation marks or by another script, too unsure to report when they fail."""
     for block in document.blocks:
-        if block.kind != "code" and ('"' in block.text or "“" in block.text):
-            for text in filter(_is_command, _QUOTED.findall(block.text)):
+        if block.kind != "code" and ('"' in block.text or not block.text.isascii()):
+            found = (*_QUOTED.findall(block.text), *_AMID_WIDE_SCRIPT.findall(block.text))
+            for text in filter(_is_command, found):
                 if text.partition(" ")[0] not in ENGLISH:
                     yield from _parse(text, block.line, block.end_line, block, None)
 

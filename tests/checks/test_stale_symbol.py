@@ -254,3 +254,10 @@ def test_thousands_of_names(tmp_path):
         "a.py": "".join(f"class {name}: ...\n" for name in names[:1500]),
     }
     assert findings_of("stale-symbol", tmp_path, files)[0].line == 1501
+
+
+@pytest.mark.parametrize(("path", "count"), [("doc/api/index.html", 0), ("shop/desk.html", 1)])
+def test_a_page_of_the_docs_defines_nothing(tmp_path, path, count):
+    commit(tmp_path, {"AGENTS.md": "`RefundDesk` handles refunds.\n", path: "class RefundDesk {}\n", **CODE})
+    commit(tmp_path, {path: "<p></p>\n"})
+    assert len(audit(tmp_path, Config(select=("stale-symbol",))).findings) == count

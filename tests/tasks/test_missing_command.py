@@ -393,3 +393,23 @@ def test_a_folder_with_a_sliver_of_the_code_needs_only_its_tests(tmp_path):
 )
 def test_a_script_in_a_subfolder_gives_its_command(tmp_path, script, is_missing):
     assert ("test" in missing(tmp_path, WEB | {script: ""}, "Run `./scripts/test.sh`.\n")) == is_missing
+
+
+@pytest.mark.parametrize(
+    ("text", "is_missing"), [("改完后运行 npm test。", False), ("运行 npm run dev。", True)]
+)
+def test_a_bare_command_amid_another_script_is_given(tmp_path, text, is_missing):
+    assert ("test" in missing(tmp_path, WEB, text)) == is_missing
+
+
+@pytest.mark.parametrize(
+    ("others", "is_missing"),
+    [
+        ({"a.py": ""}, True),
+        ({"web/SKILL.md": ""}, False),
+        (dict.fromkeys(map("{}.py".format, "abcde"), ""), False),
+    ],
+)
+def test_a_skill_or_a_small_part_needs_no_lint_command(tmp_path, others, is_missing):
+    files = {"web/package.json": package(lint="eslint ."), "web/a.js": ""} | others
+    assert ("lint" in missing(tmp_path, files)) == is_missing

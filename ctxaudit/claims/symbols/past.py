@@ -38,7 +38,7 @@ def pasts(repo: Repo, absences: Sequence[Absence]) -> dict[Absence, Past]:
             by_commit[commit].append(absence)
     changed: dict[str, list[str]] = defaultdict(list)
     for commit, path in history.changed_since(repo, by_commit):
-        changed[commit] += [path] * (is_code(path) and not is_foreign(path) and not is_hidden(path))
+        changed[commit] += [path] * _is_own_code(path)
     most = min(_MOST_FILES, _MOST_FILES_IN_ALL // (len(changed) or 1))
     places = [(at, path) for at in by_commit for path in _likeliest(repo, changed[at], by_commit[at], most)]
     files = defaultdict(list)
@@ -56,7 +56,7 @@ def former_files(repo: Repo, absences: Sequence[Absence]) -> dict[Absence, Evide
         if it.symbol.form in ("span", "bare")
         for ending in sorted(AUTHORED_EXTENSIONS)
         for path in history.former_paths(repo).get(f"{it.symbol.name}.{ending}", ())[:1]
-        if is_code(path) and not is_foreign(path) and not is_hidden(path)
+        if _is_own_code(path)
     }
     removals = history.removals(repo, paths.values()) if paths else {}
     return {
@@ -94,3 +94,9 @@ def _likeliest(repo: Repo, changed: list[str], absences: list[Absence], most: in
     )
     ranked = sorted(sources_first, key=lambda path: -sum(map(path.lower().__contains__, words)))
     return [*named, *ranked[:most]]
+
+
+def _is_own_code(path: str) -> bool:
+    """A web page among the docs only quotes code, samples included."""
+    is_a_page = path.endswith(".html") and path.startswith(("doc/", "docs/"))
+    return is_code(path) and not (is_a_page or is_foreign(path) or is_hidden(path))

@@ -18,14 +18,14 @@ _SOURCE_SUFFIXES = words("js jsx mjs ts tsx vue svelte astro py rs go java kt rb
 _MINOR_SHARE = 0.1
 
 
-def holds_much_code(repo: Repo, folder: str) -> bool:
+def holds_much_code(repo: Repo, folder: str, share: float = _MINOR_SHARE) -> bool:
     paths = _source_files(repo)
-    return len(paths[slice_within(paths, folder)]) >= max(len(paths) * _MINOR_SHARE, 1)
+    return len(paths[slice_within(paths, folder)]) >= max(len(paths) * share, 1)
 
 
-def holds_little_code(repo: Repo, folder: str) -> bool:
+def holds_little_code(repo: Repo, folder: str, share: float = _MINOR_SHARE) -> bool:
     """Neither this nor `holds_much_code` is true in a repository with no source files."""
-    return bool(_source_files(repo)) and not holds_much_code(repo, folder)
+    return bool(_source_files(repo)) and not holds_much_code(repo, folder, share)
 
 
 @fact
