@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from ctxaudit.checks._roles import finding_on, start_up_texts
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
+from ctxaudit.prose.languages import is_understood
 from ctxaudit.roles.passages import TASK, passages
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     for text in start_up_texts(facts):
-        for passage in passages(text.roles, TASK):
+        for passage in passages(text.roles, TASK) if is_understood(text.roles.features.document) else ():
             first = passage.sections[0]
             fix = "Move it behind a line that says when to read it"
             evidence = [Evidence(text.file.path, passage.line, f"takes {passage.words:,} words")]

@@ -24,6 +24,7 @@ from ctxaudit.moves.ownership import has_one_subject, is_personal, why_not_ours
 from ctxaudit.moves.selection import Selection
 from ctxaudit.moves.skills import reference_parts
 from ctxaudit.moves.weighing import Scales
+from ctxaudit.prose.languages import is_understood
 from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.repo.paths import join, parent
 
@@ -305,7 +306,8 @@ class Chooser:
         if file is None:
             return holds_secrets(path) or path not in self._repo.files or not self.facts.audits(path)
         is_main = file.role != "import" and file.scope == self._files[found.source].scope
-        return is_main or not document(self._repo, path) or bool(self.scales(path).asked)
+        parsed = document(self._repo, path)
+        return is_main or not parsed or not is_understood(parsed) or bool(self.scales(path).asked)
 
     @cached_property
     def _imports_of(self) -> Mapping[str, Sequence[Import]]:

@@ -19,6 +19,7 @@ from ctxaudit.moves.ownership import fixed_ranges, has_one_subject
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section, own_lines
 from ctxaudit.moves.stakes import Stakes
 from ctxaudit.moves.units import lines_of, passage_around, units_of
+from ctxaudit.prose.languages import is_understood
 from ctxaudit.prose.purposes import asks_for_a_check
 from ctxaudit.prose.signposts import is_list_of_pointers, topic_of
 from ctxaudit.roles import roles_in
@@ -136,6 +137,8 @@ class Scales:
             self.document.tokens(section.line, section.own_end_line),
         )
         if section.line not in lines or any(it.line <= section.line <= it.end_line for it in self._holds):
+            return False
+        if not is_understood(self.document) and self.roles.of_section(section) != "overview":
             return False
         if is_opening(self.document, section):
             return size > _LONG_OPENING

@@ -22,7 +22,7 @@ _TELLING_WORDS = {name for thing in _THINGS for name in (f"my{thing}", f"{thing}
 _TELLING_NAMES = words(
     "x y z a b n file file1 file2 name path folder dir subdir directory feature thing example other new"
 )
-_KINDS = words("cmd command module pkg recipe sample script target task")
+_KINDS = words("cmd command crate module package pkg recipe sample script target task")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # `path/to`, a capital that stands for a number, `FeatureName`, `new-page`, `test_module.py` or `DATA_DIR/`.
 _SHAPE = re.compile(

@@ -10,6 +10,7 @@ from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.moves.choice import Chooser, judged_contexts
 from ctxaudit.moves.ownership import damage_in, generated_from, why_not_ours
+from ctxaudit.prose.languages import is_understood
 from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.prune.model import Obstacle
 from ctxaudit.prune.pages import Page
@@ -46,6 +47,8 @@ def obstacles(chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> li
             kinds = sorted({scales.needed[line] for line in lines if line in scales.needed}, reverse=True)
             if hold or is_list_of_pointers(part.section.title):
                 reason = hold.reason if hold else "it leads to the rest"
+            elif not is_understood(scales.document):
+                reason = "it is in a language whose rules ctxaudit cannot recognise"
             else:
                 reason = _essential(kinds, sum(line in scales.needed for line in lines) * 4 >= len(lines))
             found.append(

@@ -98,3 +98,9 @@ def test_a_conflict_is_named_before_an_import_is_advised(tmp_path):
     for finding in findings:
         assert finding.fix.startswith("AGENTS.md:1 and CLAUDE.md:1 disagree on the package manager")
         assert finding.addition is None
+
+
+@pytest.mark.parametrize(("package", "count"), [("orchard", 0), ("left-pad", 1)])
+def test_how_users_install_the_product_is_no_conflict(tmp_path, package, count):
+    text = f"Use yarn only.\n\nRun `npm install {package}`.\n"
+    assert len(found(tmp_path, {"AGENTS.md": text, "package.json": '{"name": "orchard"}'})) == count

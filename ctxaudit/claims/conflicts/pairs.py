@@ -47,7 +47,7 @@ def conflicts(repo: Repo, documents: Sequence[tuple[ContextFile, Document]]) -> 
     for group in by_reach.values():
         sides = [Side(*ruling) for ruling in rulings(repo, group)]
         ruled = [side.position for side in sides]
-        sides += [Side(file, document, it) for file, document in group for it in uses(document, ruled)]
+        sides += [Side(file, document, it) for file, document in group for it in uses(repo, document, ruled)]
         yield from _among(repo, sides)
 
 

@@ -68,11 +68,11 @@ def _on_acts(document: Document, block: Block) -> Iterator[Position]:
         yield Position(f"whether to {act}", "", "against", block, clause.line, traces=traces)
 
 
-def uses(document: Document, ruled: Sequence[Position]) -> Iterator[Position]:
+def uses(repo: Repo, document: Document, ruled: Sequence[Position]) -> Iterator[Position]:
     """Those that are merely for something. Only what a ruling bears on is read."""
     if any(it.question in _MANAGER_QUESTIONS.values() for it in ruled):
         chosen = {it.value for it in ruled if it.stance == "only"}
-        yield from map(_on_manager, commands_with(document, FAMILY_OF.keys() - chosen))
+        yield from map(_on_manager, commands_with(repo, document, FAMILY_OF.keys() - chosen))
     for ban in {it.question: it for it in ruled if it.traces}.values():
         longest = max(ban.traces, key=len)
         for block in [it for it in document.blocks if longest in it.text] if longest in document.text else ():

@@ -71,11 +71,13 @@ def rules_on_managers(document: Document) -> Sequence[Choice]:
     return found
 
 
-def commands_with(document: Document, managers: set[str]) -> Iterator[Choice]:
+def commands_with(repo: Repo, document: Document, managers: set[str]) -> Iterator[Choice]:
     """Those that the reader is to run, where no other manager is offered beside them."""
     for mention in mentions(document):
         manager = manager_of(mention.command.words) if mention.command.words[0] in managers else None
         if not manager or command_status(document, mention) != "present":
+            continue
+        if _installs_the_product(repo, mention.command.words):
             continue
         block = mention.block
         others = {name.lower() for name in _MANAGER.findall(_beside(document, mention))} - {manager}
@@ -117,7 +119,7 @@ def wrong_managers(
     absent = {manager for manager in absent if _in_its_place(repo, file.scope, manager)}
     prescribed = [it for it in rules_on_managers(document) if it.stance == "only"] if absent else []
     choices = (
-        [*(it for it in prescribed if it.manager in absent), *commands_with(document, absent)]
+        [*(it for it in prescribed if it.manager in absent), *commands_with(repo, document, absent)]
         if absent
         else []
     )
@@ -126,7 +128,6 @@ def wrong_managers(
             it
             for it in choices
             if it.manager == manager
-            and not _installs_the_product(repo, it)
             and (folder := folder_of(repo, file, it)) is not None
             and _in_its_place(repo, folder, manager)
         ]
@@ -141,9 +142,8 @@ def wrong_managers(
                 yield sorted(places, key=lambda it: (it not in weighty, it.line)), *actual
 
 
-def _installs_the_product(repo: Repo, choice: Choice) -> bool:
+def _installs_the_product(repo: Repo, command: Sequence[str]) -> bool:
     """That is for the project's users, who choose their own manager."""
-    command = choice.mention.command.words if choice.mention else ()
     named = (word[:1] + word[1:].partition("@")[0] for word in command[2:])
     return installs(command) and any(name in packages(repo).values() for name in named)
 
