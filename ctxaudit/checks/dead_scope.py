@@ -15,7 +15,7 @@ from ctxaudit.claims.provenance import provenance, softened
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo, history, patterns
-from ctxaudit.repo.ignore import is_ignored
+from ctxaudit.repo.ignore import is_foreign, is_ignored
 from ctxaudit.repo.paths import basename, is_within, join
 
 
@@ -61,7 +61,7 @@ def _finding(repo: Repo, rule: LoadedFile) -> Finding | None:
 
 
 def _may_match(repo: Repo, folder: str, glob: str) -> bool:
-    """Under the most generous reading that any agent has, counting what a build or a submodule may add."""
+    """Under the most generous reading that any agent has, counting what a tool or a submodule may add."""
     glob = glob.removeprefix("./").strip("/")
     anywhere = "" if "/" in glob else "**/"
     if _places(repo, re.escape(f"{folder}/") * bool(folder), anywhere + glob) or _places(repo, "", glob):
@@ -71,7 +71,11 @@ def _may_match(repo: Repo, folder: str, glob: str) -> bool:
     if stem != folder and repo.is_dir(stem) and _places(repo, re.escape(f"{stem}/"), f"**/{basename(glob)}"):
         return True
     example = join(folder, re.sub(r"\{([^,}]*)[^}]*\}", r"\1", glob).replace("*", "x"))
-    return is_ignored(repo, example) or any(is_within(stem, module) for module in repo.submodules)
+    return (
+        is_ignored(repo, example)
+        or is_foreign(example)
+        or any(is_within(stem, module) for module in repo.submodules)
+    )
 
 
 def _deeper(repo: Repo, folder: str, glob: str) -> str | None:

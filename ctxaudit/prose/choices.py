@@ -10,6 +10,8 @@ from ctxaudit.prose.reading import Clause, clauses_of, possible_rules
 from ctxaudit.prose.tokens import Token
 
 _LONGEST_FLAT_BAN = 9
+_NO_ACT = frozenset(("it", "them", "not"))
+"""These leave open what is done, as the label "Do/Don't" does."""
 _WHOLE_ACTS = (["commit"], ["push"], ["rebase"], ["deploy"], ["squash"], ["amend"])
 
 
@@ -51,11 +53,8 @@ def limits_of(document: Document, block: Block) -> set[str]:
 def act_of(clause: Clause) -> str:
     """A main clause's verb and what follows it, the same for "Always do x" and "Never do x"."""
     words = [f"`{token.text}`" if token.is_code else token.word for token in _act(clause)]
-    return (
-        " ".join(words)
-        if (words[1:] or words in _WHOLE_ACTS) and "it" not in words and "them" not in words
-        else ""
-    )
+    is_whole = (words[1:] or words in _WHOLE_ACTS) and _NO_ACT.isdisjoint(words)
+    return " ".join(words) if is_whole else ""
 
 
 def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, tuple[str, ...]]]:

@@ -47,6 +47,7 @@ AGREEMENTS = [
     ("Branch from `develop`.", "Create hotfix branches from `main`."),
     ("Branch from `develop`.", "For a hotfix, branch from `main`."),
     ("For a feature, branch from `next`.", "For a fix, branch from `main`."),
+    ("## Do/Don't", "**Don't**: 運用上のルールを保存する。"),
     ("PRs target `develop`.", "If it is urgent, open PRs against `main`."),
     ("Branch from `main`.", "Branch from `origin/main`."),
     ("Run tests with `pytest`.", "Run one test with `pytest -k name`."),
