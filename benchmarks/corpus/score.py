@@ -104,6 +104,8 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
     parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
     arguments = parser.parse_args()
+    if arguments.held_out and arguments.update:
+        parser.error("the snapshot holds no held-out repository")
 
     audited = list(audits(arguments, HELD_OUT if arguments.held_out else TUNING))
     if not arguments.held_out:

@@ -16,7 +16,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo, history, patterns
 from ctxaudit.repo.ignore import is_foreign, is_ignored
-from ctxaudit.repo.paths import basename, is_within, join
+from ctxaudit.repo.paths import basename, is_hidden, is_within, join
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -73,7 +73,7 @@ def _may_match(repo: Repo, folder: str, glob: str) -> bool:
     example = join(folder, re.sub(r"\{([^,}]*)[^}]*\}", r"\1", glob).replace("*", "x"))
     return (
         is_ignored(repo, example)
-        or is_foreign(example)
+        or (is_hidden(example) and is_foreign(example))
         or any(is_within(stem, module) for module in repo.submodules)
     )
 

@@ -48,7 +48,7 @@ def obstacles(chooser: Chooser, after: Context, pages: Mapping[str, Page]) -> li
             if hold or is_list_of_pointers(part.section.title):
                 reason = hold.reason if hold else "it leads to the rest"
             elif not is_understood(scales.document):
-                reason = "it is in a language whose rules ctxaudit cannot recognise"
+                reason = "too few words of its file are known to tell a rule from the rest"
             else:
                 reason = _essential(kinds, sum(line in scales.needed for line in lines) * 4 >= len(lines))
             found.append(

@@ -8,6 +8,7 @@ from typing import Literal
 from ctxaudit.base.linear import Model
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
+from ctxaudit.prose.languages import is_understood
 from ctxaudit.repo import Repo
 from ctxaudit.roles.features import Features
 from ctxaudit.roles.folders import folder_concerned
@@ -111,7 +112,16 @@ class Roles:
         if name in SKIMS and self.section_chance(section, SKIMS[name][0]) < SKIMS[name][1]:
             name = SKIMS[name][0]
         chance = self._models(name).chance(self._total(section, name) + pull)
-        return max(chance, _FILE_MAP) if name == "overview" and self._is_a_file_map(section) else chance
+        if name != "overview":
+            return chance
+        if not is_understood(self.features.document) and not self._lists_what_is_there(section):
+            return 0
+        return max(chance, _FILE_MAP) if self._is_a_file_map(section) else chance
+
+    def _lists_what_is_there(self, section: Section) -> bool:
+        """This shows in any language."""
+        seen = self.features.of_section(section)
+        return seen.get("lists", 0) + seen.get("code:tree", 0) >= _LIKELY
 
     def _is_a_file_map(self, section: Section) -> bool:
         """Headed as a layout, and all plain entries for files that exist, however bland their glosses."""

@@ -59,7 +59,9 @@ def test_a_step_of_a_skill_is_no_rule_of_style(tmp_path, text, count):
     assert len(findings_of("linter-duplicate", tmp_path, files)) == count
 
 
-@pytest.mark.parametrize(("title", "count"), [("Documentation style", 0), ("Shop", 1)])
+@pytest.mark.parametrize(
+    ("title", "count"), [("Documentation style", 0), ("Code and documentation style", 1), ("Shop", 1)]
+)
 def test_a_guide_to_writing_is_not_about_code(tmp_path, title, count):
     text = f"# {title}\n\n## Style\n\n- No semicolons\n"
     files = {"AGENTS.md": text, ".prettierrc": '{"semi": false}', "src/a.ts": ""}

@@ -36,7 +36,7 @@ def test_a_scope_follows_its_renamed_folder(tmp_path):
 def test_a_scope_in_a_folder_that_a_tool_fills_is_not_dead(tmp_path):
     rule = "---\npaths: {}/**/*\n---\nStay on this branch.\n"
     assert not findings_of("dead-scope", tmp_path, {".claude/rules/a.md": rule.format(".claude/worktrees")})
-    assert findings_of("dead-scope", tmp_path, {".claude/rules/a.md": rule.format("branches")})
+    assert findings_of("dead-scope", tmp_path, {".claude/rules/a.md": rule.format("tests/fixtures")})
 
 
 def test_an_open_fence_hides_nothing_from_other_checks(tmp_path):

@@ -284,6 +284,7 @@ def test_a_hidden_backup_is_not_audited(tmp_path):
         ("```\nsrc/\n├── domain/\n├── ports/\n└── adapters/\n```", []),
         ("```sh\ncd src/mail\n```", [2]),
         ("```sh\ncp docs/style.md docs/drafts/\n```", []),
+        ("Copy with `sudo /bin/cp`.", []),
     ],
 )
 def test_globs_links_trees_and_arguments(tmp_path, text, lines):

@@ -261,3 +261,9 @@ def test_a_page_of_the_docs_defines_nothing(tmp_path, path, count):
     commit(tmp_path, {"AGENTS.md": "`RefundDesk` handles refunds.\n", path: "class RefundDesk {}\n", **CODE})
     commit(tmp_path, {path: "<p></p>\n"})
     assert len(audit(tmp_path, Config(select=("stale-symbol",))).findings) == count
+
+
+def test_a_module_that_exports_another_may_have_any_name(tmp_path):
+    sample = '```ts\nimport { tallyUp } from "@/lib/sums";\ntallyUp();\n```\n'
+    files = {"AGENTS.md": sample, "src/lib/sums.ts": 'export * from "sums";\n', **CODE}
+    assert findings_of("stale-symbol", tmp_path, files) == []

@@ -121,6 +121,7 @@ STALE = [
     ("The app in `apps/shop` uses React 18.", TWO_APPS),
     ("UI: React 18", {"pnpm-workspace.yaml": "catalog:\n  react: ^19.0.0\n"}),
     ("Run `npm install` first.", WEB),
+    ("Run `npm install zod --workspace web`.", WEB | {"web/package.json": '{"name": "web"}'}),
     ("```sh\nyarn install\nyarn test\n```", WEB),
     ("Use Yarn.", WEB),
     ("Package manager: npm", WEB),
@@ -203,6 +204,10 @@ SOUND = [
     ("Run `npm install`.", npm() | {"package-lock.json": "{}", "yarn.lock": ""}),
     ("Run `npm ci` in the docs.", WEB | {"docs/package.json": "{}", "docs/package-lock.json": "{}"}),
     ("Run `npm install`.", npm()),
+    (
+        "This app uses Laravel 9.",
+        {"examples/old/composer.json": '{"require": {"laravel/framework": "^11.0"}}'},
+    ),
     ("Run `npm i https://builds.example.org/orchard@abc`.", WEB),
     ("Run `npm install @orchard/sdk@next`.", WEB | {"sdk/package.json": '{"name": "@orchard/sdk"}'}),
     ("Put each provider in its own npm workspace package.", WEB),

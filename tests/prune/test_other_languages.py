@@ -25,3 +25,9 @@ def test_an_import_stays(tmp_path):
 def test_no_section_is_called_task_specific(tmp_path):
     files = {"AGENTS.md": f"# Kauppa\n\n## Kiellot\n\n{FINNISH}"}
     assert findings_of("task-specific-section", tmp_path, files) == []
+
+
+def test_a_list_of_rules_is_no_overview(tmp_path):
+    rule = "राशि को हमेशा पूरे पैसों में रखें और ग्राहक के ऑर्डर पर कर की गणना करते समय उसे कभी गोल न करें।"
+    rules = "".join(f"- 0.{n} {rule}\n" for n in range(12))
+    assert findings_of("overview-section", tmp_path, {"AGENTS.md": f"# Shop\n\n## राशि\n\n{rules}"}) == []

@@ -389,7 +389,7 @@ def test_a_folder_with_a_sliver_of_the_code_needs_only_its_tests(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("script", "is_missing"), [("site/scripts/test.sh", False), ("site/scripts/up.sh", True)]
+    ("script", "is_missing"), [("site/scripts/test.sh", False), ("vendor/a/scripts/test.sh", True)]
 )
 def test_a_script_in_a_subfolder_gives_its_command(tmp_path, script, is_missing):
     assert ("test" in missing(tmp_path, WEB | {script: ""}, "Run `./scripts/test.sh`.\n")) == is_missing

@@ -13,6 +13,7 @@ from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.reading import clause_at
 from ctxaudit.prose.status import is_cited
 from ctxaudit.repo import Repo
+from ctxaudit.repo.ignore import is_own
 from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.tasks.following import follow, resolve
 from ctxaudit.toolchain.tasks.launchers import launched
@@ -76,7 +77,7 @@ def _runnable(repo: Repo, source: Document, home: str) -> Iterator[Mention]:
 def _is_in_a_subfolder(repo: Repo, absent: Absent) -> bool:
     """A script such as manage.py, which the text may say elsewhere to run from its own folder."""
     namesakes = repo.by_name.get(basename(absent.path), ()) if absent.kind == "file" else ()
-    return any(path.endswith(f"/{absent.path}") for path in namesakes)
+    return any(path.endswith(f"/{absent.path}") and is_own(path) for path in namesakes)
 
 
 def gives_an_install(repo: Repo, source: Document) -> bool:

@@ -109,7 +109,7 @@ def _arguments(view: Viewpoint, command: Mention) -> Iterator[PathMention]:
     call = launched(Call(command.command.words, ""))
     words = (call.program, *call.words[1:])
     if call.program == "cp":
-        words = words[:-1]
+        words = (words[0], *words[1:-1])
     elif call.program in _WRITERS or first_absent(view.repo, call):
         return
     is_read = _READERS.fullmatch(words[0]) or _READERS.fullmatch(" ".join(words[:2]))

@@ -144,7 +144,7 @@ def wrong_managers(
 
 def _installs_the_product(repo: Repo, command: Sequence[str]) -> bool:
     """That is for the project's users, who choose their own manager."""
-    named = (word[:1] + word[1:].partition("@")[0] for word in command[2:])
+    named = (word[:1] + word[1:].partition("@")[0] for word in command[2:3])
     return installs(command) and any(name in packages(repo).values() for name in named)
 
 

@@ -266,5 +266,9 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
     if any(each.admits(version) for each in required for version in versions):
         return [each for each in own if each.kind == "pins"]
     # CI and images show that a version works, and so may another. A service has no other declaration.
-    services = [it for it in all_of_them if "compose" in basename(it.path)]
+    services = [it for it in all_of_them if it.kind == "runs" and _is_a_compose_file(it.path)]
     return own or (services if len({it.lowest[:2] for it in services}) == 1 else [])
+
+
+def _is_a_compose_file(path: str) -> bool:
+    return basename(path).startswith(("compose.", "docker-compose"))

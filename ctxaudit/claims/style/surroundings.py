@@ -1,7 +1,7 @@
 """A block's phrases with all that stands around them: its other words, its label, and the headings above."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from ctxaudit.base.memo import fact, lazy
 from ctxaudit.claims.style.passages import Passage, Tokens, passages_of
@@ -84,7 +84,7 @@ class Surroundings:
         return (
             any(map(heads_other_text, nearest))
             or any(says(each, "commits label") for each in self.above)
-            or any(says(each, "writing label") for each in titles)
+            or any(says(each, "writing label") for each in takewhile(_is_not_on_code, titles))
         )
 
     @lazy
@@ -98,6 +98,10 @@ class Surroundings:
 
     def passages_before(self, passage: Passage) -> Sequence[Passage]:
         return self.passages[: self.passages.index(passage)]
+
+
+def _is_not_on_code(title: Tokens) -> bool:
+    return not says(title, "code label")
 
 
 def _titles_rules(title: Tokens) -> bool:

@@ -130,4 +130,6 @@ def _imported(repo: Repo, absence: Absence) -> Evidence | None:
         if path == join(parent(file.path), module + ending)
         or ("/" in tail and is_within(path, file.scope) and path.endswith(f"/{tail}{ending}"))
     ]
-    return Evidence(found[0], None, f"does not export `{symbol.name}`") if len(found) == 1 else None
+    if len(found) != 1 or any(it in (repo.text(found[0]) or "") for it in ("export *", "import *")):
+        return None
+    return Evidence(found[0], None, f"does not export `{symbol.name}`")
