@@ -1,5 +1,6 @@
 """The real CLIs play a script in a throw-away home, and `usage` finds what was planted and no more."""
 
+import glob
 import json
 import os
 import pty
@@ -172,7 +173,9 @@ def on_a_terminal(machine, words, *steps):
 
 
 def transcripts_hold(machine, text):
-    return any(text in path.read_text(errors="replace") for path in machine.home.rglob("*.jsonl"))
+    # The agent is running, and `Path.rglob` fails when one of its lock folders goes during the walk.
+    names = glob.glob("**/*.jsonl", root_dir=machine.home, recursive=True, include_hidden=True)
+    return any(text in (machine.home / name).read_text(errors="replace") for name in names)
 
 
 def used(found):
