@@ -231,10 +231,10 @@ class Scales:
 
     @fact
     def _by_section(self, needed: frozenset[int]) -> Mapping[Section, _Lines]:
-        found: dict[Section, _Lines] = {}
+        found: dict[Section, list[tuple[Block, int]]] = {}
         held = {line for hold in self.asked for line in range(hold.line, hold.end_line + 1)}
         for block in self.document.blocks:
             for line in block_lines(block):
                 if line in needed or line in held:
-                    found[block.section] = (*found.get(block.section, ()), (block, line))
-        return found
+                    found.setdefault(block.section, []).append((block, line))
+        return {section: tuple(lines) for section, lines in found.items()}

@@ -131,9 +131,8 @@ class _Reader:
             return []
         for at in range(1, len(phrase)):
             is_governed = is_first and rules("safety").says(phrase[:at], "leads to a verb")
-            may_open_one = (is_verb(phrase[at]) and "<ed>" not in phrase[at].tags) or phrase[at].is_a(
-                "danger"
-            )
+            first = phrase[at]
+            may_open_one = (is_verb(first) and "<ed>" not in first.tags) or first.is_a("danger")
             found = self._named_by(phrase[at:]) if may_open_one else []
             if found := [each for each in found if is_governed or each.weight == "grave"]:
                 return found
@@ -152,13 +151,14 @@ class _Reader:
             return
         if not verbs and clause.tags >= {"run", "it"}:
             verbs = list(phrases)
-        if not verbs and not any(each.words[0] == "whether" for each in clause.dependents):
+        if not verbs:
+            if any(each.words[0] == "whether" for each in clause.dependents):
+                return  # It says itself what to ask.
             conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
             for other in (
                 [*conditions, *(each for each in earlier if not each.cue)] if clause.stop != ":" else ()
             ):
                 yield from self.in_series(phrases_of(subject_of(other)), [])
-        if not verbs:
             return
         has_a_pronoun = any(map(object_of, verbs))
         near = [each for each in earlier if has_a_pronoun or each.sentence is clause.sentence]

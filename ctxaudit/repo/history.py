@@ -173,6 +173,7 @@ def texts_at(repo: Repo, places: Iterable[tuple[str, str]]) -> dict[tuple[str, s
     matches = zip(asked, map(_BLOB.fullmatch, headers), strict=False)
     blobs = {place: (found[1], int(found[2])) for place, found in matches if found}
     sizes = {blob: size for blob, size in blobs.values() if size <= MAX_FILE_BYTES}
+    # Not through `_ask`, which would keep every version's bytes for the rest of the run.
     contents, position, texts = _run(repo, ("cat-file", "--batch="), tuple(sizes)), 1, {}
     for blob, size in sizes.items() if contents else ():
         texts[blob] = contents[position : position + size].decode("utf-8-sig", "replace")

@@ -95,5 +95,9 @@ def _is_run(mention: Mention) -> bool:
 
 def lies_deeper(repo: Repo, absent: Absent) -> bool:
     """Whether the script is real under a folder that the command does not name."""
-    tail = "/" + absent.name.removeprefix("./").replace("../", "")
-    return absent.kind == "file" and any(f"/{other}".endswith(tail) for other in repo.named(basename(tail)))
+    tail = absent.name.removeprefix("./").replace("../", "")
+    return absent.kind == "file" and bool(files_ending_with(repo, tail))
+
+
+def files_ending_with(repo: Repo, tail: str) -> list[str]:
+    return [path for path in repo.named(basename(tail)) if f"/{path}".endswith(f"/{tail}")]

@@ -5,6 +5,7 @@ from itertools import chain
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.commands.failing import files_ending_with
 from ctxaudit.claims.commands.placing import absence, call_of
 from ctxaudit.documents import Document, document
 from ctxaudit.prose import purposes
@@ -14,7 +15,7 @@ from ctxaudit.prose.reading import clause_at
 from ctxaudit.prose.status import is_cited
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_own
-from ctxaudit.repo.paths import basename, join, parent
+from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.tasks.following import follow, resolve
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Absent, Call
@@ -76,8 +77,8 @@ def _runnable(repo: Repo, source: Document, home: str) -> Iterator[Mention]:
 
 def _is_in_a_subfolder(repo: Repo, absent: Absent) -> bool:
     """A script such as manage.py, which the text may say elsewhere to run from its own folder."""
-    namesakes = repo.by_name.get(basename(absent.path), ()) if absent.kind == "file" else ()
-    return any(path.endswith(f"/{absent.path}") and is_own(path) for path in namesakes)
+    namesakes = files_ending_with(repo, absent.path) if absent.kind == "file" else ()
+    return any(path != absent.path and is_own(path) for path in namesakes)
 
 
 def gives_an_install(repo: Repo, source: Document) -> bool:

@@ -144,8 +144,10 @@ def wrong_managers(
 
 def _installs_the_product(repo: Repo, command: Sequence[str]) -> bool:
     """That is for the project's users, who choose their own manager."""
-    named = (word[:1] + word[1:].partition("@")[0] for word in command[2:3])
-    return installs(command) and any(name in packages(repo).values() for name in named)
+    if not installs(command) or not command[2:]:
+        return False
+    package = command[2]
+    return package[:1] + package[1:].partition("@")[0] in packages(repo).values()
 
 
 @fact

@@ -27,7 +27,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, is_within, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
 from ctxaudit.toolchain.stack.manifests import OWN
-from ctxaudit.toolchain.stack.pins import locked, pins, runs, set_up_tools
+from ctxaudit.toolchain.stack.pins import is_a_compose_file, locked, pins, runs, set_up_tools
 from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
@@ -266,9 +266,5 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
     if any(each.admits(version) for each in required for version in versions):
         return [each for each in own if each.kind == "pins"]
     # CI and images show that a version works, and so may another. A service has no other declaration.
-    services = [it for it in all_of_them if it.kind == "runs" and _is_a_compose_file(it.path)]
+    services = [it for it in all_of_them if it.kind == "runs" and is_a_compose_file(basename(it.path))]
     return own or (services if len({it.lowest[:2] for it in services}) == 1 else [])
-
-
-def _is_a_compose_file(path: str) -> bool:
-    return basename(path).startswith(("compose.", "docker-compose"))

@@ -47,7 +47,7 @@ def manager_of(command: Sequence[str]) -> str | None:
         return None
     if {"-g", "--global"} & {*arguments} or not FAMILY_OF.keys().isdisjoint(arguments[1:]):
         return None
-    if any("://" in word for word in arguments[1:2]):
+    if arguments[1:] and "://" in arguments[1]:
         return None  # A build is being tried in some other project.
     return program if program != "pip" or arguments[0] == "install" else None
 

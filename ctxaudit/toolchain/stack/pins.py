@@ -117,14 +117,14 @@ def _names(runtime: str) -> str:
 
 @fact
 def _set_ups(repo: Repo) -> Sequence[str]:
-    images = (
-        name
-        for name in repo.by_name
-        if "ockerfile" in name or name.startswith(("docker-compose", "compose."))
-    )
+    images = (name for name in repo.by_name if "ockerfile" in name or is_a_compose_file(name))
     ci = (
         path
         for path in repo.with_suffix(".yml", ".yaml")
         if path.startswith((".github/", ".gitlab", ".circleci/"))
     )
     return [*ci, *repo.sorted_paths(images)]
+
+
+def is_a_compose_file(name: str) -> bool:
+    return name.startswith(("docker-compose", "compose."))
