@@ -28,6 +28,7 @@ def after(root, text, before, now, later=None):
         ("Run `yarn gallery`.", package(gallery="storybook dev"), package()),
         ("Run `make new-page`.", {"Makefile": "new-page:\n\ttrue\n"}, {"Makefile": "test:\n\tpytest\n"}),
         ("Run `just seed`.", {"justfile": "seed:\n  true\n"}, {}),
+        ("```sh\ndev/db/seed\n```", {"dev/db/seed": SCRIPT}, {"dev/db/reset": ""}),
         ("Aja `./scripts/seed.sh`.", {"scripts/seed.sh": SCRIPT}, {}),
     ],
 )

@@ -22,6 +22,12 @@ MAKE = {
     "Makefile": "COPY := rsync\ninclude mk/*.mk\n.PHONY: ghost\nship: pack\nimage-%:\n\tdocker build\n",
     "mk/pack.mk": "pack:\n\t-$(COPY) \\\n\t  a b\n",
 }
+STATIC_PATTERN = {"Makefile": "$(addsuffix -map, $(REGIONS)): %-map: data/%.csv\n\tdraw\n"}
+TARGETS = {
+    "Cargo.toml": '[package]\nname = "shop"\n[[bin]]\nname = "till"\npath = "till.rs"\n',
+    "examples/tour.rs": "",
+    "crates/core/tests/flows/main.rs": "",
+}
 JUST = {
     "justfile": "import 'more.just'\nmod docs\nalias s := ship\nship to='a:b': pack\n  echo\n",
     "more.just": "@pack:\n  rsync\n",
@@ -133,6 +139,15 @@ def test_a_command_is_followed_to_what_it_runs(tmp_path, files, line):
         (COMPOSE, "docker compose exec -u root db sh", None),
         (CARGO, "cargo test -p ghost", "ghost"),
         (CARGO, "cargo test -p serde", None),
+        (TARGETS, "cargo run --example ghost", "ghost"),
+        (TARGETS, "cargo run --example tour -- --test ghost", None),
+        (TARGETS, "cargo test --test tour", "tour"),
+        (TARGETS, "cargo test --test flows ghost", None),
+        (TARGETS, "cargo run --bin shop", None),
+        (TARGETS, "cargo run --bin=till", None),
+        (TARGETS, "cargo bench --bench 'sort_*'", None),
+        (STATIC_PATTERN, "make ghost", "ghost"),
+        (STATIC_PATTERN, "make eu-map", None),
         (GRADLE, "./gradlew :ghost:test", "ghost"),
         (GRADLE, "./gradlew :app:anyPluginTask", None),
         ({"go.mod": ""}, "go run ./cmd/ghost", "./cmd/ghost"),

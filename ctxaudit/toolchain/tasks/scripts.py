@@ -44,8 +44,11 @@ def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
         yield Task(
             basename(path), f"./{written.removeprefix('./')}", call.folder, path, 1, _shell_text(repo, path)
         )
-    elif not repo.exists(path) and _is_surely_a_script(repo, call, written):
-        yield Absent("file", written, path)
+    elif not repo.exists(path):
+        if _is_surely_a_script(repo, call, written):
+            yield Absent("file", written, path)
+        elif written == call.words[0] and parent(path) and repo.is_dir(parent(path)):
+            yield Absent("file", written, path, is_doubtful=True)
 
 
 def _is_surely_a_script(repo: Repo, call: Call, written: str) -> bool:

@@ -1,10 +1,11 @@
-"""Cargo's aliases, and the workspace member that `-p` selects."""
+"""Cargo's aliases, the workspace member that `-p` selects, and the target that an option names."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import line_of, load_toml, strings, table
+from ctxaudit.repo.data import items, line_of, load_toml, strings, table
 from ctxaudit.toolchain.tasks.arguments import is_literal, nearest_file, parse
 from ctxaudit.toolchain.tasks.model import Absent, Call, Task
 
@@ -12,6 +13,7 @@ PROGRAMS = ("cargo",)
 FILES = ("Cargo.toml",)
 
 _ON_MEMBERS = ("build", "test", "run", "check", "clippy", "bench", "nextest")
+_TARGETS = ("bin", "example", "test", "bench")
 
 
 def tasks(repo: Repo, folder: str) -> Mapping[str, Task]:
@@ -31,7 +33,7 @@ def tasks(repo: Repo, folder: str) -> Mapping[str, Task]:
 
 
 def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
-    arguments = parse(call.words[1:], ("-p", "--package"))
+    arguments = parse(call.words[1:], ("-p", "--package", *(f"--{kind}" for kind in _TARGETS)))
     subcommand = "".join(arguments.operands[:1])
     if alias := tasks(repo, "").get(subcommand):
         yield alias
@@ -39,6 +41,10 @@ def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
         for name in filter(is_literal, arguments.values("-p", "--package")):
             if not repo.submodules and not _is_named_anywhere(repo, name.replace(":", "@").partition("@")[0]):
                 yield Absent("package", name, path, _members(repo), selected=True)
+        for kind in () if repo.submodules or arguments.has("--manifest-path") else _TARGETS:
+            for name in filter(is_literal, arguments.values(f"--{kind}")):
+                if name not in (targets := _targets(repo, kind)):
+                    yield Absent(f"{kind} target", name, path, targets)
 
 
 def _is_named_anywhere(repo: Repo, name: str) -> bool:
@@ -50,6 +56,21 @@ def _is_named_anywhere(repo: Repo, name: str) -> bool:
         or in_lock_file
         or any(name in table(data, "dependencies") for data in manifests)
     )
+
+
+@fact
+def _targets(repo: Repo, kind: str) -> list[str]:
+    """Of any member: those that a manifest declares, and those that Cargo finds by their place."""
+    folder = {"bin": "bin", "bench": "benches"}.get(kind, f"{kind}s")
+    placed = (
+        re.search(rf"(?:^|/){folder}/([^/]+?)(?:/main)?\.rs$", path) for path in repo.with_suffix(".rs")
+    )
+    declared = (entry for path in repo.named(*FILES) for entry in items(load_toml(repo, path), kind))
+    return [
+        *(found[1] for found in placed if found),
+        *(name for entry in declared for name in strings(entry, "name")),
+        *(_members(repo) if kind == "bin" else ()),
+    ]
 
 
 @fact

@@ -32,6 +32,7 @@ _NATIVE_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".h", ".f90", ".v", ".xs")
 _ASSIGNMENT = re.compile(r"(?:export |override )?([\w.-]+)\s*([:?+!]{0,3})=(.*)")
 _REFERENCE = re.compile(r"\$[({]([\w.-]+)[)}]")
 _COMPUTED = re.compile(r"%|\$[({][\w.-]+[)}]|\$.*")
+_STATIC_PATTERN = re.compile(r"\s*[\w./%-]+\s*")
 _MAX_LINE = 4000
 
 
@@ -169,7 +170,9 @@ def _read_text(makefile: _Makefile, path: str, text: str) -> Iterator[str]:
 def _shapes(makefile: _Makefile, line: str) -> list[str]:
     """What a rule's targets may be, where a pattern, a function or an unsure variable makes them up."""
     masked = _REFERENCE.sub(lambda found: "%" if found[1] in makefile.unsure else found[0], line)
-    names = makefile.substitute(masked).partition(":")[0]
+    names, *rest = makefile.substitute(masked).split(":", 2)
+    if rest[1:] and "%" in rest[0] and _STATIC_PATTERN.fullmatch(rest[0]):
+        names = rest[0]  # In `targets: pattern: needs`, every target fits the pattern.
     return [name for name in _COMPUTED.sub("*", names).split() if "*" in name]
 
 
