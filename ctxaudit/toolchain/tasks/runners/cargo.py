@@ -63,8 +63,6 @@ def _targets(repo: Repo, kind: str) -> list[str]:
     """Of any member: those that a manifest declares, and those that Cargo finds by their place."""
     folder = {"bin": "bin", "bench": "benches"}.get(kind, f"{kind}s")
     placed = map(re.compile(rf"(?:^|/){folder}/([^/]+?)(?:/main)?\.rs$").search, repo.with_suffix(".rs"))
-        re.search(rf"(?:^|/){folder}/([^/]+?)(?:/main)?\.rs$", path) for path in repo.with_suffix(".rs")
-    )
     declared = (entry for path in repo.named(*FILES) for entry in items(load_toml(repo, path), kind))
     return [
         *(found[1] for found in placed if found),
