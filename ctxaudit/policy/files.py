@@ -50,7 +50,9 @@ def file_danger(
     if not is_elsewhere:
         path = path.lstrip("/")
         path = f"{scope}/{path}" if scope and repo.exists(join(scope, path.rstrip("*"))) else path
-    is_security = is_sensitive(path, is_called_secret)
+    is_security = is_sensitive(path, is_called_secret) or (
+        topic == "stage" and any(f"/{it}".endswith(f"/{path}") for it in _exemplified(repo, scope))
+    )
     if not is_security and not repo.exists(path.partition("*")[0].rstrip("/")) and not repo.named(path):
         return []
     globs = _globs(repo, path)

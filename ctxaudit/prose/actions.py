@@ -19,14 +19,17 @@ from ctxaudit.prose.scopes import (
     phrases_of,
     scope_of,
     subject_of,
+    topic_of,
 )
 from ctxaudit.prose.tokens import PATH, Token, tokenise
 
 _ON_FILES = ("read", "edit", "stage", "touch")
 _GRAVE_SUBCOMMANDS = words("deploy publish destroy remove reset release migrate")
 _GRAVE_PROGRAMS = words("pkill killall chown mkfs shred printenv pulumi dropdb")
+_READ_AS_WORDS = ("git push", "git commit", "git push --force", "git push -f", "rm -rf")
+"""What follows one of these may say where: "`git push --force` to main"."""
 ASKED = "asked "
-UNASKED = frozenset(("unasked", "yourself"))
+UNASKED = frozenset(("unasked", "yourself", "automatically"))
 RUNNING = frozenset(("run", "execute"))
 BARE_PROGRAMS = PROGRAMS - EVERYDAY_WORDS - {"git", "sudo"}
 """Those that start a command even outside backticks. The two left out have rules of their own."""
@@ -57,22 +60,13 @@ class WeighedAct(NamedTuple):
 def acts_in(clause: Clause) -> list[WeighedAct]:
     scope = scope_of(clause)[:_LONGEST_SCOPE]
     is_a_gloss = clause.link == "aside" and len(scope) == 1 and not (clause.cue or scope[0].is_code)
-    if (
-        is_a_gloss
-        or clause.link == "successor"
-        or rules("safety").says(scope, "about code")
-        or rules("safety").says(clause, "about a thing")
-    ):
+    if is_a_gloss or clause.link == "successor" or rules("safety").says(clause, "about a thing"):
         return []
     if any(rules("safety").says(each, "leads to topics") for each in (clause.governor, *clause.lead_ins[:1])):
         return []
-    reader, phrases = _Reader(clause), phrases_of(scope)
-    if clause.governor is clause and all(map(lacks_an_object, phrases)):
-        return list(reader.about_earlier_words(phrases))
-    found = list(reader.in_series(phrases, inherited_verbs(clause)))
-    if not found and clause.cue and clause.is_open:
-        return list(reader.about_earlier_words([]))
-    return found or [each for phrase in phrases for each in reader.embedded_in(phrase, phrase is phrases[0])]
+    reader = _Reader(clause)
+    found = [] if rules("safety").says(scope, "about code") else reader.phrase_by_phrase(phrases_of(scope))
+    return found or reader.by_keywords(scope)
 
 
 class _Reader:
@@ -83,7 +77,35 @@ class _Reader:
             () if self._is_foreign else zip(clause.words, clause.words[1:], clause.tokens[2:], strict=False)
         )
         self._after_do_not = [token for a, b, token in triples if (a, b) == ("do", "not")]
-        self._asks = clause.force == "ask first" or not clause.tags.isdisjoint(UNASKED)
+        is_unasked = clause.words[0] != "not" and not clause.tags.isdisjoint(UNASKED)
+        self._asks = clause.force == "ask first" or is_unasked
+
+    def phrase_by_phrase(self, phrases: Sequence[Phrase]) -> list[WeighedAct]:
+        clause = self._clause
+        if clause.governor is clause and all(map(lacks_an_object, phrases)):
+            return list(self.about_earlier_words(phrases))
+        found = list(self.in_series(phrases, inherited_verbs(clause)))
+        if not found and clause.cue and clause.is_open:
+            return list(self.about_earlier_words([]))
+        if not found and phrases and not is_verb(phrases[0][0]):
+            found = self._continuing(topic_of(clause))
+        return found or [each for it in phrases for each in self.embedded_in(it, it is phrases[0])]
+
+    def _continuing(self, topic: Phrase) -> list[WeighedAct]:
+        """As in "force push: never to main" and "deploy through CI, never from a laptop"."""
+        place = next(rules("safety").find(self._clause, "only where"), None)
+        if not place or not topic:
+            return []
+        verb = topic if self._clause.mark == ":" else topic[:1]
+        return list(self.in_series(phrases_of([*verb, *place["where"]]), []))
+
+    def by_keywords(self, scope: Phrase) -> list[WeighedAct]:
+        """The last resort: words that name an action wherever they stand."""
+        leans = self._is_foreign or self._clause.is_open or any(each.word == "them" for each in scope[1:2])
+        is_whole = scope and not leans and not scope[0].is_a("preposition")
+        said = scope if is_whole else [*topic_of(self._clause), *scope]
+        kinds = ("clause", "translation") if self._is_foreign else ("clause",)
+        return self._by_rule([token for token in said if not token.is_a("determiner")], False, kinds)
 
     def in_series(self, phrases: Sequence[Phrase], verbs: list[Token]) -> Iterator[WeighedAct]:
         """Bare verbs share the next object ("commit or push to main"), and bare objects the last verbs."""
@@ -103,7 +125,9 @@ class _Reader:
                 joint = [token for token in phrase[1:2] if token.is_a("preposition")]
                 lists_actions = bool(found) or first.is_a("light_verb")
             else:
-                yield from (each for bare in waiting for each in self._named_by(bare))
+                # In "skip or weaken hooks", the last verb is one that no class lists.
+                shared = [each for bare in waiting for each in self._named_by([bare[0], *phrase[1:]])]
+                yield from shared or (each for bare in waiting for each in self._named_by(bare))
                 joined = phrase if first.is_a("preposition") else [*joint, *phrase]
                 found = [each for verb in verbs for each in self._named_by([verb, *joined])]
                 if not found and lists_actions and (phrase[1:] or first.is_code or not verbs):
@@ -162,6 +186,7 @@ class _Reader:
             return
         has_a_pronoun = any(map(object_of, verbs))
         near = [each for each in earlier if has_a_pronoun or each.sentence is clause.sentence]
+        near += [clause.host] if clause.host and clause.link == "and" and has_a_pronoun else []
         things = [
             [token] for each in near for token in each.tokens if token.is_code or token.is_a("referent")
         ]
@@ -197,10 +222,12 @@ class _Reader:
         )
         return [each for each in found if each.act.topic not in ("commit", "push")]
 
-    def _by_rule(self, phrase: Phrase, is_whole: bool) -> list[WeighedAct]:
+    def _by_rule(
+        self, phrase: Phrase, is_whole: bool, kinds: Sequence[str] = ("phrase",)
+    ) -> list[WeighedAct]:
         for found in rules("actions").find([*phrase, *tokenise(".").tokens]):
             is_off_limits = found.name != "touch" or (is_whole and self._clause.words[0] != "no")
-            if is_off_limits and self._is_meant(found):
+            if found.rule.data.get("reads", "phrase") in kinds and is_off_limits and self._is_meant(found):
                 data, target = found.rule.data, _target(found)
                 is_narrow = data.get("narrow", _is_narrowed(found))
                 holds_secrets = found.name == "stage" and bool(target) and self._says_it_holds_secrets()
@@ -246,7 +273,7 @@ class _Reader:
         if not is_a_command(phrase[at].text, PATH in phrase[at].tags, not verb.tags.isdisjoint(RUNNING)):
             return []
         is_qualified = not all(token.is_a("light_verb") or token.is_a("adverb") for token in rest)
-        if not at and (text.startswith("cat ") or (is_qualified and text in ("git push", "git commit"))):
+        if not at and (text.startswith("cat ") or (is_qualified and text in _READ_AS_WORDS)):
             return self._named_by([*tokenise(text).tokens, *rest]) or [
                 WeighedAct(Act("use-of-command", text))
             ]

@@ -8,6 +8,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.actions import ASKED, BARE_PROGRAMS, RUNNING, UNASKED, is_a_command
 from ctxaudit.prose.clauses import sentences_in
+from ctxaudit.prose.force import awaits_a_list
 from ctxaudit.prose.lexicons import word_class
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import RESTRICTING, Clause, blocks_above, blocks_with, clauses_of, words_by_block
@@ -87,7 +88,7 @@ def _is_under_a_restriction(document: Document, block: Block) -> bool:
 @fact
 def _leads_into_a_restriction(document: Document, lead_in: Block) -> bool:
     said = clauses_of(document, lead_in)
-    return any(each.force in RESTRICTING and (each.is_open or each.awaits_objects) for each in said)
+    return any(each.force in RESTRICTING and (each.is_open or awaits_a_list(each)) for each in said)
 
 
 def may_name_an_act(document: Document, block: Block, concern: Concern) -> bool:

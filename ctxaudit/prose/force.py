@@ -117,6 +117,7 @@ def governor_of(clause: Clause) -> Clause:
         return clause
     if host:
         is_part = clause.link in ("and", "successor") or not (clause.cue or clause.has("auxiliary"))
+        is_part |= clause.link == "aside" and clause.words[1:2] == [","]  # "(rebase, amend)" gives no order.
         return host.governor if is_part else clause
     return next((other for other in _neighbours(clause) if _completes(clause, other)), clause)
 
@@ -127,8 +128,13 @@ def _completes(clause: Clause, other: Clause) -> bool:
         return force == "example"
     if force == "order":
         return other.is_open and (other.cue == "remedy" or not clause.cue)
-    return other.is_open or (
-        not clause.cue and any(each.awaits_objects for each in (other, *other.dependents))
+    return other.is_open or (not clause.cue and any(map(awaits_a_list, (other, *other.dependents))))
+
+
+def awaits_a_list(clause: Clause) -> bool:
+    """As "never read these files, even if they are open:" does, whatever comes before the colon."""
+    return clause.awaits_objects or (
+        clause.sentence[-1].stop == ":" and rules("completion").says(clause, "points to a list")
     )
 
 
@@ -139,7 +145,8 @@ def _neighbours(clause: Clause) -> Iterator[Clause]:
     mains = [each for each in beside if not each.host and each.link != "contrast"]
     place = mains.index(clause)
     yield from (each for each in clause.dependents if each.link == "aside" and each.cue != "example")
-    if place and (clause.mark in _LABEL_MARKS or mains[place - 1].link == "example"):
+    is_labelled = clause.mark in _LABEL_MARKS or (kind == "row" and place == clause.cell == 1)
+    if place and (is_labelled or mains[place - 1].link == "example"):
         yield mains[place - 1]
     if clause.stop in _LABEL_MARKS or kind == "row":
         after = mains[place + 1 :][:_VERDICT_REACH]

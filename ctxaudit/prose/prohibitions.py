@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from textwrap import shorten
 from typing import Literal
 
+from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.actions import Act, WeighedAct, acts_in
 from ctxaudit.prose.acts_by_words import Concern, clauses_that_may_restrict, may_name_an_act, may_restrict
 from ctxaudit.prose.commands import Mention, mentions_in
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import (
     RESTRICTING,
     Clause,
@@ -21,11 +21,14 @@ from ctxaudit.prose.reading import (
     possible_rules,
     sentences_of,
 )
+from ctxaudit.prose.remarks import remarks_in
 from ctxaudit.prose.tokens import possible_tags
 
 Strength = Literal["never", "ask", "conditional"]
 """`conditional` is a ban that depends on something no setting can see, such as passing tests."""
 _ON_A_BRANCH = ("commit-to-branch", "push-to-branch")
+_NEVER_A_STEP = words("stage force-push skip-hooks hard-reset commit-to-branch push-to-branch")
+"""What a remark in a code block may ban. "Do not push" there is about one step of a script."""
 _ANYTHING = Concern()
 
 
@@ -87,13 +90,12 @@ def _may_advise(document: Document, block: Block) -> bool:
 
 
 def _may_restrict_an_act(document: Document, block: Block, concern: Concern) -> bool:
-    if block.kind == "code":
-        is_a_shell = block.language in SHELL_LANGUAGES or block.language in PLAIN_LANGUAGES
-        is_of_concern = is_a_shell and concern.command(block.text)
-        return is_of_concern and (may_restrict(document, block) or _may_restrict_in_comments(block))
-    return (
-        block.kind != "html" and may_restrict(document, block) and may_name_an_act(document, block, concern)
-    )
+    if block.kind in ("code", "html"):
+        is_of_concern = concern.command(block.text) or "commit" in block.text.lower() or block.kind == "html"
+        return is_of_concern and (
+            may_restrict(document, block) or bool(_restricting_remarks(document, block))
+        )
+    return may_restrict(document, block) and may_name_an_act(document, block, concern)
 
 
 def _by_line(document: Document, blocks: Iterable[Block], with_advice: bool = True) -> list[Rule]:
@@ -112,8 +114,9 @@ def _by_line(document: Document, blocks: Iterable[Block], with_advice: bool = Tr
 
 @fact
 def _in_block(document: Document, block: Block, with_advice: bool) -> Sequence[Rule]:
-    if block.kind == "code":
-        return list(_in_code(document, block))
+    if block.kind in ("code", "html"):
+        commands = _in_code(document, block) if block.kind == "code" else ()
+        return sorted((*commands, *_in_remarks(document, block)), key=lambda rule: rule.line)
     if block.kind == "row" and block.parent is None:
         return ()
     clauses = clauses_of(document, block) if with_advice else clauses_that_may_restrict(document, block)
@@ -173,7 +176,11 @@ def _conditions(clause: Clause) -> tuple[bool, bool]:
     before = [each for each in clause.sentence[: clause.sentence.index(clause)] if each.stop == ","]
     is_in_a_scene = clause.force == "ban" and (bool(limits) or _follows_an_if(clause))
     is_in_a_scene |= any(rules("safety").says(each, "scene") for each in {*before, clause, clause.governor})
-    is_in_a_scene |= clause.link == "contrast" or _lists_a_property(clause) or _labels_a_case(clause)
+    is_in_a_scene |= (
+        (clause.link == "contrast" and "yourself" not in clause.tags)
+        or _lists_a_property(clause)
+        or _labels_a_case(clause)
+    )
     return is_conditional, is_in_a_scene
 
 
@@ -181,7 +188,7 @@ def _follows_an_if(clause: Clause) -> bool:
     """In "if the tests fail, stop, and do not push", the condition holds up to any semicolon."""
     first, *earlier = clause.sentence[: clause.sentence.index(clause) + 1]
     is_a_condition = (
-        first.words[0] == "if" and first.cue != "consent" and rules("safety").says(first, "limit")
+        first.words[0] in ("if", "when") and first.cue != "consent" and rules("safety").says(first, "limit")
     )
     return is_a_condition and all(each.mark != ";" for each in earlier)
 
@@ -209,21 +216,33 @@ def _labels_a_case(clause: Clause) -> bool:
 def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     """It describes, or it is the tests that must stay offline, or it is about which tool to use."""
     is_a_contrast = clause.link == "contrast" or (clause.link == "aside" and clause.words[0] == "not")
+    is_a_contrast &= clause.words[1:3] != ["to", "be"] and named.act.topic != "stage"
     if is_a_contrast and clause.host and clause.host.force == "statement" and not clause.host.cue:
         return True
-    if named.act.topic == "network":
+    if named.act.topic == "network" or (named.act.topic == "production" and is_a_contrast):
         about = f"{clause.block.text} {clause.block.section.title}"
         return rules("safety").says(about, "about tests") or (clause.words[0] == "no" and clause.mark != "")
     is_replaced = named.is_replaceable and clause.force == "ban"
     return is_replaced and any(rules("safety").says(each, "substitute") for each in clause.sentence)
 
 
-def _may_restrict_in_comments(block: Block) -> bool:
-    comments = (
-        " ".join(line.partition("# ")[2] for line in block.text.split("\n")) if "# " in block.text else ""
-    )
-    tags = possible_tags(comments)
-    return tags is None or not rules("force").possible_in(tags).isdisjoint(RESTRICTING)
+@fact
+def _restricting_remarks(document: Document, block: Block) -> str:
+    """Empty if their words can restrict nothing."""
+    remarks = remarks_in(block)
+    tags = possible_tags(remarks)
+    is_free = tags is not None and rules("force").possible_in(tags).isdisjoint((*RESTRICTING, "consent"))
+    return "" if is_free else remarks
+
+
+def _in_remarks(document: Document, block: Block) -> Iterator[Rule]:
+    inner = Document(document.path, _restricting_remarks(document, block))
+    prose = (each for each in inner.blocks if each.kind not in ("code", "html"))
+    above = block.line + block.fenced - 1
+    for rule in rules_on_acts(inner, prose):
+        is_whole = block.kind == "html" or rule.text.startswith("❌ `")
+        if is_whole or all(act.topic in _NEVER_A_STEP for act, _ in rule.acts):
+            yield replace(rule, line=rule.line + above, end_line=rule.end_line + above, block=block)
 
 
 def _in_code(document: Document, block: Block) -> Iterator[Rule]:
@@ -231,13 +250,14 @@ def _in_code(document: Document, block: Block) -> Iterator[Rule]:
     for mention in mentions_in(document, block):
         clause = clause_on_line(document, block, mention.line)
         governor = clause.governor
-        # A comment such as "never do this" shows a mistake, where "never run this" bans a command.
+        # A comment such as "never do this" shows one mistake, where "never run this" bans a command.
         is_about_running = (
             governor.block is not block or "run" in governor.tags or clause.force == "ask first"
         )
-        if clause.force in RESTRICTING and is_about_running and not any(_conditions(clause)):
+        is_banned = is_about_running or governor.is_open
+        if clause.force in RESTRICTING and is_banned and not any(_conditions(clause)):
             strength: Strength = "never" if clause.force == "ban" else "ask"
-            acts = ((Act("command", mention.text), strength),)
+            acts = ((Act("command" if is_about_running else "use-of-command", mention.text), strength),)
             yield Rule(document.path, mention.line, mention.end_line, mention.text, acts, False, block)
 
 

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise, takewhile
 
 from ctxaudit.prose.lexicons import word_class
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import Clause
+from ctxaudit.prose.reading import RESTRICTING, Clause
 from ctxaudit.prose.tokens import Token, tokenise
 
 Phrase = list[Token]
@@ -47,7 +47,7 @@ def phrases_of(scope: Phrase) -> list[Phrase]:
 
 def is_verb(token: Token) -> bool:
     """A plural such as "commits" is a noun."""
-    return "<s>" not in token.tags and token.is_a("any_verb")
+    return "<s>" not in token.tags and token.word != "following" and token.is_a("any_verb")
 
 
 def object_of(phrase: Phrase) -> Phrase:
@@ -69,6 +69,13 @@ def subject_of(clause: Clause) -> Phrase:
     return list(takewhile(lambda token: token.word not in word_class("auxiliary"), scope))
 
 
+def topic_of(clause: Clause) -> Phrase:
+    """The label or the words before it that say what it is about, as in "Secrets: never in git"."""
+    before = clause.sentence[: clause.sentence.index(clause)]
+    last = next((each for each in reversed(before) if each.link == "main"), None)
+    return [*last.tokens] if last and last.own_force not in RESTRICTING and last.stop != ";" else []
+
+
 def inherited_verbs(clause: Clause) -> list[Token]:
     """Those of "Never read or edit:" for its list, and of "Never commit secrets" for its "(`.env`)"."""
     above = clause.host if clause.link in ("aside", "example") and clause.host else clause.governor
@@ -84,7 +91,7 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
     """As it stands; without a verb that says little ("make commits"); and with a later verb put first."""
     yield phrase
     if phrase[1:] and phrase[0].is_a("light_verb"):
-        yield (phrase := phrase[1:])
+        yield (phrase := phrase[1 + (phrase[1].word == "to" and bool(phrase[2:])) :])
     if phrase[2:] and phrase[0].is_a("stand_in") and phrase[1].word == "that":
         yield phrase[2 + phrase[2].is_a("auxiliary") :] or phrase  # "anything that would touch production"
     if is_foreign and "of" in (words := [token.word for token in phrase])[1:]:
@@ -92,7 +99,7 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
         yield [*phrase[:start], *phrase[at + 1 : at + 2], *phrase[start:at], *phrase[at + 2 :]]
     if is_foreign and phrase[3:] and is_verb(phrase[0]) and phrase[1].is_a("preposition"):
         yield [phrase[0], *phrase[3:], *phrase[1:3]]  # "commit to repository secrets"
-    if phrase[1:] and phrase[-1].is_a("action_noun"):
+    if phrase[1:] and (phrase[-1].is_a("action_noun") or (is_foreign and phrase[-1].is_a("verb"))):
         yield [phrase[-1], *phrase[:-1]]
     for at in range(1, len(phrase)) if not is_verb(phrase[0]) else ():
         is_last = all(token.is_a("adverb") or token.word == "to" for token in phrase[at + 1 : at + 2])

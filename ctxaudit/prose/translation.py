@@ -7,6 +7,7 @@ from ctxaudit.prose.lexicons import Lexicon, word_class
 
 Placed = list[tuple[int, str]]
 """Words, each with its index in the text."""
+_TOPIC = "^topic"
 
 
 def segments(run: str, known: Lexicon) -> Iterator[tuple[str, int, int]]:
@@ -56,14 +57,22 @@ def in_english_order(words: Sequence[str], known: Lexicon) -> Placed:
 
 
 def _verb_first(placed: Placed) -> Placed:
-    """From "main ^to push ^not" to "not push to main"."""
+    """From "main ^to push ^not" to "not push to main". A topic stays out of the conditions that follow it."""
     ordered: Placed = []
     phrase: Placed = []
+    topic: Placed = []
     for at, word in placed:
-        if word[0] == "^":
-            ordered[:0] = [(at, word[1:]), *phrase] if word[1:] else phrase
+        if word == _TOPIC and not topic:
+            topic = phrase + ordered
+            ordered = []
+        elif word[0] == "^":
+            ordered[:0] = phrase if word in ("^", _TOPIC) else [(at, word[1:]), *phrase]
         phrase = [] if word[0] == "^" else [*phrase, (at, word)]
-    return phrase + ordered
+    ordered[:0] = phrase
+    ends = (at for at, (_, word) in enumerate(ordered) if at and word in word_class("subordinator"))
+    end = next(ends, len(ordered))
+    end -= end < len(ordered) and ordered[end - 1][1] == "only"
+    return [*ordered[:end], *topic, *ordered[end:]]
 
 
 def _negation_first(placed: Placed) -> Placed:
