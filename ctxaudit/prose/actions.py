@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxaudit.base.lists import words
-from ctxaudit.prose.lexicons import ENGLISH
+from ctxaudit.prose.lexicons import ENGLISH, entries
 from ctxaudit.prose.match import Match, rules
 from ctxaudit.prose.programs import ENGLISH as EVERYDAY_WORDS
 from ctxaudit.prose.programs import PROGRAMS
@@ -26,7 +26,9 @@ from ctxaudit.prose.tokens import PATH, Token, tokenise
 _ON_FILES = ("read", "edit", "stage", "touch")
 _GRAVE_SUBCOMMANDS = words("deploy publish destroy remove reset release migrate")
 _GRAVE_PROGRAMS = words("pkill killall chown mkfs shred printenv pulumi dropdb")
-_READ_AS_WORDS = ("git push", "git commit", "git push --force", "git push -f", "rm -rf")
+_READ_AS_WORDS = entries(
+    "git push, git commit, git push --force, git push -f, rm -rf, git restore, git checkout"
+)
 """What follows one of these may say where: "`git push --force` to main"."""
 ASKED = "asked "
 UNASKED = frozenset(("unasked", "yourself", "automatically"))
@@ -66,6 +68,10 @@ def acts_in(clause: Clause) -> list[WeighedAct]:
         return []
     reader = _Reader(clause)
     found = [] if rules("safety").says(scope, "about code") else reader.phrase_by_phrase(phrases_of(scope))
+    if [each.act.topic for each in found] == ["commit"] and clause.force == "ban":
+        # With its object left unsaid, the ban is on committing some thing, and not on all commits.
+        unsaid = rules("safety").says(clause, "subject unsaid")
+        return reader.by_keywords(scope) or ([] if unsaid else found)
     return found or reader.by_keywords(scope)
 
 
@@ -101,9 +107,10 @@ class _Reader:
 
     def by_keywords(self, scope: Phrase) -> list[WeighedAct]:
         """The last resort: words that name an action wherever they stand."""
-        leans = self._is_foreign or self._clause.is_open or any(each.word == "them" for each in scope[1:2])
-        is_whole = scope and not leans and not scope[0].is_a("preposition")
-        said = scope if is_whole else [*topic_of(self._clause), *scope]
+        clause = self._clause
+        leans_back = self._is_foreign or clause.is_open or not {"and", "them"}.isdisjoint(clause.words[:4])
+        leans_back |= any(token.is_a("preposition") for token in scope[:1])
+        said = [*topic_of(clause), *scope] if leans_back else scope
         kinds = ("clause", "translation") if self._is_foreign else ("clause",)
         return self._by_rule([token for token in said if not token.is_a("determiner")], False, kinds)
 
@@ -121,9 +128,11 @@ class _Reader:
             if has_a_verb or (phrase is phrases[0] and self._clause.cue == "ban" and not first.is_code):
                 found = self._named_by(phrase)
                 yield from self._sharing_an_object(waiting, phrase, found)
-                verbs = [each[0] for each in (*waiting, phrase)]
-                joint = [token for token in phrase[1:2] if token.is_a("preposition")]
-                lists_actions = bool(found) or first.is_a("light_verb")
+                # In "update the docs, release notes or versions", the verb is still "update".
+                if found or waiting or not verbs or not first.is_a("noun_or_verb"):
+                    verbs = [each[0] for each in (*waiting, phrase)]
+                    joint = [token for token in phrase[1:2] if token.is_a("preposition")]
+                    lists_actions = bool(found) or first.is_a("light_verb")
             else:
                 # In "skip or weaken hooks", the last verb is one that no class lists.
                 shared = [each for bare in waiting for each in self._named_by([bare[0], *phrase[1:]])]
@@ -273,8 +282,9 @@ class _Reader:
         if not is_a_command(phrase[at].text, PATH in phrase[at].tags, not verb.tags.isdisjoint(RUNNING)):
             return []
         is_qualified = not all(token.is_a("light_verb") or token.is_a("adverb") for token in rest)
-        if not at and (text.startswith("cat ") or (is_qualified and text in _READ_AS_WORDS)):
-            return self._named_by([*tokenise(text).tokens, *rest]) or [
+        is_first = all(token.is_a("light_verb") for token in phrase[:at])
+        if is_first and (text.startswith("cat ") or (is_qualified and text in _READ_AS_WORDS)):
+            return self._by_rule([*tokenise(text).tokens, *rest], True) or [
                 WeighedAct(Act("use-of-command", text))
             ]
         # "Never use `npm test` for coverage" bans one use of the command, not the command.

@@ -78,7 +78,8 @@ def _as_an_answer(clause: Clause) -> Force:
     header = next((each for each in clause.lead_ins[:1] if each.block.kind == "row"), None)
     if not header or not (header.cue or header.has("auxiliary")):
         # Under "Shared" or "Default", the word tells a property.
-        is_a_property = header and clause.words == ["no"] and not header.has("agent")
+        is_a_matrix = sum(each.cue in ("yes", "no") for each in clause.in_block) > 1
+        is_a_property = header and (clause.words == ["no"] or is_a_matrix) and not header.has("agent")
         return "ban" if clause.cue == "no" and not is_a_property else "statement"
     if clause.cue == "yes":
         return header.own_force

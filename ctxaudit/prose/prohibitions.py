@@ -216,7 +216,7 @@ def _labels_a_case(clause: Clause) -> bool:
 def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     """It describes, or it is the tests that must stay offline, or it is about which tool to use."""
     is_a_contrast = clause.link == "contrast" or (clause.link == "aside" and clause.words[0] == "not")
-    is_a_contrast &= clause.words[1:3] != ["to", "be"] and named.act.topic != "stage"
+    is_a_contrast &= clause.words[1:3] != ["to", "be"] and named.act != Act("stage")
     if is_a_contrast and clause.host and clause.host.force == "statement" and not clause.host.cue:
         return True
     if named.act.topic == "network" or (named.act.topic == "production" and is_a_contrast):

@@ -32,7 +32,7 @@ def phrases_of(scope: Phrase) -> list[Phrase]:
         kept = [
             a
             for a, b in pairwise([*kept, None])
-            if a and not (a.word == "this" and b and not b.is_a("preposition"))
+            if a and not (a.word == "this" and b and not (b.is_a("preposition") or b.is_a("adverb")))
         ]
         kept = [
             token
@@ -59,6 +59,8 @@ def lacks_an_object(phrase: Phrase) -> bool:
     said = object_of(phrase)
     if said[1:] and said[0].word in ("its", "their", "that", "these", "those"):
         return not said[1].tags.isdisjoint(("file", "content"))
+    if len(said) == 2 and said[0].word in ("it", "them"):
+        return "<ed>" in said[1].tags or said[1].is_a("pronoun")  # "commit them decrypted"
     return all(token.is_a("pronoun") for token in said)
 
 
@@ -92,11 +94,14 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
     yield phrase
     if phrase[1:] and phrase[0].is_a("light_verb"):
         yield (phrase := phrase[1 + (phrase[1].word == "to" and bool(phrase[2:])) :])
+    if phrase[3:] and "content" in phrase[1].tags and phrase[2].word == "of":
+        yield [phrase[0], *phrase[3:]]
     if phrase[2:] and phrase[0].is_a("stand_in") and phrase[1].word == "that":
         yield phrase[2 + phrase[2].is_a("auxiliary") :] or phrase  # "anything that would touch production"
     if is_foreign and "of" in (words := [token.word for token in phrase])[1:]:
         at, start = words.index("of", 1), is_verb(phrase[0])
         yield [*phrase[:start], *phrase[at + 1 : at + 2], *phrase[start:at], *phrase[at + 2 :]]
+        yield [*phrase[: at - 1], *phrase[at + 1 : at + 2], phrase[at - 1], *phrase[at + 2 :]]
     if is_foreign and phrase[3:] and is_verb(phrase[0]) and phrase[1].is_a("preposition"):
         yield [phrase[0], *phrase[3:], *phrase[1:3]]  # "commit to repository secrets"
     if phrase[1:] and (phrase[-1].is_a("action_noun") or (is_foreign and phrase[-1].is_a("verb"))):
