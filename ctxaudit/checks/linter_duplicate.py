@@ -14,7 +14,7 @@ from ctxaudit.claims.style.judged import JudgedRule, judged_rules
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
-from ctxaudit.toolchain.linters.topics import Topic
+from ctxaudit.toolchain.linters.topics import ANY_LINTER, Topic
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -40,8 +40,9 @@ def _finding(facts: Facts, judged: JudgedRule, repeated: Sequence[tuple[Demand, 
     elif whole:
         fix = f"Drop {_quoted(whole)}, and the whole line if it says no more."
     elif demands[0].topic is Topic.CREDITED_TOOL:
-        message = f"By the line's own account, {tools[0]} already enforces it"
-        fix = f"Keep only what {tools[0]}'s own message does not tell the agent."
+        credited = "the linter" if demands[0].value == ANY_LINTER else tools[0]
+        message = f"By the line's own account, {credited} already enforces it"
+        fix = f"Keep only what {credited}'s own message does not tell the agent."
     else:
         fix = f"Keep only what goes beyond {listed(tools)}, or have a tool enforce the rest and delete it."
     quoted_tokens = sum(map(estimate, {demand.text for demand in demands}))

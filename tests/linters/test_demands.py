@@ -271,7 +271,8 @@ def test_demands_lie_within_their_rule(text):
 
 
 def test_every_habit_that_a_tool_enforces_has_a_wording():
-    worded = {row.data.get(stance) for row in rules("style").rules for stance in ("wanted", "banned")}
+    rows = (*rules("style").rules, *rules("style-cues").rules)
+    worded = {row.data.get(stance) for row in rows for stance in ("wanted", "banned")}
     meanings = (
         meaning for each in habits.MEANINGS.values() for meaning in each if isinstance(meaning, tuple)
     )

@@ -1,5 +1,7 @@
 """Tools and rules that are resolved only in part. Their duplicates are reported, and never pruned."""
 
+import json
+
 import pytest
 
 from ctxaudit.toolchain.linters.topics import SUFFIXES
@@ -18,6 +20,12 @@ def upon_defaults(value):
     return {"build.gradle.kts": f"detekt {{ buildUponDefaultConfig = {value} }}", "detekt.yml": "naming: {}"}
 
 
+def restricting(selector):
+    ban = {"selector": selector, "message": "Use readClock() instead."}
+    return {".eslintrc.json": json.dumps({"rules": {"no-restricted-syntax": ["error", ban]}})}
+
+
+NOW = "CallExpression[callee.object.name='Date'][callee.property.name='now']"
 STYLECOP = {"a.csproj": '<PackageReference Include="StyleCop.Analyzers" />'}
 DOCUMENTED = "<GenerateDocumentationFile>true</GenerateDocumentationFile>"
 FIELDS = editor(
@@ -44,7 +52,8 @@ PREDICATES, CHECK = "Predicate functions end with `?`", "Credo.Check.Readability
 DETEKT = {"build.gradle.kts": 'plugins { id("io.gitlab.arturbosch.detekt") }'}
 PSR = '<ruleset><rule ref="PSR12">%s</rule></ruleset>'
 TABS = (
-    r'<module name="Checker"><module name="Regexp"><property name="format" value="^\t* "/></module></module>'
+    r'<module name="Checker"><module name="RegexpSingleline"><property name="format" value="^\t* "/></module>'
+    "</module>"
 )
 CONVENTION = "build-logic/src/main/kotlin/style.gradle.kts"
 CLIPPY = {"Cargo.toml": "", "Makefile": "lint:\n\tcargo clippy -- -D warnings -D clippy::unwrap_used"}
@@ -90,6 +99,20 @@ CASES = [
     ("c", "Follow the Google C++ style guide", {".clang-format": "BasedOnStyle: Google"}, True),
     ("c", "Follow the Google C++ style guide", {".clang-format": "BasedOnStyle: LLVM"}, False),
     ("elixir", PREDICATES, CREDO, True),
+    ("elixir", PREDICATES, {".credo.exs": "enabled: []"}, False),
+    ("elixir", PREDICATES, {".credo.exs": f"disabled: [{{{CHECK}, []}}], extra: [{{{CHECK}, []}}]"}, False),
+    ("php", "Keep imports sorted", {"ecs.php": "psr12: true"}, True),
+    ("php", "Keep imports sorted", {"ecs.php": "psr12: true; withSkip([OrderedImportsFixer::class])"}, False),
+    ("php", "Indent with 4 spaces", {"ecs.php": "psr12: true; withSpacing(indentation: 'tab')"}, False),
+    ("php", "Full type coverage", {"phpstan.neon": "type_coverage:\n  return: 100"}, True),
+    ("java", "Indent with tabs", {"checkstyle.xml": TABS}, True),
+    ("java", "Indent with tabs", {"checkstyle.xml": TABS.replace("RegexpSingleline", "Regexp")}, False),
+    ("go", "Comment all exported functions", go("{enable: [revive]}"), True),
+    ("go", "Comment all exported types", go("{enable: [revive], exclusions: {presets: [comments]}}"), False),
+    ("typescript", "Never call `Date.now()`", restricting(NOW), True),
+    ("typescript", "Never call `Date.now()`", restricting(f"{NOW} > Literal"), False),
+    ("typescript", "Use `readClock()` for the time", restricting(NOW), True),
+    ("typescript", "Use `readFile()` for the time", restricting(NOW), False),
     ("elixir", PREDICATES, {"mix.exs": "[]"}, False),
     ("elixir", PREDICATES, {".credo.exs": f"checks: [{{{CHECK}, false}}]"}, False),
     ("elixir", PREDICATES, {".credo.exs": f"enabled: [], disabled: [{{{CHECK}, []}}]"}, False),

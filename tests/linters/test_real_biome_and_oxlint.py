@@ -22,6 +22,9 @@ import spare from "zod";
 export * from "./shape";
 
 const legacy = require("legacy");
+interface Empty {}
+export { Empty };
+export const call: Function = () => [<p dangerouslySetInnerHTML={{ __html: "" }} />];
 enum Tide { High }
 const enum Moon { New }
 namespace Sea { export const depth = 1; }

@@ -5,14 +5,16 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.style.cues import cues_in
 from ctxaudit.claims.style.extent import is_absolute, says_no_more
-from ctxaudit.claims.style.passages import Tokens
-from ctxaudit.claims.style.phrases import Phrase
+from ctxaudit.claims.style.passages import Tokens, passages_of
+from ctxaudit.claims.style.phrases import Cue, Phrase, matched
 from ctxaudit.claims.style.relevance import is_a_rule
 from ctxaudit.claims.style.rule_names import gist
 from ctxaudit.claims.style.surroundings import Surroundings, lists_style_rules
 from ctxaudit.claims.style.vocabulary import folders_in, languages_in, names_a_tool, says, vocabulary
 from ctxaudit.documents import Block, Document
+from ctxaudit.documents.structure import COLONS
 from ctxaudit.prose.tokens import tokenise
 from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.linters.topics import CHOICES, CITATIONS, Topic, Value
@@ -34,6 +36,8 @@ class Demand(NamedTuple):
     """Whether it is flatly about code, with no condition or doubt, so that it can be contradicted."""
     is_a_label: bool = False
     """Whether it is only the name of a lint rule, which the rest of its line puts into words."""
+    is_cued: bool = False
+    """Whether only a few of its words were recognised, so that it may ask for more than its topic."""
 
     @property
     def meaning(self) -> str:
@@ -50,19 +54,25 @@ class StyleRule(NamedTuple):
 
 
 def rules_in(
-    document: Document, block: Block, *, may_cite: bool = False, label: str | None = None
+    document: Document,
+    block: Block,
+    *,
+    may_cite: bool = False,
+    may_cue: bool = False,
+    label: str | None = None,
 ) -> Sequence[StyleRule]:
     """One for an item or a row that opens with a demand. Otherwise one for each line with a demand.
 
     With `may_cite`, a block with no phrase of a topic is still read for the names of lint rules.
     `label` is such a name, under which the whole block stands, or which it gives as plain text.
+    With `may_cue`, it is also read for cues.
     """
     is_only_a_link = any(link.label == block.text for link in block.links)
     if block.kind not in ("paragraph", "item", "row") or is_only_a_link:
         return ()
     around = Surroundings(document, block, may_cite)
     may_paraphrase = may_cite and lists_style_rules(document, block)
-    may_be_a_rule = around.phrases or may_paraphrase or label
+    may_be_a_rule = around.phrases or may_paraphrase or may_cue or label
     if not may_be_a_rule or any(says(each, "no rules label") for each in around.labels):
         return ()
     accepted = [phrase for phrase in around.phrases if is_a_rule(around, phrase)]
@@ -73,6 +83,8 @@ def rules_in(
         # In "Strict typing: no `any`", the label only names the rule that follows it.
         demands = [demand for demand in demands if demand.text not in block.bold] or demands
     is_bare = says_no_more(around, accepted)
+    if may_cue and not is_bare:
+        demands += (_cued_demand(around, cue) for cue in cues_in(around, accepted))
     if may_paraphrase and not is_bare and all(phrase.topic in CITATIONS for phrase in around.phrases):
         demands += _possible_rule_names(around)
     if (
@@ -86,6 +98,18 @@ def rules_in(
         return [StyleRule(block.line, block.end_line, demands, is_bare)]
     by_line = groupby(sorted(demands, key=lambda demand: demand.line), lambda demand: demand.line)
     return [StyleRule(line, line, list(group), False) for line, group in by_line]
+
+
+def complaints_under(document: Document, block: Block) -> list[Demand]:
+    """Under "Common lint errors", each item is something that the linter reports."""
+    if block.kind != "heading" and not (block.kind == "paragraph" and block.text.endswith(COLONS)):
+        return []
+    cues = (cue for passage in passages_of(document, block) for cue in matched(passage, "style-cues", Cue))
+    return [
+        Demand(cue.topic, cue.value, block.text, block.line, (), ())
+        for cue in cues
+        if cue.clarity == "heading" and cue.value
+    ]
 
 
 def _explains_a_rule(around: Surroundings) -> bool:
@@ -124,6 +148,11 @@ def _demand(around: Surroundings, phrase: Phrase, topic: Topic, accepted: Sequen
         folders=(*folders_in(passage.tokens), *names),
         is_absolute=topic in CHOICES and not is_for_others_too and is_absolute(around, phrase),
     )
+
+
+def _cued_demand(around: Surroundings, cue: Phrase) -> Demand:
+    demand = _demand(around, cue, cue.topic, ())
+    return demand._replace(text=_closed(cue.passage.text_of(cue.item)), is_absolute=False, is_cued=True)
 
 
 def _texts_around(around: Surroundings, phrase: Phrase) -> Iterator[Tokens]:
@@ -165,7 +194,11 @@ def _quotation(around: Surroundings, phrase: Phrase, accepted: Sequence[Phrase])
     text = passage.text_of(places)
     is_negated = passage.tokens[places.start].word in vocabulary("banning") or phrase.is_a_limit
     lacks_its_negation = phrase.is_rejected and places == phrase.places and not is_negated
-    return "no " * lacks_its_negation + text + ")" * (text.count("(") - text.count(")"))
+    return "no " * lacks_its_negation + _closed(text)
+
+
+def _closed(text: str) -> str:
+    return text + ")" * (text.count("(") - text.count(")"))
 
 
 def _possible_rule_names(around: Surroundings) -> Iterator[Demand]:

@@ -43,6 +43,7 @@ def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | No
         found = [setting for setting in sample if setting]
         if 2 * len(found) > len(sample):
             is_whole = all(setting and setting.strength != "partly" for each in backing for setting in each)
+            is_whole = is_whole and not demand.is_cued
             return Enforcement("enforced" if is_whole else "partly enforced", min(found, key=_weakness))
     if demand.is_absolute and (against := _contradiction(repo, covered, demand)):
         return Enforcement("contradicted", against)

@@ -7,7 +7,8 @@ from ctxaudit.agents.headers import loose_globs
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.provenance import describes_this_repository
-from ctxaudit.claims.style.demands import Demand, StyleRule, rules_in
+from ctxaudit.claims.style.cues import possible_cues
+from ctxaudit.claims.style.demands import Demand, StyleRule, complaints_under, rules_in
 from ctxaudit.claims.style.enforcement import Enforcement, enforcement_of, glanced_settings, known_to_tools
 from ctxaudit.claims.style.phrases import name_in, topics_named
 from ctxaudit.claims.style.rule_names import bare_name_in, label_of, may_spell_out
@@ -60,6 +61,7 @@ def _rules_in(repo: Repo, reach: Reach, document: Document, is_a_workflow: bool)
     Under a heading on style or beside a folder's name any topic will do: that folder may have other tools.
     """
     worded, (topics, names) = blocks_with(document, rules("style")), known_to_tools(repo, reach)
+    has_tools = topics != {Topic.CREDITED_TOOL}
     lead_ins: dict[Block, Sequence[Demand]] = {}
     for block in document.blocks:
         is_on_style = lists_style_rules(document, block)
@@ -74,13 +76,17 @@ def _rules_in(repo: Repo, reach: Reach, document: Document, is_a_workflow: bool)
             or any(not topics.isdisjoint(topics_named(name)) for name in worded[block])
             or any(span.text.endswith("/") for span in block.spans)
         )
+        cued = possible_cues(document, block) & topics if has_tools else set()
+        may_cue = bool(cued if may_cite else cued - {Topic.ADVISED_NAME})
         found: Sequence[StyleRule] = ()
-        if (may_cite or label or is_worded) and not is_list_of_pointers(block.section.title):
-            found = rules_in(document, block, may_cite=may_cite, label=label)
+        if (may_cite or may_cue or label or is_worded) and not is_list_of_pointers(block.section.title):
+            found = rules_in(document, block, may_cite=may_cite, may_cue=may_cue, label=label)
         if is_a_workflow and not is_on_style and (block.ordered or block.kind == "paragraph"):
             # In a skill, "remove the unused imports" is a step of its task, and no rule of style.
             found = [rule for rule in found if any(demand.topic in CITATIONS for demand in rule.demands)]
-        if found and _only_credits_a_list(block, found):
+        if Topic.CREDITED_TOOL in cued and (credits := complaints_under(document, block)):
+            lead_ins[block] = credits
+        elif found and _only_credits_a_list(block, found):
             lead_ins[block] = found[0].demands
         elif lead_ins and block.kind == "item" and (lent := _lent(document, block, lead_ins)):
             own = found[0] if found else StyleRule(block.line, block.end_line, (), False)
@@ -113,5 +119,10 @@ def _outcomes(repo: Repo, reach: Reach, rule: StyleRule) -> list[tuple[Demand, E
     is_resolved = is_named and any(
         each.tool.startswith(credit.tool) for each in glanced_settings(repo, reach)
     )
-    has_a_topic = any(demand.topic not in CITATIONS for demand in rule.demands)
+    has_a_topic = any(_has_a_topic(demand) for demand in rule.demands)
     return [] if is_resolved and has_a_topic else found[:1]
+
+
+def _has_a_topic(demand: Demand) -> bool:
+    """One that each tool's table knows, so that a tool's silence shows that its rule is off."""
+    return not (demand.topic in CITATIONS or demand.topic is Topic.IDIOM or demand.is_cued)

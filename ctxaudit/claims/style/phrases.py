@@ -82,13 +82,13 @@ class Phrase:
     @lazy
     def value(self) -> Value | None:
         """None when its row gives this stance no meaning, or the text's own value will not do."""
-        meant: Value | None = self._row.get("banned" if self.is_rejected else "wanted")
-        given = self._match["value"]
+        meant, given = self._meant(), self._match["value"]
         if meant is None or not given:
             return meant
         written = " ".join(token.text if token.is_code else token.word for token in given)
         if self.topic is Topic.CREDITED_TOOL:
             name = name_in(written.lower()) if given[0].is_code else written.replace(" ", "-")
+            name = name and name.removesuffix("'s")
             return ANY_LINTER if name and name.startswith(("lint", "analy")) else name
         if self.topic in CITATIONS:
             is_a_brand = not given[0].is_code and given[0].text[:2].istitle() and given[0].text.isalpha()
@@ -103,10 +103,22 @@ class Phrase:
         least, most = self._row.get("range", _ANY_NUMBER)
         return int(number[0]) if least <= int(number[0]) <= most else None
 
+    def _meant(self) -> Value | None:
+        meant: Value | None = self._row.get("banned" if self.is_rejected else "wanted")
+        return meant
+
     def own_places(self) -> Iterator[int]:
         """Those whose tokens its patterns name, as opposed to those that a gap passed over."""
         named, has_no_gap = _named_tags(self._match.rule), len(self.places) < _SHORTEST_WITH_A_GAP
         return (at for at in self.places if has_no_gap or not named.isdisjoint(self.passage.tokens[at].tags))
+
+
+class Cue(Phrase):
+    """Words that show a topic in any order. Its pattern holds its stance, so a ban changes nothing."""
+
+    def _meant(self) -> Value | None:
+        meant: Value = self._row.get("wanted", True)
+        return meant
 
 
 @cache
@@ -117,7 +129,7 @@ def topics_named(row: str) -> list[Topic]:
 def phrases_in(passage: Passage) -> list[Phrase]:
     """In reading order. One that lies within a longer one is left out."""
     kept: list[Phrase] = []
-    found = _matched(passage, "style")
+    found = matched(passage, "style")
     for phrase in sorted(found, key=lambda each: (-len(each.places), each.clarity == "vague")):
         if not any(_hides(longer, phrase) for longer in kept):
             kept.append(phrase)
@@ -127,7 +139,7 @@ def phrases_in(passage: Passage) -> list[Phrase]:
 def citations_in(passage: Passage, phrases: list[Phrase]) -> Iterator[Phrase]:
     """What may be the name of a lint rule or of something banned, unless it has a topic of its own."""
     taken = {at for phrase in phrases if phrase.passage is passage for at in phrase.places}
-    found = _matched(passage, "style-citations")
+    found = matched(passage, "style-citations")
     return (each for each in found if taken.isdisjoint(each.places) and each.value is not None)
 
 
@@ -138,12 +150,12 @@ def name_in(code: str) -> str | None:
     return found and found[0]
 
 
-def _matched(passage: Passage, file: str) -> list[Phrase]:
+def matched(passage: Passage, file: str, kind: type[Phrase] = Phrase) -> list[Phrase]:
     found = {}
     for match in islice(rules(file).find(passage.tokens), MOST_PHRASES):
         anchor = match.named.get("value", range(match.start, match.end))
         if clause := next(filter(None, (passage.clauses[at] for at in anchor)), None):
-            found[match.rule, match.start, match.end] = Phrase(passage, match, clause)
+            found[match.rule, match.start, match.end] = kind(passage, match, clause)
     return list(found.values())
 
 

@@ -7,13 +7,20 @@ from collections.abc import Iterable, Iterator
 
 from ctxaudit.claims.style.passages import Passage
 from ctxaudit.claims.style.phrases import Phrase
-from ctxaudit.claims.style.surroundings import EVERYDAY, Surroundings, is_general, lists_style_rules
+from ctxaudit.claims.style.surroundings import (
+    EVERYDAY,
+    Remainder,
+    Surroundings,
+    is_general,
+    lists_style_rules,
+)
 from ctxaudit.claims.style.vocabulary import languages_in, other_words, says, vocabulary
 from ctxaudit.toolchain.linters.topics import CHOICES, CITATIONS, Topic
 
 _MOST_IN_AN_ITEM, _MOST_IN_A_PASSAGE, _MOST_IN_A_BLOCK = 3, 8, 16
 _NOUN_WEIGHT = 3
 _LONGEST_COLON = 3
+_NAMES = (Topic.BANNED_NAME, Topic.NAMED_RULE)
 
 
 def is_a_rule(around: Surroundings, phrase: Phrase) -> bool:
@@ -27,7 +34,7 @@ def is_a_rule(around: Surroundings, phrase: Phrase) -> bool:
     ):
         return False
     if phrase.topic is Topic.CREDITED_TOOL:
-        return _credits_a_rule(around, phrase)
+        return credits_a_rule(around, phrase)
     if phrase.topic is Topic.NAMED_RULE:
         return around.names_a_tool or around.is_among_style_rules or phrase.is_ordered
     return _is_meant(around, phrase) if phrase.clarity == "clear" else _is_about_code(around, phrase)
@@ -54,17 +61,21 @@ def _is_in_an_inventory(around: Surroundings, phrase: Phrase) -> bool:
     return is_listed and phrase.clause.force == "statement" and not is_labelled_as_rules
 
 
-def _credits_a_rule(around: Surroundings, credit: Phrase) -> bool:
+def credits_a_rule(around: Surroundings, credit: Phrase) -> bool:
     """As opposed to saying which tool is used, how to run it, or what it does about commits."""
-    rest = [token for each in around.passages for token in around.rest.tokens(each, each.places)]
+    # A name that the line cites is part of its rule.
+    known = Remainder([credit, *(each for each in around.phrases if each.topic not in _NAMES)])
+    bans_a_name = any(each.topic is Topic.BANNED_NAME for each in around.phrases)
+    rest = [token for each in around.passages for token in known.tokens(each, each.places)]
     forces = {clause.force for each in around.passages for clause in each.clauses if clause}
     has_a_topic = any(each.topic not in CITATIONS for each in around.phrases)
-    is_an_order = credit.clarity == "clear" and not forces.isdisjoint(("order", "ban"))
+    constrains = "ban" in forces or says([*rest, *credit.passage.tokens], "constraint")
+    is_an_order = credit.clarity == "clear" and (constrains or "order" in forces)
     said = other_words(rest, "idle", "heading", "upkeep")
     # A long text with no order in it explains something.
     return (
         (is_an_order or (around.is_among_style_rules and (has_a_topic or said <= _MOST_IN_A_BLOCK)))
-        and (has_a_topic or said > 1)
+        and (has_a_topic or bans_a_name or said > (0 if constrains else 1))
         and all(at >= credit.passage.start_of(credit.places) for at in around.command_starts)
         and not says(rest, "workflow")
     )

@@ -7,7 +7,7 @@ from typing import Any
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, strings, table
 from ctxaudit.toolchain.linters import packages
-from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced, idiom
+from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, advised, enforced, idiom
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 # Each rule's group, what recommends it (a version, a domain or Ultracite), and what it enforces.
@@ -15,14 +15,17 @@ _RULES: dict[str, tuple[str, str, Meaning]] = {
     "noConstEnum": ("suspicious", "1 2", idiom("no-const-enums")),
     "useAltText": ("a11y", "1 2", idiom("alt-text")),
     "noArrayIndexKey": ("suspicious", "1 react", T.INDEX_KEYS),
+    "noBannedTypes": ("complexity", "1 2", idiom("no-wrapper-types")),
     "noBarrelFile": ("performance", "ultracite", T.BARREL_FILES),
     "noCommonJs": ("style", "", T.REQUIRE),
     "noConsole": ("suspicious", "", T.CONSOLE),
     "noConsoleLog": ("suspicious", "", T.CONSOLE),
+    "noDangerouslySetInnerHtml": ("security", "1 react", idiom("no-inner-html")),
     "noDebugger": ("suspicious", "1 2", T.DEBUGGER),
     "noDefaultExport": ("style", "", T.DEFAULT_EXPORTS),
     "noDoubleEquals": ("suspicious", "1 2", T.STRICT_EQUALITY),
     "noEmptyBlockStatements": ("suspicious", "ultracite", T.EMPTY_CATCH),
+    "noEmptyInterface": ("suspicious", "1 2", idiom("no-empty-types")),
     "noEnum": ("style", "ultracite", T.ENUMS),
     "noExplicitAny": ("suspicious", "1 2", T.ANY),
     "noFloatingPromises": ("nursery", "", T.FLOATING_PROMISES),
@@ -45,10 +48,12 @@ _RULES: dict[str, tuple[str, str, Meaning]] = {
     "useBlockStatements": ("style", "ultracite", T.BRACES),
     "useConst": ("style", "1 2", T.CONST),
     "useExhaustiveDependencies": ("correctness", "1 react next", T.HOOK_DEPENDENCIES),
+    "useExportType": ("style", "1 2", idiom("type-exports")),
     "useForOf": ("style", "ultracite", T.FOR_OF),
     "useHookAtTopLevel": ("correctness", "react next", T.HOOK_RULES),
     "useImportExtensions": ("correctness", "", T.IMPORT_EXTENSIONS),
     "useImportType": ("style", "1 2", T.TYPE_IMPORTS),
+    "useJsxKeyInIterable": ("correctness", "1 react", idiom("list-keys")),
     "useNodejsImportProtocol": ("style", "1 2", T.NODE_PROTOCOL),
     "useOptionalChain": ("complexity", "1 2", T.OPTIONAL_CHAINS),
     "useTemplate": ("style", "1 2", T.INTERPOLATION),
@@ -132,6 +137,8 @@ def lint_settings(layers: Layers, home: Origin, applying: set[str]) -> Iterator[
 def _rule(name: str, options: Any, origin: Origin) -> Iterator[Setting]:
     banned = ((T.BANNED_NAME, each) for kind in _BAN_LISTS for each in _banned(dig(options, kind)))
     yield from enforced(((T.NAMED_RULE, name), *_RULES.get(name, ())[2:], *banned), "Biome", origin)
+    if name.startswith("noRestricted"):
+        yield from enforced(advised(options), "Biome", origin)
     if name == "useFilenamingConvention" and len(cases := strings(options, "filenameCases")) == 1:
         case = cases[0].lower().removesuffix("case").rstrip("-_")
         yield Setting(T.FILE_NAMES, case, "Biome", origin, "partly")

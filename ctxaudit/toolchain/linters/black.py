@@ -27,7 +27,7 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         yield from options.choice(T.QUOTES, "skip-string-normalization", False, {False: "double"}, "formats")
         yield from options.always({T.INDENT: 4, **TIDY_LINES}, "formats")
         yield from options.always({T.STYLE_GUIDE: "pep8", T.TRAILING_COMMAS: True}, "partly")
-        yield from options.always({T.STYLE_GUIDE: "black"}, "partly")
+        yield from options.always({T.STYLE_GUIDE: "black", T.IDIOM: "blank-lines"}, "partly")
 
 
 def _covers(options: Options, path: str) -> bool:

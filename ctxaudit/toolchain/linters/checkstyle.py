@@ -53,6 +53,7 @@ _SHAPES: dict[str, Meaning] = {
     **dict.fromkeys((r"\s+$", r"[ \t]+$", r" +$"), T.TRAILING_SPACE),
     **dict.fromkeys((r"^\t* ", r"^\t* +\t*\S", r"^\t* +"), (T.INDENT, "tab")),
 }
+_LINE_SEARCHES = ("RegexpSingleline", "RegexpSinglelineJava")
 _LIMITS = {
     "CyclomaticComplexity": (T.COMPLEXITY, "max", 10),
     "FileLength": (T.FILE_LENGTH, "max", 2000),
@@ -105,14 +106,22 @@ def _settings_in(repo: Repo, config: str) -> Sequence[Setting]:
     return [each for each in found if not (counts_tabs and each.topic is T.INDENT and each.value != "tab")]
 
 
+def _forbids(name: str, properties: dict[str, str]) -> bool:
+    """Whether any match of its pattern is reported. `Regexp` demands a match unless told otherwise."""
+    if name == "Regexp":
+        return properties.get("illegalPattern") == "true"
+    return name in _LINE_SEARCHES and all(properties.get(key, "0") == "0" for key in ("minimum", "maximum"))
+
+
 def _module(config: str, written: str, properties: dict[str, str]) -> Iterator[Setting]:
     name = written.rpartition(".")[2].removesuffix("Check")
     options = Options("Checkstyle", Origin(config, (written,), f"{name} is on"))
     options.add(config, properties, written)
     is_idle = name in _IDLE and properties.keys() <= {"severity", "fileExtensions", "id"}
-    if name.startswith("Regexp") and properties.get("format") in _SHAPES:
+    is_for_java = "java" in properties.get("fileExtensions", "java")
+    if is_for_java and properties.get("format") in _SHAPES and _forbids(name, properties):
         yield from enforced((_SHAPES[properties["format"]],), options.tool, options.home, "partly")
-    if is_idle or "format" in properties or "java" not in properties.get("fileExtensions", "java"):
+    if is_idle or "format" in properties or not is_for_java:
         return
     exempts = any(key.startswith(_EXEMPTIONS) and value != "true" for key, value in properties.items())
     yield from enforced(((T.NAMED_RULE, name),), options.tool, options.home)

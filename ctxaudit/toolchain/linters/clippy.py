@@ -9,7 +9,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, items, load_toml, strings, table
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.linters import files
-from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, advised, enforced
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
@@ -31,13 +31,15 @@ _LINTS: dict[str, tuple[Meaning, ...]] = _ON_BY_DEFAULT | {
 }
 _BANS = {f"clippy::disallowed_{kind}": f"disallowed-{kind}" for kind in ("macros", "methods", "types")}
 _NAMING = ("non_camel_case_types", "non_snake_case", "non_upper_case_globals")
-_STYLE = (*_BANS, "clippy::collapsible_if")
+_STYLE = (*_BANS, "clippy::collapsible_if", "clippy::ptr_arg")
 _GROUPS = {
     "bad_style": _NAMING,
     "nonstandard_style": _NAMING,
     "unused": ("unused_imports", "unused_variables"),
     "clippy::all": _STYLE,
     "clippy::pedantic": (
+        "clippy::missing_errors_doc",
+        "clippy::must_use_candidate",
         "clippy::redundant_closure_for_method_calls",
         "clippy::uninlined_format_args",
         "clippy::wildcard_imports",
@@ -98,15 +100,18 @@ def _disallowed(repo: Repo, manifest: str, key: str) -> Iterator[Setting]:
     config = files.nearest(repo, manifest, ".clippy.toml", "clippy.toml") or ""
     for entry in items(load_toml(repo, config), key):
         for name in strings(entry) or strings(entry, "path"):
-            yield Setting(T.BANNED_NAME, name, "Clippy", Origin(config, (key, name), f"{key} has {name}"))
+            origin = Origin(config, (key, name), f"{key} has {name}")
+            yield from enforced(((T.BANNED_NAME, name), *advised(entry)), "Clippy", origin)
 
 
 def _lints_on(repo: Repo, manifest: str) -> dict[str, Origin]:
+    levels = list(_levels(repo, manifest))
+    has_clippy = any(name.startswith("clippy::") for name, _, _ in levels)
     state = {
-        name: ("warn", Origin(manifest, (), f"rustc warns of {name} by default"))
-        for name in (*_ON_BY_DEFAULT, *_BANS)
+        name: ("warn", Origin(manifest, (), f"{name} warns by default"))
+        for name in (*_ON_BY_DEFAULT, *(_STYLE if has_clippy else _BANS))
     }
-    for name, level, file in _levels(repo, manifest):
+    for name, level, file in levels:
         origin = Origin(file, (name.rpartition(":")[2],), f"{name} is set to {level}")
         state |= dict.fromkeys((name, *_GROUPS.get(name, ())), (level, origin))
     silent = (*_SILENT, "warn") if "warnings" in state and state["warnings"][0] in _SILENT else _SILENT

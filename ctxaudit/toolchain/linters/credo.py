@@ -44,11 +44,14 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     # A list under `enabled` replaces the defaults. Any other adds to them.
     defaults = () if "enabled:" in text else sorted(_DEFAULTS - hidden)
     on = {name: Origin(config, ("credo",), f"{name} is on by default", is_default=True) for name in defaults}
-    group = ""
+    group, entries = "", list[tuple[str, str, str]]()
     for heading, name, options in _ENTRY.findall(text):
-        group = heading or group
+        entries.append((group := heading or group, name, options))
+    # `disabled` wins wherever it stands.
+    hidden |= {name for group, name, _ in entries if group == "disabled"}
+    for _, name, options in entries:
         on.pop(name, None)
-        if name and name not in hidden and group != "disabled" and options.strip(", \n") != "false":
+        if name and name not in hidden and options.strip(", \n") != "false":
             on[name] = origin = Origin(config, (name,), f"{name} is on")
             for key, limit in _LIMIT.findall(options):
                 yield Setting(_TOPICS[key], int(limit), "Credo", origin, "partly")

@@ -19,6 +19,7 @@ _SAME = {
     "@nx": "nx",
     "@vue/typescript/vue-ts-configs": "typescript-eslint",
     "@electron-toolkit/prettier": "prettier",
+    "@electron-toolkit/ts": "electron-toolkit",
     "@vue/prettier": "prettier",
     "prettier/skip-formatting": "prettier",
     "typescript-eslint/recommended-requiring-type-checking": "typescript-eslint/recommended-type-checked",

@@ -1,10 +1,11 @@
 """What ESLint's rules enforce. Oxlint has the same rules."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ctxaudit.repo.data import dig, items, strings, table
-from ctxaudit.toolchain.linters.model import Meaning, Option, Setting, as_number, enforced
+from ctxaudit.toolchain.linters.model import Meaning, Option, Setting, advised, as_number, enforced, idiom
 from ctxaudit.toolchain.linters.topics import Topic as T
 from ctxaudit.toolchain.linters.topics import Value
 
@@ -82,8 +83,10 @@ _PLAIN: dict[str, tuple[Meaning, ...]] = {
 _COMMAS = {"always": True, "always-multiline": True, "never": False}
 # The topic, the default of the first option, and what each value of that option means.
 _CHOICES: dict[str, tuple[T, str, Mapping[str, Value]]] = {
+    "array-type": (T.IDIOM, "array", {"array": "array-brackets"}),
     "arrow-parens": (T.ARROW_PARENS, "always", {"always": "always", "as-needed": "avoid"}),
     "comma-dangle": (T.TRAILING_COMMAS, "never", _COMMAS),
+    "consistent-indexed-object-style": (T.IDIOM, "record", {"record": "records"}),
     "consistent-type-assertions": (T.CASTS, "as", {"never": True}),
     "consistent-type-definitions": (T.OBJECT_TYPES, "interface", {"interface": "interface", "type": "type"}),
     "curly": (T.BRACES, "all", {"all": True}),
@@ -108,7 +111,7 @@ _LIMITS = {
 }
 _NAMESAKES = ("import/no-namespace", "react/no-namespace")
 """These share a name with another plugin's rule, and ban something else."""
-_MAIN_KEYS = ("max", "code", "case", "assertionStyle", "objects")
+_MAIN_KEYS = ("max", "code", "case", "assertionStyle", "objects", "default")
 """Where the first option is an object, the key that holds its main value."""
 _SELECTORS = {
     "function": (T.FUNCTION_NAMES,),
@@ -126,6 +129,10 @@ _FORMATS = {
     "StrictPascalCase": "pascal",
 }
 _RESTRICTED_NODES = {"TSEnumDeclaration": T.ENUMS, "ExportDefaultDeclaration": T.DEFAULT_EXPORTS}
+_NAMED_NODE = re.compile(
+    r"""\w+\[(?:callee\.|name\.)?(?:object\.)?name=["']?(\w+)["']?\]"""
+    r"""(?:\[(?:callee\.)?property\.name=["']?(\w+)["']?\])?"""
+)
 _RESTRICTIONS = ("no-restricted-globals", "no-restricted-imports", "no-restricted-properties")
 _SPECIAL = (
     "ban-ts-comment",
@@ -166,6 +173,8 @@ def settings_of(tool: str, rules: Mapping[str, Option]) -> Iterator[Setting]:
             level, *options = as_list(value)
             meanings = (*names, *_meanings(base_name(rule), options))
             yield from enforced(meanings, tool, origin, "partly" if level == MAYBE else "checks")
+            if base_name(rule) == "no-restricted-syntax":
+                yield from enforced(_selected(options), tool, origin, "partly")
 
 
 def in_doubt(rules: Mapping[str, Option]) -> dict[str, Option]:
@@ -179,6 +188,8 @@ def in_doubt(rules: Mapping[str, Option]) -> dict[str, Option]:
 
 def _meanings(name: str, options: list[Any]) -> Iterator[Meaning]:
     yield from _PLAIN.get(name, ())
+    if name.startswith(("no-restricted-", "forbid-")):
+        yield from advised(options)
     first = options[0] if options else None
     main = next((first[key] for key in _MAIN_KEYS if key in first), ...) if isinstance(first, dict) else first
     if name in _CHOICES:
@@ -199,13 +210,28 @@ def _meanings(name: str, options: list[Any]) -> Iterator[Meaning]:
     elif name == "naming-convention":
         yield from _naming(options)
     elif name == "no-restricted-syntax":
-        selectors = [
-            selector for entry in options for selector in strings(entry) or strings(entry, "selector")
-        ]
-        yield from (topic for node, topic in _RESTRICTED_NODES.items() if node in selectors)
+        yield from (topic for node, topic in _RESTRICTED_NODES.items() if node in _selectors(options))
     elif name in _RESTRICTIONS:
+        groups = [strings(each) or strings(each, "group") for each in items(first, "patterns")]
+        if any(glob.startswith("../") and not glob.strip("./*") for group in groups for glob in group):
+            yield idiom("no-parent-imports")
         entries = [*options, *items(first, "paths")]
         yield from ((T.BANNED_NAME, banned) for entry in entries for banned in _banned_names(entry))
+
+
+def _selectors(options: list[Any]) -> list[str]:
+    return [selector for entry in options for selector in strings(entry) or strings(entry, "selector")]
+
+
+def _selected(options: list[Any]) -> Iterator[Meaning]:
+    """What a selector bans by name alone, such as `Date.now`. One with a further condition bans less."""
+    for selector in _selectors(options):
+        if found := _NAMED_NODE.fullmatch(selector):
+            yield (
+                T.CONSOLE
+                if found[1] == "console"
+                else (T.BANNED_NAME, ".".join(filter(None, found.groups())))
+            )
 
 
 def _banned_names(entry: Any) -> list[str]:

@@ -10,7 +10,7 @@ from ctxaudit.repo.data import dig, items, strings, table
 from ctxaudit.repo.paths import parent, relative_to
 from ctxaudit.toolchain.linters import files, gofmt, habits
 from ctxaudit.toolchain.linters.javascript import load_config
-from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced, idiom
+from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, advised, enforced, idiom
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
@@ -42,8 +42,8 @@ _LINTERS = {
 }
 # The others that `all` turns on, and that habits.py knows.
 _OTHERS = words("""
-    bodyclose containedctx copyloopvar errname exhaustive gochecknoglobals gochecknoinits gocognit godox
-    intrange modernize nakedret nonamedreturns paralleltest predeclared thelper unparam usetesting
+    bodyclose containedctx copyloopvar errname exhaustive gochecknoglobals gochecknoinits gocognit goconst
+    godox intrange modernize nakedret noctx nonamedreturns paralleltest predeclared thelper unparam usetesting
 """)
 _LIMITS = {
     "lll": (T.LINE_LENGTH, "line-length", 120),
@@ -59,6 +59,7 @@ _REVIVE: dict[str, Meaning] = {
     "error-naming": idiom("error-names"),
     "indent-error-flow": T.ELSE_AFTER_RETURN,
 }
+_REVIVE_BY_NAME = ("context-keys-type", "exported", "receiver-naming", "unused-parameter", "var-naming")
 # In version 1 these belong to stylecheck, and in version 2 to staticcheck.
 _STYLE_CHECKS = {"ST1001": "no-dot-imports", "ST1005": "lowercase-errors", "ST1012": "error-names"}
 _TOOL = "golangci-lint"
@@ -99,7 +100,7 @@ def _configured(repo: Repo, path: str, config: str) -> Iterator[Setting]:
         if name == ("staticcheck" if "version" in data else "stylecheck"):
             yield from enforced(_style_checks(table(own, name)), _TOOL, origin, "partly")
         if name == "revive":
-            yield from _revive(table(own, name), origin)
+            yield from _revive(table(own, name), origin, _hides_comments(data))
         if name == "gofmt" and "any" in (
             dig(rule, "replacement") for rule in items(own, name, "rewrite-rules")
         ):
@@ -107,6 +108,8 @@ def _configured(repo: Repo, path: str, config: str) -> Iterator[Setting]:
         if name in _LIMITS:
             yield from options.number(*_LIMITS[name])
         yield from enforced(((T.BANNED_NAME, each) for each in _banned(table(own, name))), _TOOL, origin)
+        if name in ("depguard", "forbidigo"):
+            yield from enforced(advised(table(own, name)), _TOOL, origin, "partly")
         yield from options.choice(T.BLANK_ERRORS, "check-blank", False, {True: True})
         yield from options.choice(T.UNCHECKED_ASSERTIONS, "check-type-assertions", False, {True: True})
 
@@ -120,13 +123,26 @@ def _style_checks(options: dict[str, Any]) -> Iterator[Meaning]:
             yield idiom(name)
 
 
-def _revive(options: dict[str, Any], origin: Origin) -> Iterator[Setting]:
-    """Any option drops the default rules. `exported` has no meaning here, as an exclusion mostly mutes it."""
+def _hides_comments(data: dict[str, Any]) -> bool:
+    """Whether reports of missing comments may be dropped. Version 1 does so by default."""
+    own = table(data, "linters", "exclusions")
+    texts = (text for rule in items(own, "rules") for text in strings(rule, "text"))
+    return (
+        "version" not in data
+        or "comments" in strings(own, "presets")
+        or any("comment" in text or "exported" in text for text in texts)
+    )
+
+
+def _revive(options: dict[str, Any], origin: Origin, hides_comments: bool) -> Iterator[Setting]:
+    """Any option drops the default rules."""
     rules = items(options.get("rules"))
     listed = {name: not dig(rule, "disabled") for rule in rules for name in strings(rule, "name")}
     has_defaults = not options or options.get("enable-all-rules") or options.get("enable-default-rules")
     narrowed = [dig(rule, "name") for rule in rules if dig(rule, "arguments") or dig(rule, "exclude")]
-    on = [name for name in listed if listed[name]] + ["unused-parameter"] * bool(not options)
+    on = [name for name, is_on in (dict.fromkeys(_REVIVE_BY_NAME, not options) | listed).items() if is_on]
+    if "exported" in on and not hides_comments:
+        yield from enforced((T.DOCSTRINGS,), _TOOL, origin, "partly")
     yield from habits.named(_TOOL, dict.fromkeys(on, origin))
     for name, meaning in _REVIVE.items():
         if listed.get(name, has_defaults):

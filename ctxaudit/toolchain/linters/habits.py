@@ -49,6 +49,8 @@ _RULES: dict[Meaning, str] = {
     idiom("error-names"): "errname",
     idiom("predicate-names"): "PredicateFunctionNames PredicatePrefix",
     idiom("no-accessor-prefixes"): "AccessorMethodName",
+    idiom("initialisms"): "var-naming",
+    idiom("receiver-names"): "receiver-naming",
     # Imports
     T.IMPORT_ORDER: """
         OrderedImports sortImports sortedImports AliasOrder reorder-python-imports llvm-include-order
@@ -59,11 +61,18 @@ _RULES: dict[Meaning, str] = {
     T.IMPORT_CYCLES: "noImportCycles misc-header-include-cycle",
     T.RELATIVE_IMPORTS: "no-relative-import-paths absolufy-imports",
     idiom("relative-imports"): "prefer_relative_imports",
-    idiom("import-aliases"): "importas",
+    idiom("import-aliases"): "importas ICN001",
     idiom("no-namespace-imports"): "import/no-namespace noNamespaceImport",
     idiom("no-using-namespace"): "google-build-using-namespace",
     idiom("type-checking-imports"): "TC001 TC002",
+    idiom("no-duplicate-imports"): "no-duplicate-imports import/no-duplicates",
+    idiom("no-parent-imports"): "no-relative-parent-imports no-relative-import-paths",
+    idiom("type-exports"): "consistent-type-exports",
+    idiom("abstract-collections"): "UP035",
     # Types
+    idiom("no-wrapper-types"): "no-unsafe-function-type no-wrapper-object-types ban-types",
+    idiom("no-empty-types"): "no-empty-object-type no-empty-interface",
+    idiom("inferred-types"): "no-inferrable-types noInferrableTypes",
     T.DECLARED_STRICTNESS: """
         Generic.PHP.RequireStrictTypes SlevomatCodingStandard.TypeHints.DeclareStrictTypes""",
     T.TYPE_HINTS: "SlevomatCodingStandard.TypeHints.ParameterTypeHint",
@@ -89,6 +98,7 @@ _RULES: dict[Meaning, str] = {
         require-jsdoc pydocstyle interrogate AllPublicDeclarationsHaveDocumentation UndocumentedPublicFunction
         MissingJavadocMethod MissingJavadocType DocumentationMethod""",
     idiom("module-docs"): "ModuleDoc",
+    idiom("error-docs"): "missing_errors_doc",
     idiom("no-todo"): "godox todo TagTODO ForbiddenComment TodoComment no-warning-comments FIX002",
     idiom("explained-suppressions"): """
         allow_attributes_without_reason eslint-comments/require-description
@@ -107,7 +117,8 @@ _RULES: dict[Meaning, str] = {
     T.SHADOWED_BUILTINS: "predeclared",
     T.FOR_EACH: "ReplaceForEachWithForLoop preferForLoop",
     idiom("no-debug-calls"): "dbg_macro IoInspect IExPry Lint/Debugger debug-statements T100",
-    idiom("no-globals"): "gochecknoglobals GlobalVars cppcoreguidelines-avoid-non-const-global-variables",
+    idiom("no-globals"): """
+        gochecknoglobals GlobalVars cppcoreguidelines-avoid-non-const-global-variables PLW0603""",
     idiom("no-self"): "RedundantSelf redundantSelf unnecessary_this",
     idiom("guard-clauses"): "GuardClause UseEarlyExits",
     idiom("one-type-per-file"): "OneTopLevelClass",
@@ -117,12 +128,29 @@ _RULES: dict[Meaning, str] = {
     idiom("no-await-in-loops"): "no-await-in-loop noAwaitInLoops",
     idiom("no-top-level-await"): "no-top-level-await",
     idiom("no-process-env"): "no-process-env noProcessEnv",
-    idiom("no-inner-html"): "no-danger noDangerouslySetInnerHtml no-v-html",
+    idiom("no-inner-html"): "no-danger no-v-html",
     idiom("no-literal-text"): "no-literal-string jsx-no-literals noJsxLiterals @intlify/vue-i18n/no-raw-text",
     idiom("object-shorthand"): "object-shorthand",
     idiom("destructuring"): "prefer-destructuring",
+    idiom("awaiting-async"): "require-await useAwait",
+    idiom("await-over-then"): "prefer-await-to-then",
+    idiom("no-focused-tests"): "no-focused-tests no-focused-test noFocusedTests no-only-tests",
+    idiom("no-shadowing"): "no-shadow noShadow",
+    idiom("no-inline-styles"): "no-inline-styles",
+    idiom("self-closing"): "self-closing-comp useSelfClosingElements",
+    idiom("next-links"): "no-html-link-for-pages",
+    idiom("safe-blank-targets"): "jsx-no-target-blank noBlankTarget",
+    idiom("comprehensions"): "C417",
+    idiom("strict-zip"): "B905",
+    idiom("keyword-booleans"): "FBT001",
+    idiom("no-private-access"): "SLF001",
+    idiom("request-contexts"): "noctx",
+    idiom("typed-context-keys"): "context-keys-type",
+    idiom("named-strings"): "goconst no-duplicate-string",
+    idiom("borrowed-slices"): "ptr_arg",
+    idiom("must-use"): "must_use_candidate",
     idiom("alt-text"): "alt-text",
-    idiom("list-keys"): "jsx-key useJsxKeyInIterable require-v-for-key",
+    idiom("list-keys"): "jsx-key require-v-for-key",
     idiom("inline-format-arguments"): "uninlined_format_args",
     idiom("collapsed-ifs"): "collapsible_if",
     idiom("method-references"): "redundant_closure_for_method_calls",
@@ -145,7 +173,7 @@ _RULES: dict[Meaning, str] = {
     idiom("using-aliases"): "modernize-use-using",
     idiom("const-constructors"): "prefer_const_constructors",
     idiom("final-locals"): "prefer_final_locals FinalLocalVariable",
-    idiom("short-arrays"): "array_syntax Generic.Arrays.DisallowLongArraySyntax",
+    idiom("short-arrays"): "Generic.Arrays.DisallowLongArraySyntax",
 }
 MEANINGS: dict[str, list[Meaning]] = {}
 for _meaning, _names in _RULES.items():

@@ -8,13 +8,10 @@ from ctxaudit.toolchain.linters.model import Origin, Setting
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = {".licenserc.yaml": "license-eye", ".copywrite.hcl": "copywrite", "licenserc.toml": "HawkEye"}
-_MENTIONS = {
-    "Makefile": "addlicense",
-    "pom.xml": "apache-rat-plugin",
-}
+_MENTIONS = (("Makefile", "addlicense"), ("pom.xml", "apache-rat-plugin"), ("pom.xml", "com.mycila"))
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    for name, tool in (_CONFIGS | _MENTIONS).items():
+    for name, tool in (*_CONFIGS.items(), *_MENTIONS):
         if (file := nearest(repo, path, name)) and (name in _CONFIGS or tool in (repo.text(file) or "")):
             yield Setting(T.LICENSE_HEADER, True, tool, Origin(file, (tool,), f"sets up {tool}"), "partly")

@@ -1,6 +1,7 @@
 """A tool's options, each with where it was set, and what they enforce."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +13,8 @@ from ctxaudit.toolchain.linters.topics import Topic, Value
 Strength = Literal["formats", "checks", "partly"]
 """Whether the tool rewrites code to fit, reports all code that does not, or covers only part of the rule."""
 _LARGEST = 100_000
+_MOST_PARTS = 2000
+_ADVISED = re.compile(r"\b(?:[Uu]se|[Pp]refer) (?:the )?[`'\"<]?(\w*?(?:[a-z][A-Z]|\w[._:]+\w)[\w.:]*\w)")
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -105,6 +108,18 @@ def enforced(
     for meaning in meanings:
         topic, value = meaning if isinstance(meaning, tuple) else (meaning, True)
         yield Setting(topic, value, tool, origin, strength)
+
+
+def advised(bans: object) -> list[Meaning]:
+    """The identifiers that the messages of a list of bans tell people to use."""
+    pending, names = [bans], list[str]()
+    for _ in range(_MOST_PARTS):
+        if not pending:
+            break
+        part = pending.pop()
+        pending += part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
+        names += _ADVISED.findall(part) if isinstance(part, str) and " " in part else ()
+    return [(Topic.ADVISED_NAME, name) for name in dict.fromkeys(names)]
 
 
 def as_number(value: object) -> int | None:

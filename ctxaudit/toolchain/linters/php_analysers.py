@@ -9,6 +9,7 @@ from ctxaudit.toolchain.linters.model import Origin, Setting, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _LEVEL_WITH_TYPES = re.compile(r"^[ \t]+level: *['\"]?([6-9]|10|max)\b", re.MULTILINE)
+_FULL_COVERAGE = re.compile(r"type_coverage:\s+(?:return|param)(?:_type)?: *(?:99|100)")
 _PHP_8_SET = re.compile(r"withPhpSets\((?:\)|\s*php8)|UP_TO_PHP_8")
 
 
@@ -17,6 +18,9 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     if config and (level := _LEVEL_WITH_TYPES.search(repo.text(config) or "")):
         origin = Origin(config, ("level",), f"level {level[1]} reports missing types")
         # A type in a doc comment satisfies it too.
+        yield from enforced((T.TYPE_HINTS, T.RETURN_TYPES), "PHPStan", origin, "partly")
+    if config and _FULL_COVERAGE.search(repo.text(config) or ""):
+        origin = Origin(config, ("type_coverage",), "type_coverage demands types")
         yield from enforced((T.TYPE_HINTS, T.RETURN_TYPES), "PHPStan", origin, "partly")
     config = nearest(repo, path, "rector.php")
     text = repo.text(config or "") or ""

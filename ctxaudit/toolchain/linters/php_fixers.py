@@ -7,13 +7,14 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, strings, table
 from ctxaudit.toolchain.linters import habits
 from ctxaudit.toolchain.linters.files import inherited_by_path, matches, nearest
-from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.model import Meaning, Origin, Setting, Strength, enforced, idiom
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _FULL = ("laravel", "symfony", "phpcsfixer")
 _PSR_12 = ("psr12", "per", "per-cs", *_FULL)
 # Each fixer, the presets that have it, and what it enforces.
 _FIXERS: dict[str, tuple[tuple[str, ...], Meaning]] = {
+    "array_syntax": (_FULL, idiom("short-arrays")),
     "control_structure_braces": (("psr2", *_PSR_12), T.BRACES),
     "declare_strict_types": ((), T.DECLARED_STRICTNESS),
     "indentation_type": (("psr2", *_PSR_12), (T.INDENT, 4)),
@@ -44,16 +45,23 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
             "PHP-CS-Fixer", config, rules | ({"indentation_type": False} if "setIndent" in text else {})
         )
     elif config := nearest(repo, path, "ecs.php"):
-        has_psr_12 = _ECS_PSR_12.search(_COMMENT.sub("", repo.text(config) or ""))
-        yield from (
-            each._replace(strength="partly") for each in _fixed("ECS", config, {"psr12": bool(has_psr_12)})
-        )
+        yield from (each._replace(strength="partly") for each in _ecs(repo, config))
     elif config := nearest(repo, path, "pint.json"):
         yield from _pint(repo, path, config)
     elif (config := nearest(repo, path, "composer.json")) and dig(
         load_json(repo, config), "require-dev", "laravel/pint"
     ):
         yield from _fixed("Pint", config, {"laravel": True})
+
+
+def _ecs(repo: Repo, config: str) -> Iterator[Setting]:
+    """Its PSR-12 set also sorts imports. A fixer that the file names may be skipped or set anew."""
+    text = _COMMENT.sub("", repo.text(config) or "")
+    if _ECS_PSR_12.search(text):
+        named = (it for it in (*_FIXERS, *_RENAMED) if f"{it.title().replace('_', '')}Fixer" in text)
+        respaced = ("indentation_type",) if re.search(r"withSpacing|->indentation\(", text) else ()
+        rules = {"psr12": True, "ordered_imports": True} | dict.fromkeys((*named, *respaced), False)
+        yield from _fixed("ECS", config, rules)
 
 
 def _pint(repo: Repo, path: str, config: str) -> Iterator[Setting]:
@@ -82,12 +90,12 @@ def _fixed(tool: str, config: str, rules: Mapping[str, bool]) -> Iterator[Settin
     for current, (holders, meaning) in _FIXERS.items():
         fixer = former.get(current, current)
         preset = next((written[name] for name in written if name in holders), None)
+        strength: Strength = "partly" if current == "array_syntax" else "checks"
         if rules.get(fixer):
-            yield from enforced((meaning,), tool, Origin(config, (fixer,), f"{fixer} is on"))
+            yield from enforced((meaning,), tool, Origin(config, (fixer,), f"{fixer} is on"), strength)
         elif preset and fixer not in rules:
-            yield from enforced(
-                (meaning,), tool, Origin(config, (preset,), f"the {preset} preset has {fixer}")
-            )
+            origin = Origin(config, (preset,), f"the {preset} preset has {fixer}")
+            yield from enforced((meaning,), tool, origin, strength)
     own = (name for name, is_on in rules.items() if is_on and name.islower())
     yield from habits.named(
         tool, {name: Origin(config, (name,), f"{name} is on") for name in own if "_" in name}

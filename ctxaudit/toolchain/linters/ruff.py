@@ -11,7 +11,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import load_toml, strings, table
 from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.linters import files
-from ctxaudit.toolchain.linters.model import TIDY_LINES, Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.model import TIDY_LINES, Options, Origin, Setting, advised, enforced
 from ctxaudit.toolchain.linters.python_codes import CODES, PARTIAL_CODES
 from ctxaudit.toolchain.linters.runs import Run, add_flags, passes_over, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
@@ -113,7 +113,7 @@ def _formatter(options: Options) -> Iterator[Setting]:
     yield from options.choice(T.QUOTES, "quote-style", "double", _QUOTES, "formats")
     yield from options.choice(T.LINE_ENDINGS, "line-ending", "auto", {"lf": "lf"}, "formats")
     yield from options.always(TIDY_LINES, "formats")
-    yield from options.always({T.STYLE_GUIDE: "black"}, "partly")
+    yield from options.always({T.STYLE_GUIDE: "black", T.IDIOM: "blank-lines"}, "partly")
     yield from options.always({T.STYLE_GUIDE: "pep8", T.TRAILING_COMMAS: True}, "partly")
 
 
@@ -142,9 +142,11 @@ def _with_options(options: Options, code: str, origin: Origin) -> Iterator[Setti
             yield from options.choice(T.DOCSTRING_STYLE, "convention", None, styles)
         case "TID252":
             yield from options.choice(T.RELATIVE_IMPORTS, "ban-relative-imports", "parents", {"all": True})
+            yield Setting(T.IDIOM, "no-parent-imports", "Ruff", origin, "partly")
         case "TID251":
             banned, origin = options.get("banned-api")
             yield from enforced(((T.BANNED_NAME, name) for name in table(banned)), "Ruff", origin)
+            yield from enforced(advised(banned), "Ruff", origin)
         case "I002":
             required, origin = options.get("required-imports")
             if "from __future__ import annotations" in strings(required):

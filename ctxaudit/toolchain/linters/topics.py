@@ -136,6 +136,8 @@ class Topic(Enum):
     # Whose value is a name
     BANNED_NAME = auto()
     """A module or a global."""
+    ADVISED_NAME = auto()
+    """What the message of a ban says to use instead."""
     NAMED_RULE = auto()
     """A rule or option, by the tool's own name for it."""
     PARAPHRASED_RULE = auto()
@@ -144,7 +146,9 @@ class Topic(Enum):
     """The tool that a line says enforces it."""
 
 
-CITATIONS = frozenset((Topic.BANNED_NAME, Topic.NAMED_RULE, Topic.PARAPHRASED_RULE, Topic.CREDITED_TOOL))
+CITATIONS = frozenset(
+    (Topic.BANNED_NAME, Topic.ADVISED_NAME, Topic.NAMED_RULE, Topic.PARAPHRASED_RULE, Topic.CREDITED_TOOL)
+)
 """These mean nothing until a tool is found to know the name."""
 ANY_LINTER = "linter"
 """The credited tool of a line that names none."""

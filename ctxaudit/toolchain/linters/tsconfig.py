@@ -141,6 +141,9 @@ def _enforced_by(repo: Repo, config: str) -> Sequence[Setting]:
     for name, topics in _SWITCHES.items():
         if (switch := options.get(name)).value is True:
             found += enforced(topics, "TypeScript", switch.origin)
+    for name in ("isolatedModules", "verbatimModuleSyntax"):
+        if (switch := options.get(name)).value is True:
+            found.append(Setting(T.IDIOM, "type-exports", "TypeScript", switch.origin, "partly"))
     for name, topic in _UNDER_STRICT.items():
         if (switch := options.given.get(name, options.get("strict"))).value is True:
             found += enforced((topic, (T.NAMED_RULE, name)), "TypeScript", switch.origin)
