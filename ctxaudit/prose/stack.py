@@ -36,6 +36,12 @@ _RELEASE = re.compile(
 )
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
 _PACKAGE = re.compile(r"@(?<![\w/]@)[a-z][\w-]++/[a-z][\w-]++(?![/*]|\.\w)", re.ASCII)
+_ENTRY = re.compile(
+    r"(?:^|[,:|+：、]| /| and) ?`?(?P<name>[A-Za-z][\w.-]*\w)`?"
+    r"(?= v?[\d^~]|$| ?[,:|+(（：、]| [/—–-] | and | for )",
+    re.ASCII,
+)
+_RANGE = re.compile(r"`?[ |(`]+[~^]\d")
 _QUALIFIES = re.compile(r"[`+]*(?:['’-]\w| (?!(?:and|or|with|for|to|is|on|in|app|project|monorepo)\b)[a-z])")
 _AFTER_A_VERSION = re.compile(r"(?:(?<=\d)|(?<=\d\+)|(?<=\.x))`? ([A-Za-z]{4,}|API)\b")
 # After a version, these go on with the sentence, or name the project or a part of it.
@@ -43,7 +49,7 @@ _NOT_MODIFIED = words("""
     with using plus from across throughout because since only must should runs uses installed required needed
     pinned configured enabled based strict minimum toolchain runtime edition application project monorepo
     workspace frontend backend storefront site website server service library package module framework
-    database avec pour para como
+    features conventions patterns idioms practices database avec pour para como
 """)
 _IN_A_NAME = re.compile(r"[\w.@-]$|[a-z.~]/$", re.ASCII)
 WORDS_TOO = words("""
@@ -111,6 +117,21 @@ def packages_in(document: Document) -> Iterator[Named]:
     for block in (it for it in document.blocks if "@" in it.text):
         for start, end in stretches(block):
             yield from (Named(it[0], block, *it.span()) for it in _PACKAGE.finditer(block.text, start, end))
+
+
+def lists_in(document: Document) -> Iterator[list[Named]]:
+    """For each section that lists the stack, the words that stand alone between commas, bars and colons."""
+    by_section: dict[Section, list[Named]] = {}
+    for block in document.blocks:
+        if block.kind in ("item", "row", "paragraph") and is_in_a_stack_list(document, block):
+            found = (Named(it["name"], block, *it.span("name")) for it in _ENTRY.finditer(block.text))
+            by_section.setdefault(block.section, []).extend(found)
+    return iter(by_section.values())
+
+
+def is_written_as_a_package(named: Named) -> bool:
+    """As "Sorter.js" and "sorter ^2.1" are."""
+    return named.name.endswith(".js") or bool(_RANGE.match(named.block.text, named.end))
 
 
 def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:
@@ -224,7 +245,8 @@ def said_of(document: Document, named: Named) -> set[str]:
     # The rules of status are made for files, which are "written in" a place and are there "or" not.
     status = presented_as(clause, span)
     is_a_span = " or " in clause.source[span[0] : span[1]]
-    is_misread = status in ("planned", "hypothetical") and (is_a_span or rules("stack").says(own, "no file"))
+    is_no_file = any(rules("stack").says(tokens, "no file") for tokens in (own, *around[-1:]))
+    is_misread = status in ("planned", "hypothetical") and (is_a_span or is_no_file)
     is_present = status == "present" or is_misread
     if not is_present or clause.force in ("ban", "example", "permission"):
         return set()

@@ -38,7 +38,7 @@ _WORD = re.compile(r"\w+")
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|(?://|#\s|/\*).*""")
 _DECLARED = re.compile(
     r"\b(?:class|def|function\*?|fn|func|fun|interface|struct|enum|type|const|let|var|val|void|as|async)"
-    r" ++(?:\([^()]*+\) ++)?(\w++)"
+    r" ++(?:\([^()]*+\) ++)?(?=(\w++))"
 )
 _EXPANDED = re.compile(r"\$\{?([A-Z_]++)")
 _FROM_A_PACKAGE = re.compile(r"""import (?:type )?\{([^{}]*+)\} from ["']@?\w""")
@@ -79,6 +79,12 @@ class Symbol(NamedTuple):
     @property
     def line(self) -> int:
         return self.block.line_at(self.start)
+
+    @property
+    def is_a_class(self) -> bool:
+        """Whether it is set off as code and spelt as a class is."""
+        is_set_off = self.form == "span" or self.name == self.block.bold
+        return is_set_off and self.name[0].isupper() and self.name.isalnum() and not self.name.isupper()
 
     @property
     def is_a_test(self) -> bool:
@@ -128,6 +134,29 @@ def is_taken_for_granted(document: Document, symbol: Symbol) -> bool:
     return (
         not is_in_a_recipe(clause) and "pattern" not in said and (clause.force != "order" or "used" in said)
     )
+
+
+def is_yet_to_come(document: Document, symbol: Symbol) -> bool:
+    return presented_as(*place_of(document, symbol)) == "planned"
+
+
+def signs_in_wording(document: Document, symbol: Symbol) -> Iterator[str]:
+    """What the text says of it, as names for a model to weigh."""
+    clause, span = place_of(document, symbol)
+    titles = [section.title for section in symbol.block.section.lineage()]
+    yield from (f"form: {symbol.form}", f"block: {symbol.block.kind}")
+    yield from (f"said: {it}" for it in said_of(document, symbol) - {"a tool", "of another time"})
+    yield from {f"heading: {it}" for title in titles[-2:] for it in rules("symbol-headings").names(title)}
+    signs = {
+        "not present": presented_as(clause, span) != "present",
+        "an order": clause.force == "order",
+        "in doubt": is_in_doubt(clause, span),
+        "negated": clause.has("negation"),
+        "in a recipe": is_in_a_recipe(clause),
+        "in an aside": clause.link == "aside",
+        "heads its entry": symbol.start < 2 and symbol.block.kind != "code",
+    }
+    yield from (name for name, holds in signs.items() if holds)
 
 
 def module_of(document: Document, symbol: Symbol) -> str | None:

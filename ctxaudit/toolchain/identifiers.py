@@ -34,6 +34,17 @@ _OPENING = (
     r"""|(?:\benv\.|(?i:env(?:iron)?)[\w.:]{0,8}[(\[]["'])"""
 )
 _MEMBER = r"\b(?:public|private|protected|static) [\w<>\[\],.? ]{0,60} "
+# Each starts with fixed text, which makes a search for all names several times quicker.
+_DEFINITIONS = (
+    re.compile(
+        rb"\n(?:[ \t]*+(?:(?:export|default|pub|async|abstract|data|sealed|final|override|suspend|local) )*+"
+        rb"(?:(?:class|def|defp|defmodule|function|fn|func|fun|interface|struct|enum|module|trait|object"
+        rb"|protocol|model|#define) (?:\([^()\n]*+\) |[\w.]{1,80}\.)?"
+        rb"|(?:public|private|protected|internal|static|pub\(\w++\)) [^(=:{;\n]{0,80}?(?=\b\w++ ?[(=:{;]))"
+        rb"|(?:export |pub )?(?:const|let|var|val|type) |(?=[A-Z_]++ ?=))(\w++)"
+    ),
+    re.compile(rb"""env(?:iron)?(?:\.|[\w.:]{0,8}[(\[]["'])([A-Z][A-Z\d_]++)"""),
+)
 
 
 class Sighting(NamedTuple):
@@ -132,6 +143,23 @@ def defined_in(content: bytes, names: Set[str]) -> set[str]:
     return found
 
 
+def definitions_in(content: bytes) -> set[str]:
+    """Every name that it declares or reads from the environment, more roughly than `defined_in`."""
+    return {name.decode() for pattern in _DEFINITIONS for name in pattern.findall(b"\n" + content)}
+
+
+def not_spelt_so(names: Set[str], files: Iterable[tuple[str, bytes]]) -> set[str]:
+    """Those that no file has letter for letter, as a whole word. One pass, which ends once all are seen."""
+    wanted = set(names)
+    searches = [Needles(batch) for batch in _batches(names)]
+    for _, content in files if wanted else ():
+        present = wanted.intersection(name for needles in searches for name in needles.found_in(content))
+        wanted -= {name for name in present if any(True for _ in _lines_with(content, name.encode()))}
+        if not wanted:
+            break
+    return wanted
+
+
 def may_be_built(content: bytes, names: Set[str]) -> set[str]:
     """Those of which a string holds a start or an end, as `f"on_{event}"` and `prefix="APP_"` do."""
     pieces: dict[str, set[str]] = {}
@@ -140,7 +168,8 @@ def may_be_built(content: bytes, names: Set[str]) -> set[str]:
             start, end = name[:cut], name[cut - (name[cut - 1] == "_") :]
             joined = "" if start.endswith("_") else " +"
             slots = ("{", "${", "#{", "%s", f'"{joined}', f"'{joined}")
-            starts = [quote + start + slot for quote in _QUOTES for slot in slots if start != "test_"]
+            is_a_prefix = start != "test_" and (start.endswith("_") or start.islower() or words_of(start)[1:])
+            starts = [quote + start + slot for quote in _QUOTES for slot in slots if is_a_prefix]
             ends = [slot + end + quote for quote in _QUOTES for slot in ("}", "%s", '+ "', "+ '")]
             # Many a string ends in a word such as "Service".
             for piece in starts + ends * (len(words_of(end)) > 1 or end[0] == "_"):

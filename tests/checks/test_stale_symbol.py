@@ -267,3 +267,46 @@ def test_a_module_that_exports_another_may_have_any_name(tmp_path):
     sample = '```ts\nimport { tallyUp } from "@/lib/sums";\ntallyUp();\n```\n'
     files = {"AGENTS.md": sample, "src/lib/sums.ts": 'export * from "sums";\n', **CODE}
     assert findings_of("stale-symbol", tmp_path, files) == []
+
+
+CARRIERS = {
+    "shop/carriers.py": "class PostCarrier: ...\nclass BikeCarrier: ...\nclass PostCarrierRates: ...\n"
+    'HOST = os.environ["SHOP_MAIL_HOST"]\nUSER = os.environ["SHOP_MAIL_USER"]\n'
+    'KEY = os.environ["SHOP_MAIL_SECRET_KEY"]\n'
+}
+LISTED = "## Architecture\n\n- `PostCarrier`: letters\n- `BikeCarrier`: parcels\n- `{}`: prices\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "like"),
+    [
+        (LISTED.format("BikeCarrierRates"), "BikeCarrier"),
+        ("## Environment\n\n- `SHOP_MAIL_HOST`: server\n- `SHOP_MAIL_KEY`: login\n", "SHOP_MAIL_SECRET_KEY"),
+    ],
+)
+def test_a_name_that_is_like_the_projects_and_stands_among_them(tmp_path, text, like):
+    (finding,) = findings_of("stale-symbol", tmp_path, {"AGENTS.md": text, **CARRIERS})
+    assert (finding.severity, finding.evidence[0].path) == ("warning", "shop/carriers.py")
+    assert f"`{like}`" in finding.evidence[0].note
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("AGENTS.md", "## Style\n\nName classes for their job, such as `BikeCarrierRates`.\n"),
+        ("AGENTS.md", "## Architecture\n\n- We will add `BikeCarrierRates` beside `PostCarrierRates`.\n"),
+        ("AGENTS.md", LISTED.format("BikeCarrierRates").replace("prices", "see https://example.com")),
+        (".claude/rules/a.md", "See shop/carriers.py.\n```python\nPostCarrier(BikeCarrierRates())\n```\n"),
+    ],
+)
+def test_a_likeness_is_not_enough(tmp_path, path, text):
+    assert findings_of("stale-symbol", tmp_path, {path: text, **CARRIERS}) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "later"), [("RefundDesk", "const refundDesk = 1;\n"), ("RefundDeniedError", "export {};\n")]
+)
+def test_neither_a_variable_nor_its_ending_keeps_a_class_alive(tmp_path, name, later):
+    commit(tmp_path, {"AGENTS.md": f"Mind `{name}`.\n", "a.ts": f"class {name} {{}}\n"})
+    commit(tmp_path, {"a.ts": later})
+    assert len(audit(tmp_path, Config(select=("stale-symbol",))).findings) == 1

@@ -49,7 +49,21 @@ SWIFT = {
     "Package.swift": 'platforms: [.macOS(.v14)],\n.package(url: "https://example.com/Sparkle", from: "2.6.0")'
 }
 
+KOTLIN = {"buildSrc/src/Versions.kt": 'object Versions {\n  const val KOTLIN = "2.1.0"\n}\n'}
+IMAGE = {"Dockerfile": "FROM node:20-alpine\n"}
+STACK = "## Stack\n\n"
+
 STALE = [
+    ("- Kotlin 1.9.20", KOTLIN),
+    ("Current version: 8.2.0", {"pubspec.yaml": "name: orchard\nversion: 9.0.1\n"}),
+    ("- **Runtime**: Node.js 22", IMAGE),
+    ("Follow Next.js 15 conventions.", WEB),
+    ("Tests run with Jest.", npm(devDependencies={"vitest": "4", "@testing-library/jest-dom": "6"})),
+    (f"{STACK}- Web: React, Zod\n- Scanning: Glyphs.js", WEB),
+    (f"{STACK}- Web: React, Zod\n- Toasts: `react-crumbs`", WEB),
+    (f"{STACK}- Server: Django, httpx, quillwork", PYTHON),
+    (f"{STACK}- zod: schemas\n- ky: requests\n- sprocketry: queues", WEB),
+    (f"{STACK}| Name | Version |\n|---|---|\n| zod | ^4 |\n| ky | ^2 |\n| sprocketry | ^7.9 |", WEB),
     ("Next.js15 を使用しています。", WEB),
     ("Ensure Node.js 18+ is installed.", WEB),
     ("The Node version is pinned to 20.", NVM),
@@ -138,6 +152,11 @@ STALE = [
     ("## Stack\n\n- Jobs: Celery", PYTHON),
 ]
 SOUND = [
+    ("- **Runtime**: Node.js 24", IMAGE | CI),
+    (f"{STACK}- Web: React, Zod\n- Hosting: Cloudpatch\n- Layout: mobile-first", WEB),
+    (f"{STACK}- Web: React, Zod, Ky.io, PWA", WEB),
+    (f"{STACK}- Web: React, Zod\n- Scanning: Glyphs.js", WEB | {"index.html": '<script src="/glyphs.js">'}),
+    ("Flavours: react, zod, liquorice", WEB),
     ("The project runs on Node 20.", CI),
     ("Lint with Ruff.", {"requirements.txt": "flask\n"}),
     ("The server uses Echo v6.", PGX),

@@ -1,32 +1,37 @@
 """Which names in a document are of packages, though no manifest has them now."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
 from ctxaudit.base.memo import fact
-from ctxaudit.claims.stack.declared import by_package
-from ctxaudit.documents import Document
-from ctxaudit.prose.stack import Named, mentions_of, packages_in, words_in
+from ctxaudit.claims.stack.declared import by_package, by_spelling
+from ctxaudit.documents import Block, Document
+from ctxaudit.prose.stack import Named, is_written_as_a_package, lists_in, mentions_of, packages_in, words_in
 from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo, history
+from ctxaudit.repo.file_names import is_file_name
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.repo.paths import parent
 from ctxaudit.toolchain.stack.manifests import declared_in, manifests, normal
-from ctxaudit.toolchain.stack.technologies import Technology, by_name, technology
+from ctxaudit.toolchain.stack.technologies import Technology, by_name, spelling, technology
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
 _FEWEST_PEERS = 2
 _MOST_MANIFESTS = 8
+_ENDING = re.compile(r"\.\w{2,3}$")
+"""The package of "Quartz.NET" or "Tabler.io" lacks it."""
 
 
 class Candidate(NamedTuple):
     named: Named
     subject: Technology
-    basis: Literal["history", "fame", "scope"]
-    """That a manifest once had it, that it is well known, or that others of its npm scope are in use."""
+    basis: Literal["history", "fame", "scope", "peers"]
+    """That a manifest once had it, that it is well known, that others of its npm scope are in use, or that it
+    is listed among packages that are."""
 
 
 def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
@@ -51,6 +56,42 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
         # A scope that the project has no package of may be a folder to import from, or another project's.
         if normal(named.name) not in by_package(repo) and _scope(named.name) in _scopes(repo):
             yield Candidate(named, Technology(named.name, (normal(named.name),)), "scope")
+    for entries in lists_in(document) if is_about_packages else ():
+        for named in _among_packages(repo, entries):
+            yield Candidate(named, Technology(named.name, (normal(_ENDING.sub("", named.name)),)), "peers")
+
+
+def _among_packages(repo: Repo, entries: Sequence[Named]) -> Iterator[Named]:
+    """The list has labels and ideas too, so an entry must look like a package, or stand as they do."""
+    declared = {it for it in entries if _is_declared(repo, it.name)}
+    peers, declared_peers = Counter(map(_series, entries)), Counter(map(_series, declared))
+    for named in entries if len(declared) >= _FEWEST_PEERS else ():
+        if named in declared or technology(named.name) or is_file_name(named.name.removesuffix(".js")):
+            continue
+        others, packages = peers[_series(named)] - 1, declared_peers[_series(named)]
+        # With a capital it is as often a service or a technique: "Railway", "PWA".
+        stands_so = named.name.islower() and packages >= max(_FEWEST_PEERS, others * 2 / 3)
+        first, *rest = re.split("[.-]", normal(named.name))
+        is_of_a_family = rest and first[2:] and first.encode() in _first_words(repo)
+        if is_written_as_a_package(named) or stands_so or is_of_a_family:
+            yield named
+
+
+def _series(named: Named) -> Block | None:
+    """The first words of a section's items are one series, and the rest of each item is another."""
+    return named.block if named.start > 1 else None
+
+
+def _is_declared(repo: Repo, name: str) -> bool:
+    """In full, or by the start of its name."""
+    if known := technology(name):
+        return not by_package(repo).keys().isdisjoint(known.packages)
+    return f" {spelling(name)}" in _spellings(repo)
+
+
+@fact
+def _spellings(repo: Repo) -> str:
+    return " ".join(("", *by_spelling(repo)))
 
 
 def _scope(package: str) -> str:

@@ -26,6 +26,7 @@ from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 _SCRIPTS = ("", "sh", "bash", "ps1", "mk", "just", "nix")
 _IMPORTING = AUTHORED_EXTENSIONS | {"html"}
 _PLAIN_WORD = re.compile("[a-z]+|[A-Z][a-z-]+|[A-Z]+")
+_SCOPED = re.compile(r"@([\w-]++)/[\w-]++")
 _COMMENT = re.compile(r"<!--.*?-->|^ *#[^\n]*", re.DOTALL | re.MULTILINE)
 
 
@@ -37,16 +38,17 @@ class Unused(NamedTuple):
 
 
 def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused]:
-    """Each once. A submodule may depend on anything, so beside one only history counts."""
+    """Each once."""
     if not manifests(repo) or not describes_this_repository(repo, file):
         return
     judged: set[Technology | Named] = set()
     for candidate in candidates(repo, document):
         named, subject, basis = candidate
-        if judged & {subject, named} or (repo.submodules and basis != "history"):
+        if judged & {subject, named}:
             continue
         rival, home = _rival(repo, subject), _home(repo, file, candidate)
-        if _is_claimed(document, candidate, bool(rival), bool(home)):
+        # What no manifest here would declare, a submodule's may.
+        if (home or not repo.submodules) and _is_claimed(document, candidate, bool(rival), bool(home)):
             judged |= {subject, named}
             # Another package may bring it, as a framework does its bundler.
             if _is_set_up(repo, subject) or (not rival and _is_locked(repo, subject)):
@@ -75,7 +77,7 @@ def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has
     is_an_entry = said >= {"listed", "entry"}
     if is_an_entry and is_in_a_stack_list(document, named.block):
         return True
-    if basis == "scope":
+    if basis in ("scope", "peers"):
         return "stated" in said
     if not has_a_home or named.block.kind == "heading":
         return False
@@ -137,11 +139,14 @@ def _is_locked(repo: Repo, subject: Technology) -> bool:
 
 
 def _without_rivals(subject: Technology, text: str) -> str:
-    """`@tanstack/react-router` is no trace of React Router."""
-    for rival in filter(None, map(technology, subject.rivals)):
-        for package in (name for name in rival.packages if name.startswith("@")):
-            text = text.replace(package, "")
-    return text
+    """`@tanstack/react-router` is no trace of React Router, nor is `@testing-library/jest-dom` of Jest."""
+    return _SCOPED.sub(lambda found: found[0] * _is_its_own(subject, found), text) if subject.rivals else text
+
+
+def _is_its_own(subject: Technology, scoped: re.Match[str]) -> bool:
+    """A framework's wrapper, such as `@nuxt/eslint`, brings the tool with it."""
+    rivals = filter(None, map(technology, subject.rivals))
+    return not (scoped[1] == "testing-library" or any(scoped[0].startswith(it.packages) for it in rivals))
 
 
 def _rival(repo: Repo, subject: Technology) -> Declaration | None:

@@ -1,15 +1,13 @@
 """The versions that the text gives, held against those that the repository declares."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
-from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.claims.stack.declared import by_package, folder_meant, in_reach
+from ctxaudit.claims.stack.declared import by_package, by_spelling, folder_meant, in_reach
 from ctxaudit.documents import Document
 from ctxaudit.prose.stack import (
     WORDS_TOO,
@@ -24,7 +22,7 @@ from ctxaudit.prose.stack import (
     versions_in,
 )
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import basename, is_within, parent
+from ctxaudit.repo.paths import basename, is_within, join, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
 from ctxaudit.toolchain.stack.manifests import OWN
 from ctxaudit.toolchain.stack.pins import is_a_compose_file, locked, pins, runs, set_up_tools
@@ -32,14 +30,6 @@ from ctxaudit.toolchain.stack.technologies import Technology, spelling, technolo
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
 _RELEASED_BY_MINOR = ("python", "go", "rust", "ruby", "php", "elixir", "cmake")
-# A package has the name of the format, protocol or server that it is for, but not its version.
-_VERSIONED_APART = words("""
-    anthropic api aws azure cassandra clickhouse consul docker duckdb elasticsearch etcd git graphql grpc http
-    json jsonrpc jsonschema kafka kubernetes markdown mcp mqtt mssql nats neo4j oauth oauth2 ollama openai
-    openapi openssl protobuf sarif semver sqlite sqlite3 stripe swagger toml uuid version xml yaml
-""")
-# Where one library comes as many packages, such as `junit-jupiter` and `junit-bom`.
-_OF_THE_JVM = (".gradle", ".kts", "pom.xml", "versions.toml", ".sbt")
 _MOST_IN_A_BLOCK = 50
 _SERVERS = ("postgres", "mysql", "mariadb", "redis", "mongo")
 _OWN_RELEASE = Technology("version", (OWN,), ("",))
@@ -108,9 +98,10 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
             against = _against(repo, claim_as_meant)
             is_a_span = claim_as_meant.is_a_floor or bool(claim.numbers[1:])
             # "Iterators (Go 1.23+)" tells what a feature needs.
-            is_listed = "listed" in said and not (is_a_span and is_in_brackets(claim.named))
+            is_a_gloss = is_a_span and is_in_brackets(claim.named)
+            is_listed = "listed" in said and not is_a_gloss
             is_stated = "stated" in said or is_listed or ("supported" in said and is_a_span)
-            if against and not _is_of_something_else(claim, against):
+            if against and (is_stated or not is_a_gloss) and not _is_of_something_else(claim, against):
                 found.append(Outdated(claim, against, is_stated))
     stated = {(it.claim.subject, it.claim.versions[0]) for it in found if it.is_stated}
     # Beside the right version, another is there for comparison.
@@ -179,7 +170,7 @@ def _subjects(
         elif known := technology(named.name):
             if is_marked or f"v{number}" in text or named.name not in WORDS_TOO:
                 yield named, known
-        elif packages := _by_spelling(repo).get(spelling(named.name.lstrip("@").replace("/", ""))):
+        elif packages := by_spelling(repo).get(spelling(named.name.lstrip("@").replace("/", ""))):
             has_capitals = named.name[1:] != named.name[1:].lower() and not named.name.isupper()
             is_a_name = "/" in named.name or has_capitals or (named.name.istitle() and f"v{number}" in text)
             if is_marked or is_a_name or is_in_a_stack_list(document, named.block):
@@ -193,24 +184,7 @@ def _subjects(
 
 
 def _is_a_package(repo: Repo, word: str) -> bool:
-    return word[:1].isupper() and spelling(word) in _by_spelling(repo)
-
-
-@fact
-def _by_spelling(repo: Repo) -> dict[str, tuple[str, ...]]:
-    """What a name may mean: Filament is `filament/filament`, and pgx is `github.com/jackc/pgx`."""
-    whole, short = {}, defaultdict(list)
-    for package, (first, *_) in by_package(repo).items():
-        whole[spelling(package.lstrip("@").replace("/", ""))] = (package,)
-        scope, _, last = package.lstrip("@").rpartition("/")
-        if scope and last in (scope, "core", "framework"):
-            short[spelling(scope)].append(package)
-        elif scope and package[0] != "@":
-            short[spelling(last)].append(package)
-        elif not scope and first.path.endswith(_OF_THE_JVM):
-            short[package.partition("-")[0]].append(package)
-    found = {name: tuple(packages) for name, packages in short.items()} | whole
-    return {name: packages for name, packages in found.items() if name not in _VERSIONED_APART}
+    return word[:1].isupper() and spelling(word) in by_spelling(repo)
 
 
 @fact
@@ -265,6 +239,8 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
         return []
     if any(each.admits(version) for each in required for version in versions):
         return [each for each in own if each.kind == "pins"]
-    # CI and images show that a version works, and so may another. A service has no other declaration.
+    # CI and images show that a version works, and so may another. They count where nothing else tells.
     services = [it for it in all_of_them if it.kind == "runs" and is_a_compose_file(basename(it.path))]
-    return own or (services if len({it.lowest[:2] for it in services}) == 1 else [])
+    images = [it for it in all_of_them if it.path == join(folder, "Dockerfile")]
+    agreed = (it for it in (services, images) if len({each.lowest[:2] for each in it}) == 1)
+    return own or next(agreed, [])

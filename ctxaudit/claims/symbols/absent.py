@@ -25,6 +25,7 @@ from ctxaudit.toolchain.identifiers import (
     is_a_stem,
     is_code,
     may_be_built,
+    not_spelt_so,
     sightings,
 )
 
@@ -35,8 +36,8 @@ class Absence(NamedTuple):
     file: ContextFile
     document: Document
     symbol: Symbol
-    comment: Sighting | None
-    """Where a comment still has it."""
+    trace: Sighting | None
+    """Where a comment still has it, or where the code has a class's name in other letter case."""
 
 
 Named = Mapping[tuple[ContextFile, Document], Sequence[Symbol]]
@@ -48,7 +49,9 @@ def absences(facts: Facts) -> list[Absence]:
     names = {symbol.name for symbols in named.values() for symbol in symbols}
     # Left in, one such name would keep the search going to the last file.
     others = {name for name in names if is_well_known(name) or stands_for_any(name)}
-    lacks = lacking(facts, names - others, {file.scope for (file, _), symbols in named.items() if symbols})
+    classes = {it.name for symbols in named.values() for it in symbols if it.is_a_class}
+    scopes = {file.scope for (file, _), symbols in named.items() if symbols}
+    lacks = _lacking(facts, names - others, classes, scopes)
     return [
         Absence(file, document, symbol, lacks[symbol.name])
         for (file, document), symbols in named.items()
@@ -71,13 +74,17 @@ def searched_files(facts: Facts) -> Sequence[str]:
     return [path for path in code_files(facts.repo) if path not in own]
 
 
-def lacking(facts: Facts, names: Set[str], scopes: Set[str]) -> Mapping[str, Sighting | None]:
-    """Those that the project's own code lacks, each with a comment that still has it, if any does."""
+def _lacking(facts: Facts, names: Set[str], exact: Set[str], scopes: Set[str]) -> dict[str, Sighting | None]:
+    """Those that the project's own code lacks, each with any trace of it. Some must be spelt `exact`ly."""
     wanted = {name: folded(name) for name in names if not is_a_stem(facts.repo, name)}
     folders = tuple(f"{scope}/" for scope in scopes if scope)
     nearest_first = sorted(searched_files(facts) if wanted else (), key=lambda it: not it.startswith(folders))
     seen = sightings(wanted.values(), contents(facts.repo, filterfalse(is_foreign, nearest_first)))
-    return {name: seen.get(key) for name, key in wanted.items() if key not in seen or seen[key].is_a_comment}
+    lacks = {name: seen.get(key) for name, key in wanted.items() if key not in seen or seen[key].is_a_comment}
+    present = (exact & wanted.keys()) - lacks.keys()
+    homes = dict.fromkeys((*(seen[wanted[name]].path for name in present), *nearest_first))
+    respelt = not_spelt_so(present, contents(facts.repo, filterfalse(is_foreign, homes)))
+    return lacks | {name: seen[wanted[name]] for name in respelt}
 
 
 def in_foreign_code(facts: Facts, names: Set[str]) -> set[str]:
@@ -105,16 +112,6 @@ def files_named(repo: Repo, block: Block, scope: str) -> list[str]:
 def built(facts: Facts, names: Set[str]) -> set[str]:
     """Those that the project's code may put together at run time."""
     return may_be_built(_own_code(facts), names) if names else set()
-
-
-def defined(facts: Facts, names: Set[str]) -> dict[str, str]:
-    """Those that the project's own code defines, each with a file that does."""
-    found: dict[str, str] = {}
-    for path, content in contents(
-        facts.repo, filterfalse(is_foreign, searched_files(facts) if names else ())
-    ):
-        found |= dict.fromkeys(defined_in(content, {it for it in names if it.encode() in content}), path)
-    return found
 
 
 def _lost_from_their_files(repo: Repo, documents: Sequence[tuple[ContextFile, Document]]) -> Named:

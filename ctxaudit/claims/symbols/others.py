@@ -24,9 +24,11 @@ _SHORTEST_TELLING_WORD = 4
 _URL_OR_SCOPED_PACKAGE = re.compile(r"https?://|(?<![\w/])@[a-z][\w-]*+/[a-z][\w-]*+(?![\w/-]*+\.\w)")
 _TITLE = re.compile(r"[A-Z][\w.]*\w")
 _PLATFORM_NAME = re.compile(
-    r"__\w+|\w+(?:Error|Exception|Warning)s?|(?:NS|UI|XCT|HTML)[A-Z]\w+|mcp__\w+"
+    r"__\w+|[A-Z]+[a-z]*Error|\w+(?:Exception|Warning|Errors)s?|(?:local|session)Storage|(?:NS|UI|XCT|HTML)[A-Z]\w+|mcp__\w+"
+    r"|(?:FileNotFound|ModuleNotFound|NotImplemented|NoMethod|OutOfMemory|ZeroDivision|UnicodeDecode)Error"
     r"|(?:Pre|Post)ToolUse|Web(?:Fetch|Search)|Todo(?:Read|Write)|Task(?:Create|Update|List|Get|Output|Stop)"
     r"|(?:Enter|Exit)(?:PlanMode|Worktree)|AskUserQuestion|SendMessage|(?:Multi|Notebook)Edit|ToolSearch"
+    r"|(?:assemble|bundle|connected|install|lint|test)(?:Debug|Release|Android)(?:\w*Test)?"
     r"|use(?:Callback|Context|Effect|LayoutEffect|Memo|Reducer|Ref|State|Transition|Optimistic|ActionState)"
 )
 
@@ -46,11 +48,21 @@ def points_outside(repo: Repo, block: Block) -> bool:
     return is_declared or speaks_of_another_project(block)
 
 
-def is_a_dependencys(repo: Repo, symbol: Symbol) -> bool:
-    """As `BETTER_AUTH_URL` is where the project has that package, and any name may be beside "Django"."""
+def is_named_after_a_package(repo: Repo, symbol: Symbol) -> bool:
+    """As `BETTER_AUTH_URL` is where the project has that package."""
     prefixes = symbol.name.lower().split("_")[:-1] if symbol.name.isupper() else ()
-    is_beside_one = any(map(technology, _TITLE.findall(symbol.block.text)))
-    return is_beside_one or not _words_of_packages(repo).isdisjoint(prefixes)
+    return not _words_of_packages(repo).isdisjoint(prefixes)
+
+
+def is_a_dependencys_setting(repo: Repo, symbol: Symbol) -> bool:
+    """Whether it starts with the whole name of a package of several words, which that package may read."""
+    parts = symbol.name.lower().split("_")
+    starts = ("-".join(parts[:size]) for size in range(2, len(parts)))
+    return any(it in by_package(repo) and it not in repo.folders_by_name for it in starts)
+
+
+def is_beside_a_library(symbol: Symbol) -> bool:
+    return any(map(technology, _TITLE.findall(symbol.block.text)))
 
 
 @fact

@@ -79,7 +79,7 @@ def _held(
         name = absence.symbol.name
         is_a_title = name[0].isupper() and absence.symbol.form == "bare"
         # A product's name may have stood in a message.
-        may_be_a_word = (is_a_title or absence.comment) and name not in homes
+        may_be_a_word = (is_a_title or absence.trace) and name not in homes
         if name in spelt and not seen[folded(name)].is_a_comment and not may_be_a_word:
             sighting = seen[folded(name)]
             yield absence, Past(commit, homes.get(name, sighting.path), name in homes)

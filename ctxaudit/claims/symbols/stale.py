@@ -4,12 +4,14 @@ Wording cannot tell a library's name from the project's, so the repository must.
 way in which it can, and gives the evidence.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxaudit.claims.provenance import OWN_ROLES
-from ctxaudit.claims.symbols.absent import Absence, absences, built, defined, files_named, in_foreign_code
-from ctxaudit.claims.symbols.others import is_a_dependencys, points_outside
+from ctxaudit.claims.symbols.absent import Absence, absences, built, files_named, in_foreign_code
+from ctxaudit.claims.symbols.evidence import likely
+from ctxaudit.claims.symbols.kin import definitions
+from ctxaudit.claims.symbols.others import is_beside_a_library, is_named_after_a_package, points_outside
 from ctxaudit.claims.symbols.past import former_files, pasts
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
@@ -36,16 +38,26 @@ class Stale(NamedTuple):
 
 
 def stale_symbols(facts: Facts) -> list[Stale]:
-    repo, absent = facts.repo, absences(facts)
+    absent = absences(facts)
+    found = proven(facts, absent)
+    guessed = {it: evidence for it in absent if it not in found and (evidence := likely(facts, it))}
+    found |= _unless_built(facts, guessed)
+    excused = in_foreign_code(facts, {it.symbol.name for it in found})
+    return [found[it] for it in absent if it in found and it.symbol.name not in excused]
+
+
+def proven(facts: Facts, absent: Sequence[Absence]) -> dict[Absence, Stale]:
+    """Those for which one piece of evidence is enough."""
+    repo = facts.repo
     found = {it.absence: it for it in _outlived(repo, absent)}
     plain = [it for it in absent if it not in found and _is_plain(repo, it)]
     found |= {it: Stale(it, evidence) for it, evidence in former_files(repo, plain).items()}
-    never = {it: Stale(it, evidence) for it, evidence in _placed(facts, plain) if it not in found}
-    # These searches cost more, so they come last.
-    excused = built(facts, {it.symbol.name for it in never})
-    found |= {it: stale for it, stale in never.items() if it.symbol.name not in excused}
-    excused = in_foreign_code(facts, {it.symbol.name for it in found})
-    return [found[it] for it in absent if it in found and it.symbol.name not in excused]
+    return found | _unless_built(facts, dict(_placed(facts, [it for it in plain if it not in found])))
+
+
+def _unless_built(facts: Facts, never_there: Mapping[Absence, Evidence]) -> dict[Absence, Stale]:
+    excused = built(facts, {it.symbol.name for it in never_there})
+    return {it: Stale(it, evidence) for it, evidence in never_there.items() if it.symbol.name not in excused}
 
 
 def _outlived(repo: Repo, absent: Sequence[Absence]) -> Iterator[Stale]:
@@ -70,13 +82,13 @@ def _placed(facts: Facts, absent: Sequence[Absence]) -> Iterator[tuple[Absence, 
     """Those that the text places in the code, though history does not show them there."""
     repo = facts.repo
     series = {it: series_of(it.document, it.symbol) for it in absent if _is_a_claim(repo, it)}
-    own = defined(facts, {name for names in series.values() if names[_FEWEST_PEERS - 1 :] for name in names})
+    own = definitions(facts) if any(names[_FEWEST_PEERS - 1 :] for names in series.values()) else {}
     for it in absent:
         evidence = _imported(repo, it)
         if it in series:
-            evidence = _buried(repo, it) if it.comment else _beside_a_file(repo, it)
+            evidence = _buried(repo, it) if it.trace else _beside_a_file(repo, it)
             peers = [name for name in series[it] if name in own]
-            if not evidence and not it.comment and len(peers) >= max(_FEWEST_PEERS, len(series[it]) / 2):
+            if not evidence and not it.trace and len(peers) >= max(_FEWEST_PEERS, len(series[it]) / 2):
                 evidence = Evidence(own[peers[0]], None, f"defines `{peers[0]}`, which is listed with it")
         if evidence:
             yield it, evidence
@@ -92,14 +104,14 @@ def _is_a_claim(repo: Repo, absence: Absence) -> bool:
         and not is_a_guide
         and is_alone
         and is_taken_for_granted(document, symbol)
-        and not is_a_dependencys(repo, symbol)
+        and not (is_named_after_a_package(repo, symbol) or is_beside_a_library(symbol))
     )
 
 
 def _buried(repo: Repo, absence: Absence) -> Evidence | None:
     """A comment says that the class is gone. A function or constant there is as often a library's."""
-    name, comment = absence.symbol.name, absence.comment
-    if not comment or name.isupper() or not name[0].isupper():
+    name, comment = absence.symbol.name, absence.trace
+    if not comment or not comment.is_a_comment or name.isupper() or not name[0].isupper():
         return None
     line = "".join((repo.text(comment.path) or "").split("\n")[comment.line - 1 : comment.line])
     is_gone = tells_of_a_removal(line, name)

@@ -96,8 +96,10 @@ def _composer(repo: Repo, path: str) -> Pairs:
 
 
 def _pubspec(repo: Repo, path: str) -> Pairs:
-    pairs = _tables(load_yaml(repo, path), "environment", "dependencies", "dev_dependencies")
-    return (("dart" if name == "sdk" else name, version) for name, version in pairs)
+    data = load_yaml(repo, path)
+    yield OWN, dig(data, "version")
+    for name, version in _tables(data, "environment", "dependencies", "dev_dependencies"):
+        yield "dart" if name == "sdk" else name, version
 
 
 def _matching(*patterns: tuple[str, str, str]) -> Callable[[Repo, str], Pairs]:
@@ -159,6 +161,7 @@ _READERS: dict[str, Callable[[Repo, str], Pairs]] = {
     "mix.exs": _matching((r'\belixir: "([^"\n]+)', "elixir", r"\1"), (r'\{:(\w+), "([^"\n]+)', r"\1", r"\2")),
     "build.gradle": _GRADLE,
     "build.gradle.kts": _GRADLE,
+    "Versions.kt": _matching((r'\bconst val (\w+?)(?:_VERSION|Version)? = "(\d[\d.]*)', r"\1", r"\2")),
     "libs.versions.toml": _matching(
         _COORDINATES,
         (r'module *= *"[\w.-]+:([\w.-]+)", *version *= *"(\d[\d.]*)', r"\1", r"\2"),

@@ -39,7 +39,7 @@ _BY_JOB = {
         TanStack Query/React Query=@tanstack/react-query react-query @tanstack/vue-query @tanstack/query-core,
         SWR
         React Router=react-router react-router-dom, TanStack Router=@tanstack/react-router
-        React Hook Form=react-hook-form, Formik
+        React Hook Form=react-hook-form, Formik, TanStack Form=@tanstack/react-form
         NextAuth/NextAuth.js=next-auth, Better Auth=better-auth
         Winston, Pino
         React, Vue/Vue.js=vue, Angular=@angular/core, Svelte, Preact, SolidJS=solid-js
@@ -82,6 +82,15 @@ _BY_JOB = {
         Commander.js=commander, yargs, oclif=@oclif/core
         Clerk=@clerk/nextjs @clerk/clerk-react
         Knip
+        TanStack Table=@tanstack/react-table @tanstack/vue-table
+        React Flow=reactflow @xyflow/react
+        Monaco Editor=monaco-editor @monaco-editor/react, CodeMirror=codemirror @codemirror/view
+        Vue Router=vue-router
+        VueUse=@vueuse/core
+        Immer
+        Multer
+        Cheerio
+        NativeWind
         Vercel AI SDK/Vercel AI=ai
     """,
     "pyproject.toml requirements.txt setup.py Pipfile": """
@@ -114,6 +123,11 @@ _BY_JOB = {
         Matplotlib, Plotly
         APScheduler
         Bandit
+        asyncpg, psycopg=psycopg psycopg-binary, psycopg2=psycopg2 psycopg2-binary
+        Django REST Framework=djangorestframework
+        SciPy
+        OpenCV=opencv-python opencv-python-headless cv2
+        LiteLLM
     """,
     "Gemfile": """
         Rails/Ruby on Rails=rails railties, Sinatra
@@ -171,6 +185,9 @@ _BY_JOB = {
         Testcontainers
         Robolectric
         Gson, Moshi
+        KotlinPoet
+        OkHttp
+        AssertJ=assertj assertj-core
     """,
     "pubspec.yaml": """
         Riverpod=flutter-riverpod hooks-riverpod riverpod, GetX=get
@@ -195,6 +212,10 @@ _BY_JOB = {
     """,
     "package.json pyproject.toml requirements.txt go.mod Cargo.toml pom.xml build.gradle.kts": """
         OpenTelemetry
+        Sentry
+        Supabase
+        Firebase
+        PostHog
     """,
 }
 _IGNORED = re.compile(r"[\s._-]+")
