@@ -111,6 +111,8 @@ def stands_for_any(name: str) -> bool:
 
 def may_be_meant(document: Document, symbol: Symbol) -> bool:
     """False for a part that varies, an agent's tool, and what is gone, elsewhere, banned or turned down."""
+    if symbol.after.startswith(("=$(", '="$(')):
+        return False  # The command makes it for itself.
     if _IN_A_SLOT.search(symbol.before) or any(_AFFIX.search(span.text) for span in symbol.block.spans):
         return False
     clause, span = place_of(document, symbol)

@@ -293,6 +293,7 @@ def test_a_name_that_is_like_the_projects_and_stands_among_them(tmp_path, text, 
 @pytest.mark.parametrize(
     ("path", "text"),
     [
+        ("AGENTS.md", "## Environment\n\n- `SHOP_MAIL_HOST`: server\n- `SHOP_MAIL_KEY=$(make key)`\n"),
         ("AGENTS.md", "## Style\n\nName classes for their job, such as `BikeCarrierRates`.\n"),
         ("AGENTS.md", "## Architecture\n\n- We will add `BikeCarrierRates` beside `PostCarrierRates`.\n"),
         ("AGENTS.md", LISTED.format("BikeCarrierRates").replace("prices", "see https://example.com")),
