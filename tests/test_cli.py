@@ -77,6 +77,13 @@ def test_many_findings_of_one_kind_fold(cli, tmp_path):
     assert cli(tmp_path, "--all").out.count("error broken-import  CLAUDE.md:") == 9
 
 
+def test_one_cause_is_given_once_with_its_places(cli, tmp_path):
+    write_files(tmp_path, {"CLAUDE.md": "See [the guide](docs/guide.md).\n\n" * 3, "docs/a.md": ""})
+    out = cli(tmp_path, "--select", "stale-path").out
+    assert out.count("does not exist") == 1 and "also at   CLAUDE.md:3, CLAUDE.md:5" in out
+    assert "3 errors" in out
+
+
 def test_named_files_and_subfolders_are_judged_in_their_repository(cli, tmp_path, monkeypatch):
     commit(
         tmp_path,

@@ -19,7 +19,7 @@ from repositories import CORPUS, Record, add_options, checkout, sheets
 
 from ctxaudit.base.linear import BIAS, Model
 from ctxaudit.claims.paths import suspects
-from ctxaudit.claims.paths.evidence import AGAINST, CITED, FOR, LEAST_CHANCE, LONG_HISTORY, WEIGHTS
+from ctxaudit.claims.paths.evidence import AGAINST, CITED, FOR, FROM_HISTORY, LEAST_CHANCE, WEIGHTS
 from ctxaudit.claims.paths.placing import has_another_reading
 from ctxaudit.claims.paths.suspect import Suspect
 from ctxaudit.config import load_config
@@ -105,7 +105,7 @@ def examples(cases: Sequence[Case]) -> Iterator[Example]:
         if case.verdict != "no":
             # The label does not say which of the line's paths it means.
             weight /= on_line[case[:3]] * (2 if case.verdict == "maybe" else 1)
-        target, shallow = TARGETS[case.verdict], [sign for sign in case.signs if sign != LONG_HISTORY]
+        target, shallow = TARGETS[case.verdict], [sign for sign in case.signs if sign not in FROM_HISTORY]
         if case.outcome is None:
             yield Example(dict.fromkeys(case.signs, 1), target, weight, case.source)
         if case.is_weighed_without_history and (case.outcome or shallow != case.signs):

@@ -23,13 +23,15 @@ from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo.paths import is_within, join
 from ctxaudit.toolchain.tasks.code_shares import holds_little_code
+from ctxaudit.toolchain.tasks.ecosystems import projects
 from ctxaudit.toolchain.tasks.preparing import full_setup, may_take_more_than_an_install
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS, Subject
 from ctxaudit.toolchain.tasks.suites import files_with_tests
 
 _SOURCES = {"ci": "CI runs", "task": "defines", "script": "is run as", "convention": "implies"}
-_SLIVER = 0.25
+_SLIVER, _BESIDE_A_PROJECT = 0.25, 0.5
+"""A folder's share of the code. It takes more where the root is a project of its own."""
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -94,9 +96,8 @@ def _setup_in_doubt(facts: Facts, subject: Subject) -> RealCommand | None:
 def _is_for_a_sliver(facts: Facts, folder: str) -> bool:
     """Most sessions never touch a folder that holds little of the code, or one skill of a collection."""
     repo = facts.repo
-    return bool(folder) and (
-        holds_little_code(repo, folder, _SLIVER) or repo.is_file(join(folder, "SKILL.md"))
-    )
+    share = _BESIDE_A_PROJECT if any(not project.folder for project in projects(repo)) else _SLIVER
+    return bool(folder) and (holds_little_code(repo, folder, share) or repo.is_file(join(folder, "SKILL.md")))
 
 
 def _is_given_around(facts: Facts, subject: Subject, places: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from ctxaudit.auditor.report import Comparison, Report
+from ctxaudit.base.lists import grouped
 from ctxaudit.base.messages import count, listed, shortened
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.output import wording
@@ -34,10 +35,7 @@ def render(report: Report, blob_url: str = "", max_bytes: int | None = None) -> 
 
 def _by_cause(report: Report) -> Iterable[list[Finding]]:
     """Findings that say the same are given once, with their places."""
-    groups: dict[tuple[str, ...], list[Finding]] = {}
-    for it in report.findings:
-        groups.setdefault((it.rule, wording.level(report, it), it.message), []).append(it)
-    return groups.values()
+    return grouped(report.findings, lambda it: (it.rule, wording.level(report, it), it.message))
 
 
 def _size(paragraph: str) -> int:

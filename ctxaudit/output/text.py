@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ctxaudit.auditor.report import Comparison, Report
+from ctxaudit.base.lists import grouped
 from ctxaudit.base.messages import count, shortened
 from ctxaudit.checks._groups import GROUPS
 from ctxaudit.findings import Finding
@@ -53,17 +54,17 @@ def _start_costs(report: Report) -> Iterator[Line]:
 
 
 def _findings(report: Report, fold: bool) -> Iterator[Line]:
-    kinds: dict[tuple[str, str], list[Finding]] = {}
-    for finding in report.findings:
-        kinds.setdefault((finding.severity, finding.rule), []).append(finding)
-    for findings in kinds.values():
-        # Folding one finding away would save nothing.
-        shown = _SHOWN_OF_ONE_KIND if fold and len(findings) > _SHOWN_OF_ONE_KIND + 1 else len(findings)
-        for finding in findings[:shown]:
-            yield from _finding(report, finding)
+    for findings in grouped(report.findings, lambda it: (it.severity, it.rule)):
+        causes = grouped(findings, lambda it: (wording.level(report, it), it.message, it.fix, it.identity))
+        # Folding one away would save nothing.
+        shown = _SHOWN_OF_ONE_KIND if fold and len(causes) > _SHOWN_OF_ONE_KIND + 1 else len(causes)
+        for first, *others in causes[:shown]:
+            yield from _finding(report, first)
+            if others:
+                yield Line((f"  {'also at':10}", "dim"), ((", ".join(map(wording.place, others)), "cyan"),))
             yield Line()
-        if findings[shown:]:
-            yield from _folded(findings[shown:])
+        if causes[shown:]:
+            yield from _folded([finding for alike in causes[shown:] for finding in alike])
             yield Line()
 
 

@@ -149,7 +149,7 @@ def stands_for_any(mention: PathMention, clause: Clause, real_folders: Container
     """
     *folders, name = mention.path.split("/")
     if not folders:
-        return any(word in _EACH for word in clause.words[:1])
+        return any(word in _EACH for word in (*clause.words[:1], *clause.governor.words[:1]))
     if not mention.is_closed and f"{name}s" in folders:
         return True
     unreal = (part for part in (*folders, name) if part not in real_folders)

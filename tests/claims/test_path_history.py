@@ -246,12 +246,14 @@ def test_a_block_that_a_tool_writes_is_not_held_to_the_usual_layout(tmp_path):
     ("path", "text", "count"),
     [
         ("AGENTS.md", "- `src/shop/credit.ts`: credits", 1),
-        ("AGENTS.md", "See `apps/till/credit.ts`.", 0),
+        ("AGENTS.md", "See `apps/till/credit.ts`.", 1),
+        ("AGENTS.md", "Credits come from `credit-notes.ts`.", 0),
+        (".claude/skills/pay/SKILL.md", "See `apps/till/credit.ts`.", 0),
         (".claude/skills/pay/SKILL.md", "- `src/shop/credit.ts`: credits", 0),
         (".claude/skills/pay/SKILL.md", "For credits, see `src/shop/credit.ts`.", 1),
     ],
 )
-def test_what_a_long_history_never_held_needs_a_real_folder(tmp_path, path, text, count):
+def test_what_a_long_history_never_held_needs_more_signs(tmp_path, path, text, count):
     files = FILES | {path: f"The entry is `src/index.ts`, and rates are in `src/shop/tax.ts`.\n\n{text}\n"}
     commit(tmp_path, files)
     assert len(findings_of("stale-path", tmp_path, {})) == 1
@@ -291,3 +293,23 @@ def test_an_element_or_an_argument_counts_once_git_held_it(tmp_path, text, name,
 )
 def test_a_comment_or_a_destination_claims_nothing(tmp_path, text):
     assert levels(tmp_path, text) == []
+
+
+def test_a_glob_for_a_kind_of_file_covers_subfolders(tmp_path):
+    commit(tmp_path, FILES | {"AGENTS.md": "A change to `docs/*.md` needs no build.\n", "docs/how/b.md": "b"})
+    git(tmp_path, "mv", "docs/a.md", "docs/how/a.md")
+    commit(tmp_path)
+    assert not findings_of("stale-path", tmp_path, {})
+
+
+def test_a_route_may_be_named_like_a_former_folder(tmp_path):
+    assert not after(tmp_path, "", "rm", "-rq", "docs", later="Endpoints: `health`, `docs/{id}`.")[1]
+
+
+@pytest.mark.parametrize(("twin", "count"), [("app/call/Ringer.java", 1), ("app/call/Dialer.java", 0)])
+def test_a_twin_with_another_extension_outweighs_a_long_history(tmp_path, twin, count):
+    text = "The `app/` folder rings in `call/Ringer.kt`.\n"
+    commit(tmp_path, {twin: "", "app/Main.kt": "", "AGENTS.md": text})
+    for _ in range(10):
+        commit(tmp_path)
+    assert len(findings_of("stale-path", tmp_path, {})) == count

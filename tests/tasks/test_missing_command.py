@@ -413,3 +413,11 @@ def test_a_bare_command_amid_another_script_is_given(tmp_path, text, is_missing)
 def test_a_skill_or_a_small_part_needs_no_lint_command(tmp_path, others, is_missing):
     files = {"web/package.json": package(lint="eslint ."), "web/a.js": ""} | others
     assert ("lint" in missing(tmp_path, files)) == is_missing
+
+
+@pytest.mark.parametrize(("has_a_root_project", "is_missing"), [(True, False), (False, True)])
+def test_a_lesser_part_beside_the_root_project_needs_no_linter(tmp_path, has_a_root_project, is_missing):
+    files = {f"core/{n}.go": "" for n in range(6)} | {f"web/{n}.js": "" for n in range(4)}
+    files["web/package.json"] = package(lint="eslint .")
+    files["go.mod" if has_a_root_project else "core/go.mod"] = "module shop\n"
+    assert ("lint" in missing(tmp_path, files, "Run `cd web && npm ci`.\n")) == is_missing

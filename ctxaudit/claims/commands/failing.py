@@ -8,6 +8,7 @@ from ctxaudit.documents import Document, Section
 from ctxaudit.prose.commands import Mention, mentions, mentions_in
 from ctxaudit.prose.purposes import may_select_a_folder
 from ctxaudit.repo import Repo
+from ctxaudit.repo.ignore import is_own
 from ctxaudit.repo.paths import basename, join, parent
 from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.extras import extra_needed_by, undefined_extra
@@ -96,8 +97,7 @@ def _is_run(mention: Mention) -> bool:
 def lies_deeper(repo: Repo, absent: Absent) -> bool:
     """Whether the script is real under a folder that the command does not name."""
     tail = absent.name.removeprefix("./").replace("../", "")
-    return absent.kind == "file" and bool(files_ending_with(repo, tail))
-
-
-def files_ending_with(repo: Repo, tail: str) -> list[str]:
-    return [path for path in repo.named(basename(tail)) if f"/{path}".endswith(f"/{tail}")]
+    return absent.kind == "file" and any(
+        f"/{path}".endswith(f"/{tail}") and is_own(path.removesuffix(tail) + "-")
+        for path in repo.named(basename(tail))
+    )

@@ -5,7 +5,7 @@ from itertools import chain
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.claims.commands.failing import files_ending_with
+from ctxaudit.claims.commands.failing import lies_deeper
 from ctxaudit.claims.commands.placing import absence, call_of
 from ctxaudit.documents import Document, document
 from ctxaudit.prose import purposes
@@ -14,11 +14,10 @@ from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.reading import clause_at
 from ctxaudit.prose.status import is_cited
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_own
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.tasks.following import follow, resolve
 from ctxaudit.toolchain.tasks.launchers import launched
-from ctxaudit.toolchain.tasks.model import Absent, Call
+from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.toolchain.tasks.real import RealCommand
 from ctxaudit.toolchain.tasks.subjects import (
     CHECKS,
@@ -70,15 +69,9 @@ def _runnable(repo: Repo, source: Document, home: str) -> Iterator[Mention]:
         program = launched(Call(mention.command.words, home)).program
         if key not in seen and program not in _PLUMBING:
             absent = absence(repo, mention, home)
-            if not absent or absent.is_doubtful or _is_in_a_subfolder(repo, absent):
+            if not absent or absent.is_doubtful or lies_deeper(repo, absent):
                 yield mention
         seen.add(key)
-
-
-def _is_in_a_subfolder(repo: Repo, absent: Absent) -> bool:
-    """A script such as manage.py, which the text may say elsewhere to run from its own folder."""
-    namesakes = files_ending_with(repo, absent.path) if absent.kind == "file" else ()
-    return any(path != absent.path and is_own(path) for path in namesakes)
 
 
 def gives_an_install(repo: Repo, source: Document) -> bool:

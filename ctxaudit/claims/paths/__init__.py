@@ -56,11 +56,13 @@ def suspects(repo: Repo, documents: Iterable[tuple[ContextFile, Document]]) -> I
         repo, ((view.file.path, removal_of[one].before) for view in views for one in held[view])
     )
     for view in views:
+        weights = {one: weigh(view, one, removal_of[one]) for one in held[view]}
+        stale = {one.mention.block.section for one in weights if weights[one] in ("proof", "hint")}
         for one in absent[view]:
-            removal = removal_of.get(one)
-            weight = weigh(view, one, removal) if removal else "unknown"
+            weight = weights.get(one, "unknown")
             if weight != "harmless" and (weight == "proof" or not _is_boilerplate(view, one.mention)):
-                yield Suspect(view, one, absent[view], removal, weight)
+                is_amid_stale = one.mention.block.section in stale
+                yield Suspect(view, one, absent[view], removal_of.get(one), weight, is_amid_stale)
 
 
 def _is_boilerplate(view: Viewpoint, mention: PathMention) -> bool:

@@ -17,14 +17,18 @@ from ctxaudit.prose.paths import PathMention, leads_to_another
 from ctxaudit.repo import file_names
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, CODE_ROOTS, USUAL_FOLDERS, extension
 from ctxaudit.repo.paths import basename, parent
-from ctxaudit.toolchain.layout.successor import successor
+from ctxaudit.toolchain.layout.successor import has_a_twin, successor
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-LEAST_CHANCE = 0.5
+LEAST_CHANCE = 0.6
 FOR, AGAINST = "for: ", "against: "
 """The fit lets a sign that starts so count only that way."""
 CITED = f"{FOR}cited"
 LONG_HISTORY = f"{AGAINST}a long history does not bear it out"
+UNTIED = f"{AGAINST}nor does a real folder"
+ONCE_HELD = f"{FOR}git once held a path that ends so"
+AMID_STALE = f"{FOR}history shows its section to be stale"
+FROM_HISTORY = (LONG_HISTORY, UNTIED, ONCE_HELD, AMID_STALE)
 _BRANCH_PREFIXES = words(
     "feat feature fix bugfix hotfix chore refactor release docs test tests ci perf style"
 )
@@ -60,6 +64,7 @@ def _for(view: Viewpoint, absent: Absent, kind: str) -> dict[str, bool]:
     path, first = mention.path, mention.path.partition("/")[0]
     is_whole = not mention.is_folder or mention.written.endswith("/")
     meant = successor(repo, place) if is_whole and (mention.is_closed or mention.form != "bare") else None
+    is_listed = is_entry(mention)
     return {
         "lone name of several words": "/" not in path
         and mention.is_file
@@ -68,7 +73,9 @@ def _for(view: Viewpoint, absent: Absent, kind: str) -> dict[str, bool]:
         "starts with a usual folder": first in USUAL_FOLDERS and "/" in path,
         "plain name in a source folder": kind == "plain name"
         and first in CODE_ROOTS - _BRANCH_PREFIXES
-        and (mention.form != "bare" or is_entry(mention)),
+        and (mention.form != "bare" or is_listed),
+        "its item is about it": is_listed,
+        "real under another ending": mention.is_file and has_a_twin(repo, mention.tail),
         "its folder is real": "/" in place and repo.is_dir(parent(place)),
         "peers are mostly real": neighbours_of(repo, view.document, mention).is_mostly_real,
         "one namesake elsewhere": meant is not None and parent(meant) != parent(place),
@@ -85,7 +92,11 @@ def _against(view: Viewpoint, absent: Absent, kind: str) -> dict[str, bool]:
         "lone name of a kind of file": is_lone
         and extension(path) in AUTHORED_EXTENSIONS
         and not file_names.surely_names_one_file(path),
-        "only an ending": is_lone and path[0] in "._" and mention.is_file and kind != "tool's settings",
+        "only an ending": (is_lone or mention.form == "tree")
+        and basename(path)[0] in "._"
+        and mention.is_file
+        and kind != "tool's settings",
+        "starts like a repository's name": tie == "none" and not is_lone and "-" in first,
         "starts with /": mention.start == "/",
         "starts like a branch": first in _BRANCH_PREFIXES
         and not (mention.is_file or is_a_source_folder or path.count("/") > 1),

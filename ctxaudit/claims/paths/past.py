@@ -9,6 +9,7 @@ from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.claims.proof import Weight, commit_that_wrote, named_before, tells_of_no_absence, written_before
 from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, leads_to_another, path_mentions
+from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.prose.status import hints_at_a_removal, is_conditional, is_in_doubt, is_indefinite
 from ctxaudit.repo import history, patterns
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
@@ -115,6 +116,8 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
         or is_one_of_its_spellings(document, mention)
     ):
         return "harmless"
+    elif is_lone and has_slot(mention.written):
+        return "unknown"  # As often a route.
     elif is_exact and "/" in mention.written and status in ("present", "example"):
         if status == "present" and view.is_standing and not is_lone and tells_of_no_absence(*place):
             return "proof" if named_before(repo, document, mention.written, removal) else "hint"

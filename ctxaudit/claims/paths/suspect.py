@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ctxaudit.claims.paths.evidence import CITED, LEAST_CHANCE, LONG_HISTORY, chance, signs_in_repository
+from ctxaudit.claims.paths.evidence import (
+    AMID_STALE,
+    CITED,
+    LEAST_CHANCE,
+    LONG_HISTORY,
+    ONCE_HELD,
+    UNTIED,
+    chance,
+    signs_in_repository,
+)
 from ctxaudit.claims.paths.mentions import place_of, status_of
 from ctxaudit.claims.paths.placing import Absent, has_another_reading
 from ctxaudit.claims.paths.viewpoint import Viewpoint
@@ -22,6 +31,8 @@ class Suspect(NamedTuple):
     """All that are absent in its file."""
     removal: Removal | None
     weight: Weight
+    is_amid_stale: bool
+    """Whether history shows that another path in its section has gone."""
 
     @property
     def is_sure(self) -> bool:
@@ -38,19 +49,25 @@ class Suspect(NamedTuple):
         return not self.is_untracked()
 
     def is_unfounded(self) -> bool:
-        """Whether a long history does not bear it out, and nothing else ties it to this repository.
-
-        That takes a real folder. Skills and commands are full of samples, so there it takes a citation too.
-        """
-        if self.is_sure or not is_long(self.view.repo):
+        """Skills and commands are full of samples. In a long history, it takes a folder and a citation."""
+        if self.is_sure or self.view.file.role in OWN_ROLES or not is_long(self.view.repo):
             return False
-        return self.absent.tie in ("none", "tail") or not (
-            self.view.file.role in OWN_ROLES or self.is_cited()
-        )
+        return self._is_untied or not self.is_cited()
+
+    @property
+    def _is_untied(self) -> bool:
+        return self.absent.tie in ("none", "tail")
 
     def signs(self) -> list[str]:
         """All but `CITED`."""
-        return [*signs_in_repository(self.view, self.absent), *[LONG_HISTORY] * is_long(self.view.repo)]
+        is_unheard_of = is_long(self.view.repo) and not self.removal
+        in_history = {
+            LONG_HISTORY: is_unheard_of,
+            UNTIED: is_unheard_of and self._is_untied,
+            ONCE_HELD: self.removal,
+            AMID_STALE: self.is_amid_stale,
+        }
+        return [*signs_in_repository(self.view, self.absent), *filter(in_history.get, in_history)]
 
     def is_cited(self) -> bool:
         return is_cited(*place_of(self.view.document, self.absent.mention))

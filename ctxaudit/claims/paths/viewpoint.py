@@ -64,7 +64,9 @@ class Viewpoint:
         files = self.repo.with_suffix(f".{extension(mention.glob)}")
         holders = lookup.folders_ending_with(self.repo, mention.tail)
         inside = (relative_to(path, one) for one in holders for path in files[slice_within(files, one)])
-        return bool(holders) and not any(map(patterns.glob(mention.glob), inside))
+        # `docs/*.md` is often said of all such files in the folder, at any depth.
+        is_for_a_kind = mention.glob == f"*.{extension(mention.glob)}"
+        return bool(holders) and not any(map(patterns.glob("**/" * is_for_a_kind + mention.glob), inside))
 
     def has_changed_ending(self, mention: PathMention) -> bool:
         """Whether an empty glob would match under another extension: `*_view.ts` for `home_view.js`."""

@@ -28,6 +28,13 @@ def successor(repo: Repo, path: str) -> str | None:
     return candidates[0] if len(candidates) == 1 else None
 
 
+def has_a_twin(repo: Repo, path: str) -> bool:
+    """Whether a file has this tail but for its extension, as `.lint.yaml` has that of `.lint.yml`."""
+    tail = f"/{path.rpartition('.')[0]}"
+    alike = (real for real in namesakes(repo, path) if f"/{real.rpartition('.')[0]}".endswith(tail))
+    return basename(tail).lower() not in _COMMON_STEMS and any(real in repo.files for real in alike)
+
+
 def _renamed_templates(repo: Repo, name: str) -> list[str]:
     stem, _, mark = name.rpartition(".")
     return repo.named(*(f"{stem}.{other}" for other in _TEMPLATE_MARKS)) if mark in _TEMPLATE_MARKS else []
