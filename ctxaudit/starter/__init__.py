@@ -6,6 +6,7 @@ from ctxaudit.agents.definition import SHARED_FILE
 from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.loading import reads
 from ctxaudit.agents.registry import agent_named
+from ctxaudit.base.lists import grouped
 from ctxaudit.base.messages import listed
 from ctxaudit.config import Config
 from ctxaudit.repo import Repo
@@ -37,7 +38,8 @@ def _parts(repo: Repo) -> Iterator[str]:
     if purpose:
         yield purpose
     found = (full_setup(repo) if subject == "setup" else real_command(repo, subject) for subject in SUBJECTS)
-    commands = {real.line: real for real in found if real and not real.line.startswith(_PACKAGING)}.values()
+    usable = (real for real in found if real and not real.line.startswith(_PACKAGING))
+    commands = [same[0] for same in grouped(usable, lambda real: real.line)]
     if commands:
         yield "## Commands"
         yield "\n".join(real.list_item for real in commands)

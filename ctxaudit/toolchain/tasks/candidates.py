@@ -53,7 +53,11 @@ _LASTING_ACTS = frozenset(
 _NEEDLESS = frozenset(
     phrases("build, uv build, poetry build, hatch build, go mod, cargo fetch, dotnet restore")
 )
-_ASKING_OPTIONS = words("--version -version --help --list -list --list-sessions -showsdks -downloadPlatform")
+_IDLE_OPTIONS = words("""
+    --version -version --help --list -list --list-sessions -showsdks -downloadPlatform
+    -resolvePackageDependencies --exit-zero
+""")
+"""With one of these, a tool builds nothing and cannot fail a check."""
 _SELECTING_OPTIONS = {
     "cargo": ("-p", "--package", "--exclude"),
     "npm": ("-w", "--workspace"),
@@ -118,7 +122,7 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
     if not can_be_pasted(f"{call.folder} {candidate.text}") or not repo.is_dir(call.folder):
         return False
     lists = launched(call).program in ("nox", "tox") and "-l" in call.words
-    if lists or not _ASKING_OPTIONS.isdisjoint(call.words):
+    if lists or not _IDLE_OPTIONS.isdisjoint(call.words):
         return False
     if candidate.subject == "test" and candidate.source != "ci" and not _may_have_tests(repo, call):
         return False
@@ -197,7 +201,7 @@ def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
 def _purposes_of_task(repo: Repo, name: str, call: Call) -> list[tuple[Subject, bool]]:
     subject = subject_of_name(name)
     # A task named for "types" as often generates them, or tests a module of that name.
-    if subject and not (subject == "typecheck" and _TYPES.issuperset(name_words(name))):
+    if subject and not (subject == "typecheck" and _may_be_about_types(name)):
         is_main = is_main_name(name)
         counts = is_main or subject in CHECKS or _PRODUCT_BUILDS.issuperset(name_words(name))
         return [(subject, is_main)] if counts else []
@@ -210,6 +214,11 @@ def _purposes_of_task(repo: Repo, name: str, call: Call) -> list[tuple[Subject, 
         for subject in CHECKS
         if subject in reached and (subject != "typecheck" or "build" not in reached)
     ]
+
+
+def _may_be_about_types(name: str) -> bool:
+    parts = name_words(name)
+    return _TYPES.issuperset(parts) or ("types" in parts and len(parts) > 3)
 
 
 def _selects_a_part(call: Call) -> bool:

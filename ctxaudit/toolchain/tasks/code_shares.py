@@ -7,13 +7,28 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import slice_within
+from ctxaudit.toolchain.tasks.model import Call
 
-# Projects in any language keep helpers in these: their file suffixes, and their programs.
-_TOOLING = (
-    (words("js jsx mjs ts tsx vue svelte astro"), words("npm npx pnpm yarn bun bunx node deno")),
-    (words("py"), words("pip pip3 uv uvx poetry python python3 pytest ruff mypy")),
-    (words("rb"), words("bundle")),
+# Each ecosystem's file suffixes, and its programs.
+_ECOSYSTEMS = (
+    (
+        words("js jsx mjs ts tsx vue svelte astro"),
+        words("npm npx pnpm yarn bun bunx node deno eslint biome oxlint tsc jest vitest vite webpack next"),
+    ),
+    (words("py"), words("pip pip3 uv uvx poetry python python3 pytest ruff mypy pyright ty flake8 tox nox")),
+    (words("rb"), words("bundle rubocop standardrb rspec rails rake")),
+    (words("rs"), words("cargo")),
+    (words("go"), words("go golangci-lint gotestsum")),
+    (words("java kt"), words("gradle gradlew mvn mvnw")),
+    (words("php"), words("composer php phpunit pest phpstan pint")),
+    (words("ex"), words("mix")),
+    (words("swift"), words("swift xcodebuild swiftlint")),
+    (words("dart"), words("dart flutter")),
+    (words("c cpp"), words("cmake ctest ninja")),
+    (words("cs"), words("dotnet")),
 )
+_TOOLING = _ECOSYSTEMS[:3]
+"""Projects in any language keep helpers in these."""
 _SOURCE_SUFFIXES = words("js jsx mjs ts tsx vue svelte astro py rs go java kt rb php ex swift dart c cpp cs")
 _MINOR_SHARE = 0.1
 
@@ -26,6 +41,18 @@ def holds_much_code(repo: Repo, folder: str, share: float = _MINOR_SHARE) -> boo
 def holds_little_code(repo: Repo, folder: str, share: float = _MINOR_SHARE) -> bool:
     """Neither this nor `holds_much_code` is true in a repository with no source files."""
     return bool(_source_files(repo)) and not holds_much_code(repo, folder, share)
+
+
+def share_of_code(repo: Repo, call: Call) -> float:
+    """That of the files in its folder and, where its program tells, in its language."""
+    suffixes = next((each for each, programs in _ECOSYSTEMS if call.program in programs), _SOURCE_SUFFIXES)
+    return _count(repo, call.folder, suffixes) / max(len(_source_files(repo)), 1)
+
+
+@fact
+def _count(repo: Repo, folder: str, suffixes: frozenset[str]) -> int:
+    paths = _source_files(repo)
+    return sum(path.rpartition(".")[2] in suffixes for path in paths[slice_within(paths, folder)])
 
 
 @fact

@@ -42,6 +42,10 @@ def _commands(repo: Repo, project: Project) -> Iterator[tuple[Subject, str]]:
             yield "test", f"{tool} test"
     if project.ecosystem == "ruby" and repo.first_file(project.folder, ".rspec"):
         yield "test", "bundle exec rspec"
+    if project.ecosystem == "ruby" and repo.first_file(project.folder, ".rubocop.yml"):
+        yield "lint", "bundle exec rubocop"
+    if project.ecosystem == "go" and repo.first_file(project.folder, ".golangci.yml", ".golangci.yaml"):
+        yield "lint", "golangci-lint run"
     if project.ecosystem == "ruby" and repo.is_file(join(project.folder, "test/test_helper.rb")):
         yield (
             "test",
@@ -54,7 +58,8 @@ def _commands(repo: Repo, project: Project) -> Iterator[tuple[Subject, str]]:
     for subject, command in _GUESSES.get(project.ecosystem, {}).items():
         suffix = _TEST_SUFFIXES.get(project.ecosystem) if subject == "test" else None
         if not suffix or any(is_within(path, project.folder) for path in repo.with_suffix(suffix)):
-            yield subject, command
+            has_wrapper = project.ecosystem == "maven" and repo.first_file(project.folder, "mvnw")
+            yield subject, command.replace("mvn ", "./mvnw ") if has_wrapper else command
 
 
 def _is_built_by_maturin(repo: Repo, folder: str) -> bool:

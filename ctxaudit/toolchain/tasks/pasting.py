@@ -6,11 +6,12 @@ import shlex
 from ctxaudit.base.credentials import mask
 from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo
+from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks.arguments import is_literal, parse
 from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.extras import extra_needed_by, is_locked_by_uv
 from ctxaudit.toolchain.tasks.model import Call, Step
-from ctxaudit.toolchain.tasks.subjects import name_words, subjects_of_tool
+from ctxaudit.toolchain.tasks.subjects import name_words, subjects_of_tool, tool_words
 
 # Variables with one of these words tune CI or a tool, and tests run without them.
 _NOISE_WORDS = words("""
@@ -24,10 +25,11 @@ _OTHER_JOB_WORDS = words("""
     cibw command cmd deploy publish release docs pypi npm sonar slack webhook docker download mirror
 """)
 _CI_OPTION = re.compile(
-    r" (?:--(?:out(?:put)?-format|cov-report|cov-config|cov-fail-under|junit-?xml|reporters?"
+    r" (?:--(?:(?:out|output|error)-format|console|cov-report|cov-config|cov-fail-under|junit-?xml|reporters?"
     r"|shard|durations)[ =][^\s'\"]+"
-    r"|--(?:cov|coverage[\w-]*|cov-branch|whitelist|color)(?:=[^\s'\"]+)?"
+    r"|--(?:cov|coverage[\w-]*|cov-branch|whitelist|colors?)(?:=[^\s'\"]+)?"
     r"|(?:-f|--format)[ =]github\S*|-o log_\S+|-coverprofile[ =]\S+|-covermode[ =]\w+|--profile ci"
+    r"|--(?:prefer-offline|show-diff-on-failure)|--logger (?:\"[^\"]*\"|\S+)"
     r"|--(?:ci|verbose|no-audit|no-fund|no-progress|no-interaction|no-daemon|no-error-summary|stacktrace)|-vv*"
     r"|\+nightly\S*|-Z ?[\w=-]+)(?!\S)"
 )
@@ -64,17 +66,27 @@ def environment_of(step: Step) -> tuple[tuple[tuple[str, str], ...], tuple[str, 
 
 def without_ci_options(text: str) -> str:
     """The command without the options that only shape CI's reports and logs."""
-    return _CI_OPTION.sub("", " ".join(text.replace("\\\n", " ").split())).removesuffix(" --")
+    line = re.sub(r"^timeout \d+[smh]? ", "", " ".join(text.replace("\\\n", " ").split()))
+    return _CI_OPTION.sub("", line).removesuffix(" --")
 
 
 def self_contained(repo: Repo, call: Call, text: str) -> str:
     """The command with what CI did in earlier steps: entering the environment, or configuring the build."""
     if call.program in ("ctest", "cmake") and "--preset" not in text:
         return _with_cmake_steps(repo, call, text)
-    if call.program != "uv" and subjects_of_tool(call) not in ([], ["setup"]) and is_locked_by_uv(repo, call):
+    if call.program != "uv" and subjects_of_tool(call) not in ([], ["setup"]) and _is_in_uv(repo, call):
         call, text = call._replace(words=("uv", "run", *call.words)), f"uv run {text}"
     extra = extra_needed_by(repo, call)
     return text.replace("uv run ", f"uv run --extra {extra} ", 1) if extra else text
+
+
+def _is_in_uv(repo: Repo, call: Call) -> bool:
+    """A library may commit no lock file, and still have CI put its tools in uv's environment."""
+    if is_locked_by_uv(repo, call):
+        return True
+    manifest = repo.text(join(call.folder, "pyproject.toml")) or ""
+    is_declared = f'"{tool_words(call)[0]}' in manifest
+    return is_declared and any("uv sync" in step.script for step in ci_steps(repo))
 
 
 def _with_cmake_steps(repo: Repo, call: Call, text: str) -> str:

@@ -15,6 +15,7 @@ from ctxaudit.toolchain.tasks.following import follow, resolve
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call, Task
 from ctxaudit.toolchain.tasks.pasting import self_contained
+from ctxaudit.toolchain.tasks.ranking import best_first
 from ctxaudit.toolchain.tasks.runners import node
 from ctxaudit.toolchain.tasks.subjects import (
     Subject,
@@ -41,7 +42,6 @@ _TELLING_OPTIONS = words("""
     --settings --rootdir --exclude --standard
 """)
 _EXPORT = re.compile(r"^\s{0,20}export \w+=", re.MULTILINE)
-_SOURCE_ORDER = ("ci", "task", "script", "convention")
 _MAX_FOLDERS = 3
 
 
@@ -75,9 +75,8 @@ class RealCommand(NamedTuple):
 @fact
 def real_command(repo: Repo, subject: Subject) -> RealCommand | None:
     """None when the repository shows no such command."""
-    ranked = sorted(candidates(repo, subject), key=_rank)
+    ranked = best_first(repo, candidates(repo, subject))
     ranked = [found._replace(pasted=self_contained(repo, found.call, found.text)) for found in ranked]
-    ranked = [found for found in ranked if found.is_main] or ranked
     if not ranked:
         return None
     best_in_folder: dict[str, Candidate] = {}
@@ -118,10 +117,6 @@ def _further_installs(repo: Repo, at_root: Candidate, below: list[Candidate]) ->
 
 def _folders(parts: list[Candidate]) -> str:
     return " and ".join(f"{part.call.folder}/" for part in parts[:_MAX_FOLDERS])
-
-
-def _rank(candidate: Candidate) -> tuple[int, bool, int]:
-    return _SOURCE_ORDER.index(candidate.source), bool(candidate.needs), len(candidate.text)
 
 
 def _from_root(candidate: Candidate) -> str:

@@ -59,6 +59,7 @@ _PLAIN_WORDS = words("run all ci check checks unit dev local verify validate sh"
 _CHECKING_WORDS = words("check test lint verify validate")
 # These run the rest of their words somewhere else.
 _CARRIERS = words("docker docker-compose podman nix devbox hatch pdm pixi ssh bash sh php")
+_EXCLUDING = ("-x", "--exclude-task")
 _ALIASES = {"gradlew": "gradle", "mvnw": "mvn", "py.test": "pytest"}
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+")
 
@@ -98,6 +99,11 @@ def tool_words(call: Call) -> tuple[str, ...]:
 def subjects_of_tool(call: Call) -> list[Subject]:
     tool, *rest = tool_words(call)
     operands = [word for word in rest if not word.startswith(("-", "+"))]
+    if tool == "gradle" and (arguments := parse(rest, _EXCLUDING)).has(*_EXCLUDING):
+        kept = subjects_of_tool(call._replace(words=(tool, *arguments.operands)))
+        return [subject for subject in kept if subject not in arguments.values(*_EXCLUDING)]
+    if tool == "xcodebuild" and "clean" in rest and "build" not in rest and "test" not in rest:
+        return []
     if tool == "node" and "--test" in rest:
         return ["test"]
     if tool == "xcodebuild" and "test" in rest:

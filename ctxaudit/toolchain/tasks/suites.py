@@ -1,5 +1,6 @@
 """The files that hold a repository's tests, by the names that test runners look for."""
 
+from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 
@@ -10,6 +11,7 @@ _SUFFIXES = (
 )
 
 
+@fact
 def files_with_tests(repo: Repo) -> list[str]:
     """Only those in a folder that is named for tests, since a lone `test_x.py` is as often a script."""
     names = {*repo.names_with(*_SUFFIXES), *(it for it in repo.names_with(".py") if it.startswith("test_"))}
