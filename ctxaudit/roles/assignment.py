@@ -124,10 +124,10 @@ class Roles:
         return seen.get("lists", 0) + seen.get("code:tree", 0) >= _LIKELY
 
     def _is_a_file_map(self, section: Section) -> bool:
-        """Headed as a layout, and all plain entries for files that exist, however bland their glosses."""
+        """All plain entries for files that exist, headed as a layout if the heading can be read."""
         seen = self.features.of_section(section)
-        is_plain = _GUIDANCE.isdisjoint(seen)
-        return is_plain and "listing under theme:layout" in seen and seen.get("lists:path", 0) > _ALL
+        listing = "listing under theme:layout" if is_understood(self.features.document) else "listing"
+        return _GUIDANCE.isdisjoint(seen) and listing in seen and seen.get("lists:path", 0) > _ALL
 
     @fact
     def _total(self, section: Section, name: ModelName) -> float:

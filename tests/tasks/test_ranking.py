@@ -19,7 +19,6 @@ PYTHON = {
 ASSETS = {
     "package.json": json_text({"scripts": {"test": "jest", "lint": "eslint ."}}),
     "a.js": "",
-    "b.js": "",
 }
 RUBY = {"Gemfile": "", ".rubocop.yml": "", **{f"app/{n}.rb": "" for n in range(8)}}
 GRADLE = {"gradlew": "", "src/A.java": ""}

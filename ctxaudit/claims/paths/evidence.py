@@ -20,7 +20,7 @@ from ctxaudit.repo.paths import basename, parent
 from ctxaudit.toolchain.layout.successor import has_a_twin, successor
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-LEAST_CHANCE = 0.6
+LEAST_CHANCE = 0.5
 FOR, AGAINST = "for: ", "against: "
 """The fit lets a sign that starts so count only that way."""
 CITED = f"{FOR}cited"
@@ -92,6 +92,7 @@ def _against(view: Viewpoint, absent: Absent, kind: str) -> dict[str, bool]:
         "lone name of a kind of file": is_lone
         and extension(path) in AUTHORED_EXTENSIONS
         and not file_names.surely_names_one_file(path),
+        "lone name of a document": is_lone and kind == "document" and not path.partition(".")[0].isupper(),
         "only an ending": (is_lone or mention.form == "tree")
         and basename(path)[0] in "._"
         and mention.is_file
