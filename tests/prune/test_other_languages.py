@@ -12,7 +12,8 @@ FOLDERS = "".join(
 
 
 def test_only_overviews_move(tmp_path):
-    pruned = Pruned(tmp_path, f"# Kauppa\n\n## Rakenne\n\n{FOLDERS}\n## Kielletyt asiat\n\n{FINNISH}")
+    text = f"# Kauppa\n\n## Rakenne\n\n{FOLDERS}\n## Kielletyt asiat\n\n{FINNISH}"
+    pruned = Pruned(tmp_path, text, move=True)
     assert FINNISH in pruned["AGENTS.md"]
     assert FOLDERS not in pruned["AGENTS.md"]
 

@@ -49,9 +49,15 @@ class Suspect(NamedTuple):
         return not self.is_untracked()
 
     def is_unfounded(self) -> bool:
-        """Skills and commands are full of samples. In a long history, it takes a folder and a citation."""
-        if self.is_sure or self.view.file.role in OWN_ROLES or not is_long(self.view.repo):
+        """In a long history, a folder's file or a rule needs a real folder or a citation.
+
+        Skills and commands are full of samples, and need both.
+        """
+        file = self.view.file
+        if self.is_sure or (self.view.is_standing and not file.scope) or not is_long(self.view.repo):
             return False
+        if file.role in OWN_ROLES:
+            return self._is_untied and not self.is_cited()
         return self._is_untied or not self.is_cited()
 
     @property
