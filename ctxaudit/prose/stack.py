@@ -221,6 +221,8 @@ def place_of(document: Document, named: Named) -> tuple[Clause, tuple[int, int]]
 
 def _is_a_modifier(named: Named) -> bool:
     """As in "Laravel 10 structure", which a project may keep long after it has left Laravel 10."""
+    if named.block.text[named.start + len(named.name) : named.end].count(".") > 1:
+        return False  # Nothing is named after a patch release.
     after = _AFTER_A_VERSION.match(named.block.text, named.end)
     is_possessive = named.block.text.startswith(("'s", "’s"), named.end)
     return is_possessive or bool(after and after[1].lower() not in _NOT_MODIFIED)

@@ -109,7 +109,7 @@ def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
 @cache
 def _unstopped_line() -> re.Pattern[str]:
     """The end of a line that has no full stop, though the next one opens with a capital "Never"."""
-    return re.compile(rf"\n(?<=[\w`\])]\n)(?=[A-Z])(?=(?i:{'|'.join(word_class('line_opener'))})\b)")
+    return re.compile(rf"\n(?<=[\w`\])>]\n)(?=[A-Z])(?=(?i:{'|'.join(word_class('line_opener'))})\b)")
 
 
 def _segmented(tokens: list[Token], ends: list[int], language: str) -> tuple[list[Token], list[int]]:

@@ -39,6 +39,7 @@ AGREEMENTS = [
     ("Use pnpm only.", "Run `npm install -g pnpm` once."),
     ("Use pnpm only.", "Users install it with `npm install orchard`."),
     ("Use pnpm only.", "Use uv for Python."),
+    ("Start the tool using `node` or `bun`.", "Lint with `pnpm run lint`."),
     ("Use uv.", "Run `uv pip install -e .`."),
     ("Use pnpm for the frontend.", "Use npm for the backend."),
     ("In `web/`, use pnpm.", "In `mobile/`, use yarn."),
@@ -83,6 +84,11 @@ def test_reported_with_both_lines(tmp_path, one, other):
 @pytest.mark.parametrize(("one", "other"), AGREEMENTS)
 def test_not_reported(tmp_path, one, other):
     assert found(tmp_path, {"AGENTS.md": f"# Orchard\n\n{one}\n\n{other}\n"}) == []
+
+
+def test_a_version_ahead_of_the_manifest_is_an_aim(tmp_path):
+    files = {"package.json": '{"dependencies": {"redux": "^4.2.0"}}'}
+    assert found(tmp_path, files | {"AGENTS.md": "Held back:\n\n- `redux` 5\n- `redux` 4\n"}) == []
 
 
 def test_a_rule_for_some_files_has_its_own_scope(tmp_path):

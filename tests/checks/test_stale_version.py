@@ -53,7 +53,16 @@ KOTLIN = {"buildSrc/src/Versions.kt": 'object Versions {\n  const val KOTLIN = "
 IMAGE = {"Dockerfile": "FROM node:20-alpine\n"}
 STACK = "## Stack\n\n"
 
+MAVEN = {
+    "pom.xml": "<base.jdk>17</base.jdk>\n<maven.compiler.target>${base.jdk}</maven.compiler.target>\n",
+    "cache/pom.xml": "<release>21</release>\n",
+}
+
 STALE = [
+    ("Requires Java 11+.", {"pom.xml": MAVEN["pom.xml"]}),
+    ("- **Validation**: Zod 3.22.4 compiled to plain checks", WEB),
+    ("These are pinned, so do not upgrade them:\n\n- `ky@1.7.2` - sends every request", WEB),
+    (f"{STACK}| Name | Version |\n|---|---|\n| zod | 5.x |", WEB),
     ("- Kotlin 1.9.20", KOTLIN),
     ("Current version: 8.2.0", {"pubspec.yaml": "name: orchard\nversion: 9.0.1\n"}),
     ("- **Runtime**: Node.js 22", IMAGE),
@@ -152,6 +161,7 @@ STALE = [
     ("## Stack\n\n- Jobs: Celery", PYTHON),
 ]
 SOUND = [
+    ("- Target: Java 17", MAVEN),
     ("- **Runtime**: Node.js 24", IMAGE | CI),
     (f"{STACK}- Web: React, Zod\n- Hosting: Cloudpatch\n- Layout: mobile-first", WEB),
     (f"{STACK}- Web: React, Zod, Ky.io, PWA", WEB),

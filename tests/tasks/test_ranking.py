@@ -39,6 +39,7 @@ GRADLE = {"gradlew": "", "src/A.java": ""}
         (PYTHON | ci("ruff check --exit-zero ."), "lint", None),
         (GRADLE | ci("./gradlew build -x test"), "test", "./gradlew test"),
         (GRADLE | ci("./gradlew build -x test"), "build", "./gradlew build -x test"),
+        ({"Makefile": "run-setup:\n\tshop setup --example\n"}, "setup", None),
         ({"pom.xml": "", "mvnw": ""}, "build", "./mvnw package"),
         (ci("xcodebuild clean -scheme Shop"), "build", None),
     ],

@@ -112,7 +112,8 @@ def _on_versions(repo: Repo, claims: Iterable[Claim]) -> Iterator[Position]:
         if others or claim.is_a_floor or claim.is_rough or claim.subject.packages == (OWN,):
             continue
         declared = {each.lowest[: len(version)] for each in declarations_for(repo, claim)}
-        said = said_of(claim.document, claim.named) if len(declared) < 2 else set()
+        is_an_aim = bool(declared) and version > max(declared) and bool(claim.subject.manifests)
+        said = said_of(claim.document, claim.named) if len(declared) < 2 and not is_an_aim else set()
         if said & {"stated", "listed"} and "floor" not in said:
             question, value = f"the version of {claim.subject.title}", ".".join(map(str, version))
             yield Position(question, value, "only", claim.named.block, claim.named.line)

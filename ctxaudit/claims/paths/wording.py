@@ -18,7 +18,7 @@ from ctxaudit.prose.status import (
     is_in_doubt,
 )
 from ctxaudit.repo.file_names import CODE_ROOTS
-from ctxaudit.repo.paths import is_within
+from ctxaudit.repo.paths import basename, is_within
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.successor import successor
 
@@ -39,7 +39,7 @@ def is_asserted(view: Viewpoint, absent: Absent, others: Sequence[Absent]) -> bo
         is_said = _is_a_home_for_code(view, mention) and has_a_real_path(view, mention.block.section)
     if not is_said:
         return False
-    if is_one_of_its_spellings(document, mention):
+    if is_one_of_its_spellings(document, mention) or _is_one_of_two_layouts(view, mention, others):
         return False
     if stands_for_any(mention, clause, view.repo.folders_by_name) or _follows_a_repository(
         view, mention, clause
@@ -54,8 +54,19 @@ def is_asserted(view: Viewpoint, absent: Absent, others: Sequence[Absent]) -> bo
     return not is_explained and not is_made_by_a_command(document, mention.path)
 
 
+def _is_one_of_two_layouts(view: Viewpoint, mention: PathMention, others: Sequence[Absent]) -> bool:
+    """One file in two places, neither of them real, shows where such files go."""
+    beside = (other for other, *_ in others if other.block is mention.block and other.path != mention.path)
+    alike = (other for other in beside if other.is_file and basename(other.path) == basename(mention.path))
+    clauses = (place_of(view.document, one)[0] for other in alike for one in (mention, other))
+    return any(clause.link == "contrast" or clause.force == "ban" for clause in clauses)
+
+
 def _follows_a_repository(view: Viewpoint, mention: PathMention, clause: Clause) -> bool:
-    """The paths after `acme/shop-docs` in a sentence are that repository's."""
+    """The paths after `acme/shop-docs` or `~/work/shop` in a sentence are that repository's."""
+    before = (it for it in mention.block.spans if clause.sentence[0].start <= it.start < mention.span[0])
+    if any(it.text.startswith("~/") and "." not in it.text for it in before):
+        return True
     for other in paths_in(view.document, mention.block)[:NEARBY]:
         owner, _, name = other.path.partition("/")
         is_a_slug = other.form == "code" and not (other.is_closed or other.start) and "/" not in name

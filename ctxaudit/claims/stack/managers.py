@@ -65,6 +65,7 @@ def rules_on_managers(document: Document) -> Sequence[Choice]:
             elif (
                 any("chosen" in names for names in said)
                 and clause.stop != ":"
+                and not any(token.word == "or" for token in clause.tokens)
                 and status_in(clause, span) == "present"
             ):
                 found.append(Choice(name[0].lower(), "only", block, block.line_at(name.start())))

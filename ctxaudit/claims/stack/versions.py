@@ -121,7 +121,7 @@ def _is_of_something_else(claim: Claim, against: Sequence[Declaration]) -> bool:
     Text lags behind a manifest, so a lone number that is ahead is a count or a product's generation.
     """
     number = parsed(claim.numbers[0])
-    is_ahead = not number[1:] and all(number > it.lowest[:1] for it in against)
+    is_ahead = "." not in claim.numbers[0] and all(number > it.lowest[:1] for it in against)
     declared = (re.escape(".".join(map(str, it.lowest[:2]))) for it in against if it.lowest[1:])
     rest = claim.named.block.text[: claim.named.start], claim.named.block.text[claim.named.end :]
     is_known = any(re.search(rf"(?<![\d.]){it}(?!\d)", " ".join(rest)) for it in declared)

@@ -106,11 +106,18 @@ def _matching(*patterns: tuple[str, str, str]) -> Callable[[Repo, str], Pairs]:
     """Each pattern comes with the templates of a package and of its constraint."""
 
     def read(repo: Repo, path: str) -> Pairs:
+        text = _with_properties(repo.text(path) or "")
         for pattern, package, constraint in patterns:
-            for found in re.finditer(pattern, repo.text(path) or "", re.MULTILINE):
+            for found in re.finditer(pattern, text, re.MULTILINE):
                 yield found.expand(package), found.expand(constraint)
 
     return read
+
+
+def _with_properties(text: str) -> str:
+    """Maven's `${name}` stands for the element of that name."""
+    values = dict(re.findall(r"<([\w.-]+)>(\d[\d.]*)</", text)) if ">${" in text else {}
+    return re.sub(r"(?<=>)\$\{([\w.-]+)\}", lambda it: values.get(it[1], it[0]), text) if values else text
 
 
 _RUBY = _matching(

@@ -81,6 +81,8 @@ def subject_of_name(name: str) -> Subject | None:
 def is_main_name(name: str) -> bool:
     """As opposed to a variant, such as `test:e2e`, `build:types` or `setup-hooks`."""
     subject = subject_of_name(name)
+    if subject == "setup" and name.startswith("run-"):
+        return False  # It runs the product's own command of that name.
     others = [word for word in name_words(name) if word not in _PLAIN_WORDS]
     return {"e2e", "coverage"}.isdisjoint(others) and all(subject_of_name(word) == subject for word in others)
 
