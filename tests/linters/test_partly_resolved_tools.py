@@ -12,6 +12,10 @@ def editor(*lines):
     return {".editorconfig": "\n".join(("[*.cs]", *lines))}
 
 
+def merging(level):
+    return {"rustfmt.toml": f"imports_granularity = '{level}'", "rust-toolchain": "nightly"}
+
+
 def go(text):
     return {".golangci.yml": f"version: '2'\nlinters: {text}"}
 
@@ -104,7 +108,13 @@ CASES = [
     ("php", "Keep imports sorted", {"ecs.php": "psr12: true"}, True),
     ("php", "Keep imports sorted", {"ecs.php": "psr12: true; withSkip([OrderedImportsFixer::class])"}, False),
     ("php", "Indent with 4 spaces", {"ecs.php": "psr12: true; withSpacing(indentation: 'tab')"}, False),
-    ("php", "Full type coverage", {"phpstan.neon": "type_coverage:\n  return: 100"}, True),
+    ("php", "Full type coverage", {"phpstan.neon": "type_coverage:\n  return: 100\n  param: 100"}, True),
+    ("php", "Full type coverage", {"phpstan.neon": "type_coverage:\n  return: 100\n  param: 30"}, False),
+    ("java", "Every file needs a license header", {"pom.xml": "com.mycila license-maven-plugin"}, True),
+    ("java", "Every file needs a license header", {"pom.xml": "com.mycila xmltool"}, False),
+    ("rust", "Merge imports from the same crate", merging("Crate"), True),
+    ("rust", "Merge imports from the same crate", merging("Module"), False),
+    ("rust", "Merge imports from the same module", merging("Module"), True),
     ("java", "Indent with tabs", {"checkstyle.xml": TABS}, True),
     ("java", "Indent with tabs", {"checkstyle.xml": TABS.replace("RegexpSingleline", "Regexp")}, False),
     ("go", "Comment all exported functions", go("{enable: [revive]}"), True),

@@ -16,6 +16,9 @@ from tests.test_wordings import GENERAL
 ESLINT_RULES = {
     **dict.fromkeys(("curly", "eqeqeq", "no-console", "no-nested-ternary", "prefer-template"), "error"),
     **dict.fromkeys(("import/order", "import/no-default-export", "unicorn/filename-case"), "error"),
+    **dict.fromkeys(("no-duplicate-imports", "import/no-relative-parent-imports"), "error"),
+    **dict.fromkeys(("react/self-closing-comp", "react/jsx-no-target-blank"), "error"),
+    "@next/next/no-html-link-for-pages": "error",
     "@typescript-eslint/consistent-type-imports": "error",
     "@typescript-eslint/explicit-function-return-type": "error",
     "max-lines": ["error", 300],
@@ -39,7 +42,7 @@ PYPROJECT = """
 line-length = 100
 format.quote-style = "double"
 lint.select = ["A", "B", "BLE", "C4", "D", "DTZ", "E", "ERA", "F", "G", "I", "N", "PL", "PTH", "RET", "S"]
-lint.extend-select = ["SIM", "T20", "TID", "UP", "W"]
+lint.extend-select = ["FBT", "ICN", "SIM", "T20", "TID", "UP", "W"]
 lint.pydocstyle.convention = "google"
 [tool.mypy]
 strict = true

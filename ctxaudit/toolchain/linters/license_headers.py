@@ -8,10 +8,16 @@ from ctxaudit.toolchain.linters.model import Origin, Setting
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _CONFIGS = {".licenserc.yaml": "license-eye", ".copywrite.hcl": "copywrite", "licenserc.toml": "HawkEye"}
-_MENTIONS = (("Makefile", "addlicense"), ("pom.xml", "apache-rat-plugin"), ("pom.xml", "com.mycila"))
+# The file, the tool, and what else the file must hold: Mycila also publishes libraries.
+_MENTIONS = (
+    ("Makefile", "addlicense"),
+    ("pom.xml", "apache-rat-plugin"),
+    ("pom.xml", "com.mycila", "license-"),
+)
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
-    for name, tool in (*_CONFIGS.items(), *_MENTIONS):
-        if (file := nearest(repo, path, name)) and (name in _CONFIGS or tool in (repo.text(file) or "")):
+    for name, tool, *others in (*_CONFIGS.items(), *_MENTIONS):
+        file = nearest(repo, path, name)
+        if file and (name in _CONFIGS or all(word in (repo.text(file) or "") for word in (tool, *others))):
             yield Setting(T.LICENSE_HEADER, True, tool, Origin(file, (tool,), f"sets up {tool}"), "partly")

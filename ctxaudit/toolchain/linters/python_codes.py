@@ -45,7 +45,7 @@ CODES: dict[str, tuple[Meaning, ...]] = {
 PARTIAL_CODES: dict[str, tuple[Meaning, ...]] = {
     "ANN401": (T.ANY,),  # In signatures only.
     # See habits.py.
-    **dict.fromkeys(("B905", "C417", "FBT001", "FIX002", "PGH003", "PLW0603", "SLF001", "T100"), ()),
+    **dict.fromkeys(("B905", "C417", "FBT001", "FIX002", "PGH003", "SLF001", "T100"), ()),
     **dict.fromkeys(("ICN001", "TC001", "TC002", "TRY400", "UP035"), ()),
     "E501": ((T.STYLE_GUIDE, "pep8"),),
     "E701": ((T.STYLE_GUIDE, "pep8"),),

@@ -37,5 +37,5 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
         yield from options.choice(
             T.IMPORT_ORDER, "group-imports", None, {"StdExternalCrate": True}, "formats"
         )
-        merged = dict.fromkeys(("Crate", "Module"), "merged-imports")
+        merged = {"Crate": "merged-imports", "Module": "no-duplicate-imports"}
         yield from options.choice(T.IDIOM, "imports-granularity", None, merged, "partly")
