@@ -41,7 +41,8 @@ _ENTRY = re.compile(
     r"(?= v?[\d^~]|$| ?[,:|+(（：、]| [/—–-] | and | for )",
     re.ASCII,
 )
-_RANGE = re.compile(r"`?[ |(`]+[~^]\d")
+_RANGE = re.compile(r"`?[ |(`]+(?:\^\d|~\d++(?:\.[\dx]++)++(?! ?[A-Za-z%]))")
+_AN_ADJECTIVE = re.compile(r"-(?:based|style|like|first|only|compatible|powered|driven|specific|free|ready)$")
 _QUALIFIES = re.compile(r"[`+]*(?:['’-]\w| (?!(?:and|or|with|for|to|is|on|in|app|project|monorepo)\b)[a-z])")
 _AFTER_A_VERSION = re.compile(r"(?:(?<=\d)|(?<=\d\+)|(?<=\.x))`? ([A-Za-z]{4,}|API)\b")
 # After a version, these go on with the sentence, or name the project or a part of it.
@@ -125,13 +126,15 @@ def lists_in(document: Document) -> Iterator[list[Named]]:
     for block in document.blocks:
         if block.kind in ("item", "row", "paragraph") and is_in_a_stack_list(document, block):
             found = (Named(it["name"], block, *it.span("name")) for it in _ENTRY.finditer(block.text))
-            by_section.setdefault(block.section, []).extend(found)
+            names = (it for it in found if not _AN_ADJECTIVE.search(it.name))
+            by_section.setdefault(block.section, []).extend(names)
     return iter(by_section.values())
 
 
 def is_written_as_a_package(named: Named) -> bool:
-    """As "Sorter.js" and "sorter ^2.1" are."""
-    return named.name.endswith(".js") or bool(_RANGE.match(named.block.text, named.end))
+    """As "Sorter.js" and "sorter ^2.1" are, but not "server.js" or "start-up (~2 s)"."""
+    is_a_brand = named.name.endswith(".js") and not named.name.islower()
+    return is_a_brand or bool(_RANGE.match(named.block.text, named.end))
 
 
 def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:

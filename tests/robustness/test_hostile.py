@@ -88,6 +88,13 @@ def test_the_longest_line_allowed(tmp_path, piece):
     assert ("CLAUDE.md", "unenforced-rule") in found and ("CLAUDE.md", "unreadable-file") not in found
 
 
+def test_long_rules_of_dashes_in_a_script(tmp_path):
+    text = "```sh\ngit commit\n" + ("-" * 49_000 + "! # never\n") * 5 + "```"
+    assert ("CLAUDE.md", "unenforced-rule") in rules_by_path(
+        write_files(tmp_path, {"CLAUDE.md": text + TAIL})
+    )
+
+
 @pytest.mark.parametrize("form", ["{}", "**a\n{}a**", "```sh\n{}```"], ids=["paragraph", "bold", "fence"])
 def test_a_block_of_10_000_lines(tmp_path, form):
     text = form.format("Run `npm run test` on `src/a.js`, and do not use tabs.\n" * 10_000)

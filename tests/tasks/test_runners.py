@@ -141,6 +141,8 @@ def test_a_command_is_followed_to_what_it_runs(tmp_path, files, line):
         (CARGO, "cargo test -p serde", None),
         (TARGETS, "cargo run --example ghost", "ghost"),
         (TARGETS, "cargo run --example tour -- --test ghost", None),
+        (TARGETS, "cargo run serve --example ghost", None),
+        (TARGETS, "cargo run --features gui --example ghost", "ghost"),
         (TARGETS, "cargo test --test tour", "tour"),
         (TARGETS, "cargo test --test flows ghost", None),
         (TARGETS, "cargo run --bin shop", None),

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
+from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package, by_spelling
 from ctxaudit.documents import Block, Document
+from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.stack import Named, is_written_as_a_package, lists_in, mentions_of, packages_in, words_in
 from ctxaudit.prose.tokens import raw_words
 from ctxaudit.repo import Repo, history
@@ -20,6 +22,8 @@ from ctxaudit.toolchain.stack.manifests import declared_in, manifests, normal
 from ctxaudit.toolchain.stack.technologies import Technology, by_name, spelling, technology
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
+_INSTALLED = words("apache caddy cron ffmpeg imagemagick kubernetes linux nginx sqlite systemd traefik")
+"""What a machine has, and no manifest."""
 _FEWEST_PEERS = 2
 _MOST_MANIFESTS = 8
 _ENDING = re.compile(r"\.\w{2,3}$")
@@ -66,7 +70,7 @@ def _among_packages(repo: Repo, entries: Sequence[Named]) -> Iterator[Named]:
     declared = {it for it in entries if _is_declared(repo, it.name)}
     peers, declared_peers = Counter(map(_series, entries)), Counter(map(_series, declared))
     for named in entries if len(declared) >= _FEWEST_PEERS else ():
-        if named in declared or technology(named.name) or is_file_name(named.name.removesuffix(".js")):
+        if named in declared or technology(named.name) or _is_a_file_or_a_program(repo, named.name):
             continue
         others, packages = peers[_series(named)] - 1, declared_peers[_series(named)]
         # With a capital it is as often a service or a technique: "Railway", "PWA".
@@ -75,6 +79,11 @@ def _among_packages(repo: Repo, entries: Sequence[Named]) -> Iterator[Named]:
         is_of_a_family = rest and first[2:] and first.encode() in _first_words(repo)
         if is_written_as_a_package(named) or stands_so or is_of_a_family:
             yield named
+
+
+def _is_a_file_or_a_program(repo: Repo, name: str) -> bool:
+    is_a_file = is_file_name(name if name.islower() else name.removesuffix(".js")) or bool(repo.named(name))
+    return is_a_file or name in PROGRAMS or name in _INSTALLED
 
 
 def _series(named: Named) -> Block | None:

@@ -11,6 +11,7 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import possible_rules
 from ctxaudit.toolchain.linters.topics import CITATIONS, Topic
 
+_NO_DEMANDS = ("waived", "tolerated", "turned round")
 _LONGEST = 200
 _MOST_WITH_BOTH_SIGNS, _MOST_WITH_ONE_SIGN = 5, 2
 """Words that the cue leaves unexplained. The signs of a rule are an order, and a heading on style."""
@@ -47,7 +48,7 @@ def _is_a_rule(around: Surroundings, cue: Phrase) -> bool:
     passage = cue.passage
     forces = {clause.force for clause in passage.clauses if clause}
     is_an_open_question = cue.clause.sentence[-1].stop == "?" and passage is around.passages[-1]
-    if is_an_open_question or any(says(passage.tokens, it) for it in ("waived", "tolerated")):
+    if is_an_open_question or any(says(passage.tokens, it) for it in _NO_DEMANDS):
         return False
     if cue.clarity == "heading":
         return False

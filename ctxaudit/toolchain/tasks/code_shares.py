@@ -29,7 +29,7 @@ _ECOSYSTEMS = (
 )
 _TOOLING = _ECOSYSTEMS[:3]
 """Projects in any language keep helpers in these."""
-_SOURCE_SUFFIXES = words("js jsx mjs ts tsx vue svelte astro py rs go java kt rb php ex swift dart c cpp cs")
+_SOURCE_SUFFIXES = frozenset(suffix for suffixes, _ in _ECOSYSTEMS for suffix in suffixes)
 _MINOR_SHARE = 0.1
 
 

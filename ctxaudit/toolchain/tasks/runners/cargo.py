@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
@@ -14,6 +15,7 @@ FILES = ("Cargo.toml",)
 
 _ON_MEMBERS = ("build", "test", "run", "check", "clippy", "bench", "nextest")
 _TARGETS = ("bin", "example", "test", "bench")
+_VALUED = ("-p", "--package", "-F", "--features", "--profile", "--target", *(f"--{it}" for it in _TARGETS))
 
 
 def tasks(repo: Repo, folder: str) -> Mapping[str, Task]:
@@ -33,7 +35,9 @@ def tasks(repo: Repo, folder: str) -> Mapping[str, Task]:
 
 
 def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
-    arguments = parse(call.words[1:], ("-p", "--package", *(f"--{kind}" for kind in _TARGETS)))
+    own = list(takewhile("--".__ne__, call.words[1:]))
+    # `cargo run` hands its first operand, and all that follows, to the program.
+    arguments = parse(own, _VALUED, stop_after=2 if own[:1] == ["run"] else None)
     subcommand = "".join(arguments.operands[:1])
     if alias := tasks(repo, "").get(subcommand):
         yield alias
