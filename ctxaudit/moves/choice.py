@@ -32,7 +32,7 @@ _TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.16, 0.22, 0.28, 0.36, 0.45, 0.55, 0.75,
 """These are tried in turn until a budget or a target is met."""
 _USUAL = 0.25
 _FOR_A_BUDGET, _TO_MEET_A_BUDGET = 0.36, 0.75
-"""Only a target goes further."""
+"""The tolerance where a budget stays out of reach, and the furthest that is tried to meet it."""
 _LEAN_TOKENS, _LEAN_SHARE = 160, 0.12
 """A file that would lose less than this is left as it is."""
 _ONE_SUBJECT = 5
@@ -59,9 +59,11 @@ class _Aim(NamedTuple):
     share: float
     furthest: float
     otherwise: float
+    most_lost: float
+    """No saving is worth more than this share of the essential text."""
 
 
-_IF_LONG, _IF_SHORT = _Aim(0.62, 0.55, _USUAL), _Aim(0.37, 0.45, 0.12)
+_IF_LONG, _IF_SHORT = _Aim(0.62, 1.1, _USUAL, 0.3), _Aim(0.37, 0.45, 0.12, 0.2)
 """Maintainers who slim a long file save about 60%."""
 
 
@@ -112,6 +114,8 @@ class Chooser:
         aim = _IF_LONG if is_long else _IF_SHORT
         steps = (it for it in _TOLERANCES if _SURE <= it <= aim.furthest)
         least = next((it for it in steps if self._share_saved(attempt(it)) >= aim.share), aim.otherwise)
+        lower = (it for it in (least, *reversed(_TOLERANCES)) if _SURE <= it <= least)
+        least = next((it for it in lower if self._share_lost(attempt(it)) <= aim.most_lost), _SURE)
         chosen = _first(map(attempt, _towards_a_budget(least)), self._is_enough)
         if self._share_saved(chosen) < _SLIGHT and self._is_enough(sure):
             chosen = sure
@@ -132,6 +136,12 @@ class Chooser:
         return (
             1 - self.tokens_after(heaviest, chosen) / heaviest.tokens if heaviest and heaviest.tokens else 0
         )
+
+    def _share_lost(self, chosen: Sequence[Selection]) -> float:
+        """Of the essential text that loads at start, as the roles expect it."""
+        lost = sum(self.scales(it.file.path).essential_in(it.removed) for it in chosen if not it.imports)
+        scales = map(self.scales, self.editable_at_start if lost else ())
+        return lost and lost / sum(it.essential_in(range(len(it.document.lines) + 1)) for it in scales)
 
     def _on_demand(self, path: str) -> Selection | None:
         """A skill or a folder's file loads on demand already, so it is split only when it is over budget."""

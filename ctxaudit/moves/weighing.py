@@ -3,7 +3,7 @@
 A `tolerance` is the chance of being essential at which text is as well moved as kept. Gains are in tokens.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,8 +39,8 @@ _FRAYING, _FRAYING_IN_A_MANUAL, _MANUAL = 120, 15, 3400
 """For a section of conventions or everyday commands, so that the short ones stay together."""
 _REMNANT, _REMNANT_IN_A_MANUAL = 50, 20
 """For a section that stays in part."""
-_MOST_AT_STAKE, _MOST_AT_STAKE_IN_A_MANUAL, _RICH = 50, 200, 0.2
-"""Only a target moves a section with more essential tokens than this, in number and as a share."""
+_MOST_AT_STAKE, _MOST_AT_STAKE_IN_A_MANUAL, _RICH = 50, 300, 0.2
+"""Only a tolerance over 1 moves a section with more essential tokens than this, in number and as a share."""
 _OCCASIONAL = 0.1
 """Many commands are called setting up or building. Below this need, one is a step of some other task."""
 _LONG_UNIT = 250
@@ -110,6 +110,11 @@ class Scales:
             for section in self.document.sections
         ]
         return sum(it.gain for it in options), frozenset().union(*(it.staying for it in options))
+
+    def essential_in(self, lines: Container[int]) -> float:
+        """The tokens of these lines that are expected to be essential."""
+        sizes = (pair for section in self.document.sections for pair in self._sizes(section).items())
+        return sum(size * self.roles.need(block) for block, size in sizes if block.line in lines)
 
     def hold_on(self, first: int, last: int) -> Hold | None:
         return next((hold for hold in self._holds if hold.line <= last and first <= hold.end_line), None)
