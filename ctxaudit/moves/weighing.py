@@ -14,6 +14,7 @@ from ctxaudit.documents import Block, Document, Section
 from ctxaudit.documents.structure import announces, block_lines, is_header
 from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
+from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.holds import CHECK_OF_ROLE, Hold, holds_in, is_switched_off
 from ctxaudit.moves.ownership import fixed_ranges, has_one_subject
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section, own_lines
@@ -112,8 +113,10 @@ class Scales:
         return sum(it.gain for it in options), frozenset().union(*(it.staying for it in options))
 
     def essential_in(self, lines: Container[int]) -> float:
-        """The tokens of these lines that are expected to be essential."""
-        sizes = (pair for section in self.document.sections for pair in self._sizes(section).items())
+        """The tokens of these lines that are expected to be essential, and are not for one folder."""
+        repo, scope = self._facts.repo, self.file.scope
+        general = (it for it in self.document.sections if not folder_of(repo, self.document, scope, it))
+        sizes = (pair for section in general for pair in self._sizes(section).items())
         return sum(size * self.roles.need(block) for block, size in sizes if block.line in lines)
 
     def hold_on(self, first: int, last: int) -> Hold | None:
