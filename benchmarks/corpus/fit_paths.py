@@ -7,19 +7,19 @@ repositories, and from the wordings that the tests hold. All are model-labelled.
 import argparse
 import json
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
 
-from fitting import Example, by_fold, fold_of, regress, save
-from judging import judge
+from fitting import Example, by_fold, regress, save
+from line_labels import DIRECTIONS, FULL_SAY, TARGETS, Verdicts, further_labels, reported, score, verdicts_of
 from repositories import CORPUS, Record, add_options, checkout, sheets
 
 from ctxaudit.base.linear import BIAS, Model
 from ctxaudit.claims.paths import suspects
-from ctxaudit.claims.paths.evidence import AGAINST, CITED, FOR, FROM_HISTORY, LEAST_CHANCE, WEIGHTS
+from ctxaudit.claims.paths.evidence import CITED, FROM_HISTORY, LEAST_CHANCE, WEIGHTS
 from ctxaudit.claims.paths.placing import has_another_reading
 from ctxaudit.claims.paths.suspect import Suspect
 from ctxaudit.config import load_config
@@ -28,11 +28,7 @@ from ctxaudit.repo.worktree import WorkTree
 
 RULE = "stale-path"
 WORDINGS = CORPUS.parents[1] / "tests" / "wordings"
-TARGETS = {"no": 0, "maybe": 0.6, "yes": 1}
-DIRECTIONS = {FOR: 1, AGAINST: -1}
 PENALTY, SHARED_PENALTY = 1, 0.1
-FULL_SAY = 4
-"""One repository's lines repeat each other, so past this many with one verdict each counts for less."""
 WRITTEN = 2
 """Each written example stands for a kind that the repositories have too few of."""
 WITHOUT_HISTORY = 0.5
@@ -52,13 +48,9 @@ class Case(NamedTuple):
     is_weighed_without_history: bool
 
 
-def cases_in(facts: Facts, sheet: Record, further: dict[tuple[str, int], str]) -> Iterator[Case]:
+def cases_in(facts: Facts, sheet: Record, further: Verdicts) -> Iterator[Case]:
     labelled = sheet["files"] if RULE in sheet["rules"] else ()
-    verdicts = dict(further)
-    labels = (label for label in sheet["labels"] if label["rule"] == RULE)
-    for label in sorted(labels, key=lambda label: TARGETS[label["verdict"]]):
-        first, last = label["lines"]
-        verdicts |= {(label["path"], line): label["verdict"] for line in range(first, last + 1)}
+    verdicts = verdicts_of(sheet, RULE, further)
     wanted = {*labelled, *(path for path, _ in further)}
     for suspect in suspects(facts.repo, (pair for pair in facts.documents() if pair[0].path in wanted)):
         path, line = suspect.view.file.path, suspect.absent.mention.line
@@ -135,34 +127,6 @@ def _side(sign: str) -> str:
     return next(filter(sign.startswith, DIRECTIONS), "")
 
 
-def score(left_out: Sequence[Model], cases: Sequence[Case], read: Sequence[Record], verbose: bool) -> None:
-    findings, counts = defaultdict(list), Counter[str]()
-    for case in cases:
-        model = left_out[fold_of(case.source) or 0]
-        is_likely = model.chance(model.total(dict.fromkeys(case.signs, 1))) >= LEAST_CHANCE
-        if is_likely if case.outcome is None else case.outcome:
-            place = {"path": case.path, "line": case.line}
-            findings[case.source].append({"rule": RULE, "severity": "", "message": "", **place})
-    for sheet in (sheet for sheet in read if RULE in sheet["rules"]):
-        for outcome, where in judge(sheet, findings[sheet["repo"]], RULE):
-            counts[outcome] += 1
-            if verbose and outcome in ("wrong", "missed"):
-                print(f"{outcome:6} {sheet['repo']} {where}")
-    reported, labelled = counts["right"] + counts["wrong"], counts["found"] + counts["missed"]
-    print(
-        f"{RULE} precision {counts['right'] / reported:.2f} ({counts['right']}/{reported})"
-        f"  recall {counts['found'] / labelled:.2f} ({counts['found']}/{labelled})"
-    )
-
-
-def further_labels() -> dict[str, dict[tuple[str, int], str]]:
-    found = defaultdict(dict)
-    for row in (CORPUS / "paths.tsv").read_text("utf-8").splitlines():
-        source, path, line, verdict = row.split("\t")
-        found[source][path, int(line)] = verdict
-    return found
-
-
 def _facts(tree: Path) -> Facts:
     repo = WorkTree(tree)
     return Facts(repo, load_config(repo))
@@ -173,14 +137,14 @@ def main() -> None:
     add_options(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
     arguments = parser.parse_args()
-    further, cases, read = further_labels(), [], []
+    further, cases, read = further_labels("paths.tsv"), [], []
     for sheet in sheets():
         if tree := checkout(sheet, arguments.source, arguments.trees):
             cases += cases_in(_facts(tree), sheet, further[sheet["repo"]])
             read.append(sheet)
     found = [*examples(cases), *written_examples()]
     save(fit(found), WEIGHTS)
-    score(by_fold(found, fit), cases, read, arguments.verbose)
+    score(RULE, reported(by_fold(found, fit), cases, LEAST_CHANCE), read, arguments.verbose)
 
 
 if __name__ == "__main__":

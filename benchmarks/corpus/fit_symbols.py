@@ -5,14 +5,14 @@ repositories. All are model-labelled.
 """
 
 import argparse
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from fitting import Example, by_fold, fold_of, regress, save
-from judging import judge
-from repositories import CORPUS, Record, add_options, checkout, sheets
+from fitting import Example, by_fold, regress, save
+from line_labels import DIRECTIONS, FULL_SAY, TARGETS, Verdicts, further_labels, reported, score, verdicts_of
+from repositories import Record, add_options, checkout, sheets
 
 from ctxaudit.base.linear import Model
 from ctxaudit.claims.symbols import evidence
@@ -23,12 +23,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.repo.worktree import WorkTree
 
 RULE = "stale-symbol"
-TARGETS = {"no": 0, "maybe": 0.6, "yes": 1}
-DIRECTIONS = {evidence.FOR: 1, evidence.AGAINST: -1}
 PENALTY = 1.5
-FULL_SAY = 4
-"""One repository's lines repeat each other, so past this many with one verdict each counts for less."""
-Verdicts = dict[tuple[str, int], str]
 
 
 class Case(NamedTuple):
@@ -46,11 +41,7 @@ class Case(NamedTuple):
 
 def cases_in(repo: WorkTree, sheet: Record, further: Verdicts) -> Iterator[Case]:
     labelled = sheet["files"] if RULE in sheet["rules"] else ()
-    verdicts = dict(further)
-    labels = (label for label in sheet["labels"] if label["rule"] == RULE)
-    for label in sorted(labels, key=lambda label: TARGETS[label["verdict"]]):
-        first, last = label["lines"]
-        verdicts |= {(label["path"], line): label["verdict"] for line in range(first, last + 1)}
+    verdicts = verdicts_of(sheet, RULE, further)
     facts = Facts(repo, load_config(repo), sorted({*labelled, *(path for path, _ in further)}))
     absent = absences(facts)
     names, sure = {it.symbol.name for it in absent}, proven(facts, absent)
@@ -80,47 +71,19 @@ def fit(found: Sequence[Example]) -> Model:
     return regress(found, names, lambda _: PENALTY, lambda name: DIRECTIONS.get(f"{name.split()[0]} ", 0))
 
 
-def score(left_out: Sequence[Model], cases: Sequence[Case], read: Sequence[Record], verbose: bool) -> None:
-    findings, counts = defaultdict(list), Counter[str]()
-    for case in cases:
-        model = left_out[fold_of(case.source) or 0]
-        is_likely = model.chance(model.total(dict.fromkeys(case.signs, 1))) >= evidence.LEAST_CHANCE
-        if is_likely if case.outcome is None else case.outcome:
-            place = {"path": case.path, "line": case.line}
-            findings[case.source].append({"rule": RULE, "severity": "", "message": case.name, **place})
-    for sheet in (sheet for sheet in read if RULE in sheet["rules"]):
-        for outcome, where in judge(sheet, findings[sheet["repo"]], RULE):
-            counts[outcome] += 1
-            if verbose and outcome in ("wrong", "missed"):
-                print(f"{outcome:6} {sheet['repo']} {where}")
-    reported, labelled = counts["right"] + counts["wrong"], counts["found"] + counts["missed"]
-    print(
-        f"{RULE} precision {counts['right'] / reported:.2f} ({counts['right']}/{reported})"
-        f"  recall {counts['found'] / labelled:.2f} ({counts['found']}/{labelled})"
-    )
-
-
-def further_labels() -> dict[str, Verdicts]:
-    found = defaultdict(dict)
-    for row in (CORPUS / "symbols.tsv").read_text("utf-8").splitlines():
-        source, path, line, verdict = row.split("\t")
-        found[source][path, int(line)] = verdict
-    return found
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help="list false alarms and misses")
     arguments = parser.parse_args()
-    further, cases, read = further_labels(), [], []
+    further, cases, read = further_labels("symbols.tsv"), [], []
     for sheet in sheets():
         if tree := checkout(sheet, arguments.source, arguments.trees):
             cases += cases_in(WorkTree(tree), sheet, further[sheet["repo"]])
             read.append(sheet)
     found = list(examples(cases))
     save(fit(found), evidence.WEIGHTS)
-    score(by_fold(found, fit), cases, read, arguments.verbose)
+    score(RULE, reported(by_fold(found, fit), cases, evidence.LEAST_CHANCE), read, arguments.verbose)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ from math import tanh
 from pathlib import Path
 
 BIAS = "(bias)"
+FOR, AGAINST = "for: ", "against: "
+"""The fit lets a sign that starts so count only that way."""
 
 
 class Model:

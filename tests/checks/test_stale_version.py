@@ -70,7 +70,6 @@ STALE = [
     ("Tests run with Jest.", npm(devDependencies={"vitest": "4", "@testing-library/jest-dom": "6"})),
     (f"{STACK}- Web: React, Zod\n- Scanning: Glyphs.js", WEB),
     (f"{STACK}- Web: React, Zod\n- Toasts: `react-crumbs`", WEB),
-    (f"{STACK}- Server: Django, httpx, quillwork", PYTHON),
     (f"{STACK}- zod: schemas\n- ky: requests\n- sprocketry: queues", WEB),
     (f"{STACK}| Name | Version |\n|---|---|\n| zod | ^4 |\n| ky | ^2 |\n| sprocketry | ^7.9 |", WEB),
     ("Next.js15 を使用しています。", WEB),
@@ -161,6 +160,7 @@ STALE = [
     ("## Stack\n\n- Jobs: Celery", PYTHON),
 ]
 SOUND = [
+    (f"{STACK}- Web: react, zod, websockets", WEB),
     ("- Target: Java 17", MAVEN),
     ("- **Runtime**: Node.js 24", IMAGE | CI),
     (f"{STACK}- Web: React, Zod\n- Hosting: Cloudpatch\n- Layout: mobile-first", WEB),

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ctxaudit.base.linear import load
+from ctxaudit.base.linear import AGAINST, FOR, load
 from ctxaudit.base.lists import words
 from ctxaudit.claims.paths.peers import has_a_real_path, is_entry, neighbours_of
 from ctxaudit.claims.paths.placing import Absent
@@ -21,8 +21,6 @@ from ctxaudit.toolchain.layout.successor import has_a_twin, successor
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
 LEAST_CHANCE = 0.5
-FOR, AGAINST = "for: ", "against: "
-"""The fit lets a sign that starts so count only that way."""
 CITED = f"{FOR}cited"
 LONG_HISTORY = f"{AGAINST}a long history does not bear it out"
 UNTIED = f"{AGAINST}nor does a real folder"

@@ -1,7 +1,7 @@
 """Which names in a document are of packages, though no manifest has them now."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.stack.declared import by_package, by_spelling
-from ctxaudit.documents import Block, Document
+from ctxaudit.documents import Document
 from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.prose.stack import Named, is_written_as_a_package, lists_in, mentions_of, packages_in, words_in
 from ctxaudit.prose.tokens import raw_words
@@ -68,13 +68,13 @@ def candidates(repo: Repo, document: Document) -> Iterator[Candidate]:
 def _among_packages(repo: Repo, entries: Sequence[Named]) -> Iterator[Named]:
     """The list has labels and ideas too, so an entry must look like a package, or stand as they do."""
     declared = {it for it in entries if _is_declared(repo, it.name)}
-    peers, declared_peers = Counter(map(_series, entries)), Counter(map(_series, declared))
+    opening = [it for it in entries if it.start <= 1]
+    are_items_packages = len(declared.intersection(opening)) >= max(_FEWEST_PEERS, (len(opening) - 1) * 2 / 3)
     for named in entries if len(declared) >= _FEWEST_PEERS else ():
         if named in declared or technology(named.name) or _is_a_file_or_a_program(repo, named.name):
             continue
-        others, packages = peers[_series(named)] - 1, declared_peers[_series(named)]
-        # With a capital it is as often a service or a technique: "Railway", "PWA".
-        stands_so = named.name.islower() and packages >= max(_FEWEST_PEERS, others * 2 / 3)
+        # With a capital, or further into an item, it is as often a service or an idea: "Railway", "caching".
+        stands_so = are_items_packages and named.start <= 1 and named.name.islower()
         first, *rest = re.split("[.-]", normal(named.name))
         is_of_a_family = rest and first[2:] and first.encode() in _first_words(repo)
         if is_written_as_a_package(named) or stands_so or is_of_a_family:
@@ -84,11 +84,6 @@ def _among_packages(repo: Repo, entries: Sequence[Named]) -> Iterator[Named]:
 def _is_a_file_or_a_program(repo: Repo, name: str) -> bool:
     is_a_file = is_file_name(name if name.islower() else name.removesuffix(".js")) or bool(repo.named(name))
     return is_a_file or name in PROGRAMS or name in _INSTALLED
-
-
-def _series(named: Named) -> Block | None:
-    """The first words of a section's items are one series, and the rest of each item is another."""
-    return named.block if named.start > 1 else None
 
 
 def _is_declared(repo: Repo, name: str) -> bool:

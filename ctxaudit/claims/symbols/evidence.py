@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ctxaudit.base.linear import load
+from ctxaudit.base.linear import AGAINST, FOR, load
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.symbols.absent import Absence, files_named
 from ctxaudit.claims.symbols.kin import case_of, definitions, kin_of
@@ -27,8 +27,6 @@ from ctxaudit.toolchain.identifiers import LARGE, code_files, words_of
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
 LEAST_CHANCE = 0.7
-FOR, AGAINST = "for: ", "against: "
-"""The fit lets a sign that starts so count only that way."""
 _ALIKE, _MUCH_ALIKE = 0.5, 0.65
 _NEARBY_LINES = 3
 _SEVERAL = 3
