@@ -36,6 +36,7 @@ class Line(NamedTuple):
     number: int
     text: str
     is_import: bool
+    verdict: str = ""
 
 
 class Outcome(NamedTuple):
@@ -118,12 +119,22 @@ def replay_sheet(command: str, sheet: Record, tree: Path) -> tuple[Outcome, list
     loaded = {line.path for line in start_up(command, tree, "claude-code")[1]}
     outcome = prune(command, tree, "claude-code" if loaded & set(sheet["files"]) else "codex")
     labels = [label for label in sheet["labels"] if label["rule"] == "essential"]
-    places = {(label["path"], n) for label in labels for n in range(label["lines"][0], label["lines"][1] + 1)}
-    essential = [line for line in outcome.before if line[:2] in places]
+    places = {
+        (label["path"], n): label["verdict"]
+        for label in labels
+        for n in range(label["lines"][0], label["lines"][1] + 1)
+    }
+    essential = [line._replace(verdict=places[line[:2]]) for line in outcome.before if line[:2] in places]
     gone = " ".join(f"{line.path}:{line.number}" for line in essential if line.text not in outcome.staying)
     saving = f"{outcome.tokens:6} tokens, saved {outcome.saved:4.0%}"
     print(f"{sheet['repo']:42} {saving}; essential lines gone: {gone or '-'}")
     return outcome, essential
+
+
+def share_staying(rows: list[tuple[Outcome, list[Line]]], *verdicts: str) -> float:
+    found = [(line, outcome) for outcome, lines in rows for line in lines if line.verdict in verdicts]
+    staying = (line for line, outcome in found if line.text in outcome.staying)
+    return words(staying) / words(line for line, _ in found)
 
 
 def main() -> int:
@@ -165,11 +176,8 @@ def main() -> int:
     if args.kind == "commits":
         kept, beside = 1.0, f"maintainers {statistics.median(case['saved'] for case in cases):.0%}"
     else:
-        staying = sum(
-            words(line for line in lines if line.text in outcome.staying) for outcome, lines in rows
-        )
-        kept = staying / sum(words(lines) for _, lines in rows)
-        beside = f"{kept:.0%} of essential words stay"
+        kept = share_staying(rows, "yes", "maybe")
+        beside = f"{kept:.0%} of essential words stay ({share_staying(rows, 'yes'):.0%} of the sure ones)"
     losses = f"{deleted:.0%} of words deleted, {lost} lost"
     print(f"{len(rows)} {args.kind}: median saved {saved:.0%}, {beside}; {losses}")
     return 0 if saved >= args.saved and kept >= args.essential and not lost else 1
