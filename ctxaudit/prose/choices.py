@@ -69,9 +69,8 @@ def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, t
         ):
             continue
         if rules("choices").says(clause, "outright"):
-            acts: list[tuple[str, tuple[str, ...]]] = [
-                (f"run `{token.text}`", (token.text,)) for token in clause.tokens if token.is_code
-            ]
+            commands = (token.text for token in clause.tokens if token.is_code and token.text.strip("-"))
+            acts: list[tuple[str, tuple[str, ...]]] = [(f"run `{it}`", (it,)) for it in commands]
         else:
             acts = [(act_of(clause), tuple(token.text[1:] for token in _act(clause)))]
         yield from ((clause, act, traces) for act, traces in acts if act and is_unconditional(clause))

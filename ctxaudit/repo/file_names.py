@@ -10,7 +10,7 @@ AUTHORED_EXTENSIONS = words(
     """
     py pyi js jsx mjs cjs ts tsx mts cts vue svelte astro go rs rb rake php java kt kts scala swift dart cs fs
     c h cc cpp hpp mm ex exs erl hs ml clj lua zig sol sh bash zsh ps1 bat css scss sass less proto tf nix
-    md mdx mdc rst adoc
+    razor cshtml md mdx mdc rst adoc
     """
 )
 # Images and archives are not here: no agent needs one, and a checkout may leave them out.

@@ -39,6 +39,7 @@ AGREEMENTS = [
     ("Use pnpm only.", "Run `npm install -g pnpm` once."),
     ("Use pnpm only.", "Users install it with `npm install orchard`."),
     ("Use pnpm only.", "Use uv for Python."),
+    ("Do not use `--`.", "Run `cargo fmt --all -- --check`."),
     ("Start the tool using `node` or `bun`.", "Lint with `pnpm run lint`."),
     ("Use uv.", "Run `uv pip install -e .`."),
     ("Use pnpm for the frontend.", "Use npm for the backend."),

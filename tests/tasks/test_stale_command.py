@@ -184,3 +184,9 @@ def test_a_script_named_as_the_readers_own_is_a_stand_in(tmp_path, script, count
 def test_an_extra_that_is_not_defined(tmp_path, command, count):
     files = {"pyproject.toml": '[project]\nname = "a"\n[project.optional-dependencies]\ndev-tools = []\n'}
     assert len(stale(tmp_path, f"Run `{command}`.", files=files)) == count
+
+
+@pytest.mark.parametrize(("rule", "count"), [("%: Makefile", 1), ("check:", 0)])
+def test_a_catch_all_in_the_docs_does_not_answer_for_the_root(tmp_path, rule, count):
+    files = {"Makefile": "test:\n\tpytest\n", "docs/Makefile": f"{rule}\n\tsphinx-build\n"}
+    assert len(findings_of("stale-command", tmp_path, files | {"AGENTS.md": "Run `make check`.\n"})) == count

@@ -6,6 +6,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.prose.commands import Mention
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within, join, lineage
+from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 from ctxaudit.toolchain.tasks.following import resolve, runner_of, task_folders
 from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Absent, Call
@@ -61,7 +62,12 @@ def _absence(
     elsewhere = task_folders(repo, runner) if runner else ()
     if len(elsewhere) > _MAX_FOLDERS_TRIED or (repo.submodules and not repo.exists(absent.path)):
         return None
-    return absent if all(_lack(repo, Call(words, folder)) for folder in elsewhere) else None
+    return None if any(_may_run(repo, Call(words, folder)) for folder in elsewhere) else absent
+
+
+def _may_run(repo: Repo, call: Call) -> bool:
+    """Sphinx's Makefile in docs/ takes any target, which is no sign that the text means it."""
+    return not _lack(repo, call) and bool(resolve(repo, call) or not is_side_folder(call.folder))
 
 
 def _lack(repo: Repo, call: Call) -> Absent | None:
