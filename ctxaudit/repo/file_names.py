@@ -18,7 +18,7 @@ _OTHER_EXTENSIONS = words(
     """
     json jsonc json5 jsonl yaml yml toml ini cfg conf xml properties gradle csproj sln plist lock mod txt csv
     html erb hbs j2 tmpl tpl template example sample sql prisma graphql gql ipynb cmake mk rules neon props
-    gemspec podspec xcstrings pkl
+    gemspec podspec xcstrings pkl slnx slnf xaml xcconfig pbxproj pyx pxd heex jinja jinja2 bats
     """
 )
 _EXTENSIONS = AUTHORED_EXTENSIONS | _OTHER_EXTENSIONS
