@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from fitting import FOLDS, Example, by_fold, fold_of, regress, save
-from judging import judge
+from judging import figures, judge
 from repositories import add_options
 from role_labels import RULES, LabelledFile, labelled_files
 
@@ -201,11 +201,7 @@ def score_checks(left_out: Sequence[tuple[LabelledFile, Roles]], verbose: bool) 
                 counts[outcome] += 1
                 if verbose and outcome in ("wrong", "missed"):
                     print(f"{outcome:6} {rule} {file.source} {where}")
-        reported, labelled = counts["right"] + counts["wrong"], counts["found"] + counts["missed"]
-        print(
-            f"{rule:22} precision {counts['right'] / max(reported, 1):.2f} ({counts['right']}/{reported})"
-            f"  recall {counts['found'] / labelled:.2f} ({counts['found']}/{labelled})"
-        )
+        print(f"{rule:22} {figures(counts)}")
 
 
 def _reported(roles: Roles, role: str) -> list[tuple[int, int, str]]:

@@ -5,6 +5,8 @@ file. A finding on a section must have half of its lines labelled, and must cove
 to find it. A label makes at most one finding right.
 """
 
+from collections import Counter
+
 from repositories import Record
 
 _SECTIONS = ("overview-section", "task-specific-section", "diary-section")
@@ -58,3 +60,12 @@ def judge(sheet: Record, findings: list[Record], rule: str) -> list[tuple[str, s
         where = f"{label.get('path', label.get('subject'))} {label.get('lines', '')} {label['why']}"
         outcomes.append(("found" if len(at & covered) >= needed else "missed", where))
     return outcomes
+
+
+def figures(counts: Counter[str]) -> str:
+    """Precision and recall, from how often `judge` gave each outcome."""
+    reported, labelled = counts["right"] + counts["wrong"], counts["found"] + counts["missed"]
+    return (
+        f"precision {counts['right'] / max(reported, 1):.2f} ({counts['right']}/{reported})"
+        f"  recall {counts['found'] / labelled:.2f} ({counts['found']}/{labelled})"
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from fitting import fold_of
-from judging import judge
+from judging import figures, judge
 from repositories import CORPUS, Record
 
 from ctxaudit.base.linear import AGAINST, FOR, Model
@@ -60,8 +60,4 @@ def score(rule: str, cases: Iterable[Case], read: Sequence[Record], verbose: boo
             counts[outcome] += 1
             if verbose and outcome in ("wrong", "missed"):
                 print(f"{outcome:6} {sheet['repo']} {where}")
-    total, labelled = counts["right"] + counts["wrong"], counts["found"] + counts["missed"]
-    print(
-        f"{rule} precision {counts['right'] / total:.2f} ({counts['right']}/{total})"
-        f"  recall {counts['found'] / labelled:.2f} ({counts['found']}/{labelled})"
-    )
+    print(rule, figures(counts))

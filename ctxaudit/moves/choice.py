@@ -114,7 +114,7 @@ class Chooser:
         aim = _IF_LONG if is_long else _IF_SHORT
         steps = (it for it in _TOLERANCES if _SURE <= it <= aim.furthest)
         least = next((it for it in steps if self._share_saved(attempt(it)) >= aim.share), aim.otherwise)
-        lower = (it for it in (least, *reversed(_TOLERANCES)) if _SURE <= it <= least)
+        lower = (least, *(it for it in reversed(_TOLERANCES) if _SURE <= it < least))
         least = next((it for it in lower if self._share_lost(attempt(it)) <= aim.most_lost), _SURE)
         chosen = _first(map(attempt, _towards_a_budget(least)), self._is_enough)
         if self._share_saved(chosen) < _SLIGHT and self._is_enough(sure):
@@ -140,8 +140,12 @@ class Chooser:
     def _share_lost(self, chosen: Sequence[Selection]) -> float:
         """Of the essential text that loads at start, as the roles expect it."""
         lost = sum(self.scales(it.file.path).essential_in(it.removed) for it in chosen if not it.imports)
-        scales = map(self.scales, self.editable_at_start if lost else ())
-        return lost and lost / sum(it.essential_in(range(len(it.document.lines) + 1)) for it in scales)
+        return lost / self._essential_at_start if lost else 0
+
+    @cached_property
+    def _essential_at_start(self) -> float:
+        scales = map(self.scales, self.editable_at_start)
+        return sum(it.essential_in(range(len(it.document.lines) + 1)) for it in scales)
 
     def _on_demand(self, path: str) -> Selection | None:
         """A skill or a folder's file loads on demand already, so it is split only when it is over budget."""

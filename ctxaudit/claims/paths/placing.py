@@ -31,6 +31,11 @@ class Absent(NamedTuple):
     is_real_elsewhere: bool = False
     """Whether only its list or its start shows that a real path with this tail is not the one meant."""
 
+    @property
+    def is_loose(self) -> bool:
+        """Whether no real folder ties it down."""
+        return self.tie in ("none", "tail")
+
     def has_another_form(self, repo: Repo) -> bool:
         """Whether it is real but for its capitals, or as a package, as a file, or with `src/` moved down."""
         mention, path = self.mention, self.mention.path
@@ -76,7 +81,7 @@ def absence(view: Viewpoint, mention: PathMention) -> Absent | None:
 def has_another_reading(view: Viewpoint, absent: Absent) -> bool:
     """Whether it may be no path, or output, or a short or compiled name. Only history outweighs that."""
     repo, (mention, place, tie, is_real_elsewhere) = view.repo, absent
-    path, is_loose = mention.path, tie in ("none", "tail")
+    path, is_loose = mention.path, absent.is_loose
     if _is_shaped_like_something_else(mention, is_loose) or is_named_like_output(repo, path):
         return True
     if mention.form == "link":

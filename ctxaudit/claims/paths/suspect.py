@@ -57,19 +57,15 @@ class Suspect(NamedTuple):
         if self.is_sure or (self.view.is_standing and not file.scope) or not is_long(self.view.repo):
             return False
         if file.role in OWN_ROLES:
-            return self._is_untied and not self.is_cited()
-        return self._is_untied or not self.is_cited()
-
-    @property
-    def _is_untied(self) -> bool:
-        return self.absent.tie in ("none", "tail")
+            return self.absent.is_loose and not self.is_cited()
+        return self.absent.is_loose or not self.is_cited()
 
     def signs(self) -> list[str]:
         """All but `CITED`."""
         is_unheard_of = is_long(self.view.repo) and not self.removal
         in_history = {
             LONG_HISTORY: is_unheard_of,
-            UNTIED: is_unheard_of and self._is_untied,
+            UNTIED: is_unheard_of and self.absent.is_loose,
             ONCE_HELD: self.removal,
             AMID_STALE: self.is_amid_stale,
         }

@@ -24,7 +24,7 @@ def best_first(repo: Repo, found: Sequence[Candidate]) -> list[Candidate]:
     """Without those for a small part or a special suite, unless their folder has no other."""
     found = [it for it in found if it.is_main] or found
     for narrow in (_for_a_lesser_language, _for_some_tests) if found[1:] else ():
-        left_out = narrow(repo, found)
+        left_out = set(narrow(repo, found))
         covered = {it.call.folder for it in found if it not in left_out}
         found = [it for it in found if it not in left_out or it.call.folder not in covered]
     return sorted(found, key=lambda it: (get_args(Source).index(it.source), bool(it.needs), len(it.text)))
@@ -35,7 +35,8 @@ def _for_a_lesser_language(repo: Repo, found: Sequence[Candidate]) -> list[Candi
     if found[0].subject == "setup":
         return []
     shares = {it: _share(repo, it) for it in found}
-    return [it for it in found if shares[it] < _LESSER * max(shares.values())]
+    least = _LESSER * max(shares.values())
+    return [it for it in found if shares[it] < least]
 
 
 def _share(repo: Repo, candidate: Candidate) -> float:
