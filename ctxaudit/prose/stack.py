@@ -34,7 +34,7 @@ _TARGET_FRAMEWORK = re.compile(r"(?<![\w./-])net([5-9]|1\d)\.0(?![\w/]|\.\w)")
 _RELEASE = re.compile(
     r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: is)?[ :|`]+v?", re.IGNORECASE
 )
-_LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion: (?:`[^`]*+` )?\(?(?:[a-z]++ ){1,3}$")
+_LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion\b(?:[^.;,\d`]|`[^`]*+`)*?[ (]`?v?$")
 _PACKAGE = re.compile(r"@(?<![\w/]@)[a-z][\w-]++/[a-z][\w-]++(?![/*]|\.\w)", re.ASCII)
 _ENTRY = re.compile(
     r"(?:^|[,:|+：、]| /| and) ?`?(?P<name>[A-Za-z][\w.-]*\w)`?"
@@ -91,19 +91,21 @@ def versions_in(block: Block) -> Iterator[Versioned]:
             yield Versioned([Named(".NET", block, *target.span())], [target[1]], False)
         for found in _VERSION.finditer(block.text, start, end):
             reach = block.text, max(start, found.start() - _REACH), found.start()
-            # "Vue3" and "Python3.11", but not "utf8".
             before = _BEFORE.search(*reach)
-            is_apart = before and block.text[before.end("name") : found.start()].lower() not in ("", "v")
+            # With "=" and no space, it is a switch: `HUSKY=0`.
+            is_apart = before and block.text[before.end("name") : found.start()].lower() not in ("", "v", "=")
+            names = []
             if before and (is_apart or _JOINED.search(before["name"])):
                 parts, stop = before["name"].split(" "), before.end("name")
                 phrases = (" ".join(parts[at:]) for at in range(len(parts)))
                 names = [Named(name, block, stop - len(name), found.end()) for name in phrases]
-                if "." in found["number"] and (label := _LABEL.search(*reach)):
-                    names.append(Named(label[1], block, label.start(), label.end(1)))
+            if "." in found["number"] and (label := _LABEL.search(*reach)):
+                names.append(Named(label[1], block, label.start(), label.end(1)))
+            if names:
                 yield Versioned(
                     names,
                     [found["number"], *re.findall(_NUMBER, found["others"])],
-                    bool(found["upwards"] or (before["sign"] or "^") not in "^~"),
+                    bool(found["upwards"] or (before and (before["sign"] or "^") not in "^~")),
                 )
 
 
@@ -241,6 +243,12 @@ def is_inside_code(named: Named) -> bool:
     return any(it.start + 1 < named.start < it.end for it in named.block.spans)
 
 
+def is_of_another_time(document: Document, named: Named) -> bool:
+    titles = (section.title for section in named.block.section.lineage())
+    texts: list[Source] = [*views_of(*place_of(document, named)), *titles]
+    return any(rules("stack").says(text, "of another time") for text in texts)
+
+
 def said_of(document: Document, named: Named) -> set[str]:
     """By rules/stack.toml. Nothing, unless the text presents it as part of the project now."""
     if _is_a_modifier(named):
@@ -255,10 +263,9 @@ def said_of(document: Document, named: Named) -> set[str]:
     is_present = status == "present" or is_misread
     if not is_present or clause.force in ("ban", "example", "permission"):
         return set()
-    texts: list[Source] = [own, *around, *(section.title for section in named.block.section.lineage())]
     # In "Vue / Vite / Pinia" the slashes, which are read as "or", offer no choice.
     names = rules("stack").names([tokenise(",").tokens[0] if it.text == "/" else it for it in own])
-    if "incidental" in names or any(rules("stack").says(text, "of another time") for text in texts):
+    if "incidental" in names or is_of_another_time(document, named):
         return set()
     rest = clause.sentence[clause.sentence.index(clause) + 1 :]
     if clause.stop == ":" and "stated" not in names and rest and rest[0].force in ("ban", "order"):

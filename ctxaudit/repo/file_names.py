@@ -33,6 +33,8 @@ _CONFIG_NAMES = words(
     .nvmrc .eslintrc .eslintrc.js .eslintrc.cjs .eslintrc.json .prettierrc .prettierrc.js .prettierrc.json
     .flake8 .pylintrc .pre-commit-config.yaml .golangci.yml .golangci.yaml .rubocop.yml .clang-format
     .gitlab-ci.yml .editorconfig phpstan.neon phpunit.xml .swiftlint.yml renovate.json codecov.yml
+    .tool-versions .ruby-version .node-version .swiftformat .swift-format .clang-tidy .dockerignore
+    .rspec .stylelintrc .babelrc phpstan.neon.dist phpunit.xml.dist
     """
 )
 _CONFIG_SCRIPT = re.compile(r"[a-z]+\.config\.[cm]?[jt]s")

@@ -59,6 +59,9 @@ MAVEN = {
 }
 
 STALE = [
+    ("- **iOS 15+**", {"App/Project.swift": 'deploymentTargets: .iOS("18.0"),\n'}),
+    ("The Node.js version is managed by [fnm](https://fnm.example) (currently v22.1.0).", NVM),
+    ("Match the Node.js version in `.nvmrc` (`v22.1.0`).", NVM),
     ("Requires Java 11+.", {"pom.xml": MAVEN["pom.xml"]}),
     ("- **Validation**: Zod 3.22.4 compiled to plain checks", WEB),
     ("These are pinned, so do not upgrade them:\n\n- `ky@1.7.2` - sends every request", WEB),
@@ -160,6 +163,7 @@ STALE = [
     ("## Stack\n\n- Jobs: Celery", PYTHON),
 ]
 SOUND = [
+    ("Releases run with `HUSKY=0`.", npm(devDependencies={"husky": "^9.1.0"})),
     (f"{STACK}- Web: react, zod, websockets", WEB),
     ("- Target: Java 17", MAVEN),
     ("- **Runtime**: Node.js 24", IMAGE | CI),
@@ -343,3 +347,10 @@ def test_fix_writes_a_version_only_where_one_is_right(tmp_path, text, files, rep
     report = audit(WorkTree(tmp_path), Config(select=("stale-version",)))
     assert report.findings
     assert repairs(report).changes == ({"AGENTS.md": f"{repaired}\n".encode()} if repaired else {})
+
+
+@pytest.mark.parametrize(("floor_then", "count"), [(">=20", 1), (">=21", 0)])
+def test_a_floor_in_brackets_counts_if_the_project_had_it_then(tmp_path, floor_then, count):
+    commit(tmp_path, {"AGENTS.md": "Run `npm ci` (Node >= 20).\n"} | npm(engines={"node": floor_then}))
+    commit(tmp_path, npm(engines={"node": ">=22"}))
+    assert len(audit(tmp_path, Config(select=("stale-version",))).findings) == count

@@ -421,3 +421,19 @@ def test_a_lesser_part_beside_the_root_project_needs_no_linter(tmp_path, has_a_r
     files["web/package.json"] = package(lint="eslint .")
     files["go.mod" if has_a_root_project else "core/go.mod"] = "module shop\n"
     assert ("lint" in missing(tmp_path, files, "Run `cd web && npm ci`.\n")) == is_missing
+
+
+@pytest.mark.parametrize(("text", "is_missing"), [("Run `bundle exec rake`.", False), (RULES, True)])
+def test_rakes_default_task_gives_the_tests(tmp_path, text, is_missing):
+    files = {
+        "Gemfile": 'gem "rspec"\n',
+        ".rspec": "",
+        "spec/a_spec.rb": "",
+        "Rakefile": "task default: :spec\n",
+    }
+    assert ("test" in missing(tmp_path, files, text)) == is_missing
+
+
+@pytest.mark.parametrize(("name", "is_missing"), [("lint:js", True), ("update-lint-baseline", False)])
+def test_a_task_that_looks_after_a_check_is_none(tmp_path, name, is_missing):
+    assert ("lint" in missing(tmp_path, {"package.json": package(**{name: "eslint ."})})) == is_missing

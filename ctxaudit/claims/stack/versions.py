@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.base.memo import fact
+from ctxaudit.claims.proof import commit_that_wrote
 from ctxaudit.claims.stack.declared import by_package, by_spelling, folder_meant, in_reach
 from ctxaudit.documents import Document
 from ctxaudit.prose.stack import (
@@ -15,13 +16,15 @@ from ctxaudit.prose.stack import (
     is_in_a_stack_list,
     is_in_brackets,
     is_inside_code,
+    is_of_another_time,
     is_own_release,
     place_of,
     said_of,
     stands_alone,
     versions_in,
 )
-from ctxaudit.repo import Repo
+from ctxaudit.repo import Repo, history
+from ctxaudit.repo.overlay import Overlay
 from ctxaudit.repo.paths import basename, is_within, join, parent
 from ctxaudit.toolchain.stack.declarations import Declaration, Version, parsed
 from ctxaudit.toolchain.stack.manifests import OWN
@@ -93,7 +96,11 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
     """A version that is merely spoken of counts only where the file also states it."""
     found = []
     for claim in claims_in(repo, file, document):
-        if _against(repo, claim) and (said := said_of(document, claim.named)):
+        if not (against := _against(repo, claim)):
+            continue
+        if _was_the_floor(repo, claim, against):
+            found.append(Outdated(claim, against, True))
+        elif said := said_of(document, claim.named):
             claim_as_meant = claim._replace(is_a_floor=claim.is_a_floor or "floor" in said)
             against = _against(repo, claim_as_meant)
             is_a_span = claim_as_meant.is_a_floor or bool(claim.numbers[1:])
@@ -113,6 +120,17 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
         if (it.claim.subject, it.claim.versions[0]) in stated
         and (it.claim.named.start == 0 or (it.claim.subject, it.claim.named.block) not in right)
     ]
+
+
+def _was_the_floor(repo: Repo, claim: Claim, against: Sequence[Declaration]) -> bool:
+    """Whether the project had this very floor when the line was written, so that it is no feature's."""
+    commit = claim.is_a_floor and commit_that_wrote(repo, claim.document, claim.named.line)
+    if not commit or is_of_another_time(claim.document, claim.named):
+        return False
+    texts = history.texts_at(repo, ((commit, it.path) for it in against))
+    then = Overlay(repo, {path: text.encode() for (_, path), text in texts.items()})
+    declared = (it for it in declarations_for(then, claim) if (commit, it.path) in texts)
+    return any(it.names(claim.versions[0]) for it in declared) and not _against(then, claim)
 
 
 def _is_of_something_else(claim: Claim, against: Sequence[Declaration]) -> bool:
@@ -229,7 +247,9 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
         parsed(claim.numbers[0]),
         [it for it in own if it.kind == "pins" and parent(it.path) == folder],
     )
-    is_pinned = any(it.names(versions[0]) for it in pinned) or any(it.names(exact[:2]) for it in all_of_them)
+    is_pinned = any(it.names(versions[0]) for it in pinned) or any(
+        it.lowest[1:] and it.names(exact[:2]) for it in all_of_them
+    )
     if exact[2:] and pinned and not versions[1:] and not is_pinned:
         return pinned
     if any(

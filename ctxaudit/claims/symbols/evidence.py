@@ -65,7 +65,6 @@ def signs_in_text(repo: Repo, absence: Absence) -> Iterator[str]:
         f"{FOR}a variable to set": symbol.name.isupper() and symbol.after.startswith("="),
         f"{AGAINST}a comment has it": bool(trace and trace.is_a_comment),
         f"{AGAINST}the code has it in other case": bool(trace and not trace.is_a_comment),
-        f"{AGAINST}points outside": points_outside(repo, symbol.block),
         f"{AGAINST}beside a library": is_beside_a_library(symbol),
         f"{AGAINST}named after a package": is_named_after_a_package(repo, symbol),
         f"{AGAINST}a slot": symbol.name.endswith("_NAME") or symbol.before.endswith(("$", "<")),

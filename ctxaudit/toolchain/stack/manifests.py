@@ -102,11 +102,13 @@ def _pubspec(repo: Repo, path: str) -> Pairs:
         yield "dart" if name == "sdk" else name, version
 
 
-def _matching(*patterns: tuple[str, str, str]) -> Callable[[Repo, str], Pairs]:
+def _matching(
+    *patterns: tuple[str, str, str], prepare: Callable[[str], str] = str
+) -> Callable[[Repo, str], Pairs]:
     """Each pattern comes with the templates of a package and of its constraint."""
 
     def read(repo: Repo, path: str) -> Pairs:
-        text = _with_properties(repo.text(path) or "")
+        text = prepare(repo.text(path) or "")
         for pattern, package, constraint in patterns:
             for found in re.finditer(pattern, text, re.MULTILINE):
                 yield found.expand(package), found.expand(constraint)
@@ -116,8 +118,8 @@ def _matching(*patterns: tuple[str, str, str]) -> Callable[[Repo, str], Pairs]:
 
 def _with_properties(text: str) -> str:
     """Maven's `${name}` stands for the element of that name."""
-    values = dict(re.findall(r"<([\w.-]+)>(\d[\d.]*)</", text)) if ">${" in text else {}
-    return re.sub(r"(?<=>)\$\{([\w.-]+)\}", lambda it: values.get(it[1], it[0]), text) if values else text
+    values = dict(re.findall(r"<([\w.-]+)>(\d[\d.]*)</", text))
+    return re.sub(r"(?<=>)\$\{([\w.-]+)\}", lambda it: values.get(it[1], it[0]), text)
 
 
 _RUBY = _matching(
@@ -184,6 +186,7 @@ _READERS: dict[str, Callable[[Repo, str], Pairs]] = {
             r"\1",
         ),
         (r"<(?!java\.)([\w-]+)[\w.-]*\.version>(\d[\d.]*)", r"\1", r"\2"),
+        prepare=_with_properties,
     ),
 }
 _BY_ENDING: dict[str, Callable[[Repo, str], Pairs]] = {

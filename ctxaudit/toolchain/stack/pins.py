@@ -33,8 +33,8 @@ _VERSION_FILES = {
     "sbt": {"build.properties": rf"^sbt\.version *= *{_NUMBER}"},
     "zig": {"build.zig.zon": rf'minimum_zig_version *= *"{_NUMBER}'},
 }
-_APPLE = r"""(?:{0}_DEPLOYMENT_TARGET"?\s*[=:]|platform :{1},|^ +{2}:) *["']?(\d+(?:\.\d+)*)"""
-_APPLE_FILES = ("project.pbxproj", "project.yml", "Podfile")
+_APPLE = r"""(?:{0}_DEPLOYMENT_TARGET"?\s*[=:]|platform :{1},|^ +{2}:|\.{2}\() *["']?(\d+(?:\.\d+)*)"""
+_APPLE_FILES = ("project.pbxproj", "project.yml", "Podfile", "Project.swift")
 _ANDROID = r"(?i){}-?sdk(?:-?version)?(?:[ =(\"]|release)+(\d+)"
 _ANDROID_FILES = ("build.gradle", "build.gradle.kts", "libs.versions.toml", "gradle.properties")
 _FLOORS = {

@@ -38,6 +38,8 @@ _SCRIPT_FOLDERS = ("", "scripts", "script", "bin", "hack", "tools")
 # With no plain `build` task, one for such a part builds the product.
 _PRODUCT_BUILDS = words("build web app client server frontend backend api ui prod production release")
 _COMBINED_NAMES = words("check checks verify validate ci qa quality precommit pre-commit")
+# A task with one of these in its name looks after a check, and is none itself: `update-test-snapshots`.
+_UPKEEP = words("baseline clean docs generate update watch")
 _TYPES = words("type types test")
 _SIDE_TOOLS = words("playwright cypress shellcheck stylelint bats")
 _SETUP_SCRIPTS = words("setup bootstrap")
@@ -153,7 +155,7 @@ def _from_step(repo: Repo, step: Step, subject: Subject) -> Iterator[Candidate]:
                 subject,
                 "ci",
                 text,
-                call,
+                call if call.words[0] == text.partition(" ")[0] else _call(text, call.folder),
                 step.path,
                 line,
                 is_main and not _selects_a_part(call),
@@ -200,6 +202,8 @@ def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
 
 def _purposes_of_task(repo: Repo, name: str, call: Call) -> list[tuple[Subject, bool]]:
     subject = subject_of_name(name)
+    if subject in CHECKS and not _UPKEEP.isdisjoint(name_words(name)):
+        return []
     # A task named for "types" as often generates them, or tests a module of that name.
     if subject and not (subject == "typecheck" and _may_be_about_types(name)):
         is_main = is_main_name(name)

@@ -10,7 +10,6 @@ from ctxaudit.repo.paths import join
 from ctxaudit.toolchain.tasks.arguments import is_literal, parse
 from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.extras import extra_needed_by, is_locked_by_uv
-from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.model import Call, Step
 from ctxaudit.toolchain.tasks.subjects import name_words, subjects_of_tool, tool_words
 
@@ -73,7 +72,6 @@ def without_ci_options(text: str) -> str:
 
 def self_contained(repo: Repo, call: Call, text: str) -> str:
     """The command with what CI did in earlier steps: entering the environment, or configuring the build."""
-    call = launched(call) if call.program == "timeout" else call
     if call.program in ("ctest", "cmake") and "--preset" not in text:
         return _with_cmake_steps(repo, call, text)
     if call.program != "uv" and subjects_of_tool(call) not in ([], ["setup"]) and _is_in_uv(repo, call):

@@ -106,9 +106,8 @@ def subjects_of_tool(call: Call) -> list[Subject]:
         return [subject for subject in kept if subject not in arguments.values(*_EXCLUDING)]
     if tool == "xcodebuild" and "clean" in rest and "build" not in rest and "test" not in rest:
         return []
-    if tool == "node" and "--test" in rest:
-        return ["test"]
-    if tool == "xcodebuild" and "test" in rest:
+    is_rakes_default = tool == "rake" and not rest
+    if is_rakes_default or (tool == "node" and "--test" in rest) or (tool == "xcodebuild" and "test" in rest):
         return ["test"]
     if tool in ("tox", "nox") and {"-e", "-s"} & set(rest):
         return []  # The environment's name tells.

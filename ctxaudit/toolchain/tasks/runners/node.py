@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ctxaudit.base.lists import words
+from ctxaudit.base.lists import phrases, words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, load_json, table
@@ -31,18 +31,19 @@ _COMMON_BUILT_INS = words("""
     pack patch prune publish rebuild remove rm uninstall unlink up update upgrade version why
 """)
 _BUILT_INS = {
-    "pnpm": _COMMON_BUILT_INS | words("deploy docs doctor env fetch import root server setup store"),
+    "pnpm": _COMMON_BUILT_INS | words("deploy docs doctor env fetch import root server setup stage store"),
     "yarn": _COMMON_BUILT_INS | words("check constraints env global node npm plugin set stage"),
     "bun": _COMMON_BUILT_INS | words("build pm repl test x"),
 }
 # These run the script of that name, and something built in when there is none.
-_DEFAULTS = {"npm": ("env",), "pnpm": ("clean",), "yarn": ("env",), "bun": ("check", "lint", "fmt")}
+_DEFAULTS = phrases("npm run env, yarn run env, pnpm clean, bun check, bun lint, bun fmt")
 # A name that opens with one of these is meant as a script.
 _SCRIPT_WORDS = words("""
-    all build check checks ci clean commit coverage db deploy dev docs e2e fix fmt format generate integration
-    lint migrate pre preview prod release seed smoke start test tests type typecheck types unit validate
-    verify watch
+    all bench build check checks ci clean commit coverage db deploy dev docs e2e fix fmt format generate
+    integration lint migrate pre preview prod release seed smoke start test tests type typecheck types unit
+    validate verify watch
 """)
+_SCRIPT_STEMS = ("bench", "build", "lint", "prebuild", "test")
 _BUN_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", "/index.ts", "/index.js")
 _KEY = re.compile(r'"([^"\n]*)"\s*:')
 
@@ -105,11 +106,10 @@ def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
     operands, selectors = arguments.operands, arguments.values(*_MEMBER_OPTIONS[manager])
     if manager == "yarn" and operands[:1] == ["workspace"]:
         operands, selectors = operands[2:], operands[1:2]
-    scripts_only = manager == "npm" or (manager == "pnpm" and "run" in operands[:1])
-    name = _script_name(manager, operands)
-    request = _Request(
-        name, scripts_only, arguments.has("--if-present") or name in _DEFAULTS[manager], "run" in operands[:1]
-    )
+    name, says_run = _script_name(manager, operands), "run" in operands[:1]
+    has_a_default = " ".join((manager, *operands[: 1 + says_run])) in _DEFAULTS
+    scripts_only = manager == "npm" or (manager == "pnpm" and says_run)
+    request = _Request(name, scripts_only, has_a_default or arguments.has("--if-present"), says_run)
     folder = join(call.folder, arguments.value(*_FOLDER_OPTIONS))
     if not is_literal(request.name) or not repo.is_dir(folder):
         return
@@ -125,7 +125,7 @@ def resolve(repo: Repo, call: Call) -> Iterator[Task | Absent]:
         for selector in selectors:
             yield from _in_member(repo, request, folder, selector)
     elif arguments.has(*_EVERY_MEMBER):
-        yield from _in_any_package(repo, request.name)
+        yield from _in_any_package(repo, name) or _in_no_package(repo, request, folder)
     elif manager == "pnpm" and arguments.has("-w", "--workspace-root"):
         yield from _in_package(
             repo, request, parent(nearest_file(repo, folder, ("pnpm-workspace.yaml",)) or "")
@@ -146,6 +146,13 @@ def _script_name(manager: str, operands: list[str]) -> str:
 
 def _in_any_package(repo: Repo, name: str) -> list[Task]:
     return [task for folder in packages(repo) if (task := tasks(repo, folder).get(name))]
+
+
+def _in_no_package(repo: Repo, request: _Request, folder: str) -> Iterator[Task | Absent]:
+    """pnpm passes over the members that have no tests, and any member may have a binary."""
+    is_a_binary = any(_may_be_binary(repo, member, request) for member in packages(repo))
+    if request.name != "test" and (request.scripts_only or not is_a_binary):
+        yield from _in_package(repo, request, folder)
 
 
 def _in_package(
@@ -187,7 +194,8 @@ def _may_be_binary(repo: Repo, folder: str, request: _Request) -> bool:
     name = request.name
     if ":" in name:
         return False
-    is_a_script_name = name.partition("-")[0] in _SCRIPT_WORDS or (request.says_run and "-" in name)
+    is_usual = name.partition("-")[0] in _SCRIPT_WORDS or name.startswith(_SCRIPT_STEMS)
+    is_a_script_name = is_usual or (request.says_run and "-" in name)
     return not is_a_script_name or "." in name or _is_named_like_a_dependency(repo, folder, name)
 
 
