@@ -138,12 +138,14 @@ def _opening(agent: Agent, found: Import) -> str:
 def _is_meant_as_import(repo: Repo, found: Import) -> bool:
     """As opposed to a package scope, a decorator, a path alias or a person."""
     path = _plain(found.written)
+    top = path.partition("/")[0]
+    if f"@{top}" in repo.folders_by_name:
+        return False  # Such as @types/.
     if is_prose(path) or (path.startswith(("./", "../")) and (found.alone or "." in basename(path))):
         return True
     is_text = all(it.imports.is_importable(path) for it in AGENTS.values() if it.imports)
     if "." not in basename(path) or not is_text or path.startswith("/"):
         return found.alone and repo.is_dir(found.target(repo))
-    top = path.partition("/")[0]
     could_be_a_package = path.count("/") == 1 and path.endswith(".js")
     return (
         (found.alone and not could_be_a_package)

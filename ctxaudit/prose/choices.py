@@ -33,7 +33,9 @@ def answers_in(document: Document, block: Block) -> Iterator[Answer]:
 
 
 def is_unconditional(clause: Clause) -> bool:
-    around = (*clause.sentence, *clause.lead_ins)
+    """A condition may also be set up by an earlier sentence of its block."""
+    earlier = clause.in_block[: clause.in_block.index(clause)]
+    around = (*earlier, *clause.sentence, *clause.lead_ins)
     return not any(rules("choices").says(each, "conditional") for each in around)
 
 

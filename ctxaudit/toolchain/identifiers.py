@@ -17,6 +17,7 @@ _NOT_CODE = words("""
     md mdx mdc markdown rst adoc txt log csv tsv jsonl ndjson po pot snap map lock lockb sum pdf
     png jpg jpeg gif webp avif ico icns svg bmp tiff psd mp3 mp4 mov wav ogg webm ttf otf woff woff2 eot
     zip gz tgz xz bz2 jar bin wasm so dll exe a o pyc db sqlite parquet npy onnx docx xlsx pptx
+    class dylib lib rlib rmeta avi glb stl
 """)
 _CODE_ALL_THE_SAME = ("CMakeLists.txt", "requirements.txt")
 _LOWER = bytes(range(256)).lower()

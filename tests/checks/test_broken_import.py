@@ -3,6 +3,7 @@ import pytest
 from tests.support import findings_of
 
 DOCS = {"docs/a.md": "text\n", "docs/b.md": "text\n", "src/app.ts": "\n", ".gitignore": "mine.md\n"}
+DOCS["@types/shop.d.ts"] = "\n"
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,7 @@ def test_failed_import(tmp_path, text, advice):
         "<!-- @gone.md -->",
         "The handler is at @src/app.ts:12 for now.",
         "- @scope/chart.js",
+        "@types/shop.d.ts",
     ],
 )
 def test_no_import_is_meant_or_none_fails(tmp_path, text):

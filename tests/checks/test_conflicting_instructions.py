@@ -34,6 +34,11 @@ CONFLICTS = [
     ("Never amend commits.", "Always amend commits instead of making new ones."),
 ]
 AGREEMENTS = [
+    ("Never run `make deploy`.", "Verify `make deploy` is blocked."),
+    (
+        "If it is short, it is clear. Do not add a heading.",
+        "If it is long, it is not. Add a heading.",
+    ),
     ("Use pnpm only.", "Run `pnpm test`."),
     ("Use pnpm only.", "Never run `npm install`."),
     ("Use pnpm only.", "Run `npm install -g pnpm` once."),

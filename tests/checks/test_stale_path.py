@@ -358,3 +358,9 @@ def test_a_language_that_is_not_read_takes_proof(tmp_path, text):
 
 def test_a_list_entry_counts_in_any_language(tmp_path):
     assert len(stale(tmp_path, "- `src/index.ts`: вход\n- `src/refund.ts`: возвраты")) == 1
+
+
+@pytest.mark.parametrize(("verb", "count"), [("Track your work in", 0), ("Plans live in", 1)])
+def test_an_order_may_give_the_name_of_a_file_to_come(tmp_path, verb, count):
+    files = {"AGENTS.md": f"{verb} `docs/plans/<title>.md`.\n", "docs/a.md": ""}
+    assert len(findings_of("stale-path", tmp_path, files)) == count

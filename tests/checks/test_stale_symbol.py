@@ -311,3 +311,9 @@ def test_neither_a_variable_nor_its_ending_keeps_a_class_alive(tmp_path, name, l
     commit(tmp_path, {"AGENTS.md": f"Mind `{name}`.\n", "a.ts": f"class {name} {{}}\n"})
     commit(tmp_path, {"a.ts": later})
     assert len(audit(tmp_path, Config(select=("stale-symbol",))).findings) == 1
+
+
+def test_a_format_that_a_message_once_named_is_no_symbol(tmp_path):
+    commit(tmp_path, {"AGENTS.md": "Docs are in reStructuredText.", "a.py": 'say("reStructuredText")\n'})
+    commit(tmp_path, {"a.py": "pass\n"})
+    assert not audit(tmp_path, Config(select=("stale-symbol",))).findings

@@ -89,7 +89,9 @@ def _orders(document: Document, block: Block) -> Iterator[tuple[str, int]]:
             yield act_of(clause), clause.line
     for mention in mentions_in(document, block):
         clause, _ = place_of(document, mention)
-        is_ordered = clause.force == "order" or (block.kind == "code" and clause.force == "statement")
+        # "Check that `make deploy` is blocked" only speaks of the command.
+        is_an_order = clause.force == "order" and not clause.has("auxiliary")
+        is_ordered = is_an_order or (block.kind == "code" and clause.force == "statement")
         if is_ordered and command_status(document, mention) == "present" and is_unconditional(clause):
             words = mention.command.words
             starts = (" ".join(words[:size]) for size in range(2, min(len(words), 5)))

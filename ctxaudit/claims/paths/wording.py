@@ -29,6 +29,8 @@ def is_asserted(view: Viewpoint, absent: Absent, others: Sequence[Absent]) -> bo
     if is_placeholder(mention.path) or "XX" in mention.glob:
         return False
     status, (clause, span) = status_of(document, mention), place_of(document, mention)
+    if "<" in mention.written and clause.force == "order" and mention.block.kind != "code":
+        return False  # It says what to call a new file, and the first such file makes the folder.
     if status == "hypothetical" and view.has_changed_ending(mention):
         return not is_conditional(clause, span) and clause.force != "ban"
     if status == "present":

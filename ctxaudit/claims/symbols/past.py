@@ -77,8 +77,8 @@ def _held(
     homes = {name: path for path, content, found in holders for name in defined_in(content, found)}
     for absence in absences:
         name = absence.symbol.name
-        is_a_title = name[0].isupper() and absence.symbol.form == "bare"
-        # A product's name may have stood in a message.
+        is_a_title = absence.symbol.form == "bare" and "_" not in name and absence.symbol.after[:1] != "("
+        # A product's or a format's name may have stood in a message.
         may_be_a_word = (is_a_title or absence.trace) and name not in homes
         if name in spelt and not seen[folded(name)].is_a_comment and not may_be_a_word:
             sighting = seen[folded(name)]
