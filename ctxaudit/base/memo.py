@@ -55,6 +55,20 @@ def without_collection() -> Iterator[None]:
         gc.enable()
 
 
+@contextmanager
+def sweeping() -> Iterator[Callable[[], object]]:
+    """For work on views that are then dropped, whose facts point back at them and so keep them alive.
+
+    Their memory is freed at the end, and at each call of what this gives. Older objects are not searched.
+    """
+    gc.freeze()
+    try:
+        yield gc.collect
+        gc.collect()
+    finally:
+        gc.unfreeze()
+
+
 class lazy(Generic[Value]):
     """Like `functools.cached_property`, which before Python 3.12 takes a lock and is several times slower."""
 

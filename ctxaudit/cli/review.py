@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 2 if any(standing.error for standing in standings) else 0
     with without_collection():
         review = review_path(paths[0], today, arguments.write, arguments.usage)
-    _deliver(_review_page(review, arguments.format), arguments.output)
+        _deliver(_review_page(review, arguments.format), arguments.output)
     written = [f"wrote {path}" for path in review.records if arguments.write]
     for message in (*review.problems, *written):
         print(f"ctxaudit: {visible(message)}", file=sys.stderr)

@@ -37,10 +37,10 @@ class FrontMatter:
         return self.source.count("\n", 0, found.start()) + 2 if found else 1
 
 
-def split_front_matter(text: str) -> tuple[FrontMatter | None, str]:
-    """The header, when the first line opens one and a later line closes it, and the body."""
+def split_front_matter(text: str) -> tuple[FrontMatter | None, int]:
+    """The header, when the first line opens one and a later line closes it, and where the body starts."""
     opening = _OPENING.match(text)
     closing = opening and _CLOSING.search(text, opening.end())
     if not opening or not closing:
-        return None, text
-    return FrontMatter(text[opening.end() : closing.start()]), text[closing.end() :]
+        return None, 0
+    return FrontMatter(text[opening.end() : closing.start()]), closing.end()

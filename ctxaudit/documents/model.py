@@ -107,8 +107,13 @@ class Document:
         self.path = path
         self.text = text
         self.front_matter: FrontMatter | None
-        self.front_matter, self.body = split_front_matter(text)
+        self.front_matter, self._body_start = split_front_matter(text)
         self.body_line = self.front_matter.end_line + 1 if self.front_matter else 1
+
+    @property
+    def body(self) -> str:
+        """Cut anew each time, since to keep it would hold every skill twice."""
+        return self.text[self._body_start :]
 
     @cached_property
     def lines(self) -> list[str]:

@@ -19,8 +19,10 @@ def document(repo: Repo, path: str) -> Document | None:
 @fact
 def _document_at(repo: Repo, real_path: str) -> Document | None:
     text = repo.text(real_path)
-    if text is None:
-        return None
-    if (parsed := _IN_USE.get((real_path, text))) is None:
-        parsed = _IN_USE[real_path, text] = Document(real_path, text)
+    return None if text is None else document_of(real_path, text)
+
+
+def document_of(path: str, text: str) -> Document:
+    if (parsed := _IN_USE.get((path, text))) is None:
+        parsed = _IN_USE[path, text] = Document(path, text)
     return parsed

@@ -12,8 +12,8 @@ from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.credentials import mask
 from ctxaudit.base.errors import Unreadable
-from ctxaudit.base.memo import fact
-from ctxaudit.documents import Document
+from ctxaudit.base.memo import fact, sweeping
+from ctxaudit.documents.reading import document_of
 from ctxaudit.experiment.pieces import section_arms
 from ctxaudit.repo import Repo
 from ctxaudit.repo.git import GitError, decode, git, is_shallow
@@ -69,7 +69,7 @@ def history(repo: Repo, today: Sequence[Context]) -> History:
     known: dict[str, Point] = {}
     asked: set[str] = set()
     commits: list[_Commit] = []
-    with closing(Trees(repo.root)) as trees:
+    with closing(Trees(repo.root)) as trees, sweeping() as sweep:
         # An old version may import a file that today's does not, and that file's commits count too.
         while today and asked != paths:
             asked = set(paths)
@@ -78,6 +78,7 @@ def history(repo: Repo, today: Sequence[Context]) -> History:
             for point, sources in _points(fresh, repo, trees, today):
                 known[point.commit] = point
                 paths.update(sources)
+                sweep()
     newest_first = takewhile(bool, (known.get(commit.name) for commit in commits[:MOST_COMMITS]))
     ordered = list(filter(None, newest_first))[::-1]
     changed = ordered[:1] + [point for before, point in pairwise(ordered) if before.tokens != point.tokens]
@@ -117,21 +118,33 @@ def ages(repo: Repo, path: str) -> dict[str | None, Age]:
     if not repo.is_git or _is_shallow(repo):
         return {}
     try:
-        options = ("--first-parent", "--line-porcelain", "-w", "--ignore-revs-file=")
+        options = ("--first-parent", "--porcelain", "-w", "--ignore-revs-file=")
         blame = git(repo.root, "blame", *options, "HEAD", "--", path)
     except GitError:
         return {}
-    records = blame.decode("utf-8", "replace").split("\n")
-    days = [_day(record.split()[1]) for record in records if record.startswith("committer-time ")]
-    lines = [record[1:].replace("\r", "").lstrip("\ufeff") for record in records if record.startswith("\t")]
-    committed = Document(path, "\n".join(lines))
+    dated = list(_dated_lines(blame.decode("utf-8", "replace")))
+    committed = document_of(path, "".join(f"{line}\n" for _, line in dated))
     arms = {section: arm for arm, section in section_arms(committed).items()}
     found = {}
     for section in committed.sections:
-        own = [days[index] for index in range(section.line - 1, section.own_end_line) if lines[index].strip()]
+        own = [day for day, line in dated[section.line - 1 : section.own_end_line] if line.strip()]
         if own:
             found[arms.get(section)] = Age(min(own), max(own))
     return found
+
+
+def _dated_lines(blame: str) -> Iterator[tuple[date, str]]:
+    """Each line follows its commit's name, and only a commit's first line has its details."""
+    days: dict[str, date] = {}
+    commit = ""
+    for record in blame.split("\n"):
+        if record.startswith("\t"):
+            yield days[commit], record[1:].replace("\r", "").lstrip("\ufeff")
+            commit = ""
+        elif not commit:
+            commit = record.partition(" ")[0]
+        elif record.startswith("committer-time "):
+            days[commit] = _day(record.split()[1])
 
 
 def _commits(repo: Repo, paths: Iterable[str]) -> list[_Commit]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ctxaudit.agents.inventory import STANDING_ROLES
 from ctxaudit.agents.loading import Context, load
 from ctxaudit.auditor.report import Report
+from ctxaudit.base.memo import sweeping
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
@@ -47,6 +48,7 @@ class Startup:
         return sum(self.after.values())
 
 
+@sweeping()
 def startup_pruning(report: Report, held: Sequence[Hold]) -> Pruning:
     """The part of `ctxaudit prune` that changes what every session loads."""
     paths = {file.path for context in judged_contexts(report.facts) for file in context.loaded}
@@ -55,6 +57,7 @@ def startup_pruning(report: Report, held: Sequence[Hold]) -> Pruning:
     return prune(replace(report, files=files, findings=findings), held=held)
 
 
+@sweeping()
 def startups(facts: Facts, pruning: Pruning) -> list[Startup]:
     """The heaviest first."""
     pruned = Overlay(facts.repo, pruning.changes) if pruning.changes else facts.repo

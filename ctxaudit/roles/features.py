@@ -46,7 +46,8 @@ class Features:
         """In the block itself, and in the text that leads into it."""
         above = [each for each in blocks_above(self.document, block)[:1] if each.kind != "heading"]
         lent = (name for each in above for name in self._own(each) if name.startswith(_LENT_BY_A_LEAD_IN))
-        return self._own(block).union(f"lead-in {name}" for name in lent)
+        names = [f"lead-in {name}" for name in lent]
+        return self._own(block).union(names) if names else self._own(block)
 
     def of_block(self, block: Block) -> Values:
         """Some observations mean one thing for a command, and another for a rule or a statement."""
@@ -55,7 +56,6 @@ class Features:
         joint = (name for name in (*seen, *self._outline(block.section)) if name.startswith(_MEANING_BY_KIND))
         return dict.fromkeys((*seen, *(f"as a {kind}, {name}" for name in joint)), 1.0)
 
-    @fact
     def around(self, section: Section) -> Values:
         """What every block of the section has besides its own features."""
         shares = {f"section {name}": share for name, share in self._observed_shares(section).items()}
@@ -87,14 +87,15 @@ class Features:
         return _evened(shares) | present | self._headings(section) | listing
 
     @fact
-    def _surface(self, block: Block) -> frozenset[str]:
+    def _surface(self, block: Block) -> tuple[str, ...]:
+        """Kept for every block, and a set would take several times the room."""
         size = f"words under:{2 ** min(self.words(block).bit_length(), 8)}"
-        return frozenset((size, *shape(self.document, block), *wording(self.document, block)))
+        return tuple({size, *shape(self.document, block), *wording(self.document, block)})
 
     @fact
     def _own(self, block: Block) -> frozenset[str]:
         found = evidence(self.repo, self.document, self.scope, block)
-        return self._surface(block).union(found, force(self.document, block))
+        return frozenset({*self._surface(block), *found, *force(self.document, block)})
 
     @fact
     def _observed_shares(self, section: Section) -> dict[str, float]:

@@ -1,14 +1,19 @@
+import gc
 import json
 import os
 import shutil
 import subprocess
+from datetime import date
 from pathlib import Path
 
 import pytest
 
 from ctxaudit.agents.loading import load
+from ctxaudit.base.memo import without_collection
 from ctxaudit.experiment.harness import EXPERIMENT_FILE
 from ctxaudit.repo.revision import Revision
+from ctxaudit.repo.trees import Places
+from ctxaudit.review.fleet import review_path
 from tests.made_up import store_run
 from tests.support import commit, git, write_files
 
@@ -204,3 +209,13 @@ def test_a_report_can_go_into_a_pipe(cli, shop, tmp_path):
     with open(pipe, "r+b", buffering=0) as end:
         cli("review", shop, "--output", pipe)
         assert pipe.is_fifo() and end.read(9) == b"Review of"
+
+
+def test_the_views_that_a_review_drops_are_freed(tmp_path):
+    for number in range(1, 6):
+        commit(tmp_path, {"CLAUDE.md": "# Shop\n\n" + "- Round prices to cents.\n" * number})
+    gc.collect()
+    with without_collection():
+        assert len(review_path(tmp_path, date(2027, 1, 1), write=False).history.points) == 5
+        assert not [it for it in gc.get_objects() if isinstance(it, Places) and it.root == tmp_path]
+    gc.unfreeze()
