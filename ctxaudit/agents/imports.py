@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.secrets import safe_text
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join, parent
@@ -61,7 +61,7 @@ class ImportSyntax(NamedTuple):
 def _may_import(repo: Repo, path: str) -> bool:
     """Spares parsing a file whose every `@` opens the name of a package, and of nothing beside the file."""
     real = repo.resolve(path) or path
-    text = "" if holds_secrets(real) else repo.text(real) or ""
+    text = safe_text(repo, real)
     names = "/".join(repo.children(parent(real)))
     openings = set(_OPENING.findall(text))
     return f"@{repo.root.as_posix()}/" in text or any(opening in names for opening in openings)

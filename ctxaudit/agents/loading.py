@@ -12,12 +12,11 @@ from ctxaudit.agents.imports import Import
 from ctxaudit.agents.inventory import context_files, context_names
 from ctxaudit.agents.loaded import Listed, LoadedFile, Skipped, Trigger, once_each
 from ctxaudit.agents.registry import AGENT_NAMES, agent_named
-from ctxaudit.agents.secrets import holds_secrets
 from ctxaudit.agents.skill_flaws import Flaw
-from ctxaudit.agents.skills import skills_in, tagged_entry
+from ctxaudit.agents.skills import readable, skills_in, tagged_entry
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Document, document
+from ctxaudit.documents import Document
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
@@ -131,7 +130,7 @@ class Context(ABC):
         """The file as this agent sends it, or None when there is none to send."""
         if not self.repo.is_file(name) or (path := self.repo.resolve(name)) is None:
             return None
-        parsed = None if holds_secrets(path) else document(self.repo, path)
+        parsed = readable(self.repo, path)
         if parsed is None:
             size = _size(self.repo, path)
             return LoadedFile(path, name, "", self.family, imported_by, trigger, unread_bytes=size)

@@ -1,5 +1,6 @@
 """Files that hold credentials. The audit sizes them and never reads them."""
 
+from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename
 
 _NAMES = frozenset(
@@ -18,3 +19,8 @@ def holds_secrets(path: str) -> bool:
     if name not in _NAMES and not name.startswith(".env.") and not name.endswith(_SUFFIXES):
         return False
     return name not in _OBJECTS_IN_CODE and _NOT_THE_REAL_ONE.isdisjoint(name.split("."))
+
+
+def safe_text(repo: Repo, path: str) -> str:
+    """Empty for a file of secrets, for a link to one, and for one that cannot be read."""
+    return "" if holds_secrets(repo.resolve(path) or path) else repo.text(path) or ""

@@ -9,6 +9,8 @@ from ctxaudit.agents.shapes import Misfit, first_misfit
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import MalformedData, load_json
+from ctxaudit.repo.ignore import is_ignored
+from ctxaudit.repo.paths import escapes, join
 
 
 class SettingsFile(NamedTuple):
@@ -40,6 +42,12 @@ def rejection(path: str, line: int, reason: str) -> SettingsFile:
     return SettingsFile(path, {}, Evidence(path, line, reason))
 
 
+def may_be_elsewhere(repo: Repo, folder: str, name: str) -> bool:
+    """Whether a path in a setting may exist for the user, though no clone has it."""
+    path = join(folder, name)
+    return name.startswith("~") or escapes(path) or is_ignored(repo, path)
+
+
 def line_in(repo: Repo, path: str, keys: KeyPath) -> int:
     """The line of the value under these keys, in JSON, TOML or front matter."""
     if path.endswith((".json", ".jsonc")):
@@ -69,10 +77,9 @@ def as_loose_json(repo: Repo, path: str) -> Any:
 
 
 def as_toml(repo: Repo, path: str) -> Any:
-    import tomllib
+    import tomli
 
     try:
-        return tomllib.loads(repo.read_text(path))
+        return tomli.loads(repo.read_text(path))
     except (ValueError, RecursionError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        raise MalformedData("it is not valid TOML", int(line[1]) if line else 1) from error
+        raise MalformedData("it is not valid TOML", getattr(error, "lineno", 1)) from error

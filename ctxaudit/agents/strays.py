@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctxaudit.agents.inventory import agent_folders, skill_links
 from ctxaudit.agents.registry import AGENT_FOLDERS, AGENTS
-from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.secrets import safe_text
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
@@ -92,5 +92,4 @@ def loose_skills(repo: Repo) -> Iterator[str]:
 def _speaks_of_skills(repo: Repo, folder: str) -> bool:
     """In any text, manifest or script that lies directly in it."""
     paths = (join(folder, name) for name in repo.children(folder))
-    texts = (repo.text(path) or "" for path in paths if path in repo.files and not holds_secrets(path))
-    return any("skill" in text.lower() for text in texts)
+    return any("skill" in safe_text(repo, path).lower() for path in paths if path in repo.files)

@@ -109,10 +109,11 @@ class _Maker:
         for parsed in self._documents():
             kept = {line.strip() for line in (view.text(parsed.path) or "").split("\n")} | {""}
             lost = {number for number, line in enumerate(parsed.lines, 1) if line.strip() not in kept}
-            rules = {rule.line for rule in security_rules(self._repo, parsed)} if lost else set()
+            rules = security_rules(self._repo, parsed) if lost else []
+            guarding = {number for rule in rules for number in range(rule.line, rule.end_line + 1)}
             for section in parsed.sections:
                 if lines := lost.intersection(range(section.line, section.own_end_line + 1)):
-                    yield section_piece(parsed, section, section.own_end_line, bool(lines & rules))
+                    yield section_piece(parsed, section, section.own_end_line, bool(lines & guarding))
 
     def _require_a_difference(self, arm: ReadyArm, view: Repo) -> None:
         ours, theirs = arm.context, self.baseline.context

@@ -44,6 +44,16 @@ SHELL = {
     "[[ $cmd == *--force* ]] && exit 2\nexit 0",
     "escape hatch": READ + '[ "${SKIP_GUARD:-0}" = 1 ] && exit 0\n[[ $cmd == *--force* ]] && exit 2\nexit 0',
     "sourced": '. "$(dirname "${BASH_SOURCE[0]}")/shared.sh"\n' + READ + 'is_forced "$cmd" && exit 2\nexit 0',
+    "input by redirect": "input=$(</dev/stdin)\n[[ $input != *--force* ]] || exit 2",
+    "class in a glob": READ + 'case "$cmd" in *push[[:space:]]--force*) exit 2;; esac',
+    "trimmed": READ + 'cmd="${cmd#"${cmd%%[![:space:]]*}"}"\n[[ $cmd != *--force* ]] || exit 2',
+    "joined array": READ + "bad=(--hard --force)\nre=$(IFS='|'; echo \"${bad[*]}\")\n"
+    "[[ $cmd =~ $re ]] && exit 2\nexit 0",
+    "exit in a pipe, under set -e": "set -e\n" + READ + 'echo "$cmd" | while read -r line; do\n'
+    "  if [[ $line == *--force* ]]; then exit 2; fi\ndone\nexit 0",
+    "exit in a subshell, under set -e": "set -e\n" + READ + "( [[ $cmd != *--force* ]] || exit 2 )\nexit 0",
+    "set -e in a script whose status is tested": READ
+    + "bash -c 'set -e; [[ $1 != *--force* ]]; true' check \"$cmd\" || exit 2",
     "exit in a pipe ends only the pipe": READ + "echo x | while read -r _; do exit 2; done\n"
     "[[ $cmd == *--force* ]] && exit 2\nexit 0",
 }

@@ -227,3 +227,19 @@ def test_a_damaged_script_still_gets_an_answer(empty, sample, data):
 def test_a_byte_order_mark_does_no_harm_where_sh_can_run_the_script(tmp_path):
     repo = repo_with(tmp_path, guarded("", "g.sh", "\ufeff#!/bin/bash\nif grep -q push; then exit 2; fi"))
     assert (list(setting_faults(repo)), outcome(repo, "git push")) == ([], "deny")
+
+
+def test_a_file_of_secrets_that_a_hook_names_is_not_read(tmp_path):
+    """Had it been read, the word in it would make the hook seem to be about that command."""
+    code = "import sys\nif 'credentials' in sys.stdin.read(): sys.exit(2)"
+    files = guarded("python3", "guard.py", code) | {".claude/hooks/credentials.json": '{"terraform": 1}'}
+    assert outcome(repo_with(tmp_path, files), "terraform apply") == "allow"
+
+
+def test_a_hook_gets_the_variables_of_both_settings_files(tmp_path):
+    settings = hook_settings('[ "$STRICT" != 1 ] || exit 2') | {"env": {"STRICT": "1"}}
+    files = {
+        ".claude/settings.json": json.dumps(settings),
+        ".claude/settings.local.json": json.dumps({"env": {"OTHER": "1"}}),
+    }
+    assert outcome(repo_with(tmp_path, files), "git push") == "deny"

@@ -202,3 +202,12 @@ def test_the_file_for_a_folder_is_one_that_loads_on_demand(tmp_path):
     for agent, path in paths.items():
         changed = Overlay(repo, {path or "pkg/AGENTS.md": b"Round each line.\n"})
         assert [file.path for file in load(changed, agent, "").on_demand] == [path] * bool(path)
+
+
+def test_the_exclusions_of_both_settings_files_count(tmp_path):
+    files = {
+        **dict.fromkeys(("CLAUDE.md", ".claude/rules/a.md", ".claude/rules/b.md"), "text\n"),
+        ".claude/settings.json": json_text({"claudeMdExcludes": ["**/a.md"]}),
+        ".claude/settings.local.json": json_text({"claudeMdExcludes": ["**/b.md"]}),
+    }
+    assert names(load(repo_with(tmp_path, files), "claude-code", "").loaded) == ["CLAUDE.md"]

@@ -184,3 +184,13 @@ def test_what_works_is_left_alone(files, tmp_path):
 )
 def test_a_setting_under_a_name_that_the_agent_does_not_know(path, text, fix, tmp_path):
     assert [fix in finding.fix for finding in found(tmp_path, {path: text})] == [True] * bool(fix)
+
+
+def test_a_policy_path_that_git_ignores_may_be_there_for_each_user(tmp_path):
+    files = {".gemini/settings.json": {"policyPaths": ["mine.toml"]}, ".gitignore": "mine.toml\n"}
+    assert found(tmp_path, files) == []
+
+
+def test_an_inline_table_may_take_several_lines_as_in_toml_1_1(tmp_path):
+    config = '[mcp_servers.db]\ncommand = "db"\nenv = {\n  MODE = "test",\n}\n'
+    assert found(tmp_path, {".codex/config.toml": config}) == []

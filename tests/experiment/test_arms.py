@@ -112,6 +112,13 @@ def test_revision_patch_and_effort_arms(job, shop):
     assert not any(path.endswith(".patch") for path in start)
 
 
+def test_an_arm_that_changes_a_later_line_of_a_security_rule_lacks_that_rule(job, shop):
+    commit(shop, {"AGENTS.md": "# Shop\n\nNever run\n`git push --tags`.\n"})
+    commit(shop, {"AGENTS.md": "# Shop\n\nNever run\n`git push --force`.\n"})
+    made, _, _ = job("revision:HEAD^")
+    assert made.arms["revision:HEAD^"].record.guard
+
+
 def test_the_pruned_arm_is_what_prune_proposes(job, shop):
     tree = "".join(f"├── module{n}.py   # part {n} of the till\n" for n in range(12))
     modules = {f"src/module{n}.py": "" for n in range(12)}

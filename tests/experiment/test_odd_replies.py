@@ -49,7 +49,8 @@ def test_a_reply_without_usable_counts_is_estimated_and_never_free(ab, odd_api, 
     odd_api.reply = busy(usage=usage)
     result = ab("--max-cost", 0.2, "--trial-cost", 0.1, repeats=10)
     assert sum(bill(odd_api)) <= result.run.spent < 0.2 + 2 * max(bill(odd_api))
-    assert all("estimated from its size" in note for trial in result.run.trials for note in trial.pricing)
+    (note,) = {note for trial in result.run.trials for note in trial.pricing}
+    assert "estimated from its size" in note
 
 
 @pytest.mark.parametrize(

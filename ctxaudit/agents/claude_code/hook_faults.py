@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ctxaudit.agents.claude_code.hooks import DIALECT, GUARD_EVENT, dialect_of, loaded_hooks
+from ctxaudit.agents.claude_code.hooks import DIALECT, GUARD_EVENT, dialect_of, loaded_hooks, variables_of
 from ctxaudit.agents.claude_code.rule_faults import TOOL_NAMES
 from ctxaudit.agents.claude_code.schema import event_misfit
 from ctxaudit.agents.claude_code.settings import SHARED, as_its_json
@@ -52,7 +52,7 @@ def plugin_hook_faults(workspace: Workspace) -> Iterator[Fault]:
 
 def hook_faults(file: SettingsFile, workspace: Workspace) -> Iterator[Fault]:
     yield from _declaration_faults(file, workspace.repo)
-    variables = {name: str(value) for name, value in table(file.data, "env").items()}
+    variables = variables_of(file)
     for hook in () if file.data.get("disableAllHooks") else loaded_hooks(workspace.repo, file):
         if hook.event not in EVENTS:
             continue

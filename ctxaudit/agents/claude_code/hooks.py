@@ -8,7 +8,7 @@ from ctxaudit.agents.hooks.protocol import Answer, Dialect
 from ctxaudit.agents.hooks.registration import Hook, declared_hooks
 from ctxaudit.agents.settings_file import SettingsFile
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig
+from ctxaudit.repo.data import dig, table
 
 GUARD_EVENT = "PreToolUse"
 _DECISIONS: dict[str, Outcome] = {"deny": "deny", "ask": "ask", "allow": "allow"}
@@ -46,6 +46,11 @@ _FAILING_CLOSED = DIALECT._replace(verdict=lambda answer: "deny" if answer.statu
 def dialect_of(hook: Hook) -> Dialect:
     """With `"onFailure": "block"`, any status but 0 refuses."""
     return _FAILING_CLOSED if hook.handler.get("onFailure") == "block" else DIALECT
+
+
+def variables_of(*files: SettingsFile) -> dict[str, str]:
+    """What they add to a hook's environment. The later file wins, name by name."""
+    return {name: str(value) for file in files for name, value in table(file.data, "env").items()}
 
 
 def loaded_hooks(repo: Repo, file: SettingsFile) -> Sequence[Hook]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from posixpath import splitext
 
 from ctxaudit.agents.imports import Import, ImportSyntax
-from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.skills import readable
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Block, Document, document
+from ctxaudit.documents import Block, Document
 from ctxaudit.repo import Repo
 
 _MENTION = re.compile(r"@(?<!\S@)((?=[A-Za-z0-9._/-]|~/)(?:[^\s\\]|\\ )+)")
@@ -26,7 +26,7 @@ _TEXT_EXTENSIONS = frozenset(
 
 @fact
 def imports_in(repo: Repo, path: str) -> Sequence[Import]:
-    parsed = None if holds_secrets(path) else document(repo, path)
+    parsed = readable(repo, path)
     if parsed is None or not _MAY_MENTION.search(parsed.body):
         return ()
     return [
@@ -36,7 +36,7 @@ def imports_in(repo: Repo, path: str) -> Sequence[Import]:
 
 def near_misses(repo: Repo, path: str) -> Iterator[Import]:
     """What would be an import, but for the bracket, quote or colon before it."""
-    parsed = document(repo, path)
+    parsed = readable(repo, path)
     for block in parsed.blocks_as_written if parsed else ():
         if "@" in block.text and block.kind not in ("code", "html"):
             for found in re.finditer(_ENCLOSED, block.text):

@@ -23,6 +23,7 @@ from ctxaudit.repo.view import MAX_FILE_BYTES
 
 _SHARED_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md")
 _LOCAL_NAME = "CLAUDE.local.md"
+_EXCLUDES = "claudeMdExcludes"
 _FALLBACK_NAMES = ("AGENTS.md", ".claude/AGENTS.md")
 _WINDOW_CHARACTERS, _LISTING_SHARE, _BUNDLED_LISTING = 3_000_000, 0.01, 6_450
 """On a model with a window of a million tokens. Smaller models leave less room."""
@@ -135,13 +136,11 @@ class ClaudeCode(Context):
     def _blocked(self, name: str) -> Skipped | None:
         workspace = Workspace(self.repo, self.cwd)
         place = f"{workspace.root}/{name}"
-        if holder := self._settings.holder("claudeMdExcludes"):
-            for pattern in strings(holder.data, "claudeMdExcludes"):
+        for file in self._settings.files:
+            for pattern in strings(file.data, _EXCLUDES):
                 if patterns.glob(pattern)(place):
-                    line = line_of(self.repo, holder.path, "claudeMdExcludes")
-                    return Skipped(
-                        name, "excluded", Evidence(holder.path, line, f"claudeMdExcludes: {pattern}")
-                    )
+                    line = line_of(self.repo, file.path, _EXCLUDES)
+                    return Skipped(name, "excluded", Evidence(file.path, line, f"{_EXCLUDES}: {pattern}"))
         rule = matching_rule(self._read_denies, place, workspace)
         return Skipped(name, "denied", rule.evidence(self.repo)) if rule else None
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from ctxaudit.agents.claude_code.hooks import GUARD_EVENT, dialect_of, loaded_hooks
+from ctxaudit.agents.claude_code.hooks import GUARD_EVENT, dialect_of, loaded_hooks, variables_of
 from ctxaudit.agents.claude_code.read_only import acts_through_find, is_read_only
 from ctxaudit.agents.claude_code.rules import Rules, tool_for
 from ctxaudit.agents.claude_code.sandbox import Sandbox
@@ -15,7 +15,6 @@ from ctxaudit.agents.hooks.registration import Hook
 from ctxaudit.agents.places import Workspace, beneath
 from ctxaudit.documents.shell import commands
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import table
 
 _PROTECTED_NAMES = frozenset(
     ".claude .git .vscode .idea .husky .mcp.json .gitconfig .gitmodules .bashrc .zshrc .profile".split()
@@ -53,8 +52,7 @@ class Permissions:
         firing = (
             hook for hook in self._guards if hook.selects(call.tool) and self._passes_filter(hook, action)
         )
-        variables = {name: str(value) for name, value in table(self._settings.value("env")).items()}
-        return consult(firing, call, dialect_of, self._workspace, variables)
+        return consult(firing, call, dialect_of, self._workspace, variables_of(*self._settings.files))
 
     def _passes_filter(self, hook: Hook, action: Action) -> bool:
         """A handler's `if` is a permission rule, matched against the tool that it names."""

@@ -6,14 +6,21 @@ from typing import Any, NamedTuple
 
 from ctxaudit.agents.codex.sources import CONFIG as CONFIG
 from ctxaudit.agents.places import Workspace
-from ctxaudit.agents.settings_file import SettingsFile, as_json, as_toml, line_in, read_settings, rejection
+from ctxaudit.agents.settings_file import (
+    SettingsFile,
+    as_json,
+    as_toml,
+    line_in,
+    may_be_elsewhere,
+    read_settings,
+    rejection,
+)
 from ctxaudit.agents.shapes import Test
 from ctxaudit.base.memo import fact
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import dig, line_of, strings, table
-from ctxaudit.repo.ignore import is_ignored
-from ctxaudit.repo.paths import escapes, join, lineage, parent
+from ctxaudit.repo.paths import join, lineage, parent
 
 HOOKS = ".codex/hooks.json"
 RULES = ".codex/rules"
@@ -78,7 +85,7 @@ def config_file(repo: Repo, path: str) -> SettingsFile:
         return rejection(path, line_in(repo, path, ("permissions",)), reason)
     for name in strings(file.data, key := "model_instructions_file"):
         target = join(parent(path), name)
-        if not (repo.exists(target) or escapes(target) or name.startswith("~") or is_ignored(repo, target)):
+        if not (repo.exists(target) or may_be_elsewhere(repo, parent(path), name)):
             return rejection(path, line_in(repo, path, (key,)), f"`{key}` names {target}, which is not there")
     return file
 

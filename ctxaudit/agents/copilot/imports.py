@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.imports import Import, ImportSyntax
-from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.skills import readable
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Block, Document, document
+from ctxaudit.documents import Block, Document
 from ctxaudit.repo import Repo
 
 _MENTION = re.compile(r"@(?<!\w@)([\w./][^\s`]*)")
@@ -14,7 +14,7 @@ _MENTION = re.compile(r"@(?<!\w@)([\w./][^\s`]*)")
 
 @fact
 def imports_in(repo: Repo, path: str) -> Sequence[Import]:
-    parsed = None if holds_secrets(path) else document(repo, path)
+    parsed = readable(repo, path)
     if parsed is None or not _MENTION.search(parsed.body):
         return ()
     blocks = (block for block in parsed.blocks_as_written if "@" in block.text and block.kind != "code")

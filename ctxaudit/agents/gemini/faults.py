@@ -15,11 +15,11 @@ from ctxaudit.agents.hooks.registration import Hook, declared_hooks
 from ctxaudit.agents.json_file import dotted, evidence_at
 from ctxaudit.agents.keys import Idle, Keys, nearest
 from ctxaudit.agents.places import Workspace
-from ctxaudit.agents.settings_file import SettingsFile
+from ctxaudit.agents.settings_file import SettingsFile, may_be_elsewhere
 from ctxaudit.agents.shapes import first_misfit
 from ctxaudit.findings import Evidence, Severity
 from ctxaudit.repo.data import strings
-from ctxaudit.repo.paths import escapes, join
+from ctxaudit.repo.paths import join
 
 _TITLE = "Gemini CLI"
 _USE_A_POLICY = "Deny it in a policy file, and name that file in `policyPaths`."
@@ -134,8 +134,8 @@ def _setup_fault(hook: Hook) -> Fault | None:
 def _policy_faults(workspace: Workspace, file: SettingsFile) -> Iterator[Fault]:
     repo, loaded = workspace.repo, policies.loaded_policy_files(workspace)
     for index, name in enumerate(listed(file.data, "policyPaths")):
-        path = join(workspace.cwd, name)
-        if not repo.exists(path) and not escapes(path) and name[:1] not in "~$":
+        is_elsewhere = name.startswith("$") or may_be_elsewhere(repo, workspace.cwd, name)
+        if not repo.exists(join(workspace.cwd, name)) and not is_elsewhere:
             place = evidence_at(repo, file.path, ("policyPaths", index), f"policyPaths: {name}")
             yield Fault(
                 place, f"There is no `{name}`, so no policy loads from it", "Name a file or a folder."

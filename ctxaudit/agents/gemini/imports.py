@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ctxaudit.agents.imports import Import, ImportSyntax
-from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.secrets import safe_text
 from ctxaudit.base.memo import fact
 from ctxaudit.base.scanning import lines_with
 from ctxaudit.repo import Repo
@@ -15,8 +15,8 @@ _BACKTICKS = re.compile("``*")  # A fixed first character is searched for faster
 
 @fact
 def imports_in(repo: Repo, path: str) -> Sequence[Import]:
-    text = None if holds_secrets(path) else repo.text(path)
-    if text is None or not _MENTION.search(text):
+    text = safe_text(repo, path)
+    if not _MENTION.search(text):
         return ()
     return [
         Import(path, number, found[1], found[0] == line.strip().removeprefix("- ").removeprefix("* "))

@@ -167,11 +167,10 @@ def _interpret(shell: Shell, launch: Launch, language: str | None, code: str, pa
         return _guard_script(shell, code)
     if HOLE in code or language not in ("sh", "bash"):
         raise Lost
-    child = shell.fork()
+    child = shell.new_process()
     child.path = path
     name = [launch.script or ""]
     child.variables |= {"@": list(launch.arguments), "0": name, "BASH_SOURCE": name}
-    child.options.clear()
     child.options.update(["posix"] * (language == "sh"))
     return child.finish(shell_syntax.parse(code))
 

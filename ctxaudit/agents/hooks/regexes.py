@@ -33,11 +33,17 @@ def from_posix(pattern: str, extended: bool) -> str:
     return "".join(pieces)
 
 
+@lru_cache(maxsize=1024)
 def from_glob(pattern: str) -> str:
     """A shell pattern, in which `*` crosses slashes too. An extended one, with brackets, is not read."""
-    if "(" in _TOKEN.findall(pattern):
+    if "(" in (tokens := _TOKEN.findall(pattern)):
         return HOLE
-    return f"(?s:{glob_regex(pattern, in_name='.', is_plain=True)})"
+    # RE2 writes a class such as [[:space:]] as the shell does.
+    pieces = (
+        re.sub(r"^\[!", "[^", it) if "[:" in it else glob_regex(it, in_name=".", is_plain=True)
+        for it in tokens
+    )
+    return f"(?s:{''.join(pieces)})"
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ctxaudit.agents.enforcement import Action
-from ctxaudit.agents.secrets import holds_secrets
+from ctxaudit.agents.secrets import safe_text
 from ctxaudit.documents.shell import commands
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, join, parent
@@ -38,9 +38,9 @@ def code_of(repo: Repo, command: str, scripts: Mapping[str, str]) -> str:
             path for it in beside if basename(it) in names and repo.is_dir(it) for path in repo.walk(it)
         ]
         helpers = [path for path in beside if basename(path).partition(".")[0] in names]
-        texts |= {path: repo.text(path) or "" for path in helpers[:_MAX_HELPERS] if not path.endswith(".md")}
+        texts |= {path: safe_text(repo, path) for path in helpers[:_MAX_HELPERS] if not path.endswith(".md")}
     tables = repo.named(*sorted(set(_DATA_FILE.findall(" ".join(texts.values())))))
-    texts |= {path: repo.text(path) or "" for path in tables[:_MAX_HELPERS] if not holds_secrets(path)}
+    texts |= {path: safe_text(repo, path) for path in tables[:_MAX_HELPERS]}
     return without_comments("\n".join(texts.values()))
 
 

@@ -115,7 +115,7 @@ class Expander:
             raise Exit(1)
         if sign:
             return [self._edited(text, sign, found["operand"])]
-        return values if "@" in (name, index) else [text]
+        return values if "@" in (name, index) else [self.separators[:1].join(values)]
 
     def _look_up(self, name: str, index: str | None, is_list: bool) -> list[str]:
         arguments = self.variables["@"]

@@ -56,6 +56,10 @@ class Shell:
         child.path, child._functions, child._testing = self.path, dict(self._functions), self._testing
         return child
 
+    def new_process(self) -> "Shell":
+        """Unlike a subshell, it has none of the options and functions."""
+        return Shell(self.world, dict(self.variables), self.streams, self._dispatch)
+
     def finish(self, script: syntax.Script) -> Status:
         return self.as_process(lambda: self.run(script))
 
@@ -82,10 +86,9 @@ class Shell:
             )
             if pipeline.negated:
                 self._set_status(int(self._succeeded()))
-            if "e" in self.options and not is_tested and not self._testing:
-                is_compound = not isinstance(pipeline.stages[-1].construct, syntax.Simple | syntax.Test)
-                if not is_compound and not self._succeeded():
-                    raise Exit(self.status)
+            must_succeed = "e" in self.options and not is_tested and not self._testing
+            if must_succeed and not _is_compound(pipeline) and not self._succeeded():
+                raise Exit(self.status)
         return self.status if script else 0
 
     def _set_status(self, status: Status) -> None:
@@ -125,7 +128,8 @@ class Shell:
         child = self.fork(replace(self.streams, out=[]))
         child.path = None
         child.options.discard("e")
-        self._set_status(child.finish(syntax.parse(script)))
+        # `$(<file)` is short for `$(cat <file)`.
+        self._set_status(child.finish(syntax.parse("cat " * script.lstrip().startswith("<") + script)))
         return bounded("".join(child.streams.out))
 
     def _stage(self, stage: syntax.Stage) -> Status:
@@ -238,6 +242,16 @@ class Shell:
             self.variables.pop(name, None)
             if values is not None:
                 self.variables[name] = values
+
+
+def _is_compound(pipeline: syntax.Pipeline) -> bool:
+    """`set -e` passes over the status of such a block, having seen each command in it."""
+    match pipeline.stages:
+        case [syntax.Stage(syntax.Simple() | syntax.Test() | syntax.Arithmetic())]:
+            return False
+        case [syntax.Stage(syntax.Group(is_subshell=True))]:
+            return False
+    return len(pipeline.stages) == 1
 
 
 def _redirected(streams: Streams, operator: str, target: str) -> Streams:

@@ -10,11 +10,9 @@ from ctxaudit.agents.opencode.settings import Rule, agent_files, configs, rules_
 from ctxaudit.agents.opencode.sources import files_for_entry
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.secrets import holds_secrets
-from ctxaudit.agents.settings_file import SettingsFile
+from ctxaudit.agents.settings_file import SettingsFile, may_be_elsewhere
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import strings, table
-from ctxaudit.repo.ignore import is_ignored
-from ctxaudit.repo.paths import escapes, join
 
 _TITLE = "OpenCode"
 _LIMITS = ("allowed-tools", "disallowedTools")
@@ -105,10 +103,7 @@ def _missing_the_top(repo: Repo, rules: Sequence[Rule]) -> Iterator[Fault]:
 def _missing_instructions(workspace: Workspace, file: SettingsFile) -> Iterator[Fault]:
     repo, cwd = workspace
     for index, entry in enumerate(strings(file.data, "instructions")):
-        path = join(cwd, entry)
-        is_elsewhere = (
-            entry.startswith(("~", "http")) or "{" in entry or escapes(path) or is_ignored(repo, path)
-        )
+        is_elsewhere = entry.startswith("http") or "{" in entry or may_be_elsewhere(repo, cwd, entry)
         if not is_elsewhere and "*" not in entry and not files_for_entry(repo, cwd, entry):
             place = evidence_at(repo, file.path, ("instructions", index), f"instructions: {entry}")
             fix = "Name a file by its path from the project's folder, or several with `*`."

@@ -9,7 +9,14 @@ from ctxaudit.agents.headers import header_of
 from ctxaudit.agents.json_file import KeyPath, without_comments
 from ctxaudit.agents.opencode.sources import AGENT_FOLDERS, CONFIGS, FILE_REFERENCE
 from ctxaudit.agents.places import Workspace
-from ctxaudit.agents.settings_file import SettingsFile, as_loose_json, line_in, read_settings, rejection
+from ctxaudit.agents.settings_file import (
+    SettingsFile,
+    as_loose_json,
+    line_in,
+    may_be_elsewhere,
+    read_settings,
+    rejection,
+)
 from ctxaudit.agents.shapes import Test
 from ctxaudit.agents.skills import markdown_in
 from ctxaudit.base.memo import fact
@@ -17,8 +24,7 @@ from ctxaudit.documents import document
 from ctxaudit.findings import Evidence
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, table
-from ctxaudit.repo.ignore import is_ignored
-from ctxaudit.repo.paths import escapes, join, lineage, parent
+from ctxaudit.repo.paths import join, lineage, parent
 
 _OUTCOMES: dict[str, Outcome] = {"allow": "allow", "ask": "ask", "deny": "deny"}
 _ACTION = tuple(_OUTCOMES)
@@ -124,11 +130,8 @@ def _as_header(repo: Repo, path: str) -> dict[str, Any]:
 def _missing_reference(repo: Repo, path: str) -> SettingsFile | None:
     text = without_comments(repo.text(path) or "")
     for found in FILE_REFERENCE.finditer(text):
-        target = join(parent(path), found[1])
-        is_elsewhere = (
-            found[1].startswith("~") or "{" in found[1] or escapes(target) or is_ignored(repo, target)
-        )
-        if not is_elsewhere and not repo.exists(target):
+        is_elsewhere = "{" in found[1] or may_be_elsewhere(repo, parent(path), found[1])
+        if not is_elsewhere and not repo.exists(join(parent(path), found[1])):
             return rejection(path, text.count("\n", 0, found.start()) + 1, f"`{found[0]}` names no file")
     return None
 
