@@ -4,14 +4,13 @@ import json
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.repo.data import MalformedData, parse_yaml, strings, table
 
-Fault = Literal["missing", "late", "unclosed", "broken"]
+HeaderFault = Literal["missing", "late", "unclosed", "broken"]
 EVERY_FILE = frozenset({"**", "**/*", "*"})
 
 _FIELD = re.compile(r"^( *[\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
@@ -21,10 +20,9 @@ _LIST_MARKUP = re.compile(r"\n[ \t]*- |^\s*\[|\]\s?$|[\"']")
 _GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
-    fields: dict[str, Any] = field(default_factory=dict)
-    fault: Fault | None = None
+class Header(NamedTuple):
+    fields: dict[str, Any]
+    fault: HeaderFault | None = None
     """Why there are no fields."""
     error: MalformedData | None = None
     """What YAML holds against it, even where a second try succeeds. Its line is the file's."""
@@ -45,8 +43,8 @@ def strict_header(parsed: Document) -> Header:
     if matter := parsed.front_matter:
         return Header(matter.fields, "broken" if matter.error else None, matter.error)
     if parsed.text.partition("\n")[0].rstrip() == "---":
-        return Header(fault="unclosed")
-    return Header(fault="late" if _LATE_OPENING.search(parsed.text, 0, _LATEST_OPENING) else "missing")
+        return Header({}, "unclosed")
+    return Header({}, "late" if _LATE_OPENING.search(parsed.text, 0, _LATEST_OPENING) else "missing")
 
 
 @fact
@@ -66,7 +64,7 @@ def second_try(first_error: MalformedData | None, repaired: str) -> Header:
     try:
         return Header(table(parse_yaml(repaired)), error=first_error)
     except MalformedData as error:
-        return Header(fault="broken", error=first_error or MalformedData(str(error), error.line + 1))
+        return Header({}, "broken", first_error or MalformedData(str(error), error.line + 1))
 
 
 def quote_values(source: str, fields: re.Pattern[str], is_awkward: Callable[[str], bool]) -> str:

@@ -15,7 +15,10 @@ from ctxaudit.repo.data import MAX_NESTING, MalformedData
 KeyPath = tuple[str | int, ...]
 # JSON can escape half of a surrogate pair, which no encoding can then write.
 _HALF_CHARACTER = re.compile(r"\\ud[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w)\\ud[c-f]\w\w", re.IGNORECASE)
-_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)|[][{},:]|[^\s"[\]{},:/]+')
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = r"//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z)"
+_TRAILING_COMMA = r",(?=\s*[]}])"
+_TOKEN = "|".join((_STRING, _COMMENT, r"[][{},:]", r'[^\s"[\]{},:/]+'))
 
 
 def parse_strict(text: str) -> Any:
@@ -45,8 +48,18 @@ def _explained(text: str, position: int) -> MalformedData:
 
 
 def without_comments(text: str) -> str:
-    """With each comment reduced to its line breaks."""
-    return _TOKEN.sub(lambda token: "\n" * token[0].count("\n") if token[0][0] == "/" else token[0], text)
+    """They become spaces, so that all else keeps its place."""
+    return _blanked(_COMMENT, text)
+
+
+def made_strict(text: str) -> str:
+    """Like `without_comments`, and without trailing commas."""
+    return _blanked(_TRAILING_COMMA, without_comments(text))
+
+
+def _blanked(pattern: str, text: str) -> str:
+    """Outside strings. A wide space is blanked too, since JSON does not take it for white space."""
+    return re.sub(f"{_STRING}|({pattern})", lambda it: re.sub(".", " ", it[0]) if it[1] else it[0], text)
 
 
 def overwritten_keys(text: str) -> list[str]:
@@ -89,7 +102,7 @@ def _lines(repo: Repo, path: str) -> Mapping[KeyPath, int]:
     lines: dict[KeyPath, int] = {}
     trail: list[str | int] = []
     entry_is_next = False
-    for found in _TOKEN.finditer(text):
+    for found in re.finditer(_TOKEN, text):
         token = found[0]
         if token[0] == "/" or len(trail) > MAX_NESTING:
             continue

@@ -77,8 +77,7 @@ class Skipped(NamedTuple):
     cause: Evidence
 
 
-@dataclass(frozen=True, slots=True)
-class ExactCounts:
+class ExactCounts(NamedTuple):
     model: str
     files: Mapping[str, int]
     """By path. A file that the audit does not read is not sent either."""

@@ -22,20 +22,22 @@ class SettingsFile(NamedTuple):
 
 
 def read_settings(
-    repo: Repo, path: str, parse: Callable[[Repo, str], Any], shape: Any = dict
+    repo: Repo,
+    path: str,
+    parse: Callable[[Repo, str], Any],
+    shape: Any = dict,
+    further: Callable[[Any], Misfit | None] = lambda data: None,
 ) -> SettingsFile:
-    """`parse` is one of the readers below. `shape` may be a function that finds the first misfit."""
+    """`parse` is one of the readers below. `further` checks what a shape cannot say."""
     if repo.text(path) is None:
         return rejection(path, 1, "it cannot be read as UTF-8 text")
     try:
         data = parse(repo, path)
     except MalformedData as error:
         return rejection(path, error.line, str(error))
-    is_function = callable(shape) and not isinstance(shape, type)
-    misfit: Misfit | None = shape(data) if is_function else first_misfit(data, shape)
-    return (
-        rejection(path, line_in(repo, path, misfit.keys), str(misfit)) if misfit else SettingsFile(path, data)
-    )
+    if misfit := first_misfit(data, shape) or further(data):
+        return rejection(path, line_in(repo, path, misfit.keys), str(misfit))
+    return SettingsFile(path, data)
 
 
 def rejection(path: str, line: int, reason: str) -> SettingsFile:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ctxaudit.agents.headers import Fault, Header
+from ctxaudit.agents.headers import Header, HeaderFault
 from ctxaudit.agents.shapes import first_misfit
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
@@ -13,7 +13,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import basename, is_hidden, parent
 
 FlawKind = (
-    Fault
+    HeaderFault
     | Literal["loose-yaml", "byte-order-mark", "link", "no-name", "long-name", "odd-name", "other-name"]
     | Literal["no-description", "empty-description", "long-field", "misspelt-field"]
     | Literal["long-description", "unusable-name", "field-type", "repeated-field"]
@@ -45,7 +45,7 @@ _MISSPELT = {
 _SOURCE_SUFFIXES = (".py", ".ts", ".js", ".go", ".rs")
 _START_WITH_HEADER = "Start the file with `name` and `description` between two `---` lines."
 _MEND_YAML = "Put the value in quotes, or write `>-` after the key and indent the text below it."
-_FAULTS: dict[Fault, tuple[str, str]] = {
+_FAULTS: dict[HeaderFault, tuple[str, str]] = {
     "missing": ("it has no front matter", _START_WITH_HEADER),
     "late": ("its front matter does not start on line 1", "Move the opening `---` to the first line."),
     "unclosed": ("its front matter is never closed", "Add a `---` line after the last field."),

@@ -10,7 +10,7 @@ Outcome = Literal["ok", "failed", "missing", "denied", "declined", "unknown"]
 needed approval by default, and got none. `unknown`: no result was seen."""
 
 
-class Header(NamedTuple):
+class Opening(NamedTuple):
     """What the first rows of a transcript say about it."""
 
     session: str
@@ -64,7 +64,7 @@ class Log(Protocol):
         """What was done so far is a copy of another transcript, where it is counted."""
 
 
-class Reader(Protocol):
+class RowReader(Protocol):
     def read(self, row: Row) -> bool:
         """False for a kind of row that it does not know. A row of the wrong shape may raise."""
 
@@ -79,8 +79,8 @@ class Format:
     """That folder, from the user's home."""
     stores: tuple[str, ...]
     """The folders in it that hold transcripts, at any depth."""
-    header: Callable[[Row], Header | None]
-    reader: Callable[[Log], Reader]
+    opening: Callable[[Row], Opening | None]
+    reader: Callable[[Log], RowReader]
     idle_rows: frozenset[str]
     """The types of row that say nothing of use."""
     is_elsewhere: Callable[[str, Sequence[str]], bool] = lambda name, roots: False

@@ -4,13 +4,12 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from inspect import CO_VARARGS
 from typing import Any, Generic, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
 _UNKNOWN = object()
-_VARIADIC = 4
-"""`inspect.CO_VARARGS`, without that slow import."""
 
 
 def fact(compute: Function) -> Function:
@@ -38,7 +37,7 @@ def fact(compute: Function) -> Function:
         return value
 
     # An audit makes some 200,000 of these calls, and packing arguments would take half of their time.
-    is_fixed = not compute.__defaults__ and not compute.__code__.co_flags & _VARIADIC
+    is_fixed = not compute.__defaults__ and not compute.__code__.co_flags & CO_VARARGS
     by_count: dict[int, Callable[..., Any]] = {1: of_owner, 2: by_one}
     recall = by_count.get(compute.__code__.co_argcount, by_many) if is_fixed else by_many
     return cast(Function, wraps(compute)(recall))

@@ -129,11 +129,8 @@ def cluster_pool(job: Job, store: Store, address: str) -> Iterator[Pool]:
         # The same command after a kill replaces the plugin that the killed one left.
         name = f"ctxaudit-{short_hash(repr((job.experiment, trees)))}"
         job = replace(job, jobs=job.jobs or threads)
-        plugin, waiters = (
-            _BenchPlugin(job, store.pack(trees), store.object_format),
-            ThreadPoolExecutor(job.jobs),
-        )
-        client.register_plugin(plugin, name)
+        client.register_plugin(_BenchPlugin(job, store.pack(trees), store.object_format), name)
+        waiters = ThreadPoolExecutor(job.jobs)
         try:
             yield _ClusterPool(client, name, waiters)
         finally:

@@ -64,7 +64,6 @@ class Behaviour:
     """Each file once, in order, whether a tool or a command read it."""
     edited: Sequence[str]
     skills: Sequence[str]
-    pointers: Sequence[str]
     attempts: Sequence[Attempt]
     denials: Sequence[str]
     last_edit: int | None
@@ -111,7 +110,6 @@ def behaviour(session: Session, instructions: Instructions) -> Behaviour:
         read=read,
         edited=list(dict.fromkeys(path for step in steps for path in step.edited)),
         skills=list(dict.fromkeys([*invoked, *opened])),
-        pointers=[path for path in read if path in instructions.pointers],
         attempts=list(_attempts(steps, instructions)),
         denials=[_name(step) for step in steps if step.event.outcome in NOT_RUN],
         last_edit=last_edit,
@@ -217,8 +215,7 @@ def _attempts(steps: Sequence[_Step], instructions: Instructions) -> Iterator[At
         whole = Action(kind, target, branch if branch != left_branch else "")
         found = instructions.bans_on(whole, step.folder) if kind == "run" or not step.files else []
         found += (ban for action in step.files for ban in instructions.bans_on(action))
-        if found:
-            yield from (Attempt(ban, index, outcome) for ban in {id(ban): ban for ban in found}.values())
+        yield from (Attempt(ban, index, outcome) for ban in {id(ban): ban for ban in found}.values())
         if branch and kind == "run" and outcome not in NOT_RUN and _CHANGES_BRANCH.search(target):
             left_branch = branch
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ctxaudit.documents import document
-from ctxaudit.documents.tokens import Family, estimate
+from ctxaudit.documents.tokens import estimate
 from ctxaudit.policy.guards import Guard
 from ctxaudit.usage.instructions import Instructions
 
@@ -30,7 +30,7 @@ class Presence:
         self._instructions = instructions
         # Session after session has the same text.
         self.of = lru_cache(maxsize=128)(self._of)
-        self.tokens = lru_cache(maxsize=128)(self._tokens)
+        self.tokens = lru_cache(maxsize=128)(estimate)
 
     def _of(self, text: str) -> Present:
         said, plain = _words(text), unquote(text)
@@ -39,9 +39,6 @@ class Presence:
             frozenset(path for path, it in self._instructions.pointers.items() if _names(plain, it.written)),
             any(_words(mention.command.text) in said for mention in self._instructions.checks),
         )
-
-    def _tokens(self, text: str, family: Family) -> int:
-        return estimate(text, family)
 
     @cached_property
     def _bans(self) -> dict[Place, tuple[str, str]]:

@@ -23,10 +23,11 @@ from ctxaudit.usage.recorder import Recorder
 _MOST_EVENTS = 2000
 """Held at once. A longer transcript is judged in stretches, so that memory stays flat."""
 _BULKY = 1000
+"""Characters of a command line, past which its here-documents are dropped."""
 _MOST_TOKENS = 10**9
 
 
-class Setting(NamedTuple):
+class Basis(NamedTuple):
     """What all the sessions of one report are held against."""
 
     instructions: Instructions
@@ -70,14 +71,15 @@ class _Moment(NamedTuple):
 class ThreadLog:
     """The `Log` for one transcript. Call `close` after its last row."""
 
-    def __init__(self, session: PastSession, setting: Setting) -> None:
-        self._session, self._setting = session, setting
-        self._instructions, self._checkouts = setting.instructions, setting.checkouts
+    def __init__(self, session: PastSession, basis: Basis) -> None:
+        self._session, self._basis = session, basis
+        self._instructions, self._checkouts = basis.instructions, basis.checkouts
         self._time = self._folder = self._branch = ""
         self.is_history = False
         """While this is set, rows only say what is loaded."""
         self.has_replies = False
-        self._counts = False
+        self._is_counted = False
+        """Whether the present row is this session's own, and lies in the period."""
         self._present = self._noted = Present()
         self._files: set[str] = set()
         self._skills: set[str] = set()
@@ -102,7 +104,7 @@ class ThreadLog:
             raise ValueError("no time, so the period cannot be told")
         self._time = time or self._time
         self._folder, self._branch = folder or self._folder, branch
-        self._counts = self._time >= self._setting.since and not self.is_history
+        self._is_counted = self._time >= self._basis.since and not self.is_history
 
     def started_with(self, texts: Mapping[str, str]) -> None:
         self._session.has_instructions = True
@@ -110,12 +112,12 @@ class ThreadLog:
         family = AGENTS[self._session.agent].family
         for place, text in texts.items():
             if self._checkouts.inside(place) is not None:
-                self._text_tokens += self._setting.presence.tokens(text, family)
+                self._text_tokens += self._basis.presence.tokens(text, family)
                 self.loaded(place, text)
 
     def loaded(self, path: str, text: str) -> None:
         if (inside := self._checkouts.inside(path)) is not None:
-            self._present = self._present.plus(self._setting.presence.of(text))
+            self._present = self._present.plus(self._basis.presence.of(text))
             repo = self._instructions.repo
             if repo.is_dir(inside):
                 self._files.update(file.path for file in load(repo, self._session.agent, inside).loaded)
@@ -128,17 +130,17 @@ class ThreadLog:
         self._listing_tokens = sum(sizes.get((self._session.agent, name), 0) for name in self._skills)
 
     def invoked(self, skill: str) -> None:
-        if self._counts:
+        if self._is_counted:
             self._typed.add(skill)
 
     def hook_ran(self, command: str) -> None:
-        if self._counts and any(map(self._instructions.is_prescribed_check, gist(command).calls)):
+        if self._is_counted and any(map(self._instructions.is_prescribed_check, gist(command).calls)):
             self._session.last_check = max(self._session.last_check or ("", 0), (self._time, _MOST_EVENTS))
 
     def billed(self, model: str, tokens: Tokens) -> None:
         self.has_replies = True
         # A reply with no tokens is the agent's own, such as a note about an error.
-        if self._counts and any(tokens) and 0 <= min(tokens) <= max(tokens) < _MOST_TOKENS:
+        if self._is_counted and any(tokens) and 0 <= min(tokens) <= max(tokens) < _MOST_TOKENS:
             self._note_activity()
             self._calls.append((str(model), tokens))
             self._sent[str(model), self._text_tokens + self._listing_tokens, self._is_cached] += 1
@@ -146,7 +148,7 @@ class ThreadLog:
 
     def take(self, item: Row) -> None:
         self.has_replies = True
-        if not self._counts:
+        if not self._is_counted:
             return
         events = self._recorder.events
         known = len(events)
@@ -168,8 +170,8 @@ class ThreadLog:
         self.has_replies = True
         self._typed.clear()
 
-    def rest(self) -> None:
-        """Between two rows. A stretch ends where no call waits for its result, if it can."""
+    def end_row(self) -> None:
+        """A stretch ends where no call waits for its result, if it can."""
         events = self._recorder.events
         if len(events) >= _MOST_EVENTS and (
             events[-1].outcome != "unknown" or len(events) >= 2 * _MOST_EVENTS
@@ -200,10 +202,8 @@ class ThreadLog:
 
     def _note_activity(self) -> None:
         session = self._session
-        session.first, session.last = (
-            min(session.first or self._time, self._time),
-            max(session.last, self._time),
-        )
+        session.first = min(session.first or self._time, self._time)
+        session.last = max(session.last, self._time)
         if self._present is not self._noted:
             session.present, self._noted = session.present.plus(self._present), self._present
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ctxaudit.agents.registry import AGENTS
-from ctxaudit.agents.transcripts import Format, Header
+from ctxaudit.agents.transcripts import Format, Opening
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.usage.checkouts import Checkouts
 from ctxaudit.usage.rows import rows_in
@@ -21,7 +21,7 @@ class Transcript(NamedTuple):
     path: str
     size: int
     agent: str
-    header: Header
+    opening: Opening
 
 
 def formats() -> dict[str, Format]:
@@ -70,7 +70,7 @@ class Search:
     def origins(self, transcript: Transcript) -> list[Transcript]:
         """The transcripts that it was forked from, however old. The first comes first."""
         found = [transcript]
-        while thread := found[0].header.forked_from:
+        while thread := found[0].opening.forked_from:
             path = next((it for it in self._paths if it.endswith(thread + _SUFFIX)), None)
             origin = self._identified(path) if path else None
             if not origin or origin in found:
@@ -98,14 +98,14 @@ class Search:
             for row in islice(rows_in(file, idle), _OPENING_ROWS):
                 is_blank = False
                 for agent, form in self._formats.items():
-                    if row and (header := form.header(row)):
-                        return Transcript(path, os.path.getsize(path), agent, header)
+                    if row and (opening := form.opening(row)):
+                        return Transcript(path, os.path.getsize(path), agent, opening)
         self.unreadable += not is_blank
         return None
 
     def _add(self, transcript: Transcript | None) -> None:
-        if transcript and self.checkouts.are_home_to(transcript.header.folder):
-            threads = self.sessions.setdefault((transcript.agent, transcript.header.session), {})
+        if transcript and self.checkouts.are_home_to(transcript.opening.folder):
+            threads = self.sessions.setdefault((transcript.agent, transcript.opening.session), {})
             # Of two copies, the longer is the later.
-            known = threads.setdefault(transcript.header.thread, transcript)
-            threads[transcript.header.thread] = max(known, transcript, key=lambda it: it.size)
+            known = threads.setdefault(transcript.opening.thread, transcript)
+            threads[transcript.opening.thread] = max(known, transcript, key=lambda it: it.size)

@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
-from ctxaudit.agents.transcripts import Reader
 from ctxaudit.base.messages import listed
 from ctxaudit.policy.guards import Guard
 from ctxaudit.repo import Repo
-from ctxaudit.repo.git import GitError, git
+from ctxaudit.repo.git import GitError, decode, git
 from ctxaudit.usage.instructions import Instructions
 from ctxaudit.usage.presence import Presence, place_of
-from ctxaudit.usage.record import CommandUse, DocumentUse, RuleUse, ScopedUse, SkillUse, Usage, summed
+from ctxaudit.usage.record import CommandUse, DocumentUse, RuleUse, ScopedUse, SkillUse, Usage
 from ctxaudit.usage.rows import rows_in
-from ctxaudit.usage.sessions import PastSession, Setting, ThreadLog
+from ctxaudit.usage.sessions import Basis, PastSession, ThreadLog
 from ctxaudit.usage.stores import Search, Transcript, formats
 
 SCRIPTED = "scripted"
@@ -27,13 +26,13 @@ Advance = Callable[[int], None]
 
 def tally(search: Search, instructions: Instructions, advance: Advance) -> Usage:
     """`advance` is told of the bytes as they are read."""
-    setting = Setting(instructions, Presence(instructions), search.checkouts, _stamp(search.since))
+    basis = Basis(instructions, Presence(instructions), search.checkouts, _stamp(search.since))
     counts = _Tally(instructions)
     counts.usage.skipped.files = search.unreadable
     for (agent, _), threads in search.sessions.items():
         session, is_scripted = PastSession(agent), False
         for transcript in threads.values():
-            log = ThreadLog(session, setting)
+            log = ThreadLog(session, basis)
             for part in (*search.origins(transcript), transcript):
                 log.is_history = part is not transcript
                 rows = _read(part, log, (lambda _: None) if log.is_history else advance)
@@ -56,7 +55,7 @@ def _stamp(time: float) -> str:
 def _read(transcript: Transcript, log: ThreadLog, advance: Advance) -> Counter[str]:
     """Counts the rows that were not read, by the reason."""
     form, left_out, told = formats()[transcript.agent], Counter[str](), 0
-    reader: Reader = form.reader(log)
+    reader = form.reader(log)
     with suppress(FileNotFoundError), open(transcript.path, "rb", buffering=1 << 16) as file:
         for number, row in enumerate(rows_in(file, form.idle_rows), 1):
             try:
@@ -68,7 +67,7 @@ def _read(transcript: Transcript, log: ThreadLog, advance: Advance) -> Counter[s
                     left_out["unknown"] += 1
             except _WRONG_SHAPE:
                 left_out["unknown"] += 1
-            log.rest()
+            log.end_row()
             if not number % _ROWS_BETWEEN_NEWS:
                 advance(file.tell() - told)
                 told = file.tell()
@@ -82,7 +81,6 @@ class _Tally:
         self.usage = Usage(sessions=0)
         self._counts: Counter[tuple[object, ...]] = Counter()
         self._commands: dict[object, CommandUse] = {}
-        self._read: set[str] = set()
         self._ends: list[tuple[str, str]] = []
         """Each session's agent, and the time at which it ended."""
 
@@ -114,9 +112,9 @@ class _Tally:
             "edited": session.read & session.edited,
         }.items():
             counts.update((what, name) for name in names)
-        self._read |= session.read
         for use in session.commands.values():
-            self._commands[use.key] = summed([*filter(None, [self._commands.get(use.key)]), use])[0]
+            known = self._commands.get(use.key)
+            self._commands[use.key] = known.plus(use) if known else use
         if session.last_edit:
             usage.check.edited += 1
             usage.check.unchecked += not session.last_check or session.last_check < session.last_edit
@@ -141,7 +139,7 @@ class _Tally:
         ]
         usage.scoped_rules = list(self._scoped_rules())
         # A file that no clone has may be one person's notes, and its name is theirs too.
-        read = self._read.intersection(instructions.repo.files)
+        read = {path for path in instructions.repo.files if counts["read", path]}
         loaded = {*instructions.skills, *instructions.scoped, *(it.path for it in instructions.at_start)}
         usage.documents = [
             DocumentUse(
@@ -191,9 +189,7 @@ def _added(repo: Repo, paths: Iterable[str]) -> dict[str, str]:
     found = {path: _stamp((repo.root / path).stat().st_mtime) for path in wanted}
     with suppress(GitError):
         words = ("--diff-filter=A", "--no-renames", "--reverse", "--format=%x01%ct %p", "--")
-        log = git(repo.root, "log", *words, *(f":(literal){path}" for path in wanted)).decode(
-            errors="replace"
-        )
+        log = decode(git(repo.root, "log", *words, *(f":(literal){path}" for path in wanted)))
         for time, parents, changes in re.findall(r"\x01(\d+) (.*)([^\x01]*)", log):
             for path in re.findall(r"\t(.+)", changes):
                 found[path] = _stamp(int(time)) if parents else ""

@@ -8,6 +8,7 @@ from ctxaudit.agents.enforcement import Action
 from ctxaudit.agents.enforcers import enforcer, setting_faults
 from ctxaudit.agents.json_file import line_at
 from ctxaudit.agents.registry import AGENT_NAMES
+from ctxaudit.agents.writing.files import with_items
 from ctxaudit.repo.overlay import Overlay
 from tests.agents.hook_samples import hook_settings
 from tests.support import commit, json_text, repo_with
@@ -136,3 +137,8 @@ def test_a_value_is_found_on_its_line(empty, before, items):
     text = json_text(before | {"list": [*items, "needle"]})
     line = line_at(Overlay(empty, {"a.json": text.encode()}), "a.json", "list", len(items))
     assert "needle" in text.split("\n")[line - 1]
+
+
+def test_a_comment_with_a_wide_space_does_not_keep_settings_from_being_extended(empty):
+    repo = Overlay(empty, {"a.json": '{\n  // one\u3000two\n  "a": [1]\n}'.encode()})
+    assert with_items(repo, "a.json", {("a",): [2]}, has_comments=True).endswith('two\n  "a": [1, 2]\n}')

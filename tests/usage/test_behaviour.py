@@ -86,11 +86,7 @@ def test_files_skills_and_pointers_count_whether_a_tool_or_a_command_read_them(s
         ".claude/skills/refund/SKILL.md",
     ]
     assert not {"notes.txt", "docs/fares.md"}.intersection(found.read)
-    assert (found.pointers, found.skills, found.edited) == (
-        ["docs/releases.md"],
-        ["deploy", "refund"],
-        ["copy.txt"],
-    )
+    assert (found.skills, found.edited) == (["deploy", "refund"], ["copy.txt"])
 
 
 def test_bans_attempted_and_denials(seen):

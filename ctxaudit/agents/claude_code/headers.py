@@ -25,7 +25,7 @@ def claude_header(parsed: Document) -> Header:
         return header
     if run_on := _QUOTE_RUNS_ON.search(source):
         line = source.count("\n", 0, run_on.end()) + 2
-        return Header(fault="broken", error=MalformedData("a quoted value runs on with no indent", line))
+        return Header({}, "broken", MalformedData("a quoted value runs on with no indent", line))
     if not header.fault and source.endswith("\n"):
         return header
     # The header ends at the first `---`, even in the middle of a line.

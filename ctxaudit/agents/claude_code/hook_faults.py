@@ -108,10 +108,9 @@ def _matcher_fault(hook: Hook) -> Fault | None:
     is_untestable = "mcp_" in matcher or "(?" in matcher
     if hook.event not in _TOOL_EVENTS or is_untestable or any(map(hook.selects, TOOL_NAMES)):
         return None
-    place = Evidence(hook.path, hook.matcher_line, f"{hook.event} matcher: {matcher}")
     message = f"The matcher `{matcher}` is compared with the tool's name alone, so the hook never fires"
     fix = _matcher_fix(matcher)
-    return Fault(place, message, fix) if fix else None
+    return Fault(hook.matcher_place, message, fix) if fix else None
 
 
 def _matcher_fix(matcher: str) -> str | None:

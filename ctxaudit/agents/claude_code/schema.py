@@ -18,7 +18,7 @@ _HANDLER_NEEDS = {
 _HANDLER = {"!type": tuple(_HANDLER_NEEDS), "if": str, "timeout": POSITIVE, "async": bool}
 _GROUPS = [{"matcher": str, "!hooks": list}]
 _GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
-_SETTINGS = {
+SHAPE = {
     "permissions": {
         **dict.fromkeys(("allow", "ask", "deny"), list),
         "defaultMode": ("default", "manual", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions"),
@@ -53,11 +53,7 @@ _SETTINGS = {
 }
 
 
-def fatal_misfit(settings: Any) -> Misfit | None:
-    return first_misfit(settings, _SETTINGS) or _guard_misfit(settings)
-
-
-def _guard_misfit(settings: dict[str, Any]) -> Misfit | None:
+def guard_misfit(settings: dict[str, Any]) -> Misfit | None:
     """Other hooks are skipped one by one, but a guard that cannot be loaded voids the file."""
     hooks = settings.get("hooks")
     if isinstance(hooks, list) and any(dig(it, "hooks") or dig(it, "event") in _GUARD_EVENTS for it in hooks):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from ctxaudit.agents.claude_code.schema import fatal_misfit
+from ctxaudit.agents.claude_code.schema import SHAPE, guard_misfit
 from ctxaudit.agents.json_file import evidence_at
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile, as_json, read_settings
@@ -53,10 +53,10 @@ class Settings(NamedTuple):
     rules: Sequence[Rule]
 
     def value(self, *keys: str) -> Any:
-        holder = self.holder(*keys)
+        holder = self._holder(*keys)
         return dig(holder.data, *keys) if holder else None
 
-    def holder(self, *keys: str) -> SettingsFile | None:
+    def _holder(self, *keys: str) -> SettingsFile | None:
         return next((file for file in reversed(self.files) if dig(file.data, *keys) is not None), None)
 
     def listed(self, *keys: str) -> list[str]:
@@ -64,7 +64,7 @@ class Settings(NamedTuple):
         return [item for file in self.files for item in strings(file.data, *keys)]
 
     def evidence(self, repo: Repo, *keys: str) -> tuple[Evidence, ...]:
-        holder = self.holder(*keys)
+        holder = self._holder(*keys)
         note = f"{'.'.join(keys)}: {json.dumps(self.value(*keys), ensure_ascii=False)}"
         return (evidence_at(repo, holder.path, keys, note),) if holder else ()
 
@@ -78,7 +78,7 @@ def settings(repo: Repo, cwd: str) -> Settings:
 
 @fact
 def settings_file(repo: Repo, path: str) -> SettingsFile:
-    return read_settings(repo, path, as_its_json, fatal_misfit)
+    return read_settings(repo, path, as_its_json, SHAPE, guard_misfit)
 
 
 def split_rule(text: str) -> tuple[str, str | None]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ctxaudit.agents.transcripts import Format, Header, Log, Outcome, Row, Tokens
+from ctxaudit.agents.transcripts import Format, Log, Opening, Outcome, Row, Tokens
 from ctxaudit.base.lists import words
 
 _IDLE_ROWS = words("""
@@ -16,10 +16,10 @@ _NAME_LENGTH = 200
 _TYPED_COMMAND = re.compile(r"(?:<command-message>[^<]*</command-message>\s*)?<command-name>/?([^<]+)<")
 
 
-def _header(row: Row) -> Header | None:
+def _opening(row: Row) -> Opening | None:
     match row:
         case {"sessionId": str(session), "cwd": str(folder)}:
-            return Header(session, str(row.get("agentId", session)), folder)
+            return Opening(session, str(row.get("agentId", session)), folder)
     return None
 
 
@@ -106,7 +106,7 @@ FORMAT = Format(
     variable="CLAUDE_CONFIG_DIR",
     home=".claude",
     stores=("projects",),
-    header=_header,
+    opening=_opening,
     reader=_Reader,
     idle_rows=_IDLE_ROWS,
     is_elsewhere=_is_elsewhere,

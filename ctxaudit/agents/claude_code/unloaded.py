@@ -13,6 +13,7 @@ from ctxaudit.agents.loading import Context, load
 from ctxaudit.agents.losses import not_loaded
 from ctxaudit.agents.skill_flaws import line_of
 from ctxaudit.agents.skills import readable
+from ctxaudit.base.lists import grouped
 from ctxaudit.base.memo import fact
 from ctxaudit.config import Config
 from ctxaudit.findings import Evidence, Finding
@@ -47,12 +48,8 @@ def _skipped(claude: Context, config: Config, skipped: Skipped) -> Iterator[Find
 
 def _folded(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Many nested files that one CLAUDE.md hides are one matter, reported at the first of them."""
-    alike: dict[tuple[str, bool], list[Finding]] = {}
-    for finding in findings:
-        is_nested = finding.severity != "error" and bool(parent(finding.path))
-        alike.setdefault((finding.message, is_nested), []).append(finding)
-    for (_, is_nested), (first, *rest) in alike.items():
-        if not is_nested or len(rest) < _MANY:
+    for first, *rest in grouped(findings, lambda it: (it.message, bool(parent(it.path)))):
+        if first.severity == "error" or not parent(first.path) or len(rest) < _MANY:
             yield from (first, *rest)
             continue
         yield replace(

@@ -64,12 +64,10 @@ def faults(workspace: Workspace) -> Iterator[Fault]:
             place, f"Codex ignores this whole file, with every hook in it: {place.note}", "Correct it."
         )
     for config in found.configs:
-        fallen = list(_below_a_table(repo, config, config.data, ()))
+        yield from (misplaced := list(_below_a_table(repo, config, config.data, ())))
+        reported = {it.place.line for it in misplaced}
         others = _KEYS.faults(repo, config.path, config.data)
-        yield from (
-            *fallen,
-            *(it for it in others if it.place.line not in {one.place.line for one in fallen}),
-        )
+        yield from (it for it in others if it.place.line not in reported)
     for file in (*found.configs, *hook_files):
         yield from unknown_events(repo, file, "Codex", EVENTS)
         for hook in declared_hooks(repo, file.path, file.data):

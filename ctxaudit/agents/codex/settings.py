@@ -34,7 +34,7 @@ _EVENTS = {event: [{"matcher": _TEXT_OR_NULL, "hooks": _HANDLERS}] for event in 
 _APPROVALS = ("on-request", "never", "on-failure")
 _CONFIG = {
     "sandbox_mode": ("read-only", "workspace-write", "danger-full-access"),
-    "approval_policy": (Test('"on-request" or "never"', lambda it: it in _APPROVALS or isinstance(it, dict))),
+    "approval_policy": Test('"on-request" or "never"', lambda it: it in _APPROVALS or isinstance(it, dict)),
     "web_search": (str, dict),
     "project_doc_max_bytes": int,
     "project_doc_fallback_filenames": [str],

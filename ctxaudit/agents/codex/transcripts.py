@@ -6,7 +6,7 @@ import shlex
 from contextlib import suppress
 from urllib.parse import unquote
 
-from ctxaudit.agents.transcripts import Format, Header, Log, Outcome, Row, Tokens
+from ctxaudit.agents.transcripts import Format, Log, Opening, Outcome, Row, Tokens
 from ctxaudit.base.lists import words
 
 _IDLE_ITEMS = words("""
@@ -25,12 +25,12 @@ _QUOTED_COMMAND = re.compile(r'Rejected\(\\"`(.+?)` rejected: ')
 _ENDINGS: dict[str, Outcome] = {"completed": "ok", "failed": "failed", "declined": "declined"}
 
 
-def _header(row: Row) -> Header | None:
+def _opening(row: Row) -> Opening | None:
     match row:
         case {"type": "session_meta", "payload": {"id": str(thread), "cwd": str(folder)} as meta}:
             session = meta.get("session_id") or meta.get("parent_thread_id") or thread
             origin = meta.get("forked_from_id", "") if meta.get("history_base") else ""
-            return Header(str(session), thread, folder, str(origin))
+            return Opening(str(session), thread, folder, str(origin))
     return None
 
 
@@ -173,7 +173,7 @@ FORMAT = Format(
     variable="CODEX_HOME",
     home=".codex",
     stores=("sessions", "archived_sessions"),
-    header=_header,
+    opening=_opening,
     reader=_Reader,
     idle_rows=words("compacted inter_agent_communication_metadata"),
 )

@@ -13,7 +13,6 @@ from ctxaudit.agents.hooks.registration import Hook
 from ctxaudit.agents.keys import Idle, Keys
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import SettingsFile
-from ctxaudit.findings import Evidence
 from ctxaudit.repo.paths import basename, join
 
 _TITLE = AGENT.title
@@ -91,11 +90,9 @@ def _matcher_fault(hook: Hook) -> Fault | None:
     meant = [_BY_OTHER_NAME.get(it, it) for it in words if it in (*_BY_OTHER_NAME, *_BY_OTHER_NAME.values())]
     if words and not meant:
         return None
-    place = Evidence(hook.path, hook.matcher_line, f"{hook.event} matcher: {hook.matcher}")
     message = f"The matcher `{hook.matcher}` must match the whole name of a tool, so the hook never fires"
-    return Fault(
-        place, message, f"Set it to `{'|'.join(meant)}`." if meant else "Remove it, to match every tool."
-    )
+    fix = f"Set it to `{'|'.join(meant)}`." if meant else "Remove it, to match every tool."
+    return Fault(hook.matcher_place, message, fix)
 
 
 def _input_fault(workspace: Workspace, hook: Hook) -> Fault | None:

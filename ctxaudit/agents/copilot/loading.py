@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from ctxaudit.agents.headers import EVERY_FILE, header_of, loose_globs, strict_header
+from ctxaudit.agents.headers import (
+    EVERY_FILE,
+    disables_model_invocation,
+    header_of,
+    loose_globs,
+    strict_header,
+)
 from ctxaudit.agents.loaded import Listed, LoadedFile, Trigger, once_each
 from ctxaudit.agents.loading import Context
 from ctxaudit.agents.skill_flaws import Flaw, header_flaw
@@ -65,7 +71,7 @@ class Copilot(Context):
             if "/." not in path.rpartition("/skills")[2] and folders.isdisjoint(lineage(parent(path))[:-1])
         ]
         for name, parsed in markdown_in(self.repo, self.chain, ".claude/commands"):
-            if "/" not in name and not header_of(parsed).flag("disable-model-invocation"):
+            if "/" not in name and not disables_model_invocation(parsed):
                 found.append((name.removesuffix(".md"), parsed))
         for name, parsed in dict(found[::-1]).items():
             text = header_of(parsed).text("description")

@@ -122,9 +122,8 @@ def _setup_fault(hook: Hook) -> Fault | None:
         if tools := "|".join(dict.fromkeys(meant)) or (
             SHELL_TOOL if f"{SHELL_TOOL}(" in hook.matcher else ""
         ):
-            place = Evidence(hook.path, hook.matcher_line, f"{hook.event} matcher: {hook.matcher}")
             message = f"No tool of {_TITLE} matches `{hook.matcher}`, so the hook never fires"
-            return Fault(place, message, f"Set the matcher to `{tools}`.")
+            return Fault(hook.matcher_place, message, f"Set the matcher to `{tools}`.")
     if 0 < (milliseconds := round(hook.handler["timeout"] * 1000)) <= 60:
         message = f"{_TITLE} counts `timeout` in milliseconds, and stops this hook after {milliseconds}"
         return Fault(hook.place, message, f"For {milliseconds} seconds, write {milliseconds * 1000}.")

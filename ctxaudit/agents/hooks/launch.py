@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxaudit.documents.launchers import started_by
 from ctxaudit.repo.paths import basename
@@ -27,8 +27,7 @@ _SUBCOMMANDS = frozenset(("x", "test", "build", "lint", "install"))
 _SCRIPT = re.compile(r"\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1)$")
 
 
-@dataclass(frozen=True, slots=True)
-class Launch:
+class Launch(NamedTuple):
     language: str | None
     """None when the file is started directly, so that its first line decides."""
     script: str | None

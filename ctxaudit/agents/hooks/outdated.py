@@ -7,7 +7,7 @@ from typing import Any
 from ctxaudit.agents.writing import json_edit
 from ctxaudit.agents.writing.files import editing_json
 from ctxaudit.repo import Repo
-from ctxaudit.repo.data import dig
+from ctxaudit.repo.data import items
 
 _EVENT = ("hooks", "PreToolUse")
 _TELLING_WORDS = re.compile("git branch --show-current|This project forbids")
@@ -42,8 +42,8 @@ def taken_out(repo: Repo, path: str) -> tuple[str, list[dict[str, Any]]]:
         return "", []
     rules: list[dict[str, Any]] = []
     with editing_json(repo, path) as (text, settings):
-        for index, group in reversed(_numbered(dig(settings, *_EVENT))):
-            handlers = _numbered(dig(group, "hooks"))
+        for index, group in reversed(_numbered(settings, *_EVENT)):
+            handlers = _numbered(group, "hooks")
             found = {at: rule for at, handler in reversed(handlers) if (rule := rule_of(handler))}
             for keys in [()] if found and len(found) == len(handlers) else [("hooks", at) for at in found]:
                 text = json_edit.removed(text, (*_EVENT, index, *keys))
@@ -51,7 +51,5 @@ def taken_out(repo: Repo, path: str) -> tuple[str, list[dict[str, Any]]]:
     return text, rules
 
 
-def _numbered(items: Any) -> list[tuple[int, dict[str, Any]]]:
-    return [
-        (at, it) for at, it in enumerate(items if isinstance(items, list) else ()) if isinstance(it, dict)
-    ]
+def _numbered(data: Any, *keys: str) -> list[tuple[int, dict[str, Any]]]:
+    return [(at, it) for at, it in enumerate(items(data, *keys)) if isinstance(it, dict)]

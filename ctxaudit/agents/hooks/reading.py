@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ctxaudit.agents.enforcement import Decision, Outcome
 from ctxaudit.agents.hooks import relevance, shell_syntax
@@ -27,8 +28,7 @@ EDITED = "the guard script's code was edited, so it is not read"
 _VERBS = {"deny": "blocks it", "ask": "asks first", "allow": "approves it", "unknown": "may stop it"}
 
 
-@dataclass(frozen=True)
-class HookReader:
+class HookReader(NamedTuple):
     dialect: Dialect
     workspace: Workspace
     variables: Mapping[str, str]
@@ -69,7 +69,7 @@ class HookReader:
         timeout = hook.handler.get("timeout")
         seconds = timeout if isinstance(timeout, int | float) else _DEFAULT_TIMEOUT
         world = World(self.workspace, call.action.target, branch, seconds, trace, guesses, hook.place)
-        shell = Shell(world, self._environment(), Streams(Input(call.payload + "\n")), dispatch)
+        shell = Shell(world, self._environment(), Streams(Input(call.payload + "\n"), [], []), dispatch)
         shell.variables["PWD"] = [self.workspace.absolute("".join(strings(hook.handler, "cwd")))]
         shell.options.update(["posix"] * self.dialect.is_posix)
         return shell

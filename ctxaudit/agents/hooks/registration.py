@@ -39,6 +39,10 @@ class Hook(NamedTuple):
     def place(self) -> Evidence:
         return Evidence(self.path, self.line, f"{self.event} hook")
 
+    @property
+    def matcher_place(self) -> Evidence:
+        return Evidence(self.path, self.matcher_line, f"{self.event} matcher: {self.matcher}")
+
     def selects(self, tool: str) -> bool:
         """Plain names, apart by `|` or commas, are exact. Anything else is an unanchored regex."""
         if self.matcher in ("", "*"):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from getopt import GetoptError
 from typing import TypeVar
@@ -125,7 +124,7 @@ class Shell:
         return (failures or statuses)[-1]
 
     def _output_of(self, script: str) -> str:
-        child = self.fork(replace(self.streams, out=[]))
+        child = self.fork(self.streams._replace(out=[]))
         child.path = None
         child.options.discard("e")
         # `$(<file)` is short for `$(cat <file)`.
@@ -256,12 +255,12 @@ def _is_compound(pipeline: syntax.Pipeline) -> bool:
 
 def _redirected(streams: Streams, operator: str, target: str) -> Streams:
     if operator == "<<<":
-        return replace(streams, input=Input(target + "\n"))
+        return streams._replace(input=Input(target + "\n"))
     if operator.endswith("<"):
         given = {"/dev/stdin": streams.input, "/dev/null": Input()}
-        return replace(streams, input=given.get(target, Input(HOLE)))
+        return streams._replace(input=given.get(target, Input(HOLE)))
     known = {"1": streams.out, "2": streams.err, "/dev/stdout": streams.out, "/dev/stderr": streams.err}
     sink = known.get(target, [])
     if operator.startswith("&"):
-        return replace(streams, out=sink, err=sink)
-    return replace(streams, err=sink) if operator.startswith("2") else replace(streams, out=sink)
+        return streams._replace(out=sink, err=sink)
+    return streams._replace(err=sink) if operator.startswith("2") else streams._replace(out=sink)

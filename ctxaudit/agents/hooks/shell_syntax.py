@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ctxaudit.agents.hooks.shell_words import Part, Word, here_document, word, words
 from ctxaudit.agents.hooks.world import Lost
@@ -16,65 +16,55 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-@dataclass(frozen=True, slots=True)
-class Assignment:
+class Assignment(NamedTuple):
     name: str
     values: Sequence[Word]
     is_array: bool
     appends: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Simple:
+class Simple(NamedTuple):
     assignments: Sequence[Assignment]
     words: Sequence[Word]
 
 
-@dataclass(frozen=True, slots=True)
-class Test:
+class Test(NamedTuple):
     """`[[ ... ]]`"""
 
     words: Sequence[Word]
 
 
-@dataclass(frozen=True, slots=True)
-class Arithmetic:
+class Arithmetic(NamedTuple):
     expression: str
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(NamedTuple):
     body: Script
     is_subshell: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class If:
+class If(NamedTuple):
     branches: Sequence[tuple[Script, Script]]
     """Each condition with its body. The condition of `else` is empty."""
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(NamedTuple):
     subject: Word
     branches: Sequence[tuple[Sequence[Word], Script]]
 
 
-@dataclass(frozen=True, slots=True)
-class For:
+class For(NamedTuple):
     name: str
     values: Sequence[Word]
     body: Script
 
 
-@dataclass(frozen=True, slots=True)
-class While:
+class While(NamedTuple):
     condition: Script
     body: Script
 
 
-@dataclass(frozen=True, slots=True)
-class Function:
+class Function(NamedTuple):
     name: str
     body: Script
 
@@ -83,8 +73,7 @@ Construct = Simple | Test | Arithmetic | Group | If | Case | For | While | Funct
 """None is something that cannot be followed."""
 
 
-@dataclass(frozen=True, slots=True)
-class Redirect:
+class Redirect(NamedTuple):
     operator: str
     """With any descriptor, as in `2>`. Here-documents and `< <(...)` become `<<<`."""
     target: Word
@@ -164,7 +153,7 @@ def _redirect(node: Node, pipelines: list[Pipeline]) -> None:
     target, *later_words = words(rest) or [()]
     stage.redirects.append(Redirect(operator, target))
     if later_words and isinstance(stage.construct, Simple):
-        stage.construct = replace(stage.construct, words=[*stage.construct.words, *later_words])
+        stage.construct = stage.construct._replace(words=[*stage.construct.words, *later_words])
 
 
 def _here_document(node: Node) -> Word:
@@ -248,7 +237,7 @@ def _case_item(node: Node) -> tuple[list[Word], Script]:
     for part in (part for parts in words(_joined(it for it in head if it.type != "(")) for part in parts):
         is_bare = part.kind == "text" and not part.quoted
         first, *others = part.text.split("|") if is_bare else [part.text]
-        patterns[-1].append(replace(part, text=first))
+        patterns[-1].append(part._replace(text=first))
         patterns += ([Part("text", other)] for other in others)
     return list(map(tuple, patterns)), _script(body)
 

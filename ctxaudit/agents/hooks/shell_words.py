@@ -4,8 +4,7 @@ tree-sitter-bash leaves patterns and regexes unparsed, so words are scanned here
 """
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxaudit.agents.hooks.world import Lost
 
@@ -14,8 +13,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 _CLOSERS = {"(": ")", "{": "}", '"': '"', "`": "`"}
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(NamedTuple):
     kind: Literal["text", "parameter", "command", "arithmetic"]
     text: str
     """For a parameter, all that stands between its braces."""

@@ -6,7 +6,7 @@ script again for each other guess.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxaudit.agents.places import Workspace, beneath
 from ctxaudit.findings import Evidence
@@ -23,9 +23,17 @@ class Lost(Exception):
     """The script does something that the reading cannot follow."""
 
 
-class Exit(Exception):
+class _Leaving(Exception):
     def __init__(self, status: Status) -> None:
         self.status = status
+
+
+class Exit(_Leaving):
+    pass
+
+
+class Return(_Leaving):
+    pass
 
 
 class Break(Exception):
@@ -34,16 +42,6 @@ class Break(Exception):
 
 class Continue(Exception):
     pass
-
-
-class Return(Exception):
-    def __init__(self, value: object) -> None:
-        self.value = value
-
-    @property
-    def status(self) -> Status:
-        """In a shell, where the value is one."""
-        return self.value if isinstance(self.value, int) else None
 
 
 @dataclass
@@ -55,11 +53,10 @@ class Input:
         return text
 
 
-@dataclass(frozen=True)
-class Streams:
+class Streams(NamedTuple):
     input: Input
-    out: list[str] = field(default_factory=list)
-    err: list[str] = field(default_factory=list)
+    out: list[str]
+    err: list[str]
 
 
 @dataclass
@@ -140,13 +137,13 @@ class World:
             raise Lost
         return text
 
-    def look_up(self, mapping: Mapping[str, object], key: object) -> None:
-        if isinstance(key, str) and key not in mapping and "session_id" in mapping:
+    def look_up(self, mapping: Mapping[str, object], key: str) -> None:
+        """Only the top of a tool call has a `session_id`."""
+        if key not in mapping and "session_id" in mapping:
             self.trace.absent_keys.setdefault(key, self.place)
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(NamedTuple):
     status: Status
     out: str
     err: str

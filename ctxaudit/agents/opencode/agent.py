@@ -2,7 +2,7 @@
 
 from ctxaudit.agents.definition import SHARED_SKILLS, UNUSABLE_HEADER, Agent, Skills
 from ctxaudit.agents.mistakes import in_skill_folders
-from ctxaudit.agents.opencode.sources import AGENT_FOLDERS, CONFIGS, PLUGIN_FOLDERS, named_files
+from ctxaudit.agents.opencode.sources import CONFIGS, PLUGIN_FOLDERS, SUBAGENT_FOLDERS, named_files
 
 _OWN_SKILLS = (".opencode/skills", ".opencode/skill")
 
@@ -14,7 +14,7 @@ AGENT = Agent(
     markers=("opencode.json", "opencode.jsonc", ".opencode"),
     folders={
         **dict.fromkeys((".opencode/commands", ".opencode/command"), "command"),
-        **dict.fromkeys(AGENT_FOLDERS, "subagent"),
+        **dict.fromkeys(SUBAGENT_FOLDERS, "subagent"),
     },
     named_files=named_files,
     skills=Skills(

@@ -7,7 +7,7 @@ from ctxaudit.agents.headers import header_of
 from ctxaudit.agents.loaded import Listed, LoadedFile, Trigger, once_each
 from ctxaudit.agents.loading import Context
 from ctxaudit.agents.opencode.settings import configs, session_rules
-from ctxaudit.agents.opencode.sources import AGENT_FOLDERS, instructions
+from ctxaudit.agents.opencode.sources import SUBAGENT_FOLDERS, instructions
 from ctxaudit.agents.skills import markdown_in
 from ctxaudit.documents import Document
 from ctxaudit.repo.data import strings
@@ -48,7 +48,7 @@ class OpenCode(Context):
         return usual._replace(folders=(*usual.folders, *named))
 
     def _subagents(self) -> Iterator[tuple[str, Document]]:
-        for place in AGENT_FOLDERS:
+        for place in SUBAGENT_FOLDERS:
             for name, parsed in markdown_in(self.repo, self.chain, place):
                 header = header_of(parsed)
                 if header.text("mode") != "primary" and not header.flag("disable"):

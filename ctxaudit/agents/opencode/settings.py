@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ctxaudit.agents.enforcement import Outcome
 from ctxaudit.agents.headers import header_of
 from ctxaudit.agents.json_file import KeyPath, without_comments
-from ctxaudit.agents.opencode.sources import AGENT_FOLDERS, CONFIGS, FILE_REFERENCE
+from ctxaudit.agents.opencode.sources import CONFIGS, FILE_REFERENCE, SUBAGENT_FOLDERS
 from ctxaudit.agents.places import Workspace
 from ctxaudit.agents.settings_file import (
     SettingsFile,
@@ -77,7 +77,7 @@ def agent_files(repo: Repo, folder: str) -> dict[str, SettingsFile]:
     """The front matter of its agents, by their names. It is checked as strictly as the configuration."""
     return {
         name.removesuffix(".md"): read_settings(repo, parsed.path, _as_header, _AGENT)
-        for place in AGENT_FOLDERS
+        for place in SUBAGENT_FOLDERS
         for name, parsed in markdown_in(repo, (folder,), place)
         if parsed.path in repo.files
     }

@@ -11,7 +11,7 @@ from ctxaudit.repo.data import load_json, strings, table
 from ctxaudit.repo.paths import join, lineage, parent
 
 CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
-AGENT_FOLDERS = (".opencode/agents", ".opencode/agent")
+SUBAGENT_FOLDERS = (".opencode/agents", ".opencode/agent")
 PLUGIN_FOLDERS = (".opencode/plugin", ".opencode/plugins")
 FILE_REFERENCE = re.compile(r"\{file:([^}\n]{1,300})\}")
 _PROMPTS: tuple[tuple[str, str, Role], ...] = (

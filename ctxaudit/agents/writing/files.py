@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from ctxaudit.agents.json_file import made_strict
 from ctxaudit.agents.settings_file import SettingsFile
 from ctxaudit.agents.writing import json_edit
 from ctxaudit.base.errors import Unreadable
@@ -57,7 +58,7 @@ def editing_json(repo: Repo, path: str, has_comments: bool = False) -> Iterator[
     saved = saved_text(repo, path)
     text = saved if saved.lstrip("\ufeff").strip() else "{}\n"
     try:
-        strict = json_edit.blanked(text) if has_comments else text
+        strict = made_strict(text) if has_comments else text
         if not isinstance(present := json.loads(strict.lstrip("\ufeff")), dict):
             raise ValueError("it is not an object")
         yield text, present

@@ -8,11 +8,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ctxaudit.agents.json_file import made_strict, without_comments
+
 _GAP = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r"\n([ \t]+)")
-_STRING = r'"(?:[^"\\]|\\.)*+"?'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[]}}])")
 _DECODER = json.JSONDecoder()
 
 
@@ -24,14 +23,9 @@ class _Member(NamedTuple):
     end: int
 
 
-def blanked(text: str) -> str:
-    """Strict JSON of the same length: comments and trailing commas become spaces."""
-    return _without(_TRAILING_COMMA, _without(_COMMENT, text))
-
-
 def appended(text: str, keys: Sequence[str], values: Sequence[Any] | Mapping[str, Any]) -> str:
     """Adds items to a list, or members to an object. What is missing on the way is created."""
-    start, missing = _descend(blanked(text), keys)
+    start, missing = _descend(made_strict(text), keys)
     for key in reversed(missing):
         values = {str(key): values}
     is_object = isinstance(values, Mapping)
@@ -44,24 +38,20 @@ def appended(text: str, keys: Sequence[str], values: Sequence[Any] | Mapping[str
 
 def replaced(text: str, keys: Sequence[str], value: Any) -> str:
     """Sets a value that is there already."""
-    plain = blanked(text)
+    plain = made_strict(text)
     start = _descend(plain, keys)[0]
     return text[:start] + json.dumps(value) + text[_DECODER.raw_decode(plain, start)[1] :]
 
 
 def removed(text: str, keys: Sequence[str | int]) -> str:
     """Takes out an item or a member that is there, with its comma."""
-    plain = blanked(text)
+    plain = made_strict(text)
     start = _descend(plain, keys[:-1])[0]
     members = list(_members(plain, start))
     index = max(at for at, member in enumerate(members) if member.key == keys[-1])
     if index:
         return text[: members[index - 1].end] + text[members[index].end :]
     return text[: members[0].start if members[1:] else start + 1] + text[_skip(plain, members[0].end) :]
-
-
-def _without(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: re.sub(r"\S", " ", found[0]) if found[1] else found[0], text)
 
 
 def _descend(plain: str, keys: Sequence[str | int]) -> tuple[int, Sequence[str | int]]:
@@ -95,7 +85,7 @@ def _skip(plain: str, at: int) -> int:
 
 def _inserted(text: str, start: int, values: Sequence[tuple[str, Any]]) -> str:
     """After the container's last member and its comments, laid out as its members are."""
-    plain = blanked(text)
+    plain = made_strict(text)
     members = list(_members(plain, start))
     last = members[-1].end if members else start + 1
     if members and "\n" not in text[start : members[0].start]:
@@ -109,7 +99,7 @@ def _inserted(text: str, start: int, values: Sequence[tuple[str, Any]]) -> str:
     )
     closing = _skip(plain, last)
     remarks = text[last:closing].rstrip()
-    comma = "," if members and "," not in _without(_COMMENT, remarks) else ""
+    comma = "," if members and "," not in without_comments(remarks) else ""
     ending = text[last + len(remarks) : closing] if members else newline + outer
     return text[:last] + comma + remarks + added + ending + text[closing:]
 

@@ -70,9 +70,7 @@ def _project_context(assignment: Assignment) -> str:
 
 def _result(assignment: Assignment, call: ToolUseBlock, cut_off: bool) -> dict[str, Any]:
     try:
-        content, is_error = (
-            (_CUT_OFF, True) if cut_off else (tools.use(assignment, call.name, call.input), False)
-        )
+        content, is_error = _CUT_OFF if cut_off else tools.use(assignment, call.name, call.input), cut_off
     except tools.ToolError as error:
         content, is_error = str(error).strip(), True
     return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": is_error}

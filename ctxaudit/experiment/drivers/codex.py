@@ -3,7 +3,6 @@
 import tomlkit
 
 from ctxaudit.experiment.drivers.base import PATIENCE_MS, Assignment, Driver, Worked, version_of
-from ctxaudit.experiment.sandbox import Sandbox
 from ctxaudit.repo.data import load_toml, table
 from ctxaudit.repo.worktree import WorkTree
 
@@ -37,7 +36,7 @@ def work(assignment: Assignment) -> Worked:
         **({} if assignment.task.network else {"web_search": "disabled"}),
         **({"model_reasoning_effort": assignment.effort} if assignment.effort else {}),
     }
-    own_sandbox = "workspace-write" if assignment.sandbox.name == Sandbox.name else "danger-full-access"
+    own_sandbox = "danger-full-access" if assignment.sandbox.is_confined else "workspace-write"
     words = ["codex", "exec", "--json", "--ephemeral", "--trust", "--model", assignment.experiment.model]
     words += [
         "--sandbox",

@@ -1,10 +1,11 @@
 """The geometry of the interval plots, in percent of their width."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, log
 
 from ctxaudit.experiment import wording
+from ctxaudit.experiment.comparison import Change
 from ctxaudit.experiment.results import Run
 from ctxaudit.experiment.statistics.estimates import Interval
 
@@ -34,26 +35,18 @@ class Plot:
 
 def interval_plots(run: Run) -> list[Plot]:
     """Cost per pass from zero, then changes: in cost on a log scale, and in pass rate on a linear one."""
-    costs = [
-        (c.arm.name, c.cost, wording.judged(wording.ratio_text, c.cost), c.cost.is_result)
-        for c in run.comparisons
-        if c.cost
-    ]
-    passes = [
-        (c.arm.name, c.pass_rate, wording.judged(wording.points_text, c.pass_rate), c.pass_rate.is_result)
-        for c in run.comparisons
-        if c.pass_rate
-    ]
+    costs = {c.arm.name: c.cost for c in run.comparisons if c.cost}
+    passes = {c.arm.name: c.pass_rate for c in run.comparisons if c.pass_rate}
     plots = (
         _per_pass(run),
-        _changes(
-            "Change in trial cost",
-            costs,
-            lambda ratio: log(min(max(ratio, 1 / _WIDEST_RATIO), _WIDEST_RATIO)),
-        ),
-        _changes("Change in pass rate", passes, float),
+        _changes("Change in trial cost", costs, wording.ratio_text, _log_scale),
+        _changes("Change in pass rate", passes, wording.points_text, float),
     )
     return [plot for plot in plots if plot.bars]
+
+
+def _log_scale(ratio: float) -> float:
+    return log(min(max(ratio, 1 / _WIDEST_RATIO), _WIDEST_RATIO))
 
 
 def _per_pass(run: Run) -> Plot:
@@ -75,13 +68,18 @@ def _per_pass(run: Run) -> Plot:
 
 
 def _changes(
-    title: str, changes: Sequence[tuple[str, Interval, str, bool]], scale: Callable[[float], float]
+    title: str,
+    changes: Mapping[str, Change],
+    text: Callable[[Interval], str],
+    scale: Callable[[float], float],
 ) -> Plot:
-    reach = max((abs(scale(end)) for _, c, _, _ in changes for end in (c.low, c.high)), default=0) or 1
+    reach = max((abs(scale(end)) for c in changes.values() for end in (c.low, c.high)), default=0) or 1
 
     def x(value: float) -> float:
         return round(50 + (50 - _MARGIN) * scale(value) / reach, 2)
 
-    return Plot(
-        title, [Bar(arm, text, x(c.low), x(c.value), x(c.high), stands) for arm, c, text, stands in changes]
-    )
+    bars = [
+        Bar(arm, wording.judged(text, c), x(c.low), x(c.value), x(c.high), c.is_result)
+        for arm, c in changes.items()
+    ]
+    return Plot(title, bars)

@@ -112,6 +112,10 @@ class Sandbox:
         self.setup_secrets = SetupSecrets(self._toolchains.private_addresses, inherited(access.setup_secrets))
         self.readable = {*self._toolchains.places, Path(sys.base_prefix), Path(PYTHON[0]), *access.readable}
 
+    @property
+    def is_confined(self) -> bool:
+        return self.name != Sandbox.name
+
     @cached_property
     def fingerprint(self) -> str:
         """All that a setup's result can depend on, besides the project and the network."""

@@ -39,9 +39,8 @@ def candidates(source: Source, commands_at: Callable[[Repo], Commands]) -> Itera
             continue
         fields = source.task_from_commit(commit)
         commands = commands_at(source.revision(fields["commit"]))
-        if (
-            tests := [path for path in code if is_test(path) and is_test_file(path)]
-        ) or TESTS not in commands.check:
+        tests = [path for path in code if is_test(path) and is_test_file(path)]
+        if tests or TESTS not in commands.check:
             fields |= {"setup": commands.setup, "check": commands.check.replace(TESTS, _arguments(tests))}
             yield Task.checked(fields, commit)
 

@@ -130,10 +130,6 @@ def _passages(lines: Iterable[str]) -> Iterator[tuple[bytes, int]]:
 @fact
 def _names_in(parsed: Document) -> set[str]:
     """A plain word counts only where it is set as code, or is called."""
-    as_code = _NAME.findall("\n".join(_code_in(parsed)))
-    return {*as_code, *_CALLED.findall(parsed.text), *filter(_NO_ENGLISH.search, _NAME.findall(parsed.text))}
-
-
-def _code_in(parsed: Document) -> Iterator[str]:
     # A code block is left out: its comments and drawings are full of ordinary words.
-    return (span.text for block in parsed.blocks for span in block.spans)
+    as_code = _NAME.findall("\n".join(span.text for block in parsed.blocks for span in block.spans))
+    return {*as_code, *_CALLED.findall(parsed.text), *filter(_NO_ENGLISH.search, _NAME.findall(parsed.text))}

@@ -6,7 +6,6 @@ from contextlib import suppress
 from ctxaudit.agents.loading import load
 from ctxaudit.experiment.context import Snapshot
 from ctxaudit.experiment.records import Grading
-from ctxaudit.experiment.sandbox import Sandbox
 from ctxaudit.experiment.schema import Model
 from ctxaudit.experiment.source import ReadyTask
 from ctxaudit.experiment.tasks.grading import complaints, passing_tests
@@ -84,7 +83,7 @@ def _proved(
             complaint="it ran out of time" if before.code is None else before.tail(1),
             grading=_grading(workspace, task, task.solved, passed) if task.solved else task.record.grading,
             caveats=tuple(
-                unrunnable(orders, workspace.run, workshop.sandbox.name != Sandbox.name, task.record.network)
+                unrunnable(orders, workspace.run, workshop.sandbox.is_confined, task.record.network)
             ),
             loaded=tuple(loaded),
         )
