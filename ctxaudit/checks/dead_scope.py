@@ -5,6 +5,7 @@ This usually follows a move or a rename. Point the glob at where the files are n
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from ctxaudit.agents.in_use import agents_in_use
 from ctxaudit.agents.loaded import LoadedFile
@@ -15,8 +16,8 @@ from ctxaudit.claims.provenance import provenance, softened
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo, history, patterns
-from ctxaudit.repo.ignore import is_foreign, is_ignored
-from ctxaudit.repo.paths import basename, is_hidden, is_within, join
+from ctxaudit.repo.paths import basename, join
+from ctxaudit.toolchain.layout.untracked import is_named_like_output, is_untracked_by_design
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -71,11 +72,7 @@ def _may_match(repo: Repo, folder: str, glob: str) -> bool:
     if stem != folder and repo.is_dir(stem) and _places(repo, re.escape(f"{stem}/"), f"**/{basename(glob)}"):
         return True
     example = join(folder, re.sub(r"\{([^,}]*)[^}]*\}", r"\1", glob).replace("*", "x"))
-    return (
-        is_ignored(repo, example)
-        or (is_hidden(example) and is_foreign(example))
-        or any(is_within(stem, module) for module in repo.submodules)
-    )
+    return is_untracked_by_design(repo, example, [""]) or is_named_like_output(repo, example)
 
 
 def _deeper(repo: Repo, folder: str, glob: str) -> str | None:
@@ -86,7 +83,7 @@ def _deeper(repo: Repo, folder: str, glob: str) -> str | None:
 
 def _places(repo: Repo, before: str, glob: str) -> list[str]:
     """What `before` matched in the first few files that it and the glob match together."""
-    within = patterns.glob_regex(glob, in_name="[^/\\n]")
+    within = patterns.glob_regex(normalize("NFC", glob), in_name="[^/\\n]")
     if (expression := patterns.compiled(f"(?m)^({before}){within}(?:/.*)?$", ignore_case=True)) is None:
         return [""]
     found = (match[1] for match in expression.finditer(_listing(repo)))
@@ -95,7 +92,7 @@ def _places(repo: Repo, before: str, glob: str) -> list[str]:
 
 @fact
 def _listing(repo: Repo) -> str:
-    return "\n".join(repo.files).encode("utf-8", "replace").decode()
+    return normalize("NFC", "\n".join(repo.files).encode("utf-8", "replace").decode())
 
 
 def _fixed_part(glob: str) -> str:

@@ -15,6 +15,8 @@ from ctxaudit.findings import Evidence, Finding
 
 def check(facts: Facts) -> Iterator[Finding]:
     for fault in _merged(setting_faults(facts.repo)):
+        if facts.repo.lacks(fault.place.path):
+            continue
         line = fault.place.line or 1
         yield Finding(
             rule="ineffective-setting",

@@ -13,7 +13,7 @@ from ctxaudit.auditor.report import Report
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.base.memo import without_collection
 from ctxaudit.cli import COMMANDS
-from ctxaudit.cli.options import NO_GIT
+from ctxaudit.cli.options import name_what_git_withholds
 from ctxaudit.config import FAIL_LEVELS, Config, load_config
 from ctxaudit.output.terminal import warn
 from ctxaudit.repo.opening import open_together
@@ -47,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with without_collection():
         report = _audit(arguments)
+    name_what_git_withholds(report.facts)
     for notice in report.notices:
         warn(notice)
     if arguments.format == "text":
@@ -60,10 +61,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _audit(arguments: argparse.Namespace) -> Report:
     _refuse_a_misspelt_command(arguments.paths)
-    repo, paths = open_together(arguments.paths or [Path()])
+    repo, paths = open_together(arguments.paths or [Path()], with_ignored=True)
     if arguments.since is None:
-        if repo.git_refusal:
-            warn(f"{NO_GIT} {repo.git_refusal}")
         return audit(repo, _with_flags(load_config(repo), arguments), paths)
     if not repo.is_git:
         raise CtxauditError(f"--since needs git history. {repo.git_refusal or f'{repo.root} has none.'}")

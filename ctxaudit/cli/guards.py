@@ -63,8 +63,8 @@ def run(arguments: argparse.Namespace) -> int:
     only_file = repo.resolve(inside) if repo.is_file(inside) else None
     cwd = start_folder(repo, "" if only_file else inside, arguments.cwd)
     facts = Facts(repo, load_config(repo))
-    name_what_is_unread(facts)
     _name_broken_settings(repo, cwd)
+    name_what_is_unread(facts)
     if kind := next((kind for kind in get_args(ActionKind) if getattr(arguments, kind) is not None), None):
         agent = arguments.agent or USUAL_AGENTS[0]
         decision = decide(repo, agent, cwd, Action(kind, getattr(arguments, kind), arguments.branch))
@@ -86,7 +86,8 @@ def _name_broken_settings(repo: Repo, cwd: str) -> None:
     """They are why a rule that seems to be backed is not."""
     for agent in (agent for agent in AGENTS.values() if agent.settings_in(repo, cwd)):
         for fault in (it for it in agent.faults(Workspace(repo, cwd)) if it.severity == "error"):
-            if fault.place.path in enforcer(repo, agent.name, cwd).settings_files:
+            path = fault.place.path
+            if path in enforcer(repo, agent.name, cwd).settings_files and not repo.lacks(path):
                 warn(f"{place(fault.place)}: {fault.message}.")
 
 

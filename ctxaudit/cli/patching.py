@@ -8,6 +8,7 @@ from typing import Any
 
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.output import json
+from ctxaudit.output.layout import Line, as_comments
 from ctxaudit.output.terminal import visible, visible_patch
 from ctxaudit.repo import Repo, edits
 
@@ -24,6 +25,8 @@ def deliver(
     """Each line of `summary` starts with `#`, so that `git apply` passes over it."""
     patch = edits.patch(repo, changes)
     closing = _how_to_stage(repo, changes)
+    if patch and not arguments.write:
+        summary += _where_to_apply(repo)
     if arguments.write:
         _require_saved(repo, changes)
         edits.write(repo, changes)
@@ -41,15 +44,29 @@ def deliver(
 
 def _require_saved(repo: Repo, changes: edits.Changes) -> None:
     if unsaved := [path for path in changes if repo.exists(path) and not edits.git_can_restore(repo, path)]:
+        advice = "Commit or stage it first, or" if repo.is_git else "This is no checkout, so"
         raise CtxauditError(
             f"git could not restore {', '.join(unsaved)} as it is now, so nothing was written. "
-            "Commit or stage it first, or apply the patch yourself."
+            f"{advice} apply the patch yourself."
         )
+
+
+def _where_to_apply(repo: Repo) -> str:
+    """In a subfolder, git passes over the files outside it without a word, and moved text would be lost."""
+    if not repo.is_git or Path.cwd().resolve() == repo.root:
+        return ""
+    return as_comments(Line("", (text,)) for text in ("", f"Apply this at the root: {_git(repo, 'apply')}"))
+
+
+def _git(repo: Repo, *words: str) -> str:
+    return shlex.join(["git", *([] if Path.cwd().resolve() == repo.root else ["-C", str(repo.root)]), *words])
 
 
 def _how_to_stage(repo: Repo, changes: edits.Changes) -> str:
     """`git commit -a` would leave new files out."""
-    place = [] if Path.cwd().resolve() == repo.root else ["-C", str(repo.root)]
-    command = shlex.join(["git", *place, "add", *(f"./{it}" if it[0] == "-" else it for it in changes)])
+    if not repo.is_git:
+        return "#\n# Written.\n"
+    paths = (f"./{it}" if it[0] == "-" else it for it in changes)
+    command = _git(repo, "add", *["--sparse"] * bool(repo.not_checked_out), *paths)
     advice = "To stage it:" if all(map(repo.exists, changes)) else "Some of the files are new, so add them:"
     return visible(f"#\n# Written. {advice}\n{command}\n")

@@ -31,6 +31,10 @@ def patch(repo: Repo, changes: Changes) -> bytes:
 def write(repo: Repo, changes: Changes) -> None:
     """All or nothing, behind links, and keeping each mode and owner. The view is stale afterwards."""
     places = {destination(repo, path): content for path, content in changes.items()}
+    if absent := sorted(path for path in places if path in repo.not_checked_out):
+        raise CtxauditError(
+            f"{absent[0]} is outside the sparse checkout, so nothing was written. Add its folder to it."
+        )
     as_read = {real: repo.text(path) for path in changes if repo.exists(real := destination(repo, path))}
 
     def require_unchanged() -> None:

@@ -22,8 +22,11 @@ def open_repository(target: Path) -> tuple[Repo, str]:
     return repo, path
 
 
-def open_together(targets: Sequence[Path]) -> tuple[Repo, list[str]]:
-    """The outermost repository that a target belongs to, which must hold them all, and their paths in it."""
+def open_together(targets: Sequence[Path], with_ignored: bool = False) -> tuple[WorkTree, list[str]]:
+    """The outermost repository that a target belongs to, which must hold them all, and their paths in it.
+
+    With `with_ignored`, a target that is a git-ignored file counts as one of the repository's.
+    """
     places = [_absolute(target) for target in targets]
     repo = _repository_of(min(places, key=_outermost_first))
     for target, place in zip(targets, places, strict=True):
@@ -31,7 +34,10 @@ def open_together(targets: Sequence[Path]) -> tuple[Repo, list[str]]:
             raise CtxauditError(
                 f"{target} is not in {repo.root}. `ctxaudit review` takes several repositories."
             )
-    return repo, [_inside(repo, place) for place in places]
+    paths = [_inside(repo, place) for place in places]
+    if with_ignored and any(path not in repo.files and repo.is_file(path) for path in paths):
+        repo = WorkTree(repo.root, paths)
+    return repo, paths
 
 
 def _outermost_first(place: Path) -> tuple[bool, int, Path]:
@@ -47,7 +53,7 @@ def _absolute(target: Path) -> Path:
     return target.resolve() if os.path.isdir(target) else target.parent.resolve() / target.name
 
 
-def _repository_of(place: Path) -> Repo:
+def _repository_of(place: Path) -> WorkTree:
     is_folder = os.path.isdir(place)
     folder, here = place if is_folder else place.parent, Path.cwd()
     if not os.access(folder, os.R_OK | os.X_OK):

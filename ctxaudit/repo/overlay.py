@@ -16,6 +16,7 @@ class Overlay(Repo):
         self._written_entries = entries_by_folder(dict.fromkeys(self._written, "file"))
         self.root, self.is_git, self.submodules = base.root, base.is_git, base.submodules
         self.commit, self.base_commit = base.commit, base.base_commit
+        self.not_checked_out = base.not_checked_out
         if self._deleted or not self._written.keys() <= base.files:
             self.files = {*base.files, *self._written} - self._deleted
         else:

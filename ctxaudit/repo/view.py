@@ -1,11 +1,14 @@
 """What every view of a repository can answer, built on a few primitives."""
 
+import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
+from unicodedata import normalize
 
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.base.memo import fact
@@ -16,6 +19,8 @@ Kind = Literal["file", "dir", "link", "special"]
 MAX_FILE_BYTES = 4 * 1024 * 1024
 """Claude Code skips larger files, and no agent could hold one in its context."""
 _MAX_LINK_HOPS = 40
+# Windows tools save these as UTF-16, and pip, PowerShell and MSBuild read them so. No agent does.
+_MAY_BE_UTF_16 = r"requirements.*\.(?:txt|in)$|\.(?:ps[md]?1|\w+proj|props|targets|sln|xml|cs|sql)$"
 _RESTORE = "Restore the file, or remove what points to it."
 # Thousands of paths are only tried. One that is read gets an error of its own, with its name.
 _MISSING = Unreadable("", "does not exist", _RESTORE)
@@ -35,6 +40,8 @@ class Repo(ABC):
     files: Set[str]
     """Files and links that git tracks, or would."""
     submodules: frozenset[str]
+    not_checked_out: Collection[str] = ()
+    """Those of `files` that a sparse checkout leaves off the disk."""
     commit = "HEAD"
     """Where its history starts."""
     base_commit: str | None = None
@@ -136,8 +143,10 @@ class Repo(ABC):
                     return _leaves_the_root(path)
                 real, kind = parent(real), "dir"
                 continue
-            kind = self._listing(real).get(name) if kind == "dir" else None
-            if kind is None:
+            entries = self._listing(real) if kind == "dir" else {}
+            if name not in entries and not name.isascii():
+                name = next(filter(entries.__contains__, _spellings(name)), name)
+            if (kind := entries.get(name)) is None:
                 return _DANGLING if hops else _MISSING
             entry = f"{real}/{name}" if real else name
             if kind != "link":
@@ -237,12 +246,31 @@ class Repo(ABC):
         except Unreadable:
             return None
 
+    def lacks(self, path: str) -> bool:
+        """Whether a partial clone has not fetched it, which is no fault of the file."""
+        return path in self.not_checked_out and self.text(path) is None
+
     def first_file(self, folder: str, *names: str) -> str | None:
         """The path of the first of these names that is a file in the folder."""
         return next((path for name in names if self.is_file(path := join(folder, name))), None)
 
 
+def _spellings(name: str) -> tuple[str, str]:
+    """With its accents composed, as people type them, and apart, as macOS stores them."""
+    return normalize("NFC", name), normalize("NFD", name)
+
+
+def line_end(content: bytes) -> bytes:
+    """That of the first line, for the lines that are added."""
+    found = re.search(rb"\r\n?|\n", content)
+    return found[0] if found else b"\n"
+
+
 def decoded(path: str, content: bytes) -> str:
+    if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        if not re.search(_MAY_BE_UTF_16, path):
+            raise Unreadable(path, "is not UTF-8 but UTF-16", "Save it as UTF-8.")
+        content = content.decode("utf-16", "replace").encode()
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

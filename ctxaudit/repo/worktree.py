@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from ctxaudit.base.errors import Unreadable
 from ctxaudit.repo.git import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, GitError, checkout_root, decode, git
 from ctxaudit.repo.ignore import is_ignored
+from ctxaudit.repo.objects import Objects
 from ctxaudit.repo.view import Kind, Repo, entries_by_folder
 
 # With no git to ask, these would be walked for nothing.
@@ -18,16 +19,23 @@ _OTHER_RECORD = re.compile(r"\0(?!H 100644)([^\0]+)")
 
 
 class WorkTree(Repo):
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, named: Collection[str] = ()) -> None:
+        """The `named` files count as part of it even where git ignores them."""
         self.root = root.resolve()
         self._modes: dict[str, str] = {}
         """The index's mode for each path that is no ordinary file."""
         self._sparse_blobs: dict[str, str] = {}
         self._sparse_entries: dict[str, dict[str, Kind]] = {}
+        self._objects = Objects(self.root)
+        self.not_checked_out = self._sparse_blobs.keys()
+        self.lacking: set[str] = set()
+        """Files that were asked for, and that a partial clone has not fetched."""
         self.submodules = frozenset()
         self.is_git = checkout_root(self.root) == self.root and self._list_with_git()
         if not self.is_git:
             self.files = frozenset(self._list_by_walking())
+        if ignored := [path for path in named if path not in self.files and self.is_file(path)]:
+            self.files = {*self.files, *ignored}
 
     def _list_with_git(self) -> bool:
         selection = ("--cached", "--others", "--deleted", "--exclude-standard")
@@ -107,11 +115,13 @@ class WorkTree(Repo):
             return os.stat(_on_disk(self.root, real_path)).st_size
 
     def _bytes(self, real_path: str) -> bytes:
-        with _reading(real_path):
-            if blob := self._sparse_blobs.get(real_path):
-                return git(self.root, "cat-file", "blob", blob)
-            with open(_on_disk(self.root, real_path), "rb", buffering=0) as file:
-                return file.read()
+        if blob := self._sparse_blobs.get(real_path):
+            if (content := self._objects.content(blob)) is None:
+                self.lacking.add(real_path)
+                raise Unreadable(real_path, "is outside the sparse checkout", "Add it to the checkout.")
+            return content
+        with _reading(real_path), open(_on_disk(self.root, real_path), "rb", buffering=0) as file:
+            return file.read()
 
     def _executable(self, real_path: str) -> bool:
         # The index decides too, since some file systems have no such bit.
@@ -139,5 +149,3 @@ def _reading(path: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise Unreadable(path, f"cannot be opened ({error.strerror})", "Make it readable.") from error
-    except GitError as error:
-        raise Unreadable(path, "is outside the sparse checkout", "Add it to the checkout.") from error
