@@ -74,3 +74,36 @@ def test_a_file_that_was_set_aside_has_no_new_name(tmp_path):
     report = audit(tmp_path)
     assert "stale-path" in {finding.rule for finding in report.findings}
     assert not repairs(report).changes
+
+
+def renamed(root, text, old, new, content=GUIDE):
+    commit(root, {"CLAUDE.md": text, old: content, "docs/index.md": "# Docs\n"})
+    git(root, "mv", old, new)
+    commit(root)
+    return repairs(audit(root)).changes.get("CLAUDE.md", text.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Shop\r\n\r\nRead `docs/money.md` first.\nKeep cents.\r\n",
+        "Read [money.md](docs/money.md) first.\n",
+        "Read [`docs/money.md`](./docs/money.md#cents) first.\n",
+        "Read [docs/money.md](docs/money.md) first.\n",
+        "# Shop\n\n@docs/money.md\n",
+    ],
+)
+def test_only_the_name_changes_wherever_it_shows(tmp_path, text):
+    assert renamed(tmp_path, text, "docs/money.md", "docs/cents.md") == text.replace("money", "cents")
+
+
+@pytest.mark.parametrize(
+    ("text", "new", "content"),
+    [
+        ("Run `bash docs/check.sh --all` to test.\n", "docs/check $all.sh", "make test\n"),
+        ("Edit `docs/check.sh` for each new tax.\n", "docs/che`ck.sh", "make test\n"),
+        ("Edit `docs/check.sh` for each new tax.\n", "docs/.gitkeep", ""),
+    ],
+)
+def test_a_new_name_that_would_spoil_the_line_is_no_repair(tmp_path, text, new, content):
+    assert renamed(tmp_path, text, "docs/check.sh", new, content) == text

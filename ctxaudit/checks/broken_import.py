@@ -20,7 +20,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
 from ctxaudit.prose.placeholders import has_slot
-from ctxaudit.repo import Repo
+from ctxaudit.repo import Repo, history
 from ctxaudit.repo.ignore import is_ignored, is_template
 from ctxaudit.repo.paths import basename, escapes, is_hidden, is_within, join, parent, route_to
 
@@ -34,6 +34,7 @@ class _Failure(NamedTuple):
     fix: str
     evidence: Evidence
     severity: Severity = "error"
+    replacement: tuple[str, str] | None = None
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -173,6 +174,11 @@ def _missing(repo: Repo, opening: str, found: Import) -> _Failure:
     if repo.is_file(plain := join(folder, _plain(written))):
         problem = f"{opening}: it takes `{written.removeprefix(_plain(written))}` as part of the path"
         return _Failure(problem, "Leave a space after the path.", Evidence(plain, None, "is the file meant"))
+    removal = history.removals(repo, [target]).get(target)
+    if removal and (new := history.renamed_to(repo, removal)) and repo.text(new):
+        proper = "@" + route_to(new, folder).replace(" ", "\\ ")
+        problem, change = f"{opening}: it was renamed {removal.when}", (f"@{written}", proper)
+        return _Failure(problem, f"Write `{proper}`.", removal.evidence(new), replacement=change)
     if meant := _probable_file(repo, written):
         evidence = Evidence(meant, None, "is probably the file meant")
         proper = route_to(meant, folder)
@@ -243,4 +249,5 @@ def _finding(found: Import, failure: _Failure) -> Finding:
         fix=failure.fix,
         evidence=(failure.evidence,),
         identity=found.written,
+        replacement=failure.replacement,
     )

@@ -50,10 +50,18 @@ def _is_repairable(report: Report, finding: Finding) -> bool:
     """An edit to text that a tool writes would not last."""
     if not (finding.replacement or finding.addition_path):
         return False
+    if finding.replacement and _needs_quoting(finding.rule, *finding.replacement):
+        return False
     if finding.rule == "skill-header" and _renames_what_is_in_use(report, finding):
         return False
     files = (file for file in report.facts.files if file.path in (finding.path, finding.addition_path))
     return all(provenance(report.facts.repo, file, finding.line).kind == "ours" for file in files)
+
+
+def _needs_quoting(rule: str, old: str, new: str) -> bool:
+    """A new name must not end its code span, nor be taken apart by the shell."""
+    special = "`" + " \t\n'\"\\$;&|<>()*?" * (rule == "stale-command")
+    return any(new.count(mark) > old.count(mark) for mark in special)
 
 
 def _renames_what_is_in_use(report: Report, finding: Finding) -> bool:

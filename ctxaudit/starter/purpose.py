@@ -16,9 +16,9 @@ _MANIFESTS = (
     (load_json, "package.json", ()),
 )
 _LONGEST = 300
-_NO_NAMES = ("root", "monorepo", "workspace", "app")
-# What `uv init` and `flutter create` leave there.
-_UNFILLED = ("Add your description here", "A new Flutter project")
+_NO_NAMES = ("root", "monorepo", "workspace", "app", "ci", "laravel")
+# What `uv init`, `flutter create` and `laravel new` leave there.
+_UNFILLED = ("Add your description here", "A new Flutter project", "The skeleton application for the Laravel")
 
 
 def name_and_purpose(repo: Repo) -> tuple[str, str]:
