@@ -11,7 +11,7 @@ from ctxaudit.config import Config
 from ctxaudit.documents import Document, document
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
-from ctxaudit.repo.paths import is_within, lineage
+from ctxaudit.repo.paths import lineage
 
 
 class Facts:
@@ -22,10 +22,11 @@ class Facts:
         self.repo = repo
         self.config = config
         self.focus = [repo.resolve(path) or path for path in focus]
+        self._places = frozenset(self.focus)
 
     def concerns(self, path: str) -> bool:
         """Whether it was asked about. A check may skip all work that cannot end in a finding there."""
-        return "" in self.focus or any(is_within(path, place) for place in self.focus)
+        return "" in self._places or not self._places.isdisjoint(lineage(path))
 
     def audits(self, path: str) -> bool:
         """Whether the settings leave this path in."""

@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
         return prune(report, move=arguments.move, target=arguments.target, to_skills=to_skills, held=held)
 
     pruning = _agreed(plan) if arguments.interactive else plan(())
-    patching.deliver(arguments, repo, pruning.changes, summary(pruning), record(pruning))
+    patching.deliver(arguments, repo, pruning.changes, summary(pruning, arguments.write), record(pruning))
     return 0
 
 

@@ -88,12 +88,12 @@ class Wording:
     def when_working_in(self, folder: str) -> str:
         return self._filled("folder", folder=f"`{folder}/`")
 
-    def pointer(self, when: str, link: str, titles: Sequence[str] = ()) -> str:
-        return self.sentence(self._filled("pointer", when=when, link=link), titles)
-
-    def sentence(self, text: str, titles: Sequence[str] = ()) -> str:
+    def pointer(self, when: str, link: str, titles: Sequence[str] = (), are_all: bool = True) -> str:
+        """A bare list of some of the titles would read as all that the document holds."""
+        text = self._filled("pointer", when=when, link=link)
         if titles:
-            text = self._filled("with_titles", pointer=text, titles=self._words["comma"].join(titles))
+            key = "with_titles" if are_all else "with_some_titles"
+            text = self._filled(key, pointer=text, titles=self._words["comma"].join(titles))
         return self._filled("sentence", pointer=text)
 
     def description(self, title: str, when: str) -> str:

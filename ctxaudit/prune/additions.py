@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ctxaudit.claims.provenance import generated_blocks
 from ctxaudit.documents import Document
 from ctxaudit.prose.signposts import Wording, is_list_of_pointers, topic_of
 from ctxaudit.prune.pages import Line, Page
@@ -9,11 +10,16 @@ from ctxaudit.prune.pointers import bullet_of, section_level
 
 
 def add_commands(page: Page, items: Sequence[str]) -> None:
-    """At the end of the section about commands, or in a new one before the pointers."""
+    """At the end of a section about commands that no tool writes, or in a new one before the pointers."""
     now = Document(page.path, page.text)
     bullet = bullet_of(now)
     lines = [Line(f"{bullet} {item.removeprefix('- ')}") for item in items]
-    sections = [section for section in now.sections if section.level > 1 and section.blocks]
+    sections = [
+        it
+        for it in now.sections
+        if it.level > 1 and it.blocks
+        if not any(first <= it.blocks[-1].end_line <= last for first, last in generated_blocks(now))
+    ]
     homes = (it for it in sections if "command" in it.title.lower() or topic_of(now, it.title) == "commands")
     if home := next(homes, None):
         last, end = home.blocks[-1], home.blocks[-1].end_line

@@ -6,6 +6,8 @@ from ctxaudit.agents.definition import SHARED_FILE
 from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.agents.loading import load
 from ctxaudit.agents.registry import AGENT_NAMES
+from ctxaudit.base.lists import grouped
+from ctxaudit.base.memo import fact
 from ctxaudit.documents import Document
 from ctxaudit.moves.choice import Chooser
 from ctxaudit.moves.holds import is_switched_off
@@ -27,11 +29,10 @@ def copied_files(chooser: Chooser) -> tuple[dict[str, bytes | None], list[Cut]]:
     changes: dict[str, bytes | None] = {}
     cuts = []
     at_root = [(file, parsed) for file, parsed in facts.documents(*STANDING_ROLES) if not file.scope]
-    for (file, copy), (_, original) in permutations(at_root, 2):
-        is_alike = 0.8 < len(copy.body) / max(len(original.body), 1) < 1.25 and _substance(
-            copy
-        ) == _substance(original)
-        if not is_alike or not changes.keys().isdisjoint((copy.path, original.path)):
+    alike = grouped(at_root, lambda pair: substance(pair[1])) if len(at_root) > 1 else []
+    for (file, copy), (_, original) in (pair for files in alike for pair in permutations(files, 2)):
+        is_as_long = 0.8 < len(copy.body) / max(len(original.body), 1) < 1.25
+        if not is_as_long or not changes.keys().isdisjoint((copy.path, original.path)):
             continue
         cut = cut_of(copy, range(1, len(copy.lines) + 1), REPEATS, f"The file is a copy of {original.path}")
         if cut.tokens >= _LEAST_TOKENS and _may_be_replaced(chooser, copy, original):
@@ -42,14 +43,15 @@ def copied_files(chooser: Chooser) -> tuple[dict[str, bytes | None], list[Cut]]:
     return changes, cuts
 
 
-def _substance(document: Document) -> list[str]:
+@fact
+def substance(document: Document) -> tuple[str, ...]:
     """Without the title, and the sentence that says whom the file is for."""
-    return [
+    return tuple(
         " ".join(document.source(block.line, block.end_line).split())
         for block in document.blocks
         if not is_opening(document, block.section)
         or not (block.kind == "heading" or (speaks_of_its_file(document, block) and len(block.text) < 160))
-    ]
+    )
 
 
 def _may_be_replaced(chooser: Chooser, copy: Document, original: Document) -> bool:
@@ -59,7 +61,7 @@ def _may_be_replaced(chooser: Chooser, copy: Document, original: Document) -> bo
         and chooser.is_editable(copy.path)
         and not is_switched_off(chooser.facts, REPEATS, copy, 1)
         and not any(hold.path == copy.path for hold in chooser.scales(copy.path).asked)
-        and not any(basename(copy.path) in text for text in _substance(original))
+        and not any(basename(copy.path) in text for text in substance(original))
         and not linked_from_elsewhere(chooser.facts.repo, copy.path)
     )
 

@@ -13,12 +13,15 @@ from ctxaudit.moves.choice import Chooser
 from ctxaudit.moves.essentials import import_lines
 from ctxaudit.moves.holds import is_switched_off
 from ctxaudit.moves.selection import Selection
+from ctxaudit.prune.copies import substance
 from ctxaudit.prune.cuts import REPEATS, Proposal, bare_listings, cuts_in, preambles, proposed_by
 from ctxaudit.prune.model import Addition, Cut
 from ctxaudit.toolchain.tasks.subjects import SUBJECTS
 
 GENERIC, ADDING_RULE = "generic-advice", "missing-command"
 CUTTING_RULES = ("linter-duplicate", REPEATS, GENERIC)
+_TWINS = 0.8
+"""Two files that share more of their blocks than this are kept in step."""
 
 
 class Decisions(NamedTuple):
@@ -108,7 +111,7 @@ def _additions(chooser: Chooser, findings: Sequence[Finding]) -> Iterator[Additi
 
 
 def _with_its_copies(chooser: Chooser, path: str) -> list[str]:
-    """A file that one agent reads in place of this one stays the same as it."""
-    repo = chooser.facts.repo
-    copies = (it for it in chooser.editable_at_start if repo.text(it) == repo.text(path))
-    return list(dict.fromkeys((path, *copies)))
+    """A file that one agent reads in place of this one gets the same lines."""
+    said = {it: set(substance(chooser.scales(it).document)) for it in (path, *chooser.editable_at_start)}
+    own = said.pop(path)
+    return [path, *(it for it, theirs in said.items() if len(own & theirs) > _TWINS * len(own | theirs))]

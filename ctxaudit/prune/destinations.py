@@ -76,12 +76,16 @@ class _Group(NamedTuple):
 def destinations(facts: Facts, selections: Iterable[Selection], to_skills: bool) -> list[Destination]:
     special: dict[str, Destination] = {}
     groups: dict[_Group, list[Part]] = {}
-    for part in (part for selection in selections for part in _parts(facts, selection)):
+    moving = [part for selection in selections for part in _parts(facts, selection)]
+    sizes = Counter[Section]()
+    for part in moving:
+        sizes[main_section(part.document, part.branch.top)] += part.branch.tokens
+    for part in moving:
         found = _folder_file(facts, part, special) or (_skill(facts, part) if to_skills else None)
         if found:
             special.setdefault(found.path, found).parts.append(part)
         else:
-            groups.setdefault(_group(facts, part), []).append(part)
+            groups.setdefault(_group(facts, part, sizes), []).append(part)
     named: dict[str, Destination] = {}
     for group, parts in _merged(groups).items():
         tops = [(part.branch.top, main_section(part.document, part.branch.top)) for part in parts]
@@ -115,7 +119,7 @@ def _parts(facts: Facts, selection: Selection) -> Iterator[Part]:
         yield Part(selection, branch, role, folder.path if folder and is_local else None)
 
 
-def _group(facts: Facts, part: Part) -> _Group:
+def _group(facts: Facts, part: Part, sizes: Counter[Section]) -> _Group:
     """The parts of one main section stay together, unless its heading is as wide as "Common tasks"."""
     file, document = part.selection.file, part.document
     home = join(documents_folder(facts.repo) or "", _slug(file.scope))
@@ -124,7 +128,7 @@ def _group(facts: Facts, part: Part) -> _Group:
     if part.folder and _slug(part.folder):
         return _Group(home, _slug(part.folder), None)
     main = main_section(document, part.branch.top)
-    size = sum(it.tokens for it in part.selection.branches if main_section(document, it.top) is main)
+    size = sizes[main]
     name, topic = _own_name(main.title), _topic(document, main)
     if file.role == "skill":
         folder, name = join(parent(file.path), "references"), _slug(short_title(main.title))
@@ -134,7 +138,7 @@ def _group(facts: Facts, part: Part) -> _Group:
     least = _OWN_DOCUMENT * (3 if is_tour else 1)
     if name and part.role != "diary" and (is_specific or (not topic and size >= least)):
         return _Group(home, name, None)
-    if not topic or (topic in _VAGUE_TOPICS and part.role != "overview"):
+    if not topic or (topic in _VAGUE_TOPICS and (part.role, topic) != ("overview", "architecture")):
         topic = _topic(document, part.branch.top) or topic
     topic = topic or ("architecture" if is_tour else _TOPIC_OF_ROLE.get(part.role, OTHER_TOPIC))
     return _Group(home, topic, topic)

@@ -103,6 +103,8 @@ class Pruning:
     starts: Sequence[Start]
     totals: Sequence[FileTotal]
     """Tokens in each instruction file, import and rule, and in any other context file that changes."""
+    places: Mapping[tuple[str, int], tuple[str, int]]
+    """For a path and line of the changed files, where that text stands afterwards."""
 
     @property
     def tokens_saved(self) -> int:

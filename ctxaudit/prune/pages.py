@@ -12,6 +12,7 @@ from ctxaudit.moves.selection import is_opening
 from ctxaudit.moves.units import lines_of
 from ctxaudit.prose.limits import limits_in
 from ctxaudit.repo import Repo
+from ctxaudit.repo.view import line_end
 
 _DEEPEST = 6
 
@@ -43,7 +44,7 @@ class Page:
         """Each line that was there keeps its own line end, and the file its byte order mark."""
         saved = repo.read_bytes(self.like)
         ends = [line[len(line.rstrip(b"\r\n")) :] for line in saved.splitlines(keepends=True)]
-        usual = b"\r\n" if ends[:1] == [b"\r\n"] else b"\n"
+        usual = line_end(saved)
         written = [BOM_UTF8 * (self.like == self.path and saved.startswith(BOM_UTF8))]
         for place, line in enumerate(self.lines, 1):
             is_own = line.source and line.source.path == self.path and line.number <= len(ends)

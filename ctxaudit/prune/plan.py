@@ -57,6 +57,7 @@ def prune(
         held=_in_effect(held, decide(unhindered, findings)) if held else (),
         starts=list(_starts(saved, chooser, result)),
         totals=list(_totals(report, result, changes)),
+        places=_places(result),
     )
 
 
@@ -87,6 +88,16 @@ def _in_effect(holds: Sequence[Hold], unhindered: Decisions) -> list[Hold]:
         going.update((path, line) for line in selection.removed)
         going.update((found.source, found.line) for found in selection.imports)
     return [it for it in holds if any((it.path, line) in going for line in range(it.line, it.end_line + 1))]
+
+
+def _places(result: Rewriting) -> dict[tuple[str, int], tuple[str, int]]:
+    """Text that both moves and stays counts where it stays."""
+    places = {}
+    for page in result.pages.values():
+        for at, (_, source, number) in enumerate(page.lines, 1):
+            if source and (source.path == page.path or (source.path, number) not in places):
+                places[source.path, number] = page.path, at
+    return places
 
 
 def _starts(saved: Facts, chooser: Chooser, result: Rewriting) -> Iterator[Start]:

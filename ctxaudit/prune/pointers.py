@@ -15,7 +15,7 @@ from ctxaudit.prune.destinations import WIDE_TOPICS, Destination, Part, title_of
 from ctxaudit.prune.pages import Line, Page
 from ctxaudit.repo.paths import basename
 
-_TITLES_SHOWN, _SUBJECT_TOKENS = 3, 300
+_TITLES_SHOWN, _SUBJECT_TOKENS = 4, 300
 _LONG_FILE = 24_000
 """Agents cut a longer file off, so its pointers go near the top."""
 
@@ -30,7 +30,11 @@ def pointer_to(destination: Destination, source: Document) -> str:
     if has_one_subject(parts[0].selection.file):
         if not limits_in(title_of(source)):
             return wording.pointer(wording.when(OTHER_TOPIC), target, titles)
-        return wording.pointer(_when(source, title_of(source), source.path), target, _few(titles))
+        return wording.pointer(
+            _when(source, title_of(source), source.path), target, _few(titles), are_all=False
+        )
+    if not any(section.level for section in source.sections):
+        return wording.pointer(wording.when("conventions"), target)
     are_activities = wording.are_activities(titles)
     if topic is None or (topic in WIDE_TOPICS and len(titles) <= (2 if are_activities else 1)):
         is_a_task = are_activities or (
@@ -38,7 +42,9 @@ def pointer_to(destination: Destination, source: Document) -> str:
         )
         when = wording.when_working_on if is_a_task else wording.when_looking_up
         return wording.pointer(when(titles), target)
-    return wording.pointer(wording.when(topic), target, titles if topic in WIDE_TOPICS else _few(titles))
+    if topic in WIDE_TOPICS:
+        return wording.pointer(wording.when(topic), target, titles)
+    return wording.pointer(wording.when(topic), target, _few(titles), are_all=False)
 
 
 def pointer_to_import(source: Document, imported: Selection, section: Section | None) -> str:
@@ -58,7 +64,7 @@ def _when(source: Document, title: str, path: str) -> str:
 
 
 def _few(titles: list[str]) -> list[str]:
-    return titles if len(titles) <= _TITLES_SHOWN + 1 else [*titles[:_TITLES_SHOWN], "…"]
+    return [title for title in titles if limits_in(title)][:_TITLES_SHOWN]
 
 
 def add_pointers(page: Page, source: Document, pointers: Sequence[str]) -> None:

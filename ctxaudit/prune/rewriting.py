@@ -113,6 +113,8 @@ class Rewriting:
                 section in anchored or self._stays_in_part(selection, section, removed)
             ):
                 _insert_after(page, section, Wording(source).see(link(source.path, home.path)))
+            elif section in empty and (above := _announcing(section, removed)) and above not in homes:
+                _insert_after(page, above, Wording(source).see(link(source.path, home.path)))
         self._carry_over(source, page)
         listed = [pointers.pointer_to(it, source) for it in self._new_to(source, homes)]
         for block, path in imports.items():
@@ -294,6 +296,13 @@ def _skill_header(destination: Destination, source: Document) -> list[Line]:
     description = json.dumps(wording.description(title, when), ensure_ascii=False)
     lines = ("---", f"name: {basename(parent(destination.path))}", f"description: {description}", "---")
     return [Line(text) for text in lines]
+
+
+def _announcing(section: Section, removed: set[int]) -> Section | None:
+    """The section above, if its last words stay, and lead in to this one."""
+    above = section.parent
+    last = above.blocks[-1] if above and above.blocks and above.children[0] is section else None
+    return above if last and last.line not in removed and last.text.endswith(COLONS) else None
 
 
 def _insert_after(page: Page, section: Section, text: str) -> None:

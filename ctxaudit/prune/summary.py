@@ -1,20 +1,23 @@
 """A pruning in words, and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
+from itertools import dropwhile
+from typing import Any, TypeVar
 
 from ctxaudit.base.messages import count, listed
-from ctxaudit.findings import LineRange
+from ctxaudit.findings import Finding, LineRange
 from ctxaudit.output.json import finding_record
 from ctxaudit.output.layout import Line, as_comments
 from ctxaudit.prune.model import Move, Obstacle, Pruning, Start
 
 _OBSTACLES_SHOWN, _LEFT_SHOWN, _RANGES_SHOWN = 8, 20, 4
+_Placed = TypeVar("_Placed", Finding, Obstacle)
 
 
-def summary(pruning: Pruning) -> str:
-    return as_comments(Line("", (text,)) for text in _lines(pruning))
+def summary(pruning: Pruning, is_written: bool = False) -> str:
+    lines = _lines(_as_written(pruning) if is_written else pruning)
+    return as_comments(Line("", (text,)) for text in dropwhile(lambda text: not text, lines))
 
 
 def record(pruning: Pruning) -> dict[str, Any]:
@@ -38,6 +41,21 @@ def described(move: Move) -> str:
     if not move.staying:
         return text
     return f"{text}; {_places(move.staying)} also {'stay' if _is_several(move.staying) else 'stays'}"
+
+
+def _as_written(pruning: Pruning) -> Pruning:
+    """With what is left to do at the places where the user will now find it."""
+
+    def followed(it: _Placed) -> _Placed:
+        place = pruning.places.get((it.path, it.line or 0))
+        return replace(it, path=place[0], line=place[1]) if place else it
+
+    return replace(
+        pruning,
+        left=[followed(it) for it in pruning.left],
+        skipped=[followed(it) for it in pruning.skipped],
+        starts=[replace(it, obstacles=tuple(map(followed, it.obstacles))) for it in pruning.starts],
+    )
 
 
 def _lines(pruning: Pruning) -> Iterator[str]:
