@@ -22,9 +22,9 @@ class Stray(NamedTuple):
 
 
 _A_PLACE_FOR_SKILLS = re.compile(r"(?:^|/)\.|skills|plugin", re.IGNORECASE)
-_OTHER_PURPOSES = words("readme index license changelog contributing template skill skills rule agents") | {
-    basename(name).lower().removesuffix(".md") for it in AGENTS.values() for name in it.instruction_files
-}
+_OTHER_PURPOSES = words(
+    "readme index license changelog contributing template skill skills rule agents doc guide catalog"
+) | {basename(name).lower().removesuffix(".md") for it in AGENTS.values() for name in it.instruction_files}
 """Names that say a file is not one of the rules or skills around it."""
 
 

@@ -8,14 +8,16 @@ from ctxaudit.agents.inventory import STANDING_ROLES, ContextFile
 from ctxaudit.agents.loading import load
 from ctxaudit.base.messages import listed
 from ctxaudit.claims.provenance import provenance, softened
-from ctxaudit.documents import Block
+from ctxaudit.documents import Block, document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
+from ctxaudit.repo import Repo
 from ctxaudit.roles import Roles, roles_in
 from ctxaudit.roles.passages import Passage
 
 _LINES_NAMED = 6
 _WORTH_NAMING_FROM = 0.3
+_SURE = 0.9
 
 
 class Text(NamedTuple):
@@ -26,9 +28,9 @@ class Text(NamedTuple):
 
 def standing_texts(facts: Facts) -> Iterator[Text]:
     """A template for other projects is left out, since no agent here works under it."""
-    for file, document in facts.in_focus(*STANDING_ROLES):
+    for file, parsed in facts.in_focus(*STANDING_ROLES):
         if provenance(facts.repo, file).kind != "template":
-            yield Text(file, roles_in(facts.repo, document, file.scope), "warning")
+            yield Text(file, roles_in(facts.repo, parsed, file.scope), "warning")
 
 
 def start_up_texts(facts: Facts) -> Iterator[Text]:
@@ -39,6 +41,12 @@ def start_up_texts(facts: Facts) -> Iterator[Text]:
         costs = [it.tokens for it in contexts if any(file.path == text.file.path for file in it.loaded)]
         if costs:
             yield text._replace(severity="warning" if max(costs) > budget else "note")
+
+
+def is_in_a_diary(repo: Repo, file: ContextFile, block: Block) -> bool:
+    """A log of past work may name what has gone since."""
+    parsed = document(repo, file.path)
+    return bool(parsed and roles_in(repo, parsed, file.scope).section_chance(block.section, "diary") >= _SURE)
 
 
 def finding_on(

@@ -9,6 +9,7 @@ Correct the command, or remove it. Only what is surely absent is reported.
 from collections.abc import Iterator
 
 from ctxaudit.agents.inventory import ContextFile
+from ctxaudit.checks._roles import is_in_a_diary
 from ctxaudit.claims.commands.stale import Stale, stale_commands
 from ctxaudit.claims.provenance import describes_this_repository, softened
 from ctxaudit.documents import Document
@@ -24,7 +25,8 @@ from ctxaudit.repo.paths import join, parent
 def check(facts: Facts) -> Iterator[Finding]:
     for file, parsed in facts.in_focus():
         for stale in _stale_in(facts.repo, file, parsed):
-            yield softened(facts.repo, file, _finding(facts.repo, parsed, stale))
+            if not is_in_a_diary(facts.repo, file, stale.mention.block):
+                yield softened(facts.repo, file, _finding(facts.repo, parsed, stale))
 
 
 def _stale_in(repo: Repo, file: ContextFile, parsed: Document) -> list[Stale]:

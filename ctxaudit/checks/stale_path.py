@@ -7,6 +7,7 @@ in the sentence.
 
 from collections.abc import Iterator
 
+from ctxaudit.checks._roles import is_in_a_diary
 from ctxaudit.claims.paths import StalePath, stale_paths
 from ctxaudit.claims.paths.rewriting import rewritten
 from ctxaudit.claims.provenance import softened
@@ -21,7 +22,8 @@ from ctxaudit.toolchain.layout.successor import successor
 
 def check(facts: Facts) -> Iterator[Finding]:
     for file, stale in stale_paths(facts.repo, facts.in_focus()):
-        yield softened(facts.repo, file, _finding(facts.repo, file.path, stale))
+        if not is_in_a_diary(facts.repo, file, stale.mention.block):
+            yield softened(facts.repo, file, _finding(facts.repo, file.path, stale))
 
 
 def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ctxaudit.base.messages import listed
+from ctxaudit.checks._roles import is_in_a_diary
 from ctxaudit.claims.provenance import softened
 from ctxaudit.claims.symbols.stale import stale_symbols
 from ctxaudit.facts import Facts
@@ -15,7 +16,12 @@ from ctxaudit.findings import Finding
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    by_line = groupby(stale_symbols(facts), lambda it: (it.absence.file, it.absence.symbol.line))
+    found = (
+        it
+        for it in stale_symbols(facts)
+        if not is_in_a_diary(facts.repo, it.absence.file, it.absence.symbol.block)
+    )
+    by_line = groupby(found, lambda it: (it.absence.file, it.absence.symbol.line))
     for (file, line), group in by_line:
         stale = {it.absence.symbol.name: it for it in group}
         finding = Finding(

@@ -12,6 +12,7 @@ from ctxaudit.prose.tokens import Token
 _LONGEST_FLAT_BAN = 9
 _NO_ACT = frozenset(("it", "them", "not"))
 """These leave open what is done, as the label "Do/Don't" does."""
+_POINTING = frozenset(("this", "these", "those", "following", "here"))
 _WHOLE_ACTS = (["commit"], ["push"], ["rebase"], ["deploy"], ["squash"], ["amend"])
 
 
@@ -56,7 +57,7 @@ def act_of(clause: Clause) -> str:
     """A main clause's verb and what follows it, the same for "Always do x" and "Never do x"."""
     words = [f"`{token.text}`" if token.is_code else token.word for token in _act(clause)]
     is_whole = (words[1:] or words in _WHOLE_ACTS) and _NO_ACT.isdisjoint(words)
-    return " ".join(words) if is_whole else ""
+    return " ".join(words) if is_whole and _POINTING.isdisjoint(clause.words) else ""
 
 
 def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, tuple[str, ...]]]:

@@ -49,10 +49,10 @@ _LOCAL_IMPORT = re.compile(
 _JOINT = re.compile(r"`* ?(?:[,/、，]|,? ?and) ?`*")
 _SETTING = re.compile(r"\s*(?:export )?_=(?!\"?\$\()")
 _TEST = re.compile(r"^(?:[Tt]est|Benchmark)[A-Z_]\w{6}|[a-z]Tests?$")
-# `mapXToY`, `with_x`, `FeatureNameTests`, `test_caseDescription`, `APP_`
+# `mapXToY`, `with_x`, `FeatureNameTests`, `test_caseDescription`, `APP_`, and an include guard
 _PATTERN = re.compile(
     r"(?:^|[a-z])[XY](?:[A-Z][a-z]|$)|_[xy](?:_|$)|(?:Feature|Class|Module|Component|Model)Name|[Ss]pecific|Method\d"
-    r"|^(?!Test)\w*(?:[a-z][A-Z]\w*_|_\w*[a-z][A-Z])|_$"
+    r"|^(?!Test)\w*(?:[a-z][A-Z]\w*_|_\w*[a-z][A-Z])|_(?:H|HPP)?$"
 )
 _IN_A_SLOT = re.compile(r"\w[]>]$")
 # Beside `APP_FLAG_*` or `<Feature>Test`, a name may be only the part that varies.

@@ -34,6 +34,7 @@ CONFLICTS = [
     ("Never amend commits.", "Always amend commits instead of making new ones."),
 ]
 AGREEMENTS = [
+    ("Never commit these files:\n\n- state", "Always commit these files:\n\n- locks"),
     ("Never run `make deploy`.", "Verify `make deploy` is blocked."),
     (
         "If it is short, it is clear. Do not add a heading.",

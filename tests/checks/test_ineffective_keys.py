@@ -235,3 +235,9 @@ def test_subagents_and_late_guards(tmp_path, files, said):
 def test_custom_modes_are_audited(tmp_path, name):
     text = "customModes:\n  - slug: a\n    roleDefinition: You review\u202e code.\n"
     assert [(it.path, it.line) for it in findings_of("hidden-text", tmp_path, {name: text})] == [(name, 3)]
+
+
+def test_beside_a_solution_the_servers_are_visual_studios(tmp_path):
+    files = {"CLAUDE.md": "Be brief.\n", ".mcp.json": '{"servers": {"db": {"command": "db"}}}'}
+    assert findings_of("ineffective-setting", tmp_path, files)
+    assert not findings_of("ineffective-setting", tmp_path, {"Shop.sln": ""})

@@ -313,3 +313,26 @@ def test_a_twin_with_another_extension_outweighs_a_long_history(tmp_path, twin, 
     for _ in range(10):
         commit(tmp_path)
     assert len(findings_of("stale-path", tmp_path, {})) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "gone"),
+    [
+        ("AGENTS.md", "- `feature/`: new work\n- `fix/`: repairs\n- `docs/`: the manual", "docs/a.md"),
+        (
+            "AGENTS.md",
+            "## Recent updates\n\n- 2025-03-14: Added `src/fares.py`.\n- 2025-03-09: Fixed the rounding.",
+            "src/fares.py",
+        ),
+        (
+            ".claude/skills/work/SKILL.md",
+            "---\nname: work\ndescription: Use.\n---\nRead `CONTEXT.md`, then `src/shop/cart.py`.",
+            "tasks/first/CONTEXT.md",
+        ),
+    ],
+)
+def test_a_former_namesake_is_not_what_the_text_means(tmp_path, path, text, gone):
+    commit(tmp_path, {path: f"{text}\n", gone: "a\n", "src/shop/cart.py": ""})
+    git(tmp_path, "rm", gone)
+    commit(tmp_path)
+    assert not audit(tmp_path, Config(select=("stale-path",))).findings

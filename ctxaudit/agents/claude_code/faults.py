@@ -102,7 +102,9 @@ def _server_faults(workspace: Workspace) -> Iterator[Fault]:
         ):
             message = "Claude Code starts none of these servers: they are not under `mcpServers`"
             yield Fault(Evidence(path, 1, "mcpServers"), message, 'Put them inside `"mcpServers": {...}`.')
-        yield from SERVER_KEYS.faults(workspace.repo, path, file.data)
+        # Beside a solution it is Visual Studio's file, which has other keys.
+        if not any(name.endswith((".sln", ".slnx")) for name in workspace.repo.children(workspace.cwd)):
+            yield from SERVER_KEYS.faults(workspace.repo, path, file.data)
 
 
 def _idle_values(repo: Repo, file: SettingsFile) -> Iterator[Fault]:

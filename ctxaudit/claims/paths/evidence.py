@@ -9,8 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ctxaudit.base.linear import AGAINST, FOR, load
-from ctxaudit.base.lists import words
-from ctxaudit.claims.paths.peers import has_a_real_path, is_entry, neighbours_of
+from ctxaudit.claims.paths.peers import BRANCH_PREFIXES, has_a_real_path, is_entry, neighbours_of
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.prose.paths import PathMention, leads_to_another
@@ -27,9 +26,6 @@ UNTIED = f"{AGAINST}nor does a real folder"
 ONCE_HELD = f"{FOR}git once held a path that ends so"
 AMID_STALE = f"{FOR}history shows its section to be stale"
 FROM_HISTORY = (LONG_HISTORY, UNTIED, ONCE_HELD, AMID_STALE)
-_BRANCH_PREFIXES = words(
-    "feat feature fix bugfix hotfix chore refactor release docs test tests ci perf style"
-)
 _SEVERAL_WORDS = re.compile("[a-z][-_A-Z]")
 
 
@@ -70,7 +66,7 @@ def _for(view: Viewpoint, absent: Absent, kind: str) -> dict[str, bool]:
         "starts with a source folder": first in CODE_ROOTS,
         "starts with a usual folder": first in USUAL_FOLDERS and "/" in path,
         "plain name in a source folder": kind == "plain name"
-        and first in CODE_ROOTS - _BRANCH_PREFIXES
+        and first in CODE_ROOTS - BRANCH_PREFIXES
         and (mention.form != "bare" or is_listed),
         "its item is about it": is_listed,
         "real under another ending": mention.is_file and has_a_twin(repo, mention.tail),
@@ -97,7 +93,7 @@ def _against(view: Viewpoint, absent: Absent, kind: str) -> dict[str, bool]:
         and kind != "tool's settings",
         "starts like a repository's name": tie == "none" and not is_lone and "-" in first,
         "starts with /": mention.start == "/",
-        "starts like a branch": first in _BRANCH_PREFIXES
+        "starts like a branch": first in BRANCH_PREFIXES
         and not (mention.is_file or is_a_source_folder or path.count("/") > 1),
         "bare words": mention.form == "bare"
         and not mention.is_file

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from ctxaudit.claims.paths.mentions import place_of, status_of
-from ctxaudit.claims.paths.peers import is_in_a_real_series
+from ctxaudit.claims.paths.peers import is_among_branch_prefixes, is_in_a_real_series
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.claims.proof import Weight, commit_that_wrote, named_before, tells_of_no_absence, written_before
+from ctxaudit.claims.provenance import OWN_ROLES
 from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, leads_to_another, path_mentions
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.prose.status import hints_at_a_removal, is_conditional, is_in_doubt, is_indefinite
@@ -86,13 +87,15 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     status, place = status_of(document, mention), place_of(document, mention)
     if status == "gone" or removal.recurs or history.is_left_out(repo, removal):
         return "harmless"
-    if _may_be_absent(view, mention):
+    if _may_be_absent(view, mention) or is_among_branch_prefixes(document, mention):
         return "harmless"
     is_exact, is_source = _is_as_written(view, absent, removal.path), surely_names_one_file(mention.path)
     is_lone = "/" not in mention.path
     if is_lone and not is_exact and (place[0].force == "ban" or _names_a_kind(view, mention)):
         return "harmless"
-    if is_lone and is_in_every_project(mention.path):
+    # A skill's lone name for a document is mostly that of one which it has the agent write for each task.
+    is_a_working_paper = view.file.role not in OWN_ROLES and not is_exact and mention.path.endswith(".md")
+    if is_lone and (is_a_working_paper or is_in_every_project(mention.path)):
         return "unknown"
     # A lone name may be a convention that outlives the files which bore it.
     is_identified = is_exact or not is_lone or (is_source and _had_one_bearer(view, mention))

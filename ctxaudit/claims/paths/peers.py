@@ -6,14 +6,17 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.paths import PathMention, paths_in
 from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import CODE_ROOTS
 from ctxaudit.repo.paths import join, parent
 from ctxaudit.toolchain.layout import lookup
 
+BRANCH_PREFIXES = words("feat feature fix bugfix hotfix chore refactor release docs test tests ci perf style")
 _SAMPLE = 40
 """Enough of a list to tell what it is about."""
 _LONGEST_JOINT = len(", and ")
@@ -44,6 +47,13 @@ def has_a_real_path(view: Viewpoint, section: Section) -> bool:
     """Among a section's first paths."""
     named = (one for block in section.blocks for one in paths_in(view.document, block) if one.is_closed)
     return any(map(view.finds, islice(named, NEARBY)))
+
+
+def is_among_branch_prefixes(document: Document, mention: PathMention) -> bool:
+    """As `docs/` is beside `feature/` and `fix/`."""
+    blocks = mention.block.section.blocks[:_SAMPLE] if mention.path in BRANCH_PREFIXES else ()
+    named = {it.path for block in blocks for it in paths_in(document, block)}
+    return len(named & BRANCH_PREFIXES - CODE_ROOTS) > 1
 
 
 def is_entry(mention: PathMention) -> bool:

@@ -77,7 +77,8 @@ def _held(
     homes = {name: path for path, content, found in holders for name in defined_in(content, found)}
     for absence in absences:
         name = absence.symbol.name
-        is_a_title = absence.symbol.form == "bare" and "_" not in name and absence.symbol.after[:1] != "("
+        is_unmarked = absence.symbol.form in ("bare", "drawing") and absence.symbol.after[:1] != "("
+        is_a_title = is_unmarked and "_" not in name
         # A product's or a format's name may have stood in a message.
         may_be_a_word = (is_a_title or absence.trace) and name not in homes
         if name in spelt and not seen[folded(name)].is_a_comment and not may_be_a_word:
