@@ -102,6 +102,11 @@ def test_no_format_shows_a_credential_or_an_escape_code(cli, tmp_path, form):
     assert "leaked-secret" in out and "Moss4" not in out and "\x1b" not in out
 
 
+def test_the_summary_of_a_patch_fits_a_terminal():
+    summary = on_a_terminal("prune", SAMPLES / "bloated", COLUMNS="60").partition("diff --git")[0]
+    assert all(line.startswith("#") and len(line) <= 60 for line in summary.strip().splitlines())
+
+
 def test_a_terminal_gets_colour_and_wrapping_unless_told_not_to():
     coloured = on_a_terminal(SAMPLES / "bloated", COLUMNS="70")
     colourless = on_a_terminal(SAMPLES / "bloated", COLUMNS="70", NO_COLOR="1")

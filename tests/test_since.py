@@ -311,3 +311,31 @@ def test_before_the_first_commit_everything_is_new(cli, tmp_path):
     git(write_files(tmp_path, BASE), "init", "-q")
     result = cli(tmp_path, "--since", "HEAD")
     assert result.code in (0, 1) and "npm run gone" in result.out
+
+
+def test_a_stale_name_that_is_now_looked_for_elsewhere_is_not_new(since):
+    tree = "# Shop\n\n```\n{}/\n├── cart.js\n├── till.js\n└── lib/tax.js\n```\n"
+    code = {f"{top}/{name}.js": "" for top in ("src", "web") for name in ("cart", "till", "lib/fee")}
+    new, rest = since({**code, "CLAUDE.md": tree.format("src")}, {"CLAUDE.md": tree.format("web")})
+    assert (new, rest["fixed"], rest["old"]) == ([], [], 1)
+
+
+def test_a_source_file_makes_no_news_of_an_old_rule_and_an_old_setting(since):
+    base = {"AGENTS.md": "- Use single quotes.\n", ".prettierrc": '{"singleQuote": false}', "a.go": ""}
+    new, rest = since(base, {"a.js": "", "b.js": ""})
+    assert (new, rest["old"]) == ([], 1)
+
+
+def test_the_comment_on_a_deleted_file_opens_with_it_and_says_it_once(cli, tmp_path):
+    commit(tmp_path, {**BASE, "src/tax.js": "", "CLAUDE.md": "Rates are in `src/tax.js`.\n"})
+    (tmp_path / "src/tax.js").unlink()
+    commit(tmp_path)
+    comment = cli(tmp_path, "--since", "HEAD~1", "--format", "markdown").out
+    assert comment.startswith("**New or worse: 1 error**") and comment.count("removed in") == 1
+
+
+def test_the_comment_folds_long_settings_away(cli, tmp_path):
+    commit(tmp_path, {"AGENTS.md": "# Shop\n", "CLAUDE.md": "@AGENTS.md\n", ".codex/config.toml": ""})
+    write_files(tmp_path, {"AGENTS.md": "# Shop\n\n- Never commit.\n"})
+    comment = cli(tmp_path, "--since", "HEAD", "--format", "markdown").out
+    assert "git commit *" in comment.partition("Show the lines")[2].partition("</details>")[0]

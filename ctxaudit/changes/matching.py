@@ -14,6 +14,8 @@ from ctxaudit.findings import SEVERITIES, Finding
 _VERDICTS_BY_HARM = ("partial", "unenforced", "contradicted")
 # These judge a stretch of text by its words, so only a change to that text can be blamed or praised.
 ABOUT_A_STRETCH = ("overview-section", "task-specific-section", "diary-section", "generic-advice")
+# These are judged on a sample of the source files, which any new file can shift.
+_ABOUT_A_SETTING = ("linter-conflict", "linter-duplicate")
 _ABOUT_SIZE = ("token-budget", "context-truncated")
 _TOKENS_THAT_COUNT, _EXCESS_THAT_COUNTS, _GROWTH_THAT_ALWAYS_COUNTS = 50, 200, 500
 # Here another name is another fault, however alike the two lines are.
@@ -38,6 +40,8 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
         lambda report, f: (f.rule, f.identity, f.path, tuple(report.lines_of(f)[:1])),
         lambda _, f: (f.rule, f.identity, f.path),
         lambda _, f: (f.rule, f.identity),
+        # A name that stays as it was written may now be looked for elsewhere.
+        lambda report, f: (f.rule, f.path, tuple(report.lines_of(f)), _first_name(f)),
     )
     for key in keys:
         waiting = defaultdict(list)
@@ -55,6 +59,11 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
     if len(old) * len(new) <= _MOST_PAIRS_COMPARED:
         pairs |= _reworded(before, old, after, new)
     return pairs
+
+
+def _first_name(finding: Finding) -> str:
+    """The code that opens its message, as in "`a.py` does not exist". With none, what it is about."""
+    return finding.message.split("`")[1] if finding.message.startswith("`") else finding.identity
 
 
 def is_worse(old: Finding, new: Finding) -> bool:
@@ -76,7 +85,11 @@ def _growth_that_counts(old: Finding, least: int, share: float) -> float:
 
 
 def is_about_old_text(other: Report, own: Report, finding: Finding) -> bool:
-    """Whether it judges a stretch of `own` that `other` has too, word for word or nearly."""
+    """Whether it judges only what `other` has too: a line and its setting, or nearly all of a stretch."""
+    if finding.rule in _ABOUT_A_SETTING:
+        settings = (item.path for item in finding.evidence if item.path != finding.path)
+        is_same = all(other.facts.repo.text(path) == own.facts.repo.text(path) for path in settings)
+        return is_same and _lines_in(other.facts, finding.path) >= set(map(str.strip, own.lines_of(finding)))
     if finding.rule not in ABOUT_A_STRETCH:
         return False
     lines = (own.facts.repo.text(finding.path) or "").split("\n")[finding.line - 1 : finding.end_line]

@@ -1,5 +1,6 @@
 """Styled lines: plain and unwrapped in a pipe, coloured and wrapped under their own start on a terminal."""
 
+import re
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -31,8 +32,20 @@ def plain(lines: Iterable[Line]) -> str:
 
 
 def as_comments(lines: Iterable[Line]) -> str:
-    """For the top of a patch, where `git apply` passes over them."""
-    return "".join(f"# {plain([line])}".rstrip() + "\n" for line in lines)
+    """For the top of a patch, where `git apply` passes over them. On a terminal they are wrapped."""
+    texts = [plain([line]).rstrip() for line in lines]
+    if sys.stdout.isatty():
+        texts = [part for text in texts for part in _hanging(text, max(console().width - 2, 40))]
+    return "".join(f"# {text}".rstrip() + "\n" for text in texts)
+
+
+def _hanging(text: str, width: int) -> list[str]:
+    """Later lines start further in than the first, and clear of any figure that opens it."""
+    from textwrap import wrap
+
+    rest = re.sub(r"^ *(?:[-+][\d,]+  )?", "", text)
+    indent = " " * (len(text) - len(rest) + 2)
+    return wrap(text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False) or [""]
 
 
 def show(lines: Iterable[Line]) -> None:

@@ -1,5 +1,6 @@
 """The report as Markdown, for a pull request's comment or a job's summary."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
@@ -12,7 +13,7 @@ from ctxaudit.output import wording
 from ctxaudit.output.markup import cell, code, fenced, prose
 
 _LONGEST_TEXT = 1000
-_MOST_LISTED = 20
+_MOST_LISTED, _MOST_PASTED = 20, 3
 _ROOM_FOR_THE_CUT_NOTE = 200
 
 
@@ -58,10 +59,12 @@ def _totals(report: Report) -> Iterator[str]:
 
 
 def _changes(report: Report, comparison: Comparison, blob_url: str) -> Iterator[str]:
-    first, *others = wording.token_changes(report) or ["No change in the tokens that load at every start"]
-    yield f"**{first}.**" + ("" if report.findings else " No new findings.")
-    if others:
-        yield f"<details><summary>Other agents</summary>{'<br>'.join(others)}</details>"
+    if costs := wording.token_changes(report):
+        yield f"**{costs[0]}.**" + ("" if report.findings else " No new findings.")
+    elif not report.findings:
+        yield "**No change in the tokens that load at every start.** No new findings."
+    if costs[1:]:
+        yield f"<details><summary>Other agents</summary>{'<br>'.join(costs[1:])}</details>"
     for heading, deleted in wording.deletions(comparison):
         yield f"**{heading}**"
         yield _list([f"{code(shortened(d.path, 200))}: {prose(shortened(d.text, 300))}" for d in deleted])
@@ -94,11 +97,14 @@ def _finding(report: Report, alike: Sequence[Finding], blob_url: str) -> str:
     advice, _, to_paste = finding.fix.partition("\n")
     lines = [f"- {heading}: {prose(shortened(finding.message, _LONGEST_TEXT))}{stake}"]
     for item in _evidence(report, finding):
-        lines.append(f"  - Evidence: {_place(item, blob_url)} {prose(shortened(item.note, _LONGEST_TEXT))}")
+        where = "" if wording.place(item) == wording.place(finding) else f"{_place(item, blob_url)} "
+        lines.append(f"  - Evidence: {where}{prose(shortened(item.note, _LONGEST_TEXT))}")
     label = "Fix" if all(it.fix == finding.fix for it in alike) else "Fix for the first"
     lines.append(f"  - {label}: {prose(shortened(advice, _LONGEST_TEXT))}")
     if to_paste:
-        lines.append(fenced(shortened(to_paste, 4000), indent="    "))
+        block = fenced(shortened(to_paste, 4000), indent="    ")
+        folded = f"    <details><summary>Show the lines</summary>\n\n{block}\n\n    </details>"
+        lines.append(folded if report.comparison and to_paste.count("\n") >= _MOST_PASTED else block)
     return "\n".join(lines)
 
 
@@ -106,7 +112,14 @@ def _evidence(report: Report, finding: Finding) -> Sequence[Evidence]:
     if not report.comparison:
         return finding.evidence[:5]
     # A size's evidence is the heaviest sections, which this change need not have touched.
-    return () if finding.rule == "token-budget" else finding.evidence[:2]
+    if finding.rule == "token-budget":
+        return ()
+    said = _long_words(finding.message)
+    return [item for item in finding.evidence if item.line or not said >= _long_words(item.note)][:2]
+
+
+def _long_words(text: str) -> set[str]:
+    return set(re.findall(r"\w{4,}", text))
 
 
 def _place(item: Finding | Evidence, blob_url: str) -> str:

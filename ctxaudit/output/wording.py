@@ -37,7 +37,7 @@ def token_changes(report: Report) -> list[str]:
     budget = report.facts.config.budgets.always_loaded_tokens
     return [
         f"{'+-'[added < 0]}{count(abs(added), 'token')} on every {listed(names)} start, "
-        f"now {after:,} of {budget:,}"
+        f"now {after:,} (budget {budget:,})"
         for (added, after), names in sorted(titles.items(), key=lambda item: -abs(item[0][0]))
     ]
 
@@ -45,7 +45,7 @@ def token_changes(report: Report) -> list[str]:
 def deletions(comparison: Comparison) -> Iterator[tuple[str, list[Deletion]]]:
     """A heading for each kind that the change deletes."""
     for kind, heading in (
-        ("security rule", "Security rules deleted"),
+        ("security rule", "Security rules deleted or rewritten"),
         ("command", "Needed commands deleted"),
     ):
         if deleted := [deletion for deletion in comparison.deleted if deletion.kind == kind]:

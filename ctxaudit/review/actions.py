@@ -128,6 +128,9 @@ def _steps(pruning: Pruning) -> str:
     kinds = ((pruning.moves, "move"), (pruning.cuts, "cut"))
     steps = " and ".join(count(len(found), noun) for found, noun in kinds if found)
     sentences = [f"{steps} of text that not every session needs."]
+    if tokens_saved(pruning):
+        start = max(pruning.starts, key=lambda start: start.before - start.after)
+        sentences.append(f"{start.title} goes from {start.before:,} to {start.after:,}.")
     if move := max(pruning.moves, key=lambda move: move.tokens, default=None):
         name = f'"{move.title}" in `{move.path}`' if move.title else f"in `{move.path}`"
         sentences.append(f"The largest move is {name}.")

@@ -30,7 +30,7 @@ def test_first_comment_then_update_then_fixed(pr, github):
     (comment,) = github.comments
     assert run.code == 0, run.log
     assert re.match(
-        r"<!--.*-->\n\n\*\*\+\d+ tokens on every Claude Code start, now \d+ of 5,000", comment["body"]
+        r"<!--.*-->\n\n\*\*\+\d+ tokens on every Claude Code start, now \d+ \(budget 5,000", comment["body"]
     )
     assert re.search(r"https://github.example/acme/shop/blob/\w{40}/CLAUDE.md\?plain=1#L5", comment["body"])
     assert "seed" in comment["body"] and "gone" not in comment["body"]

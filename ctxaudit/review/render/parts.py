@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxaudit.base.credentials import mask
-from ctxaudit.base.messages import count, shortened
+from ctxaudit.base.lists import grouped
+from ctxaudit.base.messages import count, listed, shortened
 from ctxaudit.experiment import wording as ab
 from ctxaudit.findings import Evidence
 from ctxaudit.output.layout import Command
@@ -65,7 +66,7 @@ def past_sessions(review: Review) -> Part:
 def startup(review: Review) -> Part:
     if not review.startups:
         return Part("Start-up tokens", "")
-    first, *others = review.startups
+    first = review.startups[0]
     is_pruned = first.before != first.after
     sides = (first.before, first.after) if is_pruned else (first.before,)
     rows = [
@@ -74,9 +75,10 @@ def startup(review: Review) -> Part:
         if any(name in side for side in sides)
     ]
     sentences = [
-        f"{it.agent} starts with {it.tokens_before:,}"
+        f"{listed(each.agent for each in (it, *alike))} start{'s' * (not alike)} with {it.tokens_before:,}"
+        + " tokens" * (it is first)
         + f", or {it.tokens_after:,} once pruned" * (it.tokens_after != it.tokens_before)
-        for it in (first, *others)
+        for it, *alike in grouped(review.startups, lambda it: (it.tokens_before, it.tokens_after))
     ]
     sentences += [] if review.pruning.tokens_saved else ["Pruning would take nothing out"]
     columns = ("Role", "Now", "Pruned")[: 1 + len(sides)]
@@ -132,7 +134,7 @@ def guards(review: Review) -> Part:
     summary = (
         f"{enforced} of {count(len(judged), 'enforceable rule')} enforced."
         if judged
-        else "No enforceable rules."
+        else "None found that a setting could enforce."
     )
     # Monorepos repeat one rule in many folders, and one setting settles them all.
     alike: dict[tuple[str, str], list[GuardVerdict]] = {}
@@ -155,7 +157,10 @@ def retests(review: Review) -> Part:
     followed = count(sum(entry.has_row for entry in review.entries), "piece")
     summary = f"The ledger follows {followed}: {len(rows):,} due, {measured:,} measured."
     if not review.has_ledger:
-        summary = f"No ledger yet: `ctxaudit review --write` starts one, with {followed}."
+        summary = (
+            "No ledger yet. It records why each section, skill or hook is there, and when to test it again. "
+            f"`ctxaudit review --write` starts one, with {followed}."
+        )
     return Part("Re-tests", summary, ("Piece", "Why", "How"), rows)
 
 
@@ -182,7 +187,7 @@ def experiments(review: Review) -> Part:
     summary = (
         "Each arm against the full context, with 95% intervals."
         if rows
-        else "None yet: `ctxaudit ab init` sets one up."
+        else "None yet. `ctxaudit ab init` sets up a test of what the instructions do to cost and pass rate."
     )
     return Part("Experiments", summary, ("Arm", "Cost", "Pass rate", "Decision"), rows)
 
@@ -202,10 +207,10 @@ def layers(review: Review) -> Part:
         for layer in review.layers
     ]
     weakest = review.weakest
-    summary = (
-        f"The weakest is {weakest.name.lower()}. {weakest.lacking[0].fix}"
+    summary = "What the repository gives an agent to work with. " + (
+        f"{weakest.name} is the weakest layer. {weakest.lacking[0].fix}"
         if weakest
-        else "None lacks anything."
+        else "No layer lacks anything."
     )
     return Part("Five layers", summary, ("Layer", "Has", "Lacks"), rows)
 
