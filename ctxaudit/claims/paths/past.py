@@ -94,8 +94,9 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     if is_lone and not is_exact and (place[0].force == "ban" or _names_a_kind(view, mention)):
         return "harmless"
     # A skill's lone name for a document is mostly that of one which it has the agent write for each task.
-    is_a_working_paper = view.file.role not in OWN_ROLES and not is_exact and mention.path.endswith(".md")
-    if is_lone and (is_a_working_paper or is_in_every_project(mention.path)):
+    if is_lone and not is_exact and view.file.role not in OWN_ROLES and mention.path.endswith(".md"):
+        return "harmless"
+    if is_lone and is_in_every_project(mention.path):
         return "unknown"
     # A lone name may be a convention that outlives the files which bore it.
     is_identified = is_exact or not is_lone or (is_source and _had_one_bearer(view, mention))

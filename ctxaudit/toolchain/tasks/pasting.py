@@ -19,6 +19,7 @@ _NOISE_WORDS = words("""
     colors version telemetry cache registry image options timeout pythonunbuffered pythondontwritebytecode
     token upload snapshot snapshots insta percy chromatic argos coveralls buildkite datadog dd sentry sonar
     nightly report reporter reports junit otel log logs debug verbose backtrace shard retries sccache ccache
+    lang lc
 """)
 _SETTING_WORDS = words("database db url uri dsn host settings profile test testing pythonpath")
 _OTHER_JOB_WORDS = words("""
