@@ -37,15 +37,17 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _finding(document: Document, text: str) -> Finding:
-    line = line_of(document, "description")
+    line, has_one = line_of(document, "description"), header_of(document).text("description")
+    fault = "The description names only a topic" if has_one else "There is no description"
+    wanted = "a sentence" if has_one else "a `description` to the front matter, with a sentence"
     return Finding(
         rule="skill-description",
         severity="warning",
         path=document.path,
         line=line,
         end_line=line,
-        message="The description names only a topic, so the model has to guess when to use this skill",
-        fix='Add a sentence that starts "Use when", or set `disable-model-invocation: true`.',
+        message=f"{fault}, so the model has to guess when to use this skill",
+        fix=f'Add {wanted} that starts "Use when", or set `disable-model-invocation: true`.',
         evidence=(Evidence(document.path, line, f"the model chooses by: {text}"),),
         identity="no occasion",
         tokens=estimate(text),

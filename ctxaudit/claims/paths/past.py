@@ -87,14 +87,11 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     status, place = status_of(document, mention), place_of(document, mention)
     if status == "gone" or removal.recurs or history.is_left_out(repo, removal):
         return "harmless"
-    if _may_be_absent(view, mention) or is_among_branch_prefixes(document, mention):
-        return "harmless"
     is_exact, is_source = _is_as_written(view, absent, removal.path), surely_names_one_file(mention.path)
     is_lone = "/" not in mention.path
-    if is_lone and not is_exact and (place[0].force == "ban" or _names_a_kind(view, mention)):
+    if _may_be_absent(view, mention) or is_among_branch_prefixes(document, mention):
         return "harmless"
-    # A skill's lone name for a document is mostly that of one which it has the agent write for each task.
-    if is_lone and not is_exact and view.file.role not in OWN_ROLES and mention.path.endswith(".md"):
+    if is_lone and not is_exact and (place[0].force == "ban" or _names_a_kind(view, mention)):
         return "harmless"
     if is_lone and is_in_every_project(mention.path):
         return "unknown"
@@ -151,8 +148,13 @@ def _had_one_bearer(view: Viewpoint, mention: PathMention) -> bool:
 
 
 def _names_a_kind(view: Viewpoint, mention: PathMention) -> bool:
-    """Whether the text puts the name under a slot (`plugins/<name>/hooks.py`), or says "a `hooks.py`"."""
+    """Whether the text puts the name under a slot (`plugins/<name>/hooks.py`), or says "a `hooks.py`".
+
+    A skill's lone name for a document is mostly that of one which it has the agent write for each task.
+    """
     document = view.document
+    if view.file.role not in OWN_ROLES and mention.path.endswith(".md"):
+        return True
     if any(f"{mark}/{mention.path}" in document.text for mark in ">}]*"):
         return True
     alike = (other for other in path_mentions(document) if other.path == mention.path)
