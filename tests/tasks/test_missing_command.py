@@ -281,6 +281,7 @@ EXTRA = '[project]\nname = "a"\n[project.optional-dependencies]\ntest = ["pytest
             "cmake -B build -DSHOP_TESTS=ON && cmake --build build && ctest --test-dir build",
         ),
         ({"package.json": LIBRARIES} | workflow("npx nx affected -t test"), "npx nx affected -t test"),
+        ({"a.csproj": ""} | workflow('dotnet test --no-build --collect:"XPlat Coverage"'), "dotnet test"),
     ],
 )
 def test_a_suggested_command_runs_outside_ci(tmp_path, files, line):
@@ -437,3 +438,17 @@ def test_rakes_default_task_gives_the_tests(tmp_path, text, is_missing):
 @pytest.mark.parametrize(("name", "is_missing"), [("lint:js", True), ("update-lint-baseline", False)])
 def test_a_task_that_looks_after_a_check_is_none(tmp_path, name, is_missing):
     assert ("lint" in missing(tmp_path, {"package.json": package(**{name: "eslint ."})})) == is_missing
+
+
+@pytest.mark.parametrize(
+    ("files", "line"),
+    [
+        ({"meson.build": ""} | workflow("ninja -C out"), "meson setup out && ninja -C out"),
+        (
+            {"build.sh": "#!/bin/sh\n"} | workflow("./build.sh Info", "./build.sh Compile"),
+            "./build.sh Compile",
+        ),
+    ],
+)
+def test_a_suggested_build_builds(tmp_path, files, line):
+    assert missing(tmp_path, files)["build"].addition == f"- Build: `{line}`"

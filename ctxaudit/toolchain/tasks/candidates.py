@@ -22,7 +22,6 @@ from ctxaudit.toolchain.tasks.runners import node
 from ctxaudit.toolchain.tasks.scripts import script_path
 from ctxaudit.toolchain.tasks.subjects import (
     CHECKS,
-    SUBJECTS,
     Subject,
     installs_the_project,
     is_main_name,
@@ -39,7 +38,7 @@ _SCRIPT_FOLDERS = ("", "scripts", "script", "bin", "hack", "tools")
 _PRODUCT_BUILDS = words("build web app client server frontend backend api ui prod production release")
 _COMBINED_NAMES = words("check checks verify validate ci qa quality precommit pre-commit")
 # A task with one of these in its name looks after a check, and is none itself: `update-test-snapshots`.
-_UPKEEP = words("baseline clean docs generate update watch")
+_UPKEEP = words("baseline clean docs generate gha update watch")
 _TYPES = words("type types test")
 _SIDE_TOOLS = words("playwright cypress shellcheck stylelint bats")
 _SETUP_SCRIPTS = words("setup bootstrap")
@@ -195,7 +194,8 @@ def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
     if not tasks or not script_path(call):
         return _purposes_of_task(repo, tasks[0].name, call) if tasks else []
     # As in `./dev.sh test`.
-    name = call.words[-1] if call.words[-1] in SUBJECTS else tasks[0].name.partition(".")[0]
+    is_a_target = call.words[-1].isalpha() and not call.words[-2:][0].startswith("-")
+    name = call.words[-1].lower() if is_a_target else tasks[0].name.partition(".")[0]
     is_aside = tasks[0].path.startswith(("doc", "example")) or name == "install"
     return [] if is_aside else _purposes_of_task(repo, name, call)
 

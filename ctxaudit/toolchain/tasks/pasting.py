@@ -19,7 +19,7 @@ _NOISE_WORDS = words("""
     colors version telemetry cache registry image options timeout pythonunbuffered pythondontwritebytecode
     token upload snapshot snapshots insta percy chromatic argos coveralls buildkite datadog dd sentry sonar
     nightly report reporter reports junit otel log logs debug verbose backtrace shard retries sccache ccache
-    lang lc
+    lang language lc
 """)
 _SETTING_WORDS = words("database db url uri dsn host settings profile test testing pythonpath")
 _OTHER_JOB_WORDS = words("""
@@ -32,6 +32,7 @@ _CI_OPTION = re.compile(
     r"|(?:-f|--format)[ =]github\S*|-o log_\S+|-coverprofile[ =]\S+|-covermode[ =]\w+|--profile ci"
     r"|--(?:prefer-offline|show-diff-on-failure)|--logger (?:\"[^\"]*\"|\S+)"
     r"|--(?:ci|verbose|no-audit|no-fund|no-progress|no-interaction|no-daemon|no-error-summary|stacktrace)|-vv*"
+    r"|--(?:no-restore|no-build|machine)|--(?:collect|results-directory)[ :](?:\"[^\"]*\"|\S+)"
     r"|\+nightly\S*|-Z ?[\w=-]+)(?!\S)"
 )
 _MAX_LENGTH = 200
@@ -66,7 +67,7 @@ def environment_of(step: Step) -> tuple[tuple[tuple[str, str], ...], tuple[str, 
 
 
 def without_ci_options(text: str) -> str:
-    """The command without the options that only shape CI's reports and logs."""
+    """The command without the options that only shape CI's reports, or skip what its earlier steps did."""
     line = re.sub(r"^timeout \d+[smh]? ", "", " ".join(text.replace("\\\n", " ").split()))
     return _CI_OPTION.sub("", line).removesuffix(" --")
 
@@ -75,6 +76,9 @@ def self_contained(repo: Repo, call: Call, text: str) -> str:
     """The command with what CI did in earlier steps: entering the environment, or configuring the build."""
     if call.program in ("ctest", "cmake") and "--preset" not in text:
         return _with_cmake_steps(repo, call, text)
+    if call.program == "ninja" and (folder := parse(call.words[1:], ("-C",)).value("-C")):
+        is_mesons = repo.is_file(join(call.folder, "meson.build"))
+        return f"{'meson setup' if is_mesons else 'cmake -G Ninja -B'} {shlex.quote(folder)} && {text}"
     if call.program != "uv" and subjects_of_tool(call) not in ([], ["setup"]) and _is_in_uv(repo, call):
         call, text = call._replace(words=("uv", "run", *call.words)), f"uv run {text}"
     extra = extra_needed_by(repo, call)
