@@ -188,3 +188,8 @@ def test_a_full_disk_is_not_our_fault(tmp_path):
         2,
         b"ctxaudit: the output could not be written (No space left on device)\n",
     )
+
+
+def test_a_guessed_command_leads_to_the_real_one(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "`ctxaudit .` audits" in cli("audit", ".").err

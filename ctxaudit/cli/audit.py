@@ -48,6 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
     with without_collection():
         report = _audit(arguments)
     name_what_git_withholds(report.facts)
+    for path in filter(report.facts.config.excludes, filter(None, report.facts.focus)):
+        warn(f"{path} is left out by the `exclude` setting.")
     for notice in report.notices:
         warn(notice)
     if arguments.format == "text":
@@ -79,6 +81,10 @@ def _refuse_a_misspelt_command(paths: list[Path]) -> None:
 
         for name in get_close_matches(str(paths[0]), COMMANDS, n=1):
             raise CtxauditError(f"{paths[0]} does not exist. Did you mean `ctxaudit {name}`?")
+        if str(paths[0]) in ("audit", "check", "lint", "scan", "help"):
+            raise CtxauditError(
+                f"{paths[0]} is no command. `ctxaudit .` audits; `ctxaudit --help` lists the rest."
+            )
 
 
 def _with_flags(config: Config, arguments: argparse.Namespace) -> Config:

@@ -11,6 +11,7 @@ from ctxaudit.output import json
 from ctxaudit.output.layout import Line, as_comments
 from ctxaudit.output.terminal import visible, visible_patch
 from ctxaudit.repo import Repo, edits
+from ctxaudit.repo.ignore import is_ignored
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -64,9 +65,10 @@ def _git(repo: Repo, *words: str) -> str:
 
 def _how_to_stage(repo: Repo, changes: edits.Changes) -> str:
     """`git commit -a` would leave new files out."""
-    if not repo.is_git:
+    shared = [path for path in changes if path in repo.files or not is_ignored(repo, path)]
+    if not repo.is_git or not shared:
         return "#\n# Written.\n"
-    paths = (f"./{it}" if it[0] == "-" else it for it in changes)
+    paths = (f"./{it}" if it[0] == "-" else it for it in shared)
     command = _git(repo, "add", *["--sparse"] * bool(repo.not_checked_out), *paths)
     advice = "To stage it:" if all(map(repo.exists, changes)) else "Some of the files are new, so add them:"
     return visible(f"#\n# Written. {advice}\n{command}\n")

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from ctxaudit.auditor import audit
 from ctxaudit.auditor.report import Report
+from ctxaudit.base.memo import fact
 from ctxaudit.claims.provenance import provenance
+from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
 from ctxaudit.repair.editing import edited
 from ctxaudit.repo.overlay import Overlay
@@ -69,9 +71,14 @@ def _renames_what_is_in_use(report: Report, finding: Finding) -> bool:
     old, new = finding.replacement or ("", "")
     if new != basename(parent(finding.path)) or not re.fullmatch(r"[a-z0-9-]+", old):
         return False
-    called = re.compile(rf"(?<![\w./-])[/$]{old}(?![\w/-])")
     is_installed = basename(parent(parent(finding.path))) in ("skills", "skill")
-    return not is_installed or any(called.search(parsed.text) for _, parsed in report.facts.documents())
+    return not is_installed or old in _called_names(report.facts)
+
+
+@fact
+def _called_names(facts: Facts) -> set[str]:
+    called = re.compile(r"(?<![\w./-])[/$]([a-z0-9-]++)(?![\w/-])")
+    return {name for _, parsed in facts.documents() for name in called.findall(parsed.text)}
 
 
 def _that_work(before: Report, after: Report, tried: list[Finding]) -> list[Finding]:

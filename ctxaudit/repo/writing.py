@@ -54,7 +54,8 @@ def write_output(place: Path, content: bytes) -> None:
 def _require_replaceable(place: Path) -> None:
     if place.exists() and not place.is_file():
         raise CtxauditError(f"{place} is not a regular file, so nothing was written")
-    if place.exists() and not os.access(place, os.W_OK):
+    # Root may write anything, so the mode is asked too.
+    if place.exists() and not (os.access(place, os.W_OK) and place.stat().st_mode & 0o222):
         raise CtxauditError(f"{place} is read-only, so nothing was written")
 
 

@@ -75,3 +75,20 @@ def test_requirements_that_powershell_saved_are_read(tmp_path):
     }
     (finding,) = audit(write_files(tmp_path, files), Config(select=("stale-version",))).findings
     assert "0.115.0" in finding.message
+
+
+def test_a_named_file_that_the_settings_exclude_is_pointed_out(cli, tmp_path):
+    commit(tmp_path, {".ctxaudit.toml": 'exclude = ["CLAUDE.md"]\n', "CLAUDE.md": STALE})
+    assert "`exclude` setting" in cli(tmp_path / "CLAUDE.md").err
+    assert cli(tmp_path).err == ""
+
+
+def test_a_read_only_file_is_refused_whoever_asks(cli, tmp_path):
+    commit(tmp_path, SETTINGS)
+    (tmp_path / ".claude/settings.json").chmod(0o444)
+    assert "is read-only" in cli("fix", tmp_path, "--write").err
+
+
+def test_git_is_not_asked_to_add_what_it_ignores(cli, tmp_path):
+    commit(tmp_path, {".gitignore": ".claude/\n", "CLAUDE.md": "# Shop\n"})
+    assert cli("skill", tmp_path, "--write").out.endswith("# Written.\n")
