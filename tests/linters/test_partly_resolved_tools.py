@@ -52,6 +52,7 @@ CheckOptions:
   - {key: readability-identifier-naming.ConstantPrefix, value: k}
 """
 CREDO = {"mix.exs": '[{:credo, "~> 1.7"}]'}
+WIDTH = "Credo.Check.Readability.MaxLineLength"
 PREDICATES, CHECK = "Predicate functions end with `?`", "Credo.Check.Readability.PredicateFunctionNames"
 DETEKT = {"build.gradle.kts": 'plugins { id("io.gitlab.arturbosch.detekt") }'}
 PSR = '<ruleset><rule ref="PSR12">%s</rule></ruleset>'
@@ -127,6 +128,22 @@ CASES = [
     ("elixir", PREDICATES, {".credo.exs": f"checks: [{{{CHECK}, false}}]"}, False),
     ("elixir", PREDICATES, {".credo.exs": f"enabled: [], disabled: [{{{CHECK}, []}}]"}, False),
     ("elixir", PREDICATES, {"config/.credo.exs": f"enabled: [{{{CHECK}, []}}]"}, True),
+    ("elixir", PREDICATES, {".credo.exs": f"extra: [{{{CHECK}, [priority: :low]}}]"}, False),
+    ("elixir", "Max line length: 120", {".credo.exs": "strict: true"}, True),
+    ("elixir", "Max line length: 120", CREDO, False),
+    (
+        "elixir",
+        "Max line length: 90",
+        {".credo.exs": f"[{{{WIDTH}, priority: :high, max_length: 90}}]"},
+        True,
+    ),
+    (
+        "elixir",
+        "Max line length: 120",
+        {".credo.exs": f"strict: true [{{{WIDTH}, max_length: most}}]"},
+        False,
+    ),
+    ("elixir", "Max nesting depth 2", CREDO, True),
     ("elixir", "No trailing whitespace", CREDO, False),
     ("elixir", "No trailing whitespace", {".credo.exs": "strict: true"}, True),
     ("elixir", "No trailing whitespace", CREDO | {"Makefile": "lint:\n\tmix credo --strict\n"}, True),
@@ -219,6 +236,20 @@ CASES = [
     ("java", "Remove unused imports", {"build.gradle": "spotless {\n// removeUnusedImports()\n}"}, False),
     ("java", "Utility classes are final (enforced by Checkstyle)", {"pom.xml": "checkstyle-plugin"}, True),
     ("java", "Utility classes are final (enforced by Checkstyle)", {"pom.xml": ""}, False),
+    ("java", "Add the license header", {"pom.xml": "apache-rat-plugin", "src/pom.xml": ""}, True),
+    ("go", "Return the error last", go("{enable: [revive]}"), True),
+    ("go", "Error variables: ErrXxx", go("{enable: [revive]}"), True),
+    ("python", "No f-strings without placeholders", {"ruff.toml": ""}, True),
+    ("javascript", "No unused parameters", {".eslintrc.yml": "rules: {no-unused-vars: 2}"}, True),
+    (
+        "javascript",
+        "No unused parameters",
+        {".eslintrc.yml": "rules: {no-unused-vars: [2, args: none]}"},
+        False,
+    ),
+    ("go", "Replace `interface{}` with `any`", go("{enable: [modernize]}"), True),
+    ("ruby", "Never list test gems in the gemspec (RuboCop rule)", {".rubocop.yml": ""}, True),
+    ("ruby", "Never list test gems in the gemspec (RuboCop rule)", {}, False),
     ("scala", "Line length: 100", {".scalafmt.conf": "maxColumn = 100"}, True),
     ("scala", "Line length: 100", {".scalafmt.conf": "version = 3"}, False),
     ("elixir", "Line length: 120", {".formatter.exs": "[line_length: 120]"}, True),

@@ -283,3 +283,24 @@ def test_detail(tmp_path, language, rule, files, expected):
 def test_a_strict_base_may_allow_implicit_any(tmp_path, base, expected):
     files = {"tsconfig.json": f'{{"extends": "{base}"}}', "src/code.ts": ""}
     assert outcome(tmp_path, "Use TypeScript strict mode", files) == expected
+
+
+STARS = "<module name='AvoidStarImport'/>"
+
+
+@pytest.mark.parametrize(
+    ("rule", "files", "expected"),
+    [
+        ("No star imports", module("AvoidStarImport", allowStaticMemberImports="true"), "part"),
+        ("No star imports", module("AvoidStarImport", allowStaticMemberImports="false"), "cut"),
+        ("No star imports", module("AvoidStarImport", excludes="java.util"), "part"),
+        ("Always use braces", module("NeedBraces", allowSingleLineStatement="true"), "part"),
+        ("Always use braces", module("NeedBraces", tokens="LITERAL_IF"), "part"),
+        ("Keep methods under 50 lines", module("MethodLength", max="50", countEmpty="false"), "part"),
+        ("No star imports", checkstyle(f"{STARS}<module name='SuppressionFilter'/>"), "part"),
+        ("No star imports", checkstyle(STARS) | {"pom.xml": "checkstyle", "src/test/T.java": ""}, "part"),
+        ("No star imports", checkstyle(STARS) | {"build.gradle": "checkstyle", "src/test/T.java": ""}, "cut"),
+    ],
+)
+def test_what_checkstyle_exempts_is_not_pruned(tmp_path, rule, files, expected):
+    assert outcome(tmp_path, rule, files | {"src/main/A.java": ""}) == expected

@@ -11,7 +11,7 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import possible_rules
 from ctxaudit.toolchain.linters.topics import CITATIONS, Topic
 
-_NO_DEMANDS = ("waived", "tolerated", "turned round")
+_NO_DEMANDS = ("waived", "tolerated")
 _LONGEST = 200
 _MOST_WITH_BOTH_SIGNS, _MOST_WITH_ONE_SIGN = 5, 2
 """Words that the cue leaves unexplained. The signs of a rule are an order, and a heading on style."""
@@ -27,17 +27,17 @@ def possible_cues(document: Document, block: Block) -> set[Topic]:
 
 def cues_in(around: Surroundings, accepted: Sequence[Phrase]) -> Iterator[Phrase]:
     """Those that state a rule, and share neither a topic nor a word with an accepted phrase."""
-    if around.is_under_other_text:
+    cues = [cue for passage in around.passages for cue in matched(passage, "style-cues", Cue)]
+    if not cues or around.is_under_other_text:
         return
     stated = {_subject(phrase) for phrase in accepted}
     unread = Remainder([phrase for phrase in accepted if phrase.topic not in CITATIONS])
-    for passage in around.passages:
-        for cue in matched(passage, "style-cues", Cue):
-            own = list(cue.own_places())
-            is_new = _subject(cue) not in stated and len(unread.tokens(passage, own)) == len(own)
-            if is_new and cue.value is not None and _is_a_rule(around, cue):
-                stated.add(_subject(cue))
-                yield cue
+    for cue in cues:
+        own = list(cue.own_places())
+        is_new = len(unread.tokens(cue.passage, own)) == len(own) and _is_a_rule(around, cue)
+        if is_new and cue.value is not None and _subject(cue) not in stated:
+            stated.add(_subject(cue))
+            yield cue
 
 
 def _subject(phrase: Phrase) -> object:

@@ -72,9 +72,6 @@ def rules_in(
         return ()
     around = Surroundings(document, block, may_cite)
     may_paraphrase = may_cite and lists_style_rules(document, block)
-    may_be_a_rule = around.phrases or may_paraphrase or may_cue or label
-    if not may_be_a_rule or any(says(each, "no rules label") for each in around.labels):
-        return ()
     accepted = [phrase for phrase in around.phrases if is_a_rule(around, phrase)]
     demands = _settled(
         _demand(around, phrase, topic, accepted) for phrase in accepted for topic in phrase.topics
@@ -94,7 +91,9 @@ def rules_in(
         and _explains_a_rule(around)
     ):
         demands.append(Demand(Topic.NAMED_RULE, label, f"`{label}`", block.line, (), (), is_a_label=True))
-    if demands and (is_bare or (block.kind != "paragraph" and demands[0].line == block.line)):
+    if not demands or any(says(each, "no rules label") for each in around.labels):
+        return ()
+    if is_bare or (block.kind != "paragraph" and demands[0].line == block.line):
         return [StyleRule(block.line, block.end_line, demands, is_bare)]
     by_line = groupby(sorted(demands, key=lambda demand: demand.line), lambda demand: demand.line)
     return [StyleRule(line, line, list(group), False) for line, group in by_line]

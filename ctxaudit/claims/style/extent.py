@@ -1,12 +1,13 @@
 """How far a style rule goes: whether it can be contradicted, and whether its line says anything else."""
 
 from collections.abc import Sequence
+from itertools import dropwhile, takewhile
 
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.style.passages import is_read_whole
 from ctxaudit.claims.style.phrases import Phrase
 from ctxaudit.claims.style.surroundings import Remainder, Surroundings, heads_other_text, is_general
-from ctxaudit.claims.style.vocabulary import languages_in, says, vocabulary
+from ctxaudit.claims.style.vocabulary import languages_in, other_words, says, vocabulary
 from ctxaudit.documents import Block, Document
 from ctxaudit.toolchain.linters.topics import Topic
 
@@ -14,12 +15,16 @@ from ctxaudit.toolchain.linters.topics import Topic
 def says_no_more(around: Surroundings, accepted: Sequence[Phrase]) -> bool:
     """Whether nothing is left of a block once these phrases are taken out, and nothing hangs from it."""
     document, block = around.document, around.block
-    if block.links or block.text.endswith((":", "：")) or block in _parents(document):
+    if not accepted or block.links or block.text.endswith((":", "：")) or block in _parents(document):
         return False
-    if not accepted or around.command_starts or not is_read_whole(document, block):
+    if around.command_starts or not is_read_whole(document, block):
         return False
     rest = Remainder([*accepted, *(each for each in around.phrases if each.topic is Topic.CREDITED_TOOL)])
+    if any(_is_joined_to_more(rest, phrase) for phrase in accepted):
+        return False
     for passage in around.passages:
+        if says(passage.tokens, "wider"):
+            return False
         taken = {at for phrase in accepted if phrase.passage is passage for at in phrase.item}
         for item in passage.items:
             clause = passage.clauses[item.start]
@@ -32,6 +37,14 @@ def says_no_more(around: Surroundings, accepted: Sequence[Phrase]) -> bool:
             if says_more:
                 return False
     return True
+
+
+def _is_joined_to_more(rest: Remainder, phrase: Phrase) -> bool:
+    """In "no unused imports or functions", even an idle word is one more thing that the rule is for."""
+    passage, following = phrase.passage, range(phrase.places.stop, phrase.item.stop)
+    places = takewhile(lambda at: passage.tokens[at].word not in vocabulary("preposition"), following)
+    joined = list(dropwhile(lambda at: passage.tokens[at].word not in vocabulary("joining"), places))
+    return bool(other_words(rest.tokens(passage, joined), "grammar"))
 
 
 @fact

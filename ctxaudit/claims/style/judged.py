@@ -17,7 +17,7 @@ from ctxaudit.documents import Block, Document
 from ctxaudit.documents.structure import COLONS
 from ctxaudit.facts import Facts
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import blocks_above, blocks_with
+from ctxaudit.prose.reading import blocks_above, possible_rules
 from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters.sources import Reach
@@ -60,29 +60,34 @@ def _rules_in(repo: Repo, reach: Reach, document: Document, is_a_workflow: bool)
 
     Under a heading on style or beside a folder's name any topic will do: that folder may have other tools.
     """
-    worded, (topics, names) = blocks_with(document, rules("style")), known_to_tools(repo, reach)
+    topics, names = known_to_tools(repo, reach)
     has_tools = topics != {Topic.CREDITED_TOOL}
     lead_ins: dict[Block, Sequence[Demand]] = {}
     for block in document.blocks:
+        if block.kind in ("code", "html"):
+            continue
         is_on_style = lists_style_rules(document, block)
+        # In a skill, "remove the unused imports" is a step of its task, and no rule of style.
+        is_a_step = is_a_workflow and not is_on_style and (block.ordered or block.kind == "paragraph")
+        sought = topics & CITATIONS if is_a_step else topics
         may_cite = bool(names) and (
             any(name_in(span.text) in names for span in block.spans)
             or (is_on_style and may_spell_out(block.text, names))
         )
         label = label_of(block.text) if names and block.kind in ("item", "row") else None
         label = label if label in names else bare_name_in(block.text, names) if is_on_style else None
-        is_worded = block in worded and (
+        worded = possible_rules(document, block, rules("style")) if block.kind != "heading" else ()
+        is_worded = worded and (
             is_on_style
-            or any(not topics.isdisjoint(topics_named(name)) for name in worded[block])
+            or any(not sought.isdisjoint(topics_named(name)) for name in worded)
             or any(span.text.endswith("/") for span in block.spans)
         )
-        cued = possible_cues(document, block) & topics if has_tools else set()
+        cued = possible_cues(document, block) & sought if has_tools else set()
         may_cue = bool(cued if may_cite else cued - {Topic.ADVISED_NAME})
         found: Sequence[StyleRule] = ()
         if (may_cite or may_cue or label or is_worded) and not is_list_of_pointers(block.section.title):
             found = rules_in(document, block, may_cite=may_cite, may_cue=may_cue, label=label)
-        if is_a_workflow and not is_on_style and (block.ordered or block.kind == "paragraph"):
-            # In a skill, "remove the unused imports" is a step of its task, and no rule of style.
+        if is_a_step:
             found = [rule for rule in found if any(demand.topic in CITATIONS for demand in rule.demands)]
         if Topic.CREDITED_TOOL in cued and (credits := complaints_under(document, block)):
             lead_ins[block] = credits

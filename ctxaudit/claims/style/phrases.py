@@ -6,29 +6,29 @@ from functools import cache, lru_cache
 from itertools import islice
 
 from ctxaudit.base.memo import lazy
-from ctxaudit.claims.style.passages import Passage, Tokens
+from ctxaudit.claims.style.passages import Passage
+from ctxaudit.claims.style.stance import Mention
+from ctxaudit.claims.style.vocabulary import says, vocabulary
 from ctxaudit.prose.lexicons import data_file, entries
 from ctxaudit.prose.match import Match, PatternRule, rules
 from ctxaudit.prose.reading import Clause
-from ctxaudit.prose.tokens import CODE, Token
-from ctxaudit.toolchain.linters.topics import ANY_LINTER, CITATIONS, NAMES, Topic, Value
+from ctxaudit.toolchain.linters.topics import ANY_LINTER, CEILINGS, CITATIONS, NAMES, Topic, Value
 
 MOST_PHRASES = 24
 """In one block. Each is weighed against the others."""
 _NUMBER = re.compile(r"(?<![\d.])\d{1,4}(?![\d.])")
 _NAME = re.compile(r"[\w@][\w@/.-]*(?::{1,2}[\w.-]+)*")
-_ASSIGNED = re.compile("[:=].*")
-_PLACEHOLDER_TAGS = frozenset(("`it…`",))
+_LIMITS = CEILINGS | {Topic.LINE_LENGTH}
 _CAPITALISED = (Topic.CLASS_NAMES, Topic.TYPE_NAMES, Topic.FUNCTION_NAMES)
 _ANY_NUMBER = (1, 9999)
 _SHORTEST_WITH_A_GAP = 4
 
 
-class Phrase:
+class Phrase(Mention):
     def __init__(self, passage: Passage, match: Match, clause: Clause) -> None:
-        self.passage, self.clause, self._match, self._row = passage, clause, match, match.rule.data
-        self.places = range(match.start, match.end)
-        self.item = passage.item_around(self.places)
+        self._match, self._row = match, match.rule.data
+        places = range(match.start, match.end)
+        super().__init__(passage, places, clause, is_never_wanted="wanted" not in self._row)
         self.topics = topics_named(match.name)
         self.topic = self.topics[0]
         self.clarity: str = self._row.get("clarity", "clear")
@@ -36,43 +36,6 @@ class Phrase:
         """Words that only spell its rule out."""
         self.is_a_limit: bool = self._row.get("wanted") == self._row.get("banned")
         """Whether it means the same under a ban: "at most 100" and "never over 100"."""
-
-    def is_said_to_be(self, name: str) -> bool:
-        """Whether the words around it match this rule of style-context.toml."""
-        return rules("style-context").says(self._frame, name)
-
-    @lazy
-    def _frame(self) -> Tokens:
-        """The passage with `it` for the phrase, or `it: false` for `semi: false`."""
-        tokens = self.passage.tokens
-        assigned = _ASSIGNED.search(tokens[self.places[-1]].text)
-        placeholder = Token(CODE, f"it{assigned[0] if assigned else ''}", _PLACEHOLDER_TAGS, 0)
-        return [*tokens[: self.places.start], placeholder, *tokens[self.places.stop :]]
-
-    @lazy
-    def is_rejected(self) -> bool:
-        """Removing a thing rejects it, and so does a ban. A ban on removing it asks for it."""
-        is_never_wanted = "wanted" not in self._row
-        is_banned, is_removed = (
-            self.is_said_to_be(name) or (is_never_wanted and self.is_said_to_be(f"{name} in a list"))
-            for name in ("rejected", "removed")
-        )
-        return (is_banned or self._is_under_a_ban(is_never_wanted)) != is_removed
-
-    def _is_under_a_ban(self, reaches_far: bool) -> bool:
-        """The ban in "no semicolons, single quotes" is of one thing, and in "no a, b or c" of three."""
-        clause = self.clause
-        if clause.link == "subordinate" and clause.host:
-            return clause.host.force == "ban"
-        if clause.governor.block is clause.block and clause.governor.start > self.passage.ends[-1]:
-            return False  # The "no" in "quotes: single; semicolons: no" answers another label.
-        if clause.force != "ban" or clause.governor is not clause or not clause.cue_match:
-            return clause.force == "ban"
-        cue_end = clause.ends[clause.cue_match.start]
-        if reaches_far:
-            # The negation in "imports that you do not use" belongs to the phrase.
-            return all(self.passage.ends[at] != cue_end for at in self.places[1:])
-        return "or" in clause.tags or any(self.passage.ends[at] == cue_end for at in self.item)
 
     @property
     def is_ordered(self) -> bool:
@@ -83,6 +46,8 @@ class Phrase:
     def value(self) -> Value | None:
         """None when its row gives this stance no meaning, or the text's own value will not do."""
         meant, given = self._meant(), self._match["value"]
+        if self.topic in _LIMITS and not self._sets_a_ceiling():
+            return None
         if meant is None or not given:
             return meant
         written = " ".join(token.text if token.is_code else token.word for token in given)
@@ -105,7 +70,17 @@ class Phrase:
 
     def _meant(self) -> Value | None:
         meant: Value | None = self._row.get("banned" if self.is_rejected else "wanted")
-        return meant
+        return None if "banned" not in self._row and self._passes_over_a_ban() else meant
+
+    def _passes_over_a_ban(self) -> bool:
+        """As "hooks … at the top level" does in "call hooks in a loop, not at the top level"."""
+        gaps = set(self.places).difference(self.own_places())
+        return any(self.passage.tokens[at].word in vocabulary("negation") for at in gaps)
+
+    def _sets_a_ceiling(self) -> bool:
+        """ "Never go over 100" does. "Never wrap at 100" and "at least 100" do not."""
+        tokens = self.passage.tokens
+        return not says(tokens, "floor") and (not self.is_rejected or says(tokens, "excess"))
 
     def own_places(self) -> Iterator[int]:
         """Those whose tokens its patterns name, as opposed to those that a gap passed over."""
@@ -114,11 +89,19 @@ class Phrase:
 
 
 class Cue(Phrase):
-    """Words that show a topic in any order. Its pattern holds its stance, so a ban changes nothing."""
+    """Words that show a topic in any order. Each has its own stance, as around "instead of"."""
 
     def _meant(self) -> Value | None:
         meant: Value = self._row.get("wanted", True)
-        return meant
+        if self.topic in _LIMITS or self.topic is Topic.CREDITED_TOOL:
+            return meant
+        marked = [(at, name == "bad") for name, at in self._match.named.items() if name in ("good", "bad")]
+        sides = marked or [(range(at, at + 1), False) for at in self.own_places()]
+        return meant if all(self._rejects(places, is_bad) == is_bad for places, is_bad in sides) else None
+
+    def _rejects(self, places: range, is_bad: bool) -> bool:
+        clause = self.passage.clauses[places.start] or self.clause
+        return Mention(self.passage, places, clause, is_never_wanted=is_bad).is_rejected
 
 
 @cache

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
+from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters import jvm_builds
 from ctxaudit.toolchain.linters.files import nearest
-from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, enforced
+from ctxaudit.toolchain.linters.model import Meaning, Options, Origin, Setting, Strength, enforced
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _FOLDERS = (
@@ -47,7 +48,13 @@ _GOOGLE_MODULES = (
     *("AvoidStarImport", "CustomImportOrder", "EmptyCatchBlock", "FileTabCharacter", "LocalVariableName"),
     *("MemberName", "MethodName", "NeedBraces", "TypeName"),
 )
-_EXEMPTIONS = ("applyTo", "exceptionVariableName")
+# Nearly every other property exempts some code.
+_EXEMPTING_NOTHING = words("""
+    severity id fileExtensions tabWidth max eachLine ignorePattern header headerFile charset lineSeparator
+    processJavadoc basicOffset braceAdjustment caseIndent throwsIndent arrayInitIndent lineWrappingIndentation
+    forceStrictCondition groups staticGroups option separated customImportOrderRules
+""")
+_FILTERS = re.compile(r'"(?:Suppression(?:Xpath)?(?:Single)?Filter|BeforeExecutionExclusionFileFilter)"')
 # Checkstyle has no module for these, so its users forbid a pattern.
 _SHAPES: dict[str, Meaning] = {
     **dict.fromkeys((r"\s+$", r"[ \t]+$", r" +$"), T.TRAILING_SPACE),
@@ -66,11 +73,27 @@ _LIMITS = {
 
 def settings(repo: Repo, path: str) -> Sequence[Setting]:
     if config := nearest(repo, path, *_CONFIGS):
-        return _settings_in(repo, config)
+        found = _settings_in(repo, config)
+        return _in_part(found) if _may_be_left_out(repo, path, config) else found
     for file, text in jvm_builds.mentioning(repo, path, "checkstyle"):
         if found := _named_in(repo, file, text):
-            return [setting._replace(strength="partly") for setting in found]
+            return _in_part(found)
     return ()
+
+
+def _in_part(found: Sequence[Setting]) -> Sequence[Setting]:
+    return [setting._replace(strength="partly") for setting in found]
+
+
+def _may_be_left_out(repo: Repo, path: str, config: str) -> bool:
+    """Filters name files that are not resolved here, and Maven leaves tests out unless it is told not to."""
+    if _FILTERS.search(repo.text(config) or ""):
+        return True
+    builds = [*jvm_builds.mentioning(repo, path, "checkstyle")]
+    is_by_maven = any(file.endswith("pom.xml") for file, _ in builds)
+    texts = " ".join(text for _, text in builds)
+    skips_tests = is_by_maven and "<includeTestSourceDirectory>true" not in texts
+    return "<suppressionsLocation>" in texts or (skips_tests and "/src/test/" in f"/{path}")
 
 
 @fact
@@ -123,8 +146,14 @@ def _module(config: str, written: str, properties: dict[str, str]) -> Iterator[S
         yield from enforced((_SHAPES[properties["format"]],), options.tool, options.home, "partly")
     if is_idle or "format" in properties or not is_for_java:
         return
-    exempts = any(key.startswith(_EXEMPTIONS) and value != "true" for key, value in properties.items())
+    strength: Strength = "partly" if any(map(_exempts, properties.items())) else "checks"
     yield from enforced(((T.NAMED_RULE, name),), options.tool, options.home)
-    yield from enforced(_MODULES.get(name, ()), options.tool, options.home, "partly" if exempts else "checks")
+    yield from enforced(_MODULES.get(name, ()), options.tool, options.home, strength)
     if name in _LIMITS:
-        yield from options.number(*_LIMITS[name])
+        yield from options.number(*_LIMITS[name], strength)
+
+
+def _exempts(option: tuple[str, str]) -> bool:
+    key, value = option
+    strictest = "false" if key.startswith(("allow", "ignore", "switchBlock")) else "true"
+    return key not in _EXEMPTING_NOTHING and value != strictest

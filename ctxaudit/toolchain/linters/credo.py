@@ -7,25 +7,27 @@ from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters import habits
 from ctxaudit.toolchain.linters.files import nearest
-from ctxaudit.toolchain.linters.model import Origin, Setting
+from ctxaudit.toolchain.linters.model import Origin, Setting, as_number
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _DEFAULTS = words("""
-    AliasOrder FunctionNames IExPry IoInspect ModuleDoc ModuleNames PredicateFunctionNames Semicolons TagTODO
-    TrailingBlankLine TrailingWhiteSpace VariableNames
+    AliasOrder CyclomaticComplexity Dbg FunctionArity FunctionNames IExPry IoInspect MaxLineLength ModuleDoc
+    ModuleNames Nesting PredicateFunctionNames Semicolons TagTODO TrailingBlankLine TrailingWhiteSpace
+    VariableNames
 """)
-# These have a low priority, so only a strict run reports them.
+# These have a low priority unless they are given another, and only a strict run reports such checks.
 _STRICT_ONLY = words("AliasOrder MaxLineLength TrailingBlankLine TrailingWhiteSpace")
 _STRICT = re.compile(r"\bstrict: *true|\bcredo\b[^\"\n]{0,80}--strict")
 _COMMENT = re.compile("#.*")
 _ENTRY = re.compile(r"\b(enabled|disabled|extra):|\{Credo\.Check\.\w+\.(\w+)([^{}]*)")
-_LIMIT = re.compile(r"\b(max_length|max_complexity|max_nesting|max_arity): *(\d{1,4})")
-_TOPICS = {
-    "max_length": T.LINE_LENGTH,
-    "max_complexity": T.COMPLEXITY,
-    "max_nesting": T.NESTING,
-    "max_arity": T.PARAMETERS,
+_PRIORITY = re.compile(r"\bpriority: *:(\w+)")
+_LIMIT = re.compile(r"\bmax_(?:length|complexity|nesting|arity): *(\w*)")
+_LIMITS = {
+    "MaxLineLength": (T.LINE_LENGTH, 120),
+    "CyclomaticComplexity": (T.COMPLEXITY, 9),
+    "Nesting": (T.NESTING, 2),
+    "FunctionArity": (T.PARAMETERS, 8),
 }
 
 
@@ -40,19 +42,28 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     is_strict = any(_STRICT.search(each) for _, each in texts) or any(
         "strict" in run.flags() for run in runs(repo, path, "mix credo")
     )
-    hidden = frozenset() if is_strict else _STRICT_ONLY
     # A list under `enabled` replaces the defaults. Any other adds to them.
-    defaults = () if "enabled:" in text else sorted(_DEFAULTS - hidden)
-    on = {name: Origin(config, ("credo",), f"{name} is on by default", is_default=True) for name in defaults}
-    group, entries = "", list[tuple[str, str, str]]()
+    given: dict[str, str | None] = {} if "enabled:" in text else dict.fromkeys(sorted(_DEFAULTS))
+    group, disabled = "", set[str]()
     for heading, name, options in _ENTRY.findall(text):
-        entries.append((group := heading or group, name, options))
-    # `disabled` wins wherever it stands.
-    hidden |= {name for group, name, _ in entries if group == "disabled"}
-    for _, name, options in entries:
-        on.pop(name, None)
-        if name and name not in hidden and options.strip(", \n") != "false":
-            on[name] = origin = Origin(config, (name,), f"{name} is on")
-            for key, limit in _LIMIT.findall(options):
-                yield Setting(_TOPICS[key], int(limit), "Credo", origin, "partly")
-    yield from habits.named("Credo", on)
+        group = heading or group
+        if group == "disabled":  # It wins wherever it stands.
+            disabled.add(name)
+        elif name:
+            given[name] = options
+    for name, options in given.items():
+        if name in disabled or not _is_reported(name, options or "", is_strict):
+            continue
+        default = Origin(config, ("credo",), f"{name} is on by default", is_default=True)
+        origin = default if options is None else Origin(config, (name,), f"{name} is on")
+        yield from habits.named("Credo", {name: origin})
+        if name in _LIMITS:
+            (topic, usual), written = _LIMITS[name], _LIMIT.search(options or "")
+            if limit := as_number(written[1]) if written else usual:
+                yield Setting(topic, limit, "Credo", origin, "partly")
+
+
+def _is_reported(name: str, options: str, is_strict: bool) -> bool:
+    given = _PRIORITY.search(options)
+    priority = given[1] if given else "low" if name in _STRICT_ONLY else "normal"
+    return options.strip(", \n") != "false" and priority != "ignore" and (is_strict or priority != "low")

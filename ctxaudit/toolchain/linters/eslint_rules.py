@@ -175,6 +175,9 @@ def settings_of(tool: str, rules: Mapping[str, Option]) -> Iterator[Setting]:
             yield from enforced(meanings, tool, origin, "partly" if level == MAYBE else "checks")
             if base_name(rule) == "no-restricted-syntax":
                 yield from enforced(_selected(options), tool, origin, "partly")
+            # By default, only those after the last one that is used.
+            if base_name(rule) == "no-unused-vars" and all(dig(it, "args") != "none" for it in options):
+                yield from enforced((T.UNUSED_PARAMETERS,), tool, origin, "partly")
 
 
 def in_doubt(rules: Mapping[str, Option]) -> dict[str, Option]:

@@ -30,12 +30,13 @@ def upwards(path: str) -> Sequence[str]:
 
 
 def nearest(repo: Repo, path: str, *names: str) -> str | None:
+    return next(every_above(repo, path, *names), None)
+
+
+def every_above(repo: Repo, path: str, *names: str) -> Iterator[str]:
+    """The first of these in each folder that holds the file, nearest first."""
     names = _in_the_tree(repo, names)
-    return (
-        next(filter(None, (first_in(repo, folder, names) for folder in upwards(path))), None)
-        if names
-        else None
-    )
+    return filter(None, (first_in(repo, folder, names) for folder in (upwards(path) if names else ())))
 
 
 @fact

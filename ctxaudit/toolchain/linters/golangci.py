@@ -59,9 +59,21 @@ _REVIVE: dict[str, Meaning] = {
     "error-naming": idiom("error-names"),
     "indent-error-flow": T.ELSE_AFTER_RETURN,
 }
-_REVIVE_BY_NAME = ("context-keys-type", "exported", "receiver-naming", "unused-parameter", "var-naming")
+_REVIVE_BY_NAME = (
+    "context-keys-type",
+    "error-return",
+    "exported",
+    "receiver-naming",
+    "unused-parameter",
+    "var-naming",
+)
 # In version 1 these belong to stylecheck, and in version 2 to staticcheck.
-_STYLE_CHECKS = {"ST1001": "no-dot-imports", "ST1005": "lowercase-errors", "ST1012": "error-names"}
+_STYLE_CHECKS = {
+    "ST1001": "no-dot-imports",
+    "ST1005": "lowercase-errors",
+    "ST1008": "errors-last",
+    "ST1012": "error-names",
+}
 _TOOL = "golangci-lint"
 
 

@@ -93,6 +93,7 @@ _RULES: dict[Meaning, str] = {
     T.FLOATING_PROMISES: "unawaited_futures",
     idiom("no-force-try"): "force_try NeverUseForceTry",
     idiom("safety-comments"): "undocumented_unsafe_blocks",
+    idiom("errors-last"): "error-return",
     idiom("logged-exceptions"): "TRY400",
     # Comments
     T.DOCSTRINGS: """
@@ -117,7 +118,7 @@ _RULES: dict[Meaning, str] = {
     T.EXHAUSTIVE_SWITCHES: "exhaustive exhaustive_cases useExhaustiveSwitchCases",
     T.SHADOWED_BUILTINS: "predeclared",
     T.FOR_EACH: "ReplaceForEachWithForLoop preferForLoop",
-    idiom("no-debug-calls"): "dbg_macro IoInspect IExPry Lint/Debugger debug-statements T100",
+    idiom("no-debug-calls"): "dbg_macro Dbg IoInspect IExPry Lint/Debugger debug-statements T100",
     idiom("no-globals"): "gochecknoglobals GlobalVars cppcoreguidelines-avoid-non-const-global-variables",
     idiom("no-self"): "RedundantSelf redundantSelf unnecessary_this",
     idiom("guard-clauses"): "GuardClause UseEarlyExits",
@@ -141,6 +142,7 @@ _RULES: dict[Meaning, str] = {
     idiom("next-links"): "no-html-link-for-pages",
     idiom("safe-blank-targets"): "jsx-no-target-blank noBlankTarget",
     idiom("comprehensions"): "C417",
+    idiom("no-empty-f-strings"): "F541",
     idiom("strict-zip"): "B905",
     idiom("keyword-booleans"): "FBT001",
     idiom("no-private-access"): "SLF001",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ctxaudit.repo import Repo
-from ctxaudit.toolchain.linters.files import nearest
+from ctxaudit.toolchain.linters.files import every_above
 from ctxaudit.toolchain.linters.model import Origin, Setting
 from ctxaudit.toolchain.linters.topics import Topic as T
 
@@ -18,6 +18,8 @@ _MENTIONS = (
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
     for name, tool, *others in (*_CONFIGS.items(), *_MENTIONS):
-        file = nearest(repo, path, name)
-        if file and (name in _CONFIGS or all(word in (repo.text(file) or "") for word in (tool, *others))):
-            yield Setting(T.LICENSE_HEADER, True, tool, Origin(file, (tool,), f"sets up {tool}"), "partly")
+        # A module's own pom.xml inherits the plugins of those above it.
+        for file in every_above(repo, path, name):
+            if name in _CONFIGS or all(word in (repo.text(file) or "") for word in (tool, *others)):
+                origin = Origin(file, (tool,), f"sets up {tool}")
+                yield Setting(T.LICENSE_HEADER, True, tool, origin, "partly")

@@ -7,7 +7,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import is_within, join, parent
-from ctxaudit.toolchain.linters.files import nearest, nearest_table
+from ctxaudit.toolchain.linters.files import every_above, nearest, nearest_table
 from ctxaudit.toolchain.linters.model import Origin, Setting
 from ctxaudit.toolchain.linters.runs import runs
 from ctxaudit.toolchain.linters.topics import ANY_LINTER, Topic
@@ -76,6 +76,6 @@ def _origins(repo: Repo, folder: str, tool: str) -> Iterator[Origin]:
     if file and "dotnet_" in (repo.text(file) or ""):
         yield Origin(file, (), "configures the analyzers")
     yield from (run.origin for run in runs(repo, inside, name))
-    for file in (nearest(repo, inside, each) for each in _BUILD_FILES if name in _BUILD_PLUGINS):
-        if file and name in (repo.text(file) or "").lower():
+    for file in every_above(repo, inside, *_BUILD_FILES) if name in _BUILD_PLUGINS else ():
+        if name in (repo.text(file) or "").lower():
             yield Origin(file, (), f"sets up {tool}")

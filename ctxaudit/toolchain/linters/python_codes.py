@@ -46,7 +46,7 @@ PARTIAL_CODES: dict[str, tuple[Meaning, ...]] = {
     "ANN401": (T.ANY,),  # In signatures only.
     # See habits.py.
     **dict.fromkeys(("B905", "C417", "FBT001", "FIX002", "PGH003", "SLF001", "T100"), ()),
-    **dict.fromkeys(("ICN001", "TC001", "TC002", "TRY400", "UP035"), ()),
+    **dict.fromkeys(("F541", "ICN001", "TC001", "TC002", "TRY400", "UP035"), ()),
     "E501": ((T.STYLE_GUIDE, "pep8"),),
     "E701": ((T.STYLE_GUIDE, "pep8"),),
     "PLR2004": (T.MAGIC_NUMBERS,),  # In comparisons only.

@@ -16,7 +16,7 @@ from ctxaudit.toolchain.linters.python_codes import CODES, PARTIAL_CODES
 from ctxaudit.toolchain.linters.runs import Run, add_flags, passes_over, runs
 from ctxaudit.toolchain.linters.topics import Topic as T
 
-_DEFAULT_CODES = ("E722", "F401", "F841")
+_DEFAULT_CODES = ("E722", "F401", "F541", "F841")
 _DEFAULT_UNTIL_0_16, _DEFAULT_SINCE_0_16 = (
     ("E701", "E711", "E721", "E731", "F403"),
     ("B006", "BLE001", "I001", "S110", "SIM115", "T100", "UP006", "UP007", "UP032"),

@@ -24,7 +24,9 @@ _OPT_IN_LINTS = {
     "missing_docs": T.DOCSTRINGS,
 }
 # The default rules of each tool that habits.py knows.
-_SWIFTLINT_RULES = words("force_try identifier_name todo trailing_newline trailing_semicolon type_name")
+_SWIFTLINT_RULES = words("""
+    force_try identifier_name nesting todo trailing_newline trailing_semicolon type_name
+""")
 _SWIFT_FORMAT_RULES = words("""
     AlwaysUseLowerCamelCase DoNotUseSemicolons OrderedImports ReplaceForEachWithForLoop
     TypeNamesShouldBeCapitalized
