@@ -3,7 +3,7 @@
 Folder trees, module tours, stack lists, feature lists and architecture narration are paid for in every
 session that loads them, and go stale. An agent lists folders and reads manifests when it needs to.
 Delete the description, or move it to a document that is read on demand, and keep the commands and rules
-inside it. `ctxaudit prune` moves it.
+inside it. `ctxaudit prune` moves it, and in a lean file `ctxaudit prune --move` does.
 """
 
 from collections import Counter

@@ -15,7 +15,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.repo import Repo
 from ctxaudit.repo.history import renamed_to
-from ctxaudit.repo.paths import basename, parent, relative_to
+from ctxaudit.repo.paths import parent, relative_to
 from ctxaudit.toolchain.layout.lookup import deepest_folder
 from ctxaudit.toolchain.layout.successor import successor
 
@@ -32,7 +32,7 @@ def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:
     evidence = [_absence(repo, path, stale)]
     fix = "Correct the path, or delete what the text says about it."
     written = None
-    if removal and (new := renamed_to(repo, removal)) and not _is_a_chance_pair(repo, removal.path, new):
+    if removal and (new := renamed_to(repo, removal)):
         problem += f" (renamed {removal.when})"
         evidence = [Evidence(new, None, f"was {removal.path}, and was renamed {removal.when}")]
         written = rewritten(mention, parent(path), removal.path, new) if stale.is_proven else None
@@ -58,11 +58,6 @@ def _finding(repo: Repo, path: str, stale: StalePath) -> Finding:
         identity=stale.place if mention.form == "link" else mention.path,
         replacement=(mention.written, written) if written else None,
     )
-
-
-def _is_a_chance_pair(repo: Repo, old: str, new: str) -> bool:
-    """Git takes any two empty files of one commit for a rename."""
-    return basename(old) != basename(new) and repo.text(new) == ""
 
 
 def _absence(repo: Repo, path: str, stale: StalePath) -> Evidence:

@@ -19,8 +19,8 @@ def run(arguments: argparse.Namespace) -> int:
         layout.show(_catalogue())
         return 0
     name = require_known("check", arguments.check, CHECK_NAMES)
-    accept = f"To accept one finding, put this comment above its line: <!-- ctxaudit: ignore {name} -->"
-    paragraphs = (name, *explanation(name).split("\n\n"), accept)
+    accept = "To accept one finding, put this comment above its line:", f"<!-- ctxaudit: ignore {name} -->"
+    paragraphs = (name, *explanation(name).split("\n\n"), *accept)
     layout.show([line for text in paragraphs for line in (layout.Line(), layout.Line("", (text,)))][1:])
     return 0
 

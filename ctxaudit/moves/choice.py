@@ -76,6 +76,8 @@ class Wishes:
     holds: tuple[Hold, ...] = ()
     all_overviews: bool = False
     """Whether overviews move out of lean and on-demand files too."""
+    is_for_a_part: bool = False
+    """Whether the user named a folder or a file, and not the whole repository."""
 
 
 def judged_contexts(facts: Facts) -> list[Context]:
@@ -347,8 +349,7 @@ class Chooser:
     @property
     def _is_singled_out(self) -> bool:
         """Whether the user named a subfolder or its file, and so wants it pruned like a root file."""
-        paths = self.wishes.paths
-        return paths is not None and paths.isdisjoint(self._loaded) and not paths.issuperset(self._files)
+        return self.wishes.is_for_a_part and self._loaded.keys().isdisjoint(self.wishes.paths or ())
 
     def is_editable(self, path: str) -> bool:
         is_wanted = path in self._files and (self.wishes.paths is None or path in self.wishes.paths)

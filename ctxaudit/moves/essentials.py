@@ -61,7 +61,9 @@ def purpose(repo: Repo, parsed: Document, scope: str) -> Block | None:
 
 
 def _describes(parsed: Document, block: Block) -> bool:
-    """Not an import, an order, or a remark on the file itself."""
+    """Not an import, an order, an aside that points to a document, or a remark on the file itself."""
+    if block.quoted and any(link.target.endswith(".md") for link in block.links):
+        return False
     is_an_order = any(clause.force == "order" for clause in clauses_of(parsed, block)[:1])
     is_prose = word_count(block.text) >= _PURPOSE_WORDS and not block.text.startswith("@")
     return is_prose and not is_an_order and not speaks_of_its_file(parsed, block)

@@ -55,7 +55,7 @@ def is_published(repo: Repo, folder: str) -> bool:
 
 def relative(source: str, path: str) -> str:
     """A link target that leads from the file `source` to `path`."""
-    return quote(route_to(path, parent(source)), safe="/@+$,=")
+    return quote(route_to(path, parent(source)), safe="/@+$,=", errors="surrogateescape")
 
 
 def link(source: str, path: str) -> str:

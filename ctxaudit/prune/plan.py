@@ -37,7 +37,7 @@ def prune(
     """Prune the files of a report, under its settings. With `move`, every overview moves and none is cut."""
     saved = report.facts
     targets = {it.agent: target.tokens(it.tokens) for it in judged_contexts(saved)} if target else None
-    wishes = Wishes(frozenset(report.files), targets, tuple(held), move)
+    wishes = Wishes(frozenset(report.files), targets, tuple(held), move, "" not in saved.focus)
     copies, copy_cuts = copied_files(Chooser(saved, wishes))
     facts = Facts(Overlay(saved.repo, copies), saved.config) if copies else saved
     findings = [finding for finding in report.findings if finding.path not in copies]

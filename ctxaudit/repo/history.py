@@ -105,11 +105,17 @@ def renamed_to(repo: Repo, removal: Removal) -> str | None:
     """Where the file or folder is now, when git records one rename, or an unbroken chain of them."""
     for _ in range(_MOST_RENAMES_IN_A_ROW):
         if (path := _new_name(repo, removal)) is None or repo.exists(path):
-            return None if path and _SET_ASIDE.search(path) and not _SET_ASIDE.search(removal.path) else path
+            return path if path and _is_a_new_name(repo, removal.path, path) else None
         if (later := removals(repo, [path]).get(path)) is None:
             break
         removal = later
     return None
+
+
+def _is_a_new_name(repo: Repo, old: str, new: str) -> bool:
+    """Git also pairs any two empty files of one commit, and a file with its retired copy."""
+    is_by_chance = basename(old) != basename(new) and repo.text(new) == ""
+    return not is_by_chance and bool(_SET_ASIDE.search(old) or not _SET_ASIDE.search(new))
 
 
 def removal_from(repo: Repo, path: str, holds: Callable[[str], bool]) -> Removal | None:

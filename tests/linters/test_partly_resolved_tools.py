@@ -6,6 +6,7 @@ import pytest
 
 from ctxaudit.toolchain.linters.topics import SUFFIXES
 from tests.linters.test_tools import outcome
+from tests.support import findings_of
 
 
 def editor(*lines):
@@ -265,3 +266,9 @@ CASES = [
 @pytest.mark.parametrize(("language", "rule", "files", "is_reported"), CASES)
 def test_tool(tmp_path, language, rule, files, is_reported):
     assert outcome(tmp_path, rule, files | {f"src/code{SUFFIXES[language][0]}": ""}) == "part" * is_reported
+
+
+@pytest.mark.parametrize(("encoding", "count"), [("utf-8", 1), ("utf-16", 0)])
+def test_settings_that_cannot_be_read_are_not_taken_for_the_defaults(tmp_path, encoding, count):
+    files = {"AGENTS.md": "Use single quotes.\n", "a.js": "", ".prettierrc": "{}".encode(encoding)}
+    assert len(findings_of("linter-conflict", tmp_path, files)) == count

@@ -393,9 +393,10 @@ def test_twins_that_differ_are_told_apart_in_their_document(tmp_path):
     assert "## Releasing (CLAUDE.md)" in Pruned(tmp_path, files)["docs/agents/releases.md"]
 
 
-def test_an_order_in_the_opening_is_not_taken_for_the_purpose(tmp_path):
+@pytest.mark.parametrize("opening", ["Read the backlog before you start.", "> Help for users: [guide](a.md)"])
+def test_an_order_or_an_aside_in_the_opening_is_not_taken_for_the_purpose(tmp_path, opening):
     overview = OVERVIEW.replace("\n\n", "\n\nTeashop sells loose-leaf tea by post.\n\n", 1)
-    text = f"# Notes\n\nRead the backlog before you start.\n\n{overview}"
+    text = f"# Notes\n\n{opening}\n\n{overview}"
     assert "Teashop sells" in Pruned(tmp_path, text)["AGENTS.md"]
 
 

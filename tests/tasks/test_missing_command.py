@@ -281,6 +281,7 @@ EXTRA = '[project]\nname = "a"\n[project.optional-dependencies]\ntest = ["pytest
             "cmake -B build -DSHOP_TESTS=ON && cmake --build build && ctest --test-dir build",
         ),
         ({"package.json": LIBRARIES} | workflow("npx nx affected -t test"), "npx nx affected -t test"),
+        (PYTHON | workflow({"run": "pytest", "env": {"MODELS": "/mnt/disk/models"}}), "pytest"),
         ({"a.csproj": ""} | workflow('dotnet test --no-build --collect:"XPlat Coverage"'), "dotnet test"),
     ],
 )

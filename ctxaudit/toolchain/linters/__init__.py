@@ -79,6 +79,8 @@ def settings_of(repo: Repo, tool: str, path: str) -> Sequence[Setting]:
     ):
         return ()
     found = list(cast(Tool, import_module(f"{__name__}.{tool}")).settings(repo, path))
+    if any(repo.is_file(it) and repo.text(it) is None for it in {each.origin.path for each in found}):
+        return ()  # Settings that cannot be read would pass for the tool's defaults.
     rules = (each for each in found if each.topic is Topic.NAMED_RULE and each.value in habits.MEANINGS)
     return found + [setting for rule in rules for setting in habits.implied_by(rule)]
 

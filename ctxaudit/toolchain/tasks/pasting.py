@@ -59,6 +59,8 @@ def environment_of(step: Step) -> tuple[tuple[tuple[str, str], ...], tuple[str, 
         if not name.isidentifier() or _NOISE_WORDS.intersection(name_words(name)):
             continue
         text = str(value).lower() if isinstance(value, bool) else str(value)
+        if text.startswith(("/mnt/", "/home/", "/opt/")):
+            continue  # A place on CI's machine.
         if isinstance(value, str | int) and can_be_pasted(f"{name}={text}"):
             variables.append((name, shlex.quote(text)))
         elif "secrets." in text or "$" not in text:
