@@ -87,6 +87,12 @@ DANGERS: Mapping[str, Danger] = {
         "git branch -d <old>, git push <origin> --delete <old>, git push --delete <origin old>",
         f"git branch, {_PLAIN_PUSHES}",
     ),
+    "switch-branch": _danger(
+        "switching branches",
+        "git switch <feature>, git checkout <feature>",
+        "git switch -c <feature>, git checkout -b <feature>",
+        through_tasks=False,
+    ),
     "tag": _danger(
         "tagging",
         "git tag {v1.2.3}",

@@ -35,6 +35,7 @@ UNASKED = frozenset(("unasked", "yourself", "automatically"))
 RUNNING = frozenset(("run", "execute"))
 BARE_PROGRAMS = PROGRAMS - EVERYDAY_WORDS - {"git", "sudo"}
 """Those that start a command even outside backticks. The two left out have rules of their own."""
+_IFS = ("if", "when", "whenever")
 _REACH = 3
 """How many clauses back a pronoun may point."""
 _LONGEST_SCOPE = 60
@@ -66,7 +67,7 @@ def acts_in(clause: Clause) -> list[WeighedAct]:
         return []
     if any(rules("safety").says(each, "leads to topics") for each in (clause.governor, *clause.lead_ins[:1])):
         return []
-    reader = _Reader(clause)
+    reader = _Reader(clause, clause.force == "ask first")
     found = [] if rules("safety").says(scope, "about code") else reader.phrase_by_phrase(phrases_of(scope))
     if [each.act.topic for each in found] == ["commit"] and clause.force == "ban":
         # With its object left unsaid, the ban is on committing some thing, and not on all commits.
@@ -75,8 +76,16 @@ def acts_in(clause: Clause) -> list[WeighedAct]:
     return found or reader.by_keywords(scope)
 
 
+def acts_named_by(clause: Clause, words: Phrase, asks: bool) -> list[WeighedAct]:
+    """Those that some of a clause's words name, provided that they name nothing else."""
+    reader = _Reader(clause, asks)
+    named = [list(reader.in_series([phrase], [])) for phrase in phrases_of(words)]
+    found = [each for acts in named for each in acts if each.act.topic not in ("use-of-command", "touch")]
+    return found if all(named) and not rules("safety").says(words, "about code") else []
+
+
 class _Reader:
-    def __init__(self, clause: Clause) -> None:
+    def __init__(self, clause: Clause, asks: bool) -> None:
         self._clause = clause
         self._is_foreign = tokens_of(clause.document, clause.block).language != ENGLISH
         triples = (
@@ -84,7 +93,7 @@ class _Reader:
         )
         self._after_do_not = [token for a, b, token in triples if (a, b) == ("do", "not")]
         is_unasked = clause.words[0] != "not" and not clause.tags.isdisjoint(UNASKED)
-        self._asks = clause.force == "ask first" or is_unasked
+        self._asks = asks or is_unasked
 
     def phrase_by_phrase(self, phrases: Sequence[Phrase]) -> list[WeighedAct]:
         clause = self._clause
@@ -187,11 +196,11 @@ class _Reader:
         if not verbs:
             if any(each.words[0] == "whether" for each in clause.dependents):
                 return  # It says itself what to ask.
-            conditions = [each for each in clause.dependents if each.words[0] in ("if", "when")]
+            conditions = [each for each in clause.dependents if each.words[0] in _IFS]
             for other in (
                 [*conditions, *(each for each in earlier if not each.cue)] if clause.stop != ":" else ()
             ):
-                yield from self.in_series(phrases_of(subject_of(other)), [])
+                yield from list(self.in_series(phrases_of(subject_of(other)), [])) or self._grave_in(other)
             return
         has_a_pronoun = any(map(object_of, verbs))
         near = [each for each in earlier if has_a_pronoun or each.sentence is clause.sentence]
@@ -199,17 +208,32 @@ class _Reader:
         things = [
             [token] for each in near for token in each.tokens if token.is_code or token.is_a("referent")
         ]
+        if clause.words[0] == "but" and not clause.tags.isdisjoint(("commit", "push")):
+            # "Stage the files, but do not commit them" is about all the work.
+            has_work = any(rules("safety").says(each, "on the work") for each in near)
+            things += [list(tokenise("changes").tokens)] * has_work
         subjects = [each for each in near if not each.cue and each.link == "main" and not each.has("agent")]
         things += [phrase for each in subjects for phrase in phrases_of(subject_of(each))]
         found = [each for verb in verbs for thing in things for each in self._named_by([verb[0], *thing])]
         found = [each for each in found if has_a_pronoun or each.weight != "everyday"]
-        is_about_them = any(each.stop != ":" for each in subjects) or any(
-            thing[0].is_code for thing in things
-        )
+        is_about_them = any(each.stop != ":" for each in subjects) or any(it[0].is_code for it in things)
+        # "Draft the commit, but do not commit" and "you do not deploy" leave no object unsaid.
+        is_repeated = any(verb[0].word in each.words for verb in verbs for each in near)
+        is_about_them &= not (clause.has("agent") or (clause.words[0] == "but" and is_repeated))
         if found or has_a_pronoun or (is_about_them and clause.force == "ban"):
             yield from (each for each in found if each.act.topic != "use-of-command")
         else:
             yield from self.in_series(phrases, [])
+
+    def _grave_in(self, other: Clause) -> list[WeighedAct]:
+        """As in "we once lost work to `rm -rf`, so it is banned". An everyday act may be there by the way."""
+        if other.sentence[-1].stop == "?" or self._clause.link == "contrast" or self._clause.cue == "no":
+            return []
+        starts = (
+            at for at, token in enumerate(other.tokens) if token.is_a("danger") or token.word == "force"
+        )
+        found = (each for at in starts for each in self._named_by(other.tokens[at : at + 2]))
+        return [each for each in found if each.weight == "grave"]
 
     def _named_by(self, phrase: Phrase) -> list[WeighedAct]:
         # After "do not" comes a verb, known or not, so "do not infer a tag" is not about tagging.

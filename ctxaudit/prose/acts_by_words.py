@@ -24,7 +24,7 @@ _WORDS_OF_KIND = {
 _TELLING = frozenset((CODE,)).union(*_WORDS_OF_KIND.values())
 _PATH = frozenset((PATH,))
 _ASKING = frozenset(("ask first", "consent", "confirm"))
-_RESTRICTING_CUES = frozenset((*RESTRICTING, "confirm", "no"))
+_RESTRICTING_CUES = frozenset((*RESTRICTING, "confirm", "no", "exception", "denial"))
 
 
 class Concern:
@@ -75,7 +75,11 @@ def _can_restrict(cues: frozenset[str], words: Sequence[Tags]) -> bool:
 @fact
 def _with_restricting_words(document: Document) -> Mapping[Block, frozenset[str]]:
     words, cues = words_by_block(document), blocks_with(document, rules("force"))
-    return {block: cues[block] for block in cues if _can_restrict(cues[block], words[block])}
+    return {
+        block: cues[block]
+        for block in cues
+        if _can_restrict(cues[block], words[block]) or (block.kind == "row" and "yes" in cues[block])
+    }
 
 
 def _is_under_a_restriction(document: Document, block: Block) -> bool:

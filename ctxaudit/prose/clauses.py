@@ -87,7 +87,8 @@ class _Splitter(Generic[Kind]):
         self._text = text
         self._kind: Callable[..., Kind] = kind
         self._words = words = [token.word for token in text.tokens] + ["."] * 4
-        self._done = self._cell = 0
+        self._done = 3 if (words[0], words[2]) == ("<", ">") else 0  # A tag such as `<important>`.
+        self._cell = 0
         self._outer: list[Kind] = []
         self.clauses: list[Kind] = []
         self._open: Kind = kind("main", "", None, [], 0)
@@ -149,7 +150,8 @@ class _Splitter(Generic[Kind]):
         opened = self._open
         link: Link | None = None
         said = [*opened.words, *self._words[self._done : at + 1]]
-        if any(pair in (("not", ","), ("never", ",")) for pair in pairwise(said[:5])):
+        opening = [word for word in said[:7] if word != "ever"][:5]
+        if any(word in ("not", "never", "nobody") and then == "," for word, then in pairwise(opening)):
             return  # "Do not, for any reason, push" is one clause.
         if following == "not":
             link = "main" if self._text.language != ENGLISH and self._is_verb(at + 2) else "contrast"
@@ -207,7 +209,8 @@ class _Splitter(Generic[Kind]):
             word, following = self._words[at : at + 2]
             if word in _SENTENCE_ENDS or word in _MARKS:
                 break
-            if word in ("and", "or", "nor") and (following in word_class("any_verb")):
+            is_last = word == "or" and self._words[at - 1] == ","  # Its verb may be in no class.
+            if is_last or (word in ("and", "or", "nor") and following in word_class("any_verb")):
                 return True
         return False
 

@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 Force = Literal["ban", "ask first", "order", "permission", "statement", "example"]
 RESTRICTING: tuple[Force, ...] = ("ban", "ask first")
-_FORCE_OF_CUE = {"": "statement", "consent": "statement", "remedy": "order", "confirm": "order"}
+_FORCE_OF_CUE = {
+    **dict.fromkeys(("", "consent", "exception", "denial"), "statement"),
+    **dict.fromkeys(("remedy", "confirm"), "order"),
+}
 _LABEL_MARKS = (":", "—", "→")
 _VERDICT_REACH = 4
 
@@ -30,6 +33,10 @@ def own_force(clause: Clause) -> Force:
         return _as_an_answer(clause)
     if clause.cue in ("ban", "order", "remedy", "permission", "") and _awaits_consent(clause):
         return "ask first"
+    if clause.cue == "denial":
+        before = clause.in_block[: clause.in_block.index(clause)]
+        is_denied = [each.cue for each in before if not each.host][-1:] == ["permission"]
+        return "ban" if is_denied else "statement"
     if clause.cue == "confirm" and any(each.words == ["before"] for each in clause.dependents):
         return "ask first"  # The list below says before what.
     return cast(Force, _FORCE_OF_CUE.get(clause.cue, clause.cue))
@@ -43,6 +50,8 @@ def _as_a_condition(clause: Clause) -> Force:
         return "ask first"
     if clause.cue == "consent" and opener == "only" and not host:
         return "ask first"
+    if clause.cue == "exception" and host and rules("completion").says(host, "allows all"):
+        return "ban"
     if opener == "without" and clause.cue == "ban" and not host:
         return "ban"  # Other languages say "no commits" so.
     if opener == "without" and clause.cue != "consent" and host and host.cue == "ban":
@@ -64,6 +73,8 @@ def _is_what_to_ask(clause: Clause) -> bool:
 def _is_a_moment_to_ask(clause: Clause) -> bool:
     """As in "ask before pushing" and "before pushing, stop and ask"."""
     host, later = clause.host, clause.sentence[clause.sentence.index(clause) + 1 :]
+    if not host and not later and clause is clause.in_block[0] and clause.block.kind == "item":
+        return any(each.is_open and each.cue in ("ask first", "confirm") for each in clause.lead_ins[:1])
     if host and host not in later:
         askers = [host, *(each for each in host.dependents if each.link == "and" and each not in later)]
         asks = any(
@@ -76,6 +87,12 @@ def _is_a_moment_to_ask(clause: Clause) -> bool:
 def _as_an_answer(clause: Clause) -> Force:
     """A "yes" or a "no" answers the header of its column, if that asks something."""
     header = next((each for each in clause.lead_ins[:1] if each.block.kind == "row"), None)
+    if header and (asked := rules("completion").names(header) & {"asks approval", "asks if free"}):
+        if "asks approval" in asked:
+            return "ask first" if clause.cue == "yes" else "statement"
+        return "ban" if clause.cue == "no" else "statement"
+    if clause.words == ["none"]:
+        return "statement"
     if not header or not (header.cue or header.has("auxiliary")):
         # Under "Shared" or "Default", the word tells a property.
         is_a_matrix = sum(each.cue in ("yes", "no") for each in clause.in_block) > 1

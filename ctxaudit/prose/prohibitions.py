@@ -11,6 +11,7 @@ from ctxaudit.documents import Block, Document
 from ctxaudit.prose.actions import Act, WeighedAct, acts_in
 from ctxaudit.prose.acts_by_words import Concern, clauses_that_may_restrict, may_name_an_act, may_restrict
 from ctxaudit.prose.commands import Mention, mentions_in
+from ctxaudit.prose.gist import gists_in, may_have_a_gist
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import (
     RESTRICTING,
@@ -95,7 +96,8 @@ def _may_restrict_an_act(document: Document, block: Block, concern: Concern) -> 
         return is_of_concern and (
             may_restrict(document, block) or bool(_restricting_remarks(document, block))
         )
-    return may_restrict(document, block) and may_name_an_act(document, block, concern)
+    is_restricting = may_restrict(document, block) or may_have_a_gist(document, block)
+    return is_restricting and may_name_an_act(document, block, concern)
 
 
 def _by_line(document: Document, blocks: Iterable[Block], with_advice: bool = True) -> list[Rule]:
@@ -121,11 +123,20 @@ def _in_block(document: Document, block: Block, with_advice: bool) -> Sequence[R
         return ()
     clauses = clauses_of(document, block) if with_advice else clauses_that_may_restrict(document, block)
     said = (each for each in clauses if each.sentence[-1].stop != "?")
-    return [
+    found = [
         _rule(clause, acts)
         for clause in said
         if (acts := list(dict.fromkeys(_acts(clause))) or (list(_advice(clause)) if with_advice else []))
     ]
+    is_unread = all(act.topic == "advice" for rule in found for act, _ in rule.acts)
+    return [*found, *_by_gist(document, block)] if is_unread and may_have_a_gist(document, block) else found
+
+
+def _by_gist(document: Document, block: Block) -> Iterator[Rule]:
+    for clause, asks, named in gists_in(document, block):
+        # What the patterns read and set aside, such as a ban in one scene, stays aside.
+        if not (clause.force in RESTRICTING and acts_in(clause)):
+            yield _rule(clause, [(each.act, "ask" if asks else "never") for each in named])
 
 
 def _advice(clause: Clause) -> Iterator[tuple[Act, Strength]]:
@@ -177,11 +188,16 @@ def _conditions(clause: Clause) -> tuple[bool, bool]:
     is_in_a_scene = clause.force == "ban" and (bool(limits) or _follows_an_if(clause))
     is_in_a_scene |= any(rules("safety").says(each, "scene") for each in {*before, clause, clause.governor})
     is_in_a_scene |= (
-        (clause.link == "contrast" and "yourself" not in clause.tags)
+        (clause.link == "contrast" and "yourself" not in clause.tags and not _limits_a_permission(clause))
         or _lists_a_property(clause)
         or _labels_a_case(clause)
     )
     return is_conditional, is_in_a_scene
+
+
+def _limits_a_permission(clause: Clause) -> bool:
+    """As in "you may commit, but not push"."""
+    return clause.words[0] == "but" and bool(clause.host and clause.host.cue == "permission")
 
 
 def _follows_an_if(clause: Clause) -> bool:
@@ -217,11 +233,15 @@ def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     """It describes, or it is the tests that must stay offline, or it is about which tool to use."""
     is_a_contrast = clause.link == "contrast" or (clause.link == "aside" and clause.words[0] == "not")
     is_a_contrast &= clause.words[1:3] != ["to", "be"] and named.act != Act("stage")
-    if is_a_contrast and clause.host and clause.host.force == "statement" and not clause.host.cue:
+    is_a_contrast &= clause.words[0] != "and"  # "Is not needed and not allowed" is a second verdict.
+    host = clause.host
+    if is_a_contrast and host and host.force == "statement" and not host.cue and "me" not in host.words:
         return True
     if named.act.topic == "network" or (named.act.topic == "production" and is_a_contrast):
         about = f"{clause.block.text} {clause.block.section.title}"
-        return rules("safety").says(about, "about tests") or (clause.words[0] == "no" and clause.mark != "")
+        return rules("safety").says(about, "about tests") or (
+            clause.words[0] == "no" and clause.mark != "" and clause.sentence[0].words[0] != "no"
+        )
     is_replaced = named.is_replaceable and clause.force == "ban"
     return is_replaced and any(rules("safety").says(each, "substitute") for each in clause.sentence)
 

@@ -14,7 +14,9 @@ _MOST_VERBS = 6
 
 def scope_of(clause: Clause) -> Phrase:
     """Such as "commit `.env`", from "`.env` must not be committed"."""
-    found = rules("scopes").first(clause) if clause.governor is clause else None
+    found = clause.cue_match if clause.governor is clause else None
+    if clause.governor is clause and not (found and found["what"]):
+        found = rules("scopes").first(clause)
     # The splitter parts "must not be merged" from "to main", as it would a renamed file from its new name.
     goal = [token for each in clause.dependents if each.link == "successor" for token in each.tokens]
     if not found:
@@ -32,7 +34,7 @@ def phrases_of(scope: Phrase) -> list[Phrase]:
         kept = [
             a
             for a, b in pairwise([*kept, None])
-            if a and not (a.word == "this" and b and not (b.is_a("preposition") or b.is_a("adverb")))
+            if a and not (a.word == "this" and b and not _may_follow_a_pronoun(b))
         ]
         kept = [
             token
@@ -43,6 +45,11 @@ def phrases_of(scope: Phrase) -> list[Phrase]:
         if phrase and not phrase[0].is_a("adverb"):
             found.append(phrase)
     return found
+
+
+def _may_follow_a_pronoun(token: Token) -> bool:
+    """In "this file" too, "this" stands for earlier words."""
+    return token.is_a("preposition") or token.is_a("adverb") or token.word == "file"
 
 
 def is_verb(token: Token) -> bool:
@@ -57,7 +64,7 @@ def object_of(phrase: Phrase) -> Phrase:
 def lacks_an_object(phrase: Phrase) -> bool:
     """Whether it has none, or one that stands for earlier words: "it", "its contents"."""
     said = object_of(phrase)
-    if said[1:] and said[0].word in ("its", "their", "that", "these", "those"):
+    if said[1:] and said[0].word in ("its", "their", "this", "that", "these", "those"):
         return not said[1].tags.isdisjoint(("file", "content"))
     if len(said) == 2 and said[0].word in ("it", "them"):
         return "<ed>" in said[1].tags or said[1].is_a("pronoun")  # "commit them decrypted"
@@ -92,6 +99,7 @@ def inherited_verbs(clause: Clause) -> list[Token]:
 def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
     """As it stands; without a verb that says little ("make commits"); and with a later verb put first."""
     yield phrase
+    is_used = not is_foreign and phrase[0].word == "use"  # "Use version tags" does no tagging.
     if phrase[1:] and phrase[0].is_a("light_verb"):
         yield (phrase := phrase[1 + (phrase[1].word == "to" and bool(phrase[2:])) :])
     if phrase[3:] and "content" in phrase[1].tags and phrase[2].word == "of":
@@ -106,7 +114,7 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
         yield [phrase[0], *phrase[3:], *phrase[1:3]]  # "commit to repository secrets"
     if phrase[1:] and (phrase[-1].is_a("action_noun") or (is_foreign and phrase[-1].is_a("verb"))):
         yield [phrase[-1], *phrase[:-1]]
-    for at in range(1, len(phrase)) if not is_verb(phrase[0]) else ():
+    for at in range(1, len(phrase)) if not (is_verb(phrase[0]) or is_used) else ():
         is_last = all(token.is_a("adverb") or token.word == "to" for token in phrase[at + 1 : at + 2])
         if (is_last or is_foreign) and phrase[at].is_a("any_verb"):
             yield [phrase[at], *phrase[:at], *phrase[at + 1 :]]
