@@ -33,6 +33,8 @@ def own_force(clause: Clause) -> Force:
         return _as_an_answer(clause)
     if clause.cue in ("ban", "order", "remedy", "permission", "") and _awaits_consent(clause):
         return "ask first"
+    if clause.block.kind == "row" and clause.words == ["always"]:
+        return "ask first" if any(each.cue == "ask first" for each in clause.lead_ins[:1]) else "order"
     if clause.cue == "denial":
         before = clause.in_block[: clause.in_block.index(clause)]
         is_denied = [each.cue for each in before if not each.host][-1:] == ["permission"]
