@@ -118,12 +118,12 @@ def _bare_names(facts: Facts) -> Iterator[tuple[str, Finding]]:
 
 
 def _dropped_subagents(repo: Repo, agent: Agent, audited: set[str]) -> Iterator[Finding]:
-    """A file there with no front matter at all is taken for a note that a subagent reads."""
+    """A file there with no front matter, or in a folder named after a subagent, is a note that one reads."""
     for file in files_for(repo, agent):
         is_own = file.role == "subagent" and written_for(file.path) is agent and file.path.endswith(".md")
         parsed = readable(repo, file.path) if is_own else None
         flaw = load(repo, agent.name, "").subagent_flaw(parsed) if parsed and parsed.path in audited else None
-        if parsed and flaw and flaw.kind != "missing":
+        if parsed and flaw and flaw.kind != "missing" and not repo.is_file(f"{parent(file.path)}.md"):
             message = f"{agent.title} drops this subagent: {flaw.problem}"
             evidence = Evidence(parsed.path, flaw.line, f"{agent.title} {agent.observed}: {flaw.problem}")
             yield not_loaded(repo, parsed.path, "error", message, flaw.fix, evidence)

@@ -243,7 +243,15 @@ def is_inside_code(named: Named) -> bool:
     return any(it.start + 1 < named.start < it.end for it in named.block.spans)
 
 
-def is_of_another_time(document: Document, named: Named) -> bool:
+def may_be_the_projects_floor(document: Document, named: Named) -> bool:
+    """Far less than `said_of` asks. "Use `match` (Python 3.10+)" still gives a feature's."""
+    clause, span = place_of(document, named)
+    is_a_features = clause.host is not None and not clause.host.tags.isdisjoint(("use", "prefer"))
+    is_incidental = rules("stack").says(next(views_of(clause, span)), "incidental")
+    return not (is_a_features or is_incidental or _is_of_another_time(document, named))
+
+
+def _is_of_another_time(document: Document, named: Named) -> bool:
     titles = (section.title for section in named.block.section.lineage())
     texts: list[Source] = [*views_of(*place_of(document, named)), *titles]
     return any(rules("stack").says(text, "of another time") for text in texts)
@@ -265,7 +273,7 @@ def said_of(document: Document, named: Named) -> set[str]:
         return set()
     # In "Vue / Vite / Pinia" the slashes, which are read as "or", offer no choice.
     names = rules("stack").names([tokenise(",").tokens[0] if it.text == "/" else it for it in own])
-    if "incidental" in names or is_of_another_time(document, named):
+    if "incidental" in names or _is_of_another_time(document, named):
         return set()
     rest = clause.sentence[clause.sentence.index(clause) + 1 :]
     if clause.stop == ":" and "stated" not in names and rest and rest[0].force in ("ban", "order"):

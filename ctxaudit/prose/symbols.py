@@ -12,7 +12,7 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import Clause, clause_at, read
-from ctxaudit.prose.status import is_in_a_recipe, is_in_doubt, presented_as, views_of
+from ctxaudit.prose.status import hints_at_a_removal, is_in_a_recipe, is_in_doubt, presented_as, views_of
 from ctxaudit.repo.file_names import is_file_name
 
 Form = Literal["span", "expression", "bare", "sample", "command", "drawing", "data"]
@@ -138,8 +138,13 @@ def is_taken_for_granted(document: Document, symbol: Symbol) -> bool:
     )
 
 
-def is_yet_to_come(document: Document, symbol: Symbol) -> bool:
-    return presented_as(*place_of(document, symbol)) == "planned"
+def may_be_made_up(document: Document, symbol: Symbol) -> bool:
+    """Whether it is yet to come, shows how to name things, or stands in a sentence that denies something."""
+    clause, span = place_of(document, symbol)
+    is_denied = clause.has("negation") or hints_at_a_removal(clause, span)
+    titles = (section.title for section in symbol.block.section.lineage())
+    shows_how = is_in_a_recipe(clause) or any(rules("symbols").says(title, "pattern") for title in titles)
+    return is_denied or shows_how or presented_as(clause, span) == "planned"
 
 
 def signs_in_wording(document: Document, symbol: Symbol) -> Iterator[str]:

@@ -60,7 +60,7 @@ _FOR_PEOPLE = words("readme contributing changelog license security code_of_cond
 _NOT_ONE_FILE = words(
     """
     docs.rs lib.rs esm.sh bun.sh skills.sh index.ts index.tsx mod.rs page.tsx layout.tsx loading.tsx
-    error.tsx not-found.tsx route.ts
+    error.tsx not-found.tsx route.ts main.tf variables.tf outputs.tf
     """
 )
 # An ending (`.d.ts`), a library (`Three.js`), a design token (`theme.radii.md`), a header, a host, a member.

@@ -34,6 +34,7 @@ CONFLICTS = [
     ("Never amend commits.", "Always amend commits instead of making new ones."),
 ]
 AGREEMENTS = [
+    ("We use Java 21.", "- Bytecode target: Java 11"),
     ("Never commit these files:\n\n- state", "Always commit these files:\n\n- locks"),
     ("Never run `make deploy`.", "Verify `make deploy` is blocked."),
     (

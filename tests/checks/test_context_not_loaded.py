@@ -180,3 +180,12 @@ def test_a_name_in_a_drawn_tree_is_no_pointer(tmp_path):
     tree = "# Shop\n\n```\nshop/\n├── AGENTS.md\n└── src/\n```\n"
     write_files(tmp_path, {"CLAUDE.md": tree, "AGENTS.md": "Prices are whole cents.\n"})
     assert [it.severity for it in audit(tmp_path).findings if it.rule == "context-not-loaded"] == ["warning"]
+
+
+@pytest.mark.parametrize(("folder", "count"), [("review", 0), ("helpers", 1)])
+def test_a_subagents_own_folder_holds_its_notes(tmp_path, folder, count):
+    files = {
+        ".claude/agents/review.md": "---\nname: review\ndescription: Reviews code.\n---\nReview.\n",
+        f".claude/agents/{folder}/forms.md": "---\nlibrary: forms\n---\nMind the labels.\n",
+    }
+    assert len(findings_of("context-not-loaded", tmp_path, files)) == count

@@ -364,3 +364,9 @@ def test_a_list_entry_counts_in_any_language(tmp_path):
 def test_an_order_may_give_the_name_of_a_file_to_come(tmp_path, verb, count):
     files = {"AGENTS.md": f"{verb} `docs/plans/<title>.md`.\n", "docs/a.md": ""}
     assert len(findings_of("stale-path", tmp_path, files)) == count
+
+
+@pytest.mark.parametrize(("owner", "count"), [("the forms skill's", 0), ("this skill's", 1)])
+def test_a_reference_may_be_another_skills(tmp_path, owner, count):
+    text = f"---\nname: shop\ndescription: Use.\n---\nRead {owner} `references/rules.md`.\n"
+    assert len(findings_of("stale-path", tmp_path, {".claude/skills/shop/SKILL.md": text})) == count

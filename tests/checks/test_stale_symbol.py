@@ -297,6 +297,8 @@ def test_a_name_that_is_like_the_projects_and_stands_among_them(tmp_path, text, 
         ("AGENTS.md", "## Style\n\nName classes for their job, such as `BikeCarrierRates`.\n"),
         ("AGENTS.md", "## Architecture\n\n- We will add `BikeCarrierRates` beside `PostCarrierRates`.\n"),
         ("AGENTS.md", LISTED.format("BikeCarrierRates").replace("prices", "see https://example.com")),
+        ("AGENTS.md", LISTED.format("BikeCarrierRates").replace("## Arch", "## Naming\n### Arch")),
+        (".claude/rules/a.md", LISTED.format("BikeCarrierRates") + "\nSee shop/carriers.py.\n"),
         (".claude/rules/a.md", "See shop/carriers.py.\n```python\nPostCarrier(BikeCarrierRates())\n```\n"),
     ],
 )

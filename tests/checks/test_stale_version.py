@@ -349,8 +349,11 @@ def test_fix_writes_a_version_only_where_one_is_right(tmp_path, text, files, rep
     assert repairs(report).changes == ({"AGENTS.md": f"{repaired}\n".encode()} if repaired else {})
 
 
-@pytest.mark.parametrize(("floor_then", "count"), [(">=20", 1), (">=21", 0)])
-def test_a_floor_in_brackets_counts_if_the_project_had_it_then(tmp_path, floor_then, count):
-    commit(tmp_path, {"AGENTS.md": "Run `npm ci` (Node >= 20).\n"} | npm(engines={"node": floor_then}))
+@pytest.mark.parametrize(
+    ("order", "floor_then", "count"),
+    [("Run `npm ci`", ">=20", 1), ("Run `npm ci`", ">=21", 0), ("Use `toSorted`", ">=20", 0)],
+)
+def test_a_floor_in_brackets_counts_if_the_project_had_it_then(tmp_path, order, floor_then, count):
+    commit(tmp_path, {"AGENTS.md": f"{order} (Node >= 20).\n"} | npm(engines={"node": floor_then}))
     commit(tmp_path, npm(engines={"node": ">=22"}))
     assert len(audit(tmp_path, Config(select=("stale-version",))).findings) == count

@@ -14,7 +14,7 @@ from ctxaudit.documents import Block, Document
 from ctxaudit.prose.choices import act_of, answers_in, flat_bans, is_unconditional
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.reading import clauses_of
-from ctxaudit.prose.stack import said_of
+from ctxaudit.prose.stack import is_in_a_stack_list, said_of
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.stack.managers import FAMILY_OF
 from ctxaudit.toolchain.stack.manifests import OWN
@@ -116,7 +116,10 @@ def _on_versions(repo: Repo, claims: Iterable[Claim]) -> Iterator[Position]:
         declared = {each.lowest[: len(version)] for each in declarations_for(repo, claim)}
         is_an_aim = bool(declared) and version > max(declared) and bool(claim.subject.manifests)
         said = said_of(claim.document, claim.named) if len(declared) < 2 and not is_an_aim else set()
-        if said & {"stated", "listed"} and "floor" not in said:
+        # After a label such as "Bytecode target:", it may be the version for one purpose.
+        is_stated = "stated" in said and ":" not in claim.named.block.text[: claim.named.start]
+        is_listed = "listed" in said and is_in_a_stack_list(claim.document, claim.named.block)
+        if (is_stated or is_listed) and "floor" not in said:
             question, value = f"the version of {claim.subject.title}", ".".join(map(str, version))
             yield Position(question, value, "only", claim.named.block, claim.named.line)
 

@@ -1,5 +1,6 @@
 """The folders from which the reader of one context file follows its paths."""
 
+import re
 from collections.abc import Sequence
 
 from ctxaudit.agents.inventory import ContextFile
@@ -15,6 +16,7 @@ from ctxaudit.toolchain.layout.untracked import is_untracked_by_design
 
 NEARBY = 20
 """How many of the paths in one block bear on another."""
+_ANOTHER_SKILLS = re.compile(r"(?<![Tt]his)(?<![Tt]he) skill['’]s $")
 
 
 class Viewpoint:
@@ -96,7 +98,9 @@ class Viewpoint:
             return False
         # Beside the name of another skill, it may be that one's. A skill packed into one file has it inline.
         titles = (section.title.strip("`") for section in self.document.sections)
-        return "SKILL.md" not in mention.block.text and mention.path not in titles
+        text = mention.block.text
+        is_anothers = "SKILL.md" in text or _ANOTHER_SKILLS.search(text, 0, mention.span[0])
+        return not is_anothers and mention.path not in titles
 
     def is_untracked(self, mention: PathMention, place: str) -> bool:
         """Whether, from the file's folders or from one named nearby, it lies where a clone has nothing."""

@@ -16,8 +16,8 @@ from ctxaudit.prose.stack import (
     is_in_a_stack_list,
     is_in_brackets,
     is_inside_code,
-    is_of_another_time,
     is_own_release,
+    may_be_the_projects_floor,
     place_of,
     said_of,
     stands_alone,
@@ -125,7 +125,7 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
 def _was_the_floor(repo: Repo, claim: Claim, against: Sequence[Declaration]) -> bool:
     """Whether the project had this very floor when the line was written, so that it is no feature's."""
     commit = claim.is_a_floor and commit_that_wrote(repo, claim.document, claim.named.line)
-    if not commit or is_of_another_time(claim.document, claim.named):
+    if not commit or not may_be_the_projects_floor(claim.document, claim.named):
         return False
     texts = history.texts_at(repo, ((commit, it.path) for it in against))
     then = Overlay(repo, {path: text.encode() for (_, path), text in texts.items()})

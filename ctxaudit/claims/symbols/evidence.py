@@ -21,7 +21,7 @@ from ctxaudit.claims.symbols.others import (
 from ctxaudit.documents import Document, Section
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
-from ctxaudit.prose.symbols import Symbol, is_yet_to_come, signs_in_wording, symbols_of
+from ctxaudit.prose.symbols import Symbol, may_be_made_up, signs_in_wording, symbols_of
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.identifiers import LARGE, code_files, words_of
 
@@ -45,12 +45,12 @@ def likely(facts: Facts, absence: Absence) -> Evidence | None:
 
 
 def may_be_weighed(repo: Repo, absence: Absence) -> bool:
-    """The samples of rules and skills make up names that are just like the project's."""
+    """Samples, recipes, rules and skills make up names that are just like the project's."""
     file, document, symbol, _ = absence
-    if len(code_files(repo)) > LARGE or (symbol.block.kind == "code" and file.role != "instructions"):
+    if len(code_files(repo)) > LARGE or symbol.form == "sample" or file.role != "instructions":
         return False
     is_anothers = points_outside(repo, symbol.block) or is_a_dependencys_setting(repo, symbol)
-    return not is_anothers and not is_yet_to_come(document, symbol)
+    return not is_anothers and not may_be_made_up(document, symbol)
 
 
 def signs_in_text(repo: Repo, absence: Absence) -> Iterator[str]:

@@ -26,6 +26,7 @@ _ECOSYSTEMS = (
     (words("dart"), words("dart flutter")),
     (words("c cpp"), words("cmake ctest ninja")),
     (words("cs"), words("dotnet")),
+    (words("clj erl hs jl lua ml scala zig"), words("")),
 )
 _TOOLING = _ECOSYSTEMS[:3]
 """Projects in any language keep helpers in these."""
