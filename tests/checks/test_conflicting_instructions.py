@@ -5,6 +5,7 @@ import pytest
 from tests.support import findings_of
 
 CONFLICTS = [
+    ("- Runtime: Node 20", "- Node 22"),
     ("Always use pnpm.", "Install with `npm install`."),
     ("Package manager: yarn", "Use pnpm for all dependencies."),
     ("Never use npm.", "```sh\nnpm test\n```"),

@@ -117,7 +117,8 @@ def _on_versions(repo: Repo, claims: Iterable[Claim]) -> Iterator[Position]:
         is_an_aim = bool(declared) and version > max(declared) and bool(claim.subject.manifests)
         said = said_of(claim.document, claim.named) if len(declared) < 2 and not is_an_aim else set()
         # After a label such as "Bytecode target:", it may be the version for one purpose.
-        is_stated = "stated" in said and ":" not in claim.named.block.text[: claim.named.start]
+        before = claim.named.block.text[: claim.named.start]
+        is_stated = ("stated" in said and ":" not in before) or ("entry" in said and not before.split()[1:])
         is_listed = "listed" in said and is_in_a_stack_list(claim.document, claim.named.block)
         if (is_stated or is_listed) and "floor" not in said:
             question, value = f"the version of {claim.subject.title}", ".".join(map(str, version))
