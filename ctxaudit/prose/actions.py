@@ -125,7 +125,7 @@ class _Reader:
 
     def in_series(self, phrases: Sequence[Phrase], verbs: list[Token]) -> Iterator[WeighedAct]:
         """Bare verbs share the next object ("commit or push to main"), and bare objects the last verbs."""
-        lists_actions = all(verb.is_a("light_verb") for verb in verbs)
+        lists_actions = self._clause.cue == "ban" or all(verb.is_a("light_verb") for verb in verbs)
         waiting: list[Phrase] = []
         joint: Phrase = []
         for phrase in phrases:

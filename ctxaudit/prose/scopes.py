@@ -75,6 +75,10 @@ def subject_of(clause: Clause) -> Phrase:
     scope = clause.tokens if clause.has("negation") else scope_of(clause)
     if scope and scope[0].is_code:
         return scope[:1]
+    if scope and "<ing>" in scope[0].tags and not clause.has("auxiliary"):
+        # In "pushing to main skips review", the subject ends at a verb in "-s".
+        verbs = (at for at, token in enumerate(scope) if "<s>" in token.tags and token.is_a("verb"))
+        return scope[: next(verbs, None)]
     return list(takewhile(lambda token: token.word not in word_class("auxiliary"), scope))
 
 
