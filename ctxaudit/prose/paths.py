@@ -145,11 +145,12 @@ def _letters(name: str) -> str:
 def stands_for_any(mention: PathMention, clause: Clause, real_folders: Container[str]) -> bool:
     """`components/ui/component` is any one of them. So is `tests/test_provider/` beside "each provider".
 
-    So is a lone name in a clause about each of something.
+    So is a lone name in a clause about each of something, or before "files".
     """
     *folders, name = mention.path.split("/")
     if not folders:
-        return any(word in _EACH for word in (*clause.words[:1], *clause.governor.words[:1]))
+        is_of_each = any(word in _EACH for word in (*clause.words[:1], *clause.governor.words[:1]))
+        return is_of_each or (mention.is_file and mention.block.text.startswith(" files", mention.span[1]))
     if not mention.is_closed and f"{name}s" in folders:
         return True
     unreal = (part for part in (*folders, name) if part not in real_folders)

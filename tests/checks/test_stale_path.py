@@ -370,3 +370,18 @@ def test_an_order_may_give_the_name_of_a_file_to_come(tmp_path, verb, count):
 def test_a_reference_may_be_another_skills(tmp_path, owner, count):
     text = f"---\nname: shop\ndescription: Use.\n---\nRead {owner} `references/rules.md`.\n"
     assert len(findings_of("stale-path", tmp_path, {".claude/skills/shop/SKILL.md": text})) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Uploads are handled in `src/uploads/handler.ts`.", 1),
+        ("Design tokens are in `src/styles/tokens.css`.", 1),
+        ("Receipts are in `uploads/receipts/`.", 0),
+        ("The client is in `src/generated/client.ts`.", 0),
+        ("It reads `.tool-versions` files too.", 0),
+        ("Versions are pinned in `.tool-versions`.", 1),
+    ],
+)
+def test_a_name_alone_does_not_excuse_a_source_file(tmp_path, text, count):
+    assert len(findings_of("stale-path", tmp_path, {"AGENTS.md": f"{text}\n", "src/a.ts": ""})) == count

@@ -14,6 +14,7 @@ _TEMPLATE_WORDS = words("example sample template tmpl tpl dist default in j2 jin
 # TypeScript is imported under the name that it compiles to.
 _SOURCES_OF = {"js": ("ts", "tsx"), "mjs": ("mts",), "cjs": ("cts",)}
 _PACKAGE_FILES = {"py": "__init__.py", "rs": "mod.rs"}
+_OF_THE_WEB = (".js", ".mjs", ".ts", ".tsx", ".css")
 
 
 @fact
@@ -60,7 +61,8 @@ def completed(repo: Repo, path: str) -> str:
 def is_of_a_kind_in_use(repo: Repo, path: str) -> bool:
     """A script, or source or prose like some that the repository has. Data may be made at run time."""
     ending = extension(path)
-    return ending == "sh" or (ending in AUTHORED_EXTENSIONS and repo.has_suffix(f".{ending}"))
+    kin = _OF_THE_WEB if f".{ending}" in _OF_THE_WEB else (f".{ending}",)
+    return ending == "sh" or (ending in AUTHORED_EXTENSIONS and repo.has_suffix(*kin))
 
 
 def _goes_by(real: str, written: str) -> bool:

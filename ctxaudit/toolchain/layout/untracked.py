@@ -9,14 +9,17 @@ from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import basename, escapes, join, lineage, parent
 from ctxaudit.toolchain.layout.lookup import folders_ending_with
 
-_MADE_FOLDERS = words(
-    """
-    .git node_modules vendor venv .venv site-packages __pycache__ dist build target out output outputs obj
-    coverage htmlcov tmp .tmp temp cache .cache logs generated __generated__ gen .next .nuxt .output
-    .svelte-kit worktrees .worktrees memory agent-memory uploads artifacts reports results screenshots backups
-    media staticfiles
-    """
+_MADE_FOLDERS = words("""
+    .git node_modules vendor venv .venv site-packages __pycache__ dist build target out obj htmlcov tmp .tmp
+    .cache generated __generated__ gen .next .nuxt .output .svelte-kit worktrees .worktrees agent-memory
+    staticfiles
+""")
+_DATA_FOLDERS = words(
+    "output outputs coverage temp cache logs memory uploads artifacts reports results screenshots"
+    " backups media"
 )
+"""A program fills these. Among its sources, they are the modules that do so."""
+_SOURCE_HOLDERS = words("src lib pkg internal")
 _MADE_NAME_PARTS = words("local generated gen g pb min lock secret secrets credentials override")
 
 
@@ -34,8 +37,10 @@ def is_untracked_by_design(repo: Repo, path: str, folders: Sequence[str]) -> boo
 
 def is_named_like_output(repo: Repo, path: str) -> bool:
     name_parts = basename(path).split(".")
+    is_among_sources = path.partition("/")[0] in _SOURCE_HOLDERS
+    names = _MADE_FOLDERS if is_among_sources else _MADE_FOLDERS | _DATA_FOLDERS
     return not _MADE_NAME_PARTS.isdisjoint(name_parts) or any(
-        basename(folder) in _MADE_FOLDERS and not _is_source_folder(repo, folder) for folder in lineage(path)
+        basename(folder) in names and not _is_source_folder(repo, folder) for folder in lineage(path)
     )
 
 
