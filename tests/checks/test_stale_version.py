@@ -1,7 +1,5 @@
 """Versions, package managers and libraries in the text, against what the repository declares."""
 
-import time
-
 import pytest
 
 from ctxaudit import Config, audit
@@ -313,10 +311,8 @@ def test_a_version_that_modifies_a_noun_conflicts_with_none(tmp_path):
     assert findings_of("conflicting-instructions", tmp_path, files) == []
 
 
-def test_thousands_of_versions_in_a_paragraph(tmp_path):
-    start = time.process_time()
-    assert found(tmp_path, "React 18\n" * 9000, WEB)
-    assert time.process_time() - start < 5
+def test_of_thousands_of_versions_in_a_paragraph_the_first_fifty_are_read(tmp_path):
+    assert len(found(tmp_path, "React 18\n" * 9000, WEB)) == 50
 
 
 def test_a_library_that_left_the_manifest_and_is_still_imported(tmp_path):
