@@ -45,7 +45,7 @@ def _finding(facts: Facts, judged: JudgedRule, repeated: Sequence[tuple[Demand, 
         fix = f"Keep only what {credited}'s own message does not tell the agent."
     else:
         fix = f"Keep only what goes beyond {listed(tools)}, or have a tool enforce the rest and delete it."
-    quoted_tokens = sum(map(estimate, {demand.text for demand in demands}))
+    quoted_tokens = sum(map(estimate, _texts(demands)))
     return Finding(
         rule="linter-duplicate",
         severity="warning",
@@ -62,4 +62,10 @@ def _finding(facts: Facts, judged: JudgedRule, repeated: Sequence[tuple[Demand, 
 
 
 def _quoted(demands: Iterable[Demand]) -> str:
-    return listed(dict.fromkeys(f'"{demand.text}"' for demand in demands))
+    return listed(f'"{text}"' for text in _texts(demands))
+
+
+def _texts(demands: Iterable[Demand]) -> list[str]:
+    """Each once: "snake_case functions and variables" is two demands, and one's words hold the other's."""
+    texts = dict.fromkeys(demand.text for demand in demands)
+    return [text for text in texts if not any(text in other for other in texts if other != text)]

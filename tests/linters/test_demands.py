@@ -32,6 +32,7 @@ def rows(table):
 
 
 WORDED = """
+Every file needs a copyright header => LICENSE_HEADER
 End files with a newline => FINAL_NEWLINE
 Avoid using any => ANY
 Quotes: single; semicolons: no => QUOTES=single SEMICOLONS=False
@@ -139,6 +140,7 @@ Lignes de 100 caractères maximum => LINE_LENGTH=100
 Keine Semikolons, Zeilenlänge 120 => SEMICOLONS=False LINE_LENGTH=120
 """
 NOT_RULES = """
+Copyright notice
 Prefer `for...of` where order matters
 Separate CSV fields with semicolons
 Keep commit subject lines under 72 characters
@@ -176,6 +178,8 @@ def test_not_a_rule(line):
     ("text", "expected"),
     [
         ("Never:\n\n- Use `any`\n", {"ANY"}),
+        ("Socket timeouts arrive as toast notifications, not panics.", set()),
+        ("Functions return errors, not panics.", {"PANIC"}),
         ("## Don't\n\n- Use semicolons\n", {"SEMICOLONS=False"}),
         ("## Commit messages\n\n### Body\n\n- Wrap lines at 72 characters\n", set()),
         ("## Reviewers\n\n- **python-reviewer**: PEP 8, type hints, Pythonic idioms\n", set()),

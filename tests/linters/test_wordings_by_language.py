@@ -97,3 +97,22 @@ def test_wording(roots, name, is_reported, text):
 )
 def test_a_rule_told_by_its_cues_is_never_pruned(tmp_path, rule, expected):
     assert outcome(tmp_path, rule, REPOSITORIES["eslint"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "quoted"),
+    [
+        ("`snake_case` for methods, variables and crates", '"`snake_case` for methods, variables"'),
+        ("`PascalCase` for traits and enum variants", '"`PascalCase` for traits and enum variants"'),
+        ("No `dbg!`, and 4-space indents", '"No `dbg!`" and "4-space indents"'),
+    ],
+)
+def test_each_demand_is_quoted_once_and_whole(roots, rule, quoted):
+    [finding] = findings_of("linter-duplicate", roots["rust"], {"CLAUDE.md": f"## Style\n\n- {rule}\n"})
+    assert finding.message.split(maxsplit=finding.message.split().index("already") + 2)[-1] == quoted
+
+
+def test_a_title_in_bold_is_not_pruned_from_its_list(roots):
+    text = "## Style\n\n**Single quotes**\n\n- Keep apostrophes in names.\n"
+    findings = findings_of("linter-duplicate", roots["prettier"], {"CLAUDE.md": text})
+    assert not any(each.cuts for each in findings)

@@ -7,12 +7,19 @@ from typing import NamedTuple
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.style.cues import cues_in
 from ctxaudit.claims.style.extent import is_absolute, says_no_more
-from ctxaudit.claims.style.passages import Tokens, passages_of
+from ctxaudit.claims.style.passages import Passage, Tokens, passages_of
 from ctxaudit.claims.style.phrases import Cue, Phrase, matched
 from ctxaudit.claims.style.relevance import is_a_rule
 from ctxaudit.claims.style.rule_names import gist
 from ctxaudit.claims.style.surroundings import Surroundings, lists_style_rules
-from ctxaudit.claims.style.vocabulary import folders_in, languages_in, names_a_tool, says, vocabulary
+from ctxaudit.claims.style.vocabulary import (
+    folders_in,
+    languages_in,
+    names_a_tool,
+    other_words,
+    says,
+    vocabulary,
+)
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.structure import COLONS
 from ctxaudit.prose.tokens import tokenise
@@ -71,7 +78,8 @@ def rules_in(
     if block.kind not in ("paragraph", "item", "row") or is_only_a_link:
         return ()
     around = Surroundings(document, block, may_cite)
-    may_paraphrase = may_cite and lists_style_rules(document, block)
+    is_listed = may_cite and lists_style_rules(document, block)
+    may_paraphrase = is_listed and not (around.phrases and around.command_starts)
     accepted = [phrase for phrase in around.phrases if is_a_rule(around, phrase)]
     demands = _settled(
         _demand(around, phrase, topic, accepted) for phrase in accepted for topic in phrase.topics
@@ -151,7 +159,8 @@ def _demand(around: Surroundings, phrase: Phrase, topic: Topic, accepted: Sequen
 
 def _cued_demand(around: Surroundings, cue: Phrase) -> Demand:
     demand = _demand(around, cue, cue.topic, ())
-    return demand._replace(text=_closed(cue.passage.text_of(cue.item)), is_absolute=False, is_cued=True)
+    text = _closed(cue.passage.text_of(_tidied(cue.passage, cue.item, cue.item)))
+    return demand._replace(text=text, is_absolute=False, is_cued=True)
 
 
 def _texts_around(around: Surroundings, phrase: Phrase) -> Iterator[Tokens]:
@@ -190,10 +199,18 @@ def _quotation(around: Surroundings, phrase: Phrase, accepted: Sequence[Phrase])
             places = item
         elif phrase.is_rejected:
             places = range(item.start, places.stop)
-    text = passage.text_of(places)
+    places = _tidied(passage, places, places if phrase.is_rejected else item)
     is_negated = passage.tokens[places.start].word in vocabulary("banning") or phrase.is_a_limit
     lacks_its_negation = phrase.is_rejected and places == phrase.places and not is_negated
-    return "no " * lacks_its_negation + _closed(text)
+    return "no " * lacks_its_negation + _closed(passage.text_of(places))
+
+
+def _tidied(passage: Passage, places: range, item: range) -> range:
+    """With no "and" before it, and with the noun that ends its item, as "lines" does in "80-column lines"."""
+    start, stop, tokens = places.start, places.stop, passage.tokens
+    start += len(places) > 1 and tokens[start].word in vocabulary("joining")
+    stop += stop + 1 == item.stop and other_words([tokens[stop]], "grammar") > 0
+    return range(start, stop)
 
 
 def _closed(text: str) -> str:

@@ -1,7 +1,7 @@
 """How far a style rule goes: whether it can be contradicted, and whether its line says anything else."""
 
 from collections.abc import Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.style.passages import is_read_whole
@@ -49,7 +49,10 @@ def _is_joined_to_more(rest: Remainder, phrase: Phrase) -> bool:
 
 @fact
 def _parents(document: Document) -> set[Block | None]:
-    return {block.parent for block in document.blocks}
+    """Blocks with items under them. A paragraph in bold is a heading to the list that follows it."""
+    pairs = pairwise(document.blocks)
+    titles = (a for a, b in pairs if a.kind == "paragraph" and a.bold == a.text and b.kind == "item")
+    return {*titles, *(block.parent for block in document.blocks)}
 
 
 def is_absolute(around: Surroundings, phrase: Phrase) -> bool:

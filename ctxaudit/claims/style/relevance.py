@@ -51,7 +51,9 @@ def _explains_a_command(around: Surroundings, phrase: Phrase) -> bool:
     if label_end and any(0 <= at - label_end <= _LONGEST_COLON for at in around.command_starts):
         return True
     sentence_start, start = phrase.clause.sentence[0].start, phrase.passage.start_of(phrase.places)
-    return any(sentence_start <= at <= start for at in around.command_starts)
+    # A lint rule that is named anywhere after a command is one of the things that it reports.
+    since = 0 if phrase.topic is Topic.NAMED_RULE else sentence_start
+    return any(since <= at <= start for at in around.command_starts)
 
 
 def _is_in_an_inventory(around: Surroundings, phrase: Phrase) -> bool:
@@ -62,7 +64,9 @@ def _is_in_an_inventory(around: Surroundings, phrase: Phrase) -> bool:
 
 
 def credits_a_rule(around: Surroundings, credit: Phrase) -> bool:
-    """As opposed to saying which tool is used, how to run it, or what it does about commits."""
+    """As opposed to saying which tool is used, how to run it, or what to do when it complains."""
+    if says(credit.clause.tokens, "condition"):
+        return False
     # A name that the line cites is part of its rule.
     known = Remainder([credit, *(each for each in around.phrases if each.topic not in _NAMES)])
     bans_a_name = any(each.topic is Topic.BANNED_NAME for each in around.phrases)
@@ -93,10 +97,10 @@ def _is_meant(around: Surroundings, phrase: Phrase) -> bool:
             0 if phrase.is_ordered else around.rest.count(passage, _nouns_at(passage, phrase.item), *EVERYDAY)
         )
         return (everywhere if is_in_passing else near) + nouns <= _MOST_IN_AN_ITEM
-    if phrase.clause.link == "aside" and phrase.clause.governor is not phrase.clause:
-        return (
-            everywhere <= _MOST_IN_AN_ITEM
-        )  # The order is about something else, of which this is an example.
+    clause = phrase.clause
+    is_an_example = clause.link == "aside" and clause.governor is not clause
+    if is_an_example or (clause.link == "contrast" and clause.host and clause.host.force == "statement"):
+        return everywhere <= _MOST_IN_AN_ITEM  # Its sentence may be about something else.
     if phrase.is_ordered:
         # With no sign of style anywhere, a block that opens on another subject has it as a mere detail.
         opening = around.passages[0]

@@ -105,7 +105,9 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     for key, (_, origin) in options.given.items():
         if (found := _SEVERITY.fullmatch(key)) and is_on(code := found[1].upper()):
             meanings = [_DIAGNOSTICS[code]] if code in _DIAGNOSTICS else []
-            yield from enforced((*meanings, (T.NAMED_RULE, code)), _TOOL, origin, "partly")
+            # The key was read in lower case, and the file has the code in capitals.
+            written = origin._replace(keys=(*origin.keys, key.replace(found[1], code)))
+            yield from enforced((*meanings, (T.NAMED_RULE, code)), _TOOL, written, "partly")
     yield from _styles(options)
     if any("BannedApiAnalyzers" in text for _, text in build):
         yield from _banned_symbols(repo)

@@ -39,7 +39,8 @@ class Run(NamedTuple):
 
     @property
     def origin(self) -> Origin:
-        return Origin(self.path, tuple(self.program.split()[:1]), f"runs {self.program}")
+        keys = dict.fromkeys((*self.program.split()[:1], self.program))
+        return Origin(self.path, tuple(keys), f"runs {self.program}")
 
     def flags(self, short: Mapping[str, str] | None = None) -> dict[str, Any]:
         """Each option by its long name. One with no value is True, and repeats are joined by commas."""
