@@ -20,7 +20,7 @@ from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.policy.binding import binding_rules
 from ctxaudit.repo import Repo
-from ctxaudit.repo.ignore import is_ignored
+from ctxaudit.repo.ignore import is_ignored, is_template
 from ctxaudit.repo.paths import join
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 def check(facts: Facts) -> Iterator[Finding]:
     reported: set[tuple[str, str]] = set()
-    files = (file for file, _ in facts.loaded_with_focus(*STANDING_ROLES))
+    files = (file for file, _ in facts.loaded_with_focus(*STANDING_ROLES) if not is_template(file.path))
     nearest_first = sorted(files, key=lambda file: (len(file.scope), file.role != "instructions"))
     skills = [file for file in facts.files if file.role == "skill" and facts.concerns(file.path)]
     with_rules = [file for file in (*nearest_first, *skills) if binding_rules(facts.repo, file, True)]

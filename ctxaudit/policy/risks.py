@@ -82,7 +82,9 @@ def is_dangerous(command: Sequence[str], needs_approval: bool) -> bool:
     if not _INSTALLING.isdisjoint(command[1:3]) and command[0] != "git":
         # Without more, "never `npm install`" is a choice of package manager.
         return needs_approval or "-g" in command or "--global" in command
-    if not {"build", "test", "lint", "list", "view", "status"}.isdisjoint(re.split(r"[\s:]", line)):
+    if not {"build", "test", "lint", "list", "view", "status", "pre-push"}.isdisjoint(
+        re.split(r"[\s:]", line)
+    ):
         return False
     operands = (word for word in command if not word.startswith("-") or word == "--prod")
     return any(not _DANGEROUS_WORDS.isdisjoint(re.split(r"[\W_]+", word)) for word in operands)

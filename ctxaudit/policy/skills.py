@@ -24,7 +24,8 @@ def is_about_shipping(file: ContextFile) -> bool:
 
 def is_offered_here(file: ContextFile) -> bool:
     """Whether it lies in an agent's own folder, and is not kept for other projects to install."""
-    return is_hidden(file.path) and not is_template(file.path)
+    home = file.path.partition("/skills/")[0]
+    return is_hidden(file.path) and not (is_template(file.path) or is_template(f"{home}/"))
 
 
 def lasting(rules: Iterable[Rule]) -> list[Rule]:

@@ -145,7 +145,9 @@ class _Reader:
             else:
                 # In "skip or weaken hooks", the last verb is one that no class lists.
                 shared = [each for bare in waiting for each in self._named_by([bare[0], *phrase[1:]])]
-                yield from shared or (each for bare in waiting for each in self._named_by(bare))
+                # In "use emoji in branch, tag or file names", the bare word is one of the objects.
+                alone = [] if [verb.word for verb in verbs] == ["use"] and phrase[1:] else waiting
+                yield from shared or (each for bare in alone for each in self._named_by(bare))
                 joined = phrase if first.is_a("preposition") else [*joint, *phrase]
                 found = [each for verb in verbs for each in self._named_by([verb, *joined])]
                 if not found and lists_actions and (phrase[1:] or first.is_code or not verbs):
@@ -176,6 +178,7 @@ class _Reader:
             first = phrase[at]
             may_open_one = (is_verb(first) and "<ed>" not in first.tags) or first.is_a("danger")
             found = self._named_by(phrase[at:]) if may_open_one else []
+            found = [each for each in found if each.act.topic != "touch"]  # A path alone is no action.
             if found := [each for each in found if is_governed or each.weight == "grave"]:
                 return found
         return []
@@ -194,12 +197,12 @@ class _Reader:
         if not verbs and clause.tags >= {"run", "it"}:
             verbs = list(phrases)
         if not verbs:
-            if any(each.words[0] == "whether" for each in clause.dependents):
-                return  # It says itself what to ask.
-            conditions = [each for each in clause.dependents if each.words[0] in _IFS]
-            for other in (
-                [*conditions, *(each for each in earlier if not each.cue)] if clause.stop != ":" else ()
+            if clause.stop == ":" or any(
+                it.words[0] == "whether" or it.stop == ":" for it in clause.dependents
             ):
+                return  # It says itself what it is about, or leads into that.
+            conditions = [each for each in clause.dependents if each.words[0] in _IFS]
+            for other in (*conditions, *(each for each in earlier if not each.cue)):
                 yield from list(self.in_series(phrases_of(subject_of(other)), [])) or self._grave_in(other)
             return
         has_a_pronoun = any(map(object_of, verbs))
@@ -214,7 +217,13 @@ class _Reader:
             things += [list(tokenise("changes").tokens)] * has_work
         subjects = [each for each in near if not each.cue and each.link == "main" and not each.has("agent")]
         things += [phrase for each in subjects for phrase in phrases_of(subject_of(each))]
-        found = [each for verb in verbs for thing in things for each in self._named_by([verb[0], *thing])]
+        found = [
+            each
+            for verb in verbs
+            for thing in things
+            for each in self._named_by([verb[0], *thing])
+            if each.act.topic != "command" or verb[0].word not in ("commit", "push")
+        ]
         found = [each for each in found if has_a_pronoun or each.weight != "everyday"]
         is_about_them = any(each.stop != ":" for each in subjects) or any(it[0].is_code for it in things)
         # "Draft the commit, but do not commit" and "you do not deploy" leave no object unsaid.
@@ -253,7 +262,10 @@ class _Reader:
         found = (
             self._named_by(known) if any(not token.is_a("preposition") for token in object_of(known)) else []
         )
-        return [each for each in found if each.act.topic not in ("commit", "push")]
+        # Where the verb is not first, the unknown words may be what it is all about: "object merging".
+        is_led = is_verb(known[0]) and known[0].word != "use"
+        doubtful = ("commit", "push", *(() if is_led else ("merge", "install")))
+        return [each for each in found if each.act.topic not in doubtful]
 
     def _by_rule(
         self, phrase: Phrase, is_whole: bool, kinds: Sequence[str] = ("phrase",)

@@ -141,6 +141,8 @@ class _Splitter(Generic[Kind]):
             return "successor" if is_replaced and not is_a_doer else None
         if word not in word_class("coordinator"):
             return None
+        if word == "or" and self._words[at - 2] in ("not", "never") and not self._has_object(at):
+            return None  # In "do not wait or ask", the negation holds for both.
         if word in ("but", "so") or (following in word_class("clause_opener") and following != "no"):
             return "contrast" if following == "not" else "main"
         return "and" if self._is_verb(at + 1) and self._has_object(at) else None

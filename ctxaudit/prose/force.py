@@ -78,12 +78,22 @@ def _is_a_moment_to_ask(clause: Clause) -> bool:
     if not host and not later and clause is clause.in_block[0] and clause.block.kind == "item":
         return any(each.is_open and each.cue in ("ask first", "confirm") for each in clause.lead_ins[:1])
     if host and host not in later:
+        last = clause.sentence[clause.sentence.index(clause) - 1]
+        if last is not host and _takes_the_moment(last, host):
+            return False
         askers = [host, *(each for each in host.dependents if each.link == "and" and each not in later)]
         asks = any(
             each.cue == "confirm" or (each.cue != "ban" and each.own_force == "ask first") for each in askers
         )
-        return asks and not _is_about_a_thing(host)
+        is_a_way_out = clause.sentence[0].words[0] == "if" and host.words == ["stop"]
+        is_a_way_out &= all(each.own_force != "ask first" for each in later)
+        return asks and not (is_a_way_out or _is_about_a_thing(host))
     return any(each.cue in ("ask first", "confirm") and each.stop != ":" for each in later)
+
+
+def _takes_the_moment(step: Clause, asker: Clause) -> bool:
+    """In "ask first and undo it before committing", "before" says when to take the step, not when to ask."""
+    return step.words[-1] in ("it", "them") and ("first" in asker.words or step.words[0] in ("if", "whether"))
 
 
 def _as_an_answer(clause: Clause) -> Force:

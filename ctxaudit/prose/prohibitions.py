@@ -237,6 +237,10 @@ def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     host = clause.host
     if is_a_contrast and host and host.force == "statement" and not host.cue and "me" not in host.words:
         return True
+    if named.act.topic == "command" and _is_ordered_in_full(clause, named.act.target):
+        return True
+    if is_a_contrast and named.act.topic == "touch":
+        return not any(rules("safety").says(each, "on files") for each in clause.sentence)
     if named.act.topic == "network" or (named.act.topic == "production" and is_a_contrast):
         about = f"{clause.block.text} {clause.block.section.title}"
         return rules("safety").says(about, "about tests") or (
@@ -244,6 +248,12 @@ def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
         )
     is_replaced = named.is_replaceable and clause.force == "ban"
     return is_replaced and any(rules("safety").says(each, "substitute") for each in clause.sentence)
+
+
+def _is_ordered_in_full(clause: Clause, command: str) -> bool:
+    """As `rm` is in "always use `rm -f`, never bare `rm`"."""
+    orders = (each for each in clause.sentence if each.force == "order" and "bare" in clause.words)
+    return any(it.is_code and it.text.startswith(f"{command} -") for each in orders for it in each.tokens)
 
 
 @fact

@@ -34,6 +34,9 @@ def status_in(clause: Clause, span: tuple[int, int] | None = None) -> Status:
         )
         if (name := next(names, "present")) != "present":
             return cast(Status, name)
+    headers = (each for each in clause.lead_ins[:1] if each.block.kind == clause.block.kind == "row")
+    if any(rules("completion").says(each, "heads what was") for each in headers):
+        return "gone"
     if focus and clause.block.task:
         return "planned"
     # A document's title is about all of it, and says nothing of one thing.
