@@ -24,8 +24,7 @@ def is_about_shipping(file: ContextFile) -> bool:
 
 def is_offered_here(file: ContextFile) -> bool:
     """Whether it lies in an agent's own folder, and is not kept for other projects to install."""
-    home = file.path.partition("/skills/")[0]
-    return is_hidden(file.path) and not (is_template(file.path) or is_template(f"{home}/"))
+    return is_hidden(file.path) and not is_template(file.path)
 
 
 def lasting(rules: Iterable[Rule]) -> list[Rule]:

@@ -24,7 +24,8 @@ def is_template(path: str) -> bool:
     """
     outside, _, inside = f"/{parent(path).lower()}".partition("/.")
     # Inside an agent's folder, `pr-template` and `scaffold` are names of skills.
-    bundled = inside.split("/")[1:] if "/skills/" not in inside else inside.split("/")[3:]
+    home, _, skill = inside.partition("/skills/")
+    bundled = (*home.split("/")[1:], *skill.split("/")[1:])
     return (
         "{{" in path
         or bool(_TEMPLATE_FOLDER.search(f"{outside}/"))
