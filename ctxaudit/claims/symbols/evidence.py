@@ -26,7 +26,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.toolchain.identifiers import LARGE, code_files, words_of
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-LEAST_CHANCE = 0.7
+LEAST_CHANCE = 0.75
 _ALIKE, _MUCH_ALIKE = 0.5, 0.65
 _NEARBY_LINES = 3
 _SEVERAL = 3
