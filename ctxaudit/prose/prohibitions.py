@@ -244,7 +244,7 @@ def _is_beside_the_point(clause: Clause, named: WeighedAct) -> bool:
     if named.act.topic == "network" or (named.act.topic == "production" and is_a_contrast):
         about = f"{clause.block.text} {clause.block.section.title}"
         return rules("safety").says(about, "about tests") or (
-            clause.words[0] == "no" and clause.mark != "" and clause.sentence[0].words[0] != "no"
+            clause.words[0] == "no" and clause.in_block[0].words[0] != "no"
         )
     is_replaced = named.is_replaceable and clause.force == "ban"
     return is_replaced and any(rules("safety").says(each, "substitute") for each in clause.sentence)
