@@ -82,6 +82,13 @@ def _opens_an_order(word: str) -> bool:
     return word in word_class("any_verb") or word in word_class("clause_opener")
 
 
+def _awaits_its_host(clause: SplitClause) -> bool:
+    """As "if it is here" does before its comma, and so "rather than there" after it."""
+    if clause.link == "contrast" and clause.host:
+        return clause.host.link == "subordinate" and clause.host.host is None
+    return clause.link in ("subordinate", "contrast") and clause.host is None
+
+
 class _Splitter(Generic[Kind]):
     def __init__(self, text: Tokenised, kind: type[Kind]) -> None:
         self._text = text
@@ -159,7 +166,7 @@ class _Splitter(Generic[Kind]):
             link = "main" if self._text.language != ENGLISH and self._is_verb(at + 2) else "contrast"
         elif opened.link == "example" and said[-2:] == ["e.g.", ","]:
             return
-        elif opened.link in ("subordinate", "contrast") and opened.host is None:
+        elif _awaits_its_host(opened):
             is_series = not word_class("coordinator").isdisjoint(self._words[at + 1 : at + 3])
             link = None if is_series and not self._is_verb(at + 1) else "main"
         elif following in word_class("clause_opener"):

@@ -25,11 +25,11 @@ _TELLING_NAMES = words(
 _KINDS = words("cmd command crate module package pkg recipe sample script target task")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # `path/to`, a capital that stands for a number, `FeatureName`, `new-page`, `test_module.py`,
-# `DATA_DIR/` or `boards/FAMILY/pins`.
+# `DATA_DIR/`, `baseDir/` or `boards/FAMILY/pins`.
 _SHAPE = re.compile(
     r"path[/_-]to|YYYY|[A-Z]xxx|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
     r"|(?:^|/)(?:[nN]ew|[eE]xample)[A-Z_-]|_(?:file|module|feature|example)\.[\w.]+$|^[A-Z]+_[A-Z_]+/"
-    r"|[a-z]/[A-Z]{4,}/[a-z]"
+    r"|^[a-z]+(?:Path|Dir|Root|Folder)/|[a-z]/[A-Z]{4,}/[a-z]"
 )
 
 

@@ -49,6 +49,7 @@ _LOCAL_IMPORT = re.compile(
 _JOINT = re.compile(r"`* ?(?:[,/、，]|,? ?and) ?`*")
 _SETTING = re.compile(r"\s*(?:export )?_=(?!\"?\$\()")
 _TEST = re.compile(r"^(?:[Tt]est|Benchmark)[A-Z_]\w{6}|[a-z]Tests?$")
+_TEST_FILTER = re.compile(r"""(?: -(?:run|bench|k|t|g|R|-filter|-grep)[ =]|cargo test )["'^]*$""")
 # `mapXToY`, `with_x`, `FeatureNameTests`, `test_caseDescription`, `APP_`, and an include guard
 _PATTERN = re.compile(
     r"(?:^|[a-z])[XY](?:[A-Z][a-z]|$)|_[xy](?:_|$)|(?:Feature|Class|Module|Component|Model)Name|[Ss]pecific|Method\d"
@@ -89,6 +90,11 @@ class Symbol(NamedTuple):
     @property
     def is_a_test(self) -> bool:
         return bool(_TEST.search(self.name))
+
+    @property
+    def is_a_filter(self) -> bool:
+        """Whether a test runner takes it for a part of the names of tests."""
+        return bool(_TEST_FILTER.search(self.before))
 
 
 @fact
@@ -142,6 +148,7 @@ def may_be_made_up(document: Document, symbol: Symbol) -> bool:
     """Whether it is yet to come, shows how to name things, or stands in a sentence that denies something."""
     clause, span = place_of(document, symbol)
     is_denied = clause.has("negation") or hints_at_a_removal(clause, span)
+    is_denied |= any(it.force == "ban" and not {"it", "them"}.isdisjoint(it.words) for it in clause.sentence)
     titles = (section.title for section in symbol.block.section.lineage())
     shows_how = is_in_a_recipe(clause) or any(rules("symbols").says(title, "pattern") for title in titles)
     return is_denied or shows_how or presented_as(clause, span) == "planned"

@@ -294,6 +294,7 @@ def test_a_name_that_is_like_the_projects_and_stands_among_them(tmp_path, text, 
     ("path", "text"),
     [
         ("AGENTS.md", "## Environment\n\n- `SHOP_MAIL_HOST`: server\n- `SHOP_MAIL_KEY=$(make key)`\n"),
+        ("AGENTS.md", LISTED.format("BikeCarrierRates").replace("prices", "the host's; do not add it")),
         ("AGENTS.md", "## Style\n\nName classes for their job, such as `BikeCarrierRates`.\n"),
         ("AGENTS.md", "## Architecture\n\n- We will add `BikeCarrierRates` beside `PostCarrierRates`.\n"),
         ("AGENTS.md", LISTED.format("BikeCarrierRates").replace("prices", "see https://example.com")),
@@ -319,3 +320,11 @@ def test_a_format_that_a_message_once_named_is_no_symbol(tmp_path):
     commit(tmp_path, {"AGENTS.md": "Docs are in reStructuredText.", "a.py": 'say("reStructuredText")\n'})
     commit(tmp_path, {"a.py": "pass\n"})
     assert not audit(tmp_path, Config(select=("stale-symbol",))).findings
+
+
+@pytest.mark.parametrize(("later", "count"), [("test_rounds_half_up", 0), ("test_rounds_down", 1)])
+def test_a_filter_may_name_the_start_of_a_test(tmp_path, later, count):
+    text = "Run one test:\n\n```sh\npytest -k test_rounds_half\n```\n"
+    commit(tmp_path, {"AGENTS.md": text, "tests/test_a.py": "def test_rounds_half(): ...\n"})
+    commit(tmp_path, {"tests/test_a.py": f"def {later}(): ...\n"})
+    assert len(audit(tmp_path, Config(select=("stale-symbol",))).findings) == count

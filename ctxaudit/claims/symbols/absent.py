@@ -57,6 +57,7 @@ def absences(facts: Facts) -> list[Absence]:
         for (file, document), symbols in named.items()
         for symbol in [it for it in symbols if it.name in lacks][:_MOST_IN_A_FILE]
         if may_be_meant(document, symbol)
+        and not (symbol.is_a_filter and symbol.name.encode() in _own_code(facts))
     ]
 
 
