@@ -1,6 +1,7 @@
 """A small project with a bug, the commit that fixes it, and context files that came later."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -60,6 +61,8 @@ def start(*words, **variables):
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])} | variables
     environment = {name: value for name, value in environment.items() if value is not None}
     command = [sys.executable, "-m", *map(str, words)]
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     return subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
