@@ -20,7 +20,7 @@ SOURCE = "app/deep/code.py"
 CODE = f"""\
 import astroid
 import csv
-if csv: lower = 2
+if csv: lower = f"two"
 if csv:
    lower = 3
 # {"long " * 30}line
