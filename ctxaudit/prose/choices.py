@@ -35,7 +35,7 @@ def answers_in(document: Document, block: Block) -> Iterator[Answer]:
 
 def is_unconditional(clause: Clause) -> bool:
     """A condition may also be set up by an earlier sentence of its block."""
-    earlier = clause.in_block[: clause.in_block.index(clause)]
+    earlier = clause.in_block[: clause.in_block.index(clause.sentence[0])]
     around = (*earlier, *clause.sentence, *clause.lead_ins)
     return not any(rules("choices").says(each, "conditional") for each in around)
 

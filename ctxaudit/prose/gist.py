@@ -32,12 +32,14 @@ class Gist(NamedTuple):
 
 
 def may_have_a_gist(document: Document, block: Block) -> bool:
-    if block.kind not in ("paragraph", "item") or len(words_by_block(document)[block]) > _LONGEST_BLOCK:
+    if block.kind not in ("paragraph", "item"):
+        return False
+    if (length := len(words_by_block(document)[block])) > _LONGEST_BLOCK:
         return False
     if _has_the_words(document, block):
         return True
-    above = blocks_above(document, block)[:1] if len(words_by_block(document)[block]) <= _LONGEST_NAME else ()
-    return block.kind == "item" and any(_has_the_words(document, each) for each in above)
+    above = blocks_above(document, block)[:1] if block.kind == "item" and length <= _LONGEST_NAME else ()
+    return any(_has_the_words(document, each) for each in above)
 
 
 def _has_the_words(document: Document, block: Block) -> bool:
