@@ -70,6 +70,7 @@ def _unused(repo: Repo, path: str, line: int, group: Sequence[Unused]) -> Findin
         for it in group
     ]
     evidence += [_evidence(repo, it.rival) for it in group if it.rival]
+    evidence += [Evidence(path, at, f"also names {it.named.name}") for it in group for at in it.other_lines]
     message = f"This names {titles}, which the project does not depend on"
     return _finding(path, line, message, "Name what the project uses now, or remove it.", evidence, titles)
 

@@ -353,3 +353,15 @@ def test_a_floor_in_brackets_counts_if_the_project_had_it_then(tmp_path, order, 
     commit(tmp_path, {"AGENTS.md": f"{order} (Node >= 20).\n"} | npm(engines={"node": floor_then}))
     commit(tmp_path, npm(engines={"node": ">=22"}))
     assert len(audit(tmp_path, Config(select=("stale-version",))).findings) == count
+
+
+@pytest.mark.parametrize(("matrix", "count"), [("20, 22", 0), ("22, 24", 1)])
+def test_the_versions_that_ci_runs_may_be_listed_though_the_floor_is_higher(tmp_path, matrix, count):
+    files = {"AGENTS.md": "Tests run on Node 20, 22.\n", ".github/workflows/ci.yml": f"node: [{matrix}]\n"}
+    assert len(findings_of("stale-version", tmp_path, WEB | files)) == count
+
+
+def test_a_library_that_is_gone_is_one_finding_with_its_other_lines(tmp_path):
+    text = "Tests are written with Jest.\n\nClear the Jest cache first.\n"
+    [finding] = findings_of("stale-version", tmp_path, WEB | {"AGENTS.md": text})
+    assert [it.line for it in finding.evidence if it.path == "AGENTS.md"] == [3]

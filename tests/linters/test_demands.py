@@ -48,6 +48,12 @@ Prefer `for...of` over index loops => FOR_OF
 Max nesting depth 3 => NESTING=3
 Never pass `shell=True` => SHELL_TRUE
 Line length: 100 => LINE_LENGTH=100
+Use PascalCase for classes and camelCase for class properties => CLASS_NAMES=pascal
+Use snake_case for function arguments and PascalCase for classes => CLASS_NAMES=pascal
+Use UPPER_CASE for enum members and PascalCase for types => TYPE_NAMES=pascal
+Use snake_case for class methods => FUNCTION_NAMES=snake
+Semicolons: leave them out => SEMICOLONS=False
+**Commas**: trailing => TRAILING_COMMAS
 Max line length is 120 characters => LINE_LENGTH=120
 100-character line limit => LINE_LENGTH=100
 Keep lines under 88 chars => LINE_LENGTH=88

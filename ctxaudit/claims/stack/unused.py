@@ -1,7 +1,7 @@
 """Libraries and tools that the text says are in use, and that the repository has no trace of."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
@@ -35,6 +35,8 @@ class Unused(NamedTuple):
     manifest: str
     was_declared: bool
     rival: Declaration | None
+    other_lines: Sequence[int]
+    """Those that name it too."""
 
 
 def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused]:
@@ -42,7 +44,8 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
     if not manifests(repo) or not describes_this_repository(repo, file):
         return
     judged: set[Technology | Named] = set()
-    for candidate in candidates(repo, document):
+    found = list(candidates(repo, document))
+    for candidate in found:
         named, subject, basis = candidate
         if judged & {subject, named}:
             continue
@@ -54,7 +57,9 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
             if _is_set_up(repo, subject) or (not rival and _is_locked(repo, subject)):
                 continue
             if not _is_in_code(repo, subject, bool(rival) or basis == "history"):
-                yield Unused(named, home or min(manifests(repo), key=len), basis == "history", rival)
+                lines = {it.named.line for it in found if it.subject == subject} - {named.line}
+                manifest = home or min(manifests(repo), key=len)
+                yield Unused(named, manifest, basis == "history", rival, sorted(lines))
 
 
 def _home(repo: Repo, file: ContextFile, candidate: Candidate) -> str | None:

@@ -237,7 +237,9 @@ def _against(repo: Repo, claim: Claim) -> list[Declaration]:
     is_too_low = not claim.subject.manifests and all(
         it.lowest[: len(min(versions))] > min(versions) for it in nearest
     )
-    if nearest and is_too_low and (claim.is_a_floor or versions[1:]):
+    # "CI tests on 8.2 and 8.3" is true of a workflow that has fallen behind the manifest.
+    is_tested = all(any(it.kind == "runs" and it.names(one) for it in all_of_them) for one in versions)
+    if nearest and is_too_low and (claim.is_a_floor or (versions[1:] and not is_tested)):
         return nearest
     if claim.is_a_floor:
         ceilings = (high for each in all_of_them for _, high in each.ranges)

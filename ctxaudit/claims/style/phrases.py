@@ -7,7 +7,7 @@ from itertools import islice
 
 from ctxaudit.base.memo import lazy
 from ctxaudit.claims.style.passages import Passage
-from ctxaudit.claims.style.stance import Mention
+from ctxaudit.claims.style.stance import Stance
 from ctxaudit.claims.style.vocabulary import says, vocabulary
 from ctxaudit.prose.lexicons import data_file, entries
 from ctxaudit.prose.match import Match, PatternRule, rules
@@ -24,7 +24,7 @@ _ANY_NUMBER = (1, 9999)
 _SHORTEST_WITH_A_GAP = 4
 
 
-class Phrase(Mention):
+class Phrase(Stance):
     def __init__(self, passage: Passage, match: Match, clause: Clause) -> None:
         self._match, self._row = match, match.rule.data
         places = range(match.start, match.end)
@@ -46,7 +46,7 @@ class Phrase(Mention):
     def value(self) -> Value | None:
         """None when its row gives this stance no meaning, or the text's own value will not do."""
         meant, given = self._meant(), self._match["value"]
-        if self.topic in _LIMITS and not self._sets_a_ceiling():
+        if (self.topic in _LIMITS and not self._sets_a_ceiling()) or self._is_for_a_part():
             return None
         if meant is None or not given:
             return meant
@@ -67,6 +67,13 @@ class Phrase(Mention):
             )
         least, most = self._row.get("range", _ANY_NUMBER)
         return int(number[0]) if least <= int(number[0]) <= most else None
+
+    def _is_for_a_part(self) -> bool:
+        """ "camelCase for class properties" says nothing of the names of classes."""
+        last, *following = self.passage.tokens[self.places.stop - 1 : self.places.stop + 1]
+        is_a_kind = self.topic in NAMES and self.places.stop - 1 not in self._match.named.get("value", ())
+        is_compound = any(vocabulary("part") & token.tags for token in following)
+        return is_a_kind and is_compound and "<s>" not in last.tags
 
     def _meant(self) -> Value | None:
         meant: Value | None = self._row.get("banned" if self.is_rejected else "wanted")
@@ -101,7 +108,7 @@ class Cue(Phrase):
 
     def _rejects(self, places: range, is_bad: bool) -> bool:
         clause = self.passage.clauses[places.start] or self.clause
-        return Mention(self.passage, places, clause, is_never_wanted=is_bad).is_rejected
+        return Stance(self.passage, places, clause, is_never_wanted=is_bad).is_rejected
 
 
 @cache

@@ -12,7 +12,7 @@ _ASSIGNED = re.compile("[:=].*")
 _PLACEHOLDER_TAGS = frozenset(("`it…`",))
 
 
-class Mention:
+class Stance:
     def __init__(self, passage: Passage, places: range, clause: Clause, *, is_never_wanted: bool) -> None:
         self.passage, self.places, self.clause = passage, places, clause
         self.item = passage.item_around(places)

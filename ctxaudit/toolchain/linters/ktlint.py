@@ -1,6 +1,7 @@
 """ktlint, which takes its options from EditorConfig."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.linters import editorconfig, files, jvm_builds
@@ -16,17 +17,19 @@ _RULES: dict[str, Meaning] = {
     "property-naming": (T.CONSTANT_NAMES, "upper"),
     "no-wildcard-imports": T.WILDCARD_IMPORTS,
 }
+_PLUGINS = ("ktlint", "kotlinter")
 _CONSTANT_CASE = "ktlint_property_naming_constant_naming"
 _WIDTHS = {"ktlint_official": 140, "android_studio": 100}
 
 
 def settings(repo: Repo, path: str) -> Iterator[Setting]:
     catalogue = files.nearest(repo, path, "gradle/libs.versions.toml") or ""
-    builds = (file for file, _ in jvm_builds.mentioning(repo, path, "ktlint"))
-    build = next(builds, catalogue if "ktlint" in (repo.text(catalogue) or "") else None)
-    if build is None:
+    built = ((file, name) for name in _PLUGINS for file, _ in jvm_builds.mentioning(repo, path, name))
+    listed = ((catalogue, name) for name in _PLUGINS if name in (repo.text(catalogue) or ""))
+    build, plugin = next(chain(built, listed), ("", ""))
+    if not build:
         return
-    options = Options("ktlint", Origin(build, ("ktlint",), ""))
+    options = Options("ktlint", Origin(build, (plugin,), ""))
     options.given = editorconfig.properties(repo, path).given
     if options.get("ktlint").value == "disabled":
         return

@@ -76,6 +76,7 @@ def _origins(repo: Repo, folder: str, tool: str) -> Iterator[Origin]:
     if file and "dotnet_" in (repo.text(file) or ""):
         yield Origin(file, (), "configures the analyzers")
     yield from (run.origin for run in runs(repo, inside, name))
-    for file in every_above(repo, inside, *_BUILD_FILES) if name in _BUILD_PLUGINS else ():
+    builds = (file for build in _BUILD_FILES for file in every_above(repo, inside, build))
+    for file in builds if name in _BUILD_PLUGINS else ():
         if name in (repo.text(file) or "").lower():
             yield Origin(file, (), f"sets up {tool}")
