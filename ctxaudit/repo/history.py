@@ -4,9 +4,11 @@ Nothing is read until a check has a candidate. With no history, or a broken one,
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from math import inf
 from time import gmtime, strftime
 from typing import NamedTuple
 
@@ -172,19 +174,27 @@ def had(repo: Repo, commit: str, path: str) -> bool:
     return bool(_ask(repo, "rev-parse", "--verify", "--quiet", f"{commit}:{path}"))
 
 
-def texts_at(repo: Repo, places: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
-    """The text of each commit's path, where the clone has it."""
+def texts_at(
+    repo: Repo, places: Iterable[tuple[str, str]], most_bytes: float = inf
+) -> dict[tuple[str, str], str]:
+    """The text of each commit's path, where the clone has it. Past `most_bytes`, the longest are left out."""
     asked = [place for place in dict.fromkeys(places) if "\n" not in place[1] and "\r" not in place[1]]
     headers = _lines(repo, "cat-file", "--batch-check", stdin=[":".join(place) for place in asked])
     matches = zip(asked, map(_BLOB.fullmatch, headers), strict=False)
     blobs = {place: (found[1], int(found[2])) for place, found in matches if found}
-    sizes = {blob: size for blob, size in blobs.values() if size <= MAX_FILE_BYTES}
+    longest = _longest_within([size for _, size in set(blobs.values())], most_bytes)
+    sizes = {blob: size for blob, size in blobs.values() if size <= min(longest, MAX_FILE_BYTES)}
     # Not through `_ask`, which would keep every version's bytes for the rest of the run.
     contents, position, texts = _run(repo, ("cat-file", "--batch="), tuple(sizes)), 1, {}
     for blob, size in sizes.items() if contents else ():
         texts[blob] = contents[position : position + size].decode("utf-8-sig", "replace")
         position += size + 2
     return {place: texts[blob] for place, (blob, _) in blobs.items() if blob in texts}
+
+
+def _longest_within(sizes: list[int], total: float) -> int:
+    sizes = sorted(sizes)
+    return max(sizes[: bisect_right(list(accumulate(sizes)), total)], default=0)
 
 
 class _Former(NamedTuple):

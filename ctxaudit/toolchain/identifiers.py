@@ -9,6 +9,8 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.base.scanning import Needles
 from ctxaudit.repo import Repo
+from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
+from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.toolchain.stack.managers import LOCK_FILES
 
 LARGE = 4000
@@ -25,6 +27,7 @@ _ONLY_NAMES = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(25
 _COMMENT = re.compile(rb"\s*(?://|/\*|\*\s|#+\s)")
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+")
 _QUOTES = "\"'`"
+_MOST_KEPT_BYTES, _LONGEST_FIXTURE = 8 << 20, 100_000
 _FEW = 300
 """Up to this many names, searching for all at once is quicker than cutting a file into words."""
 # An indented variable is most often a local one, and an indented `type` an import.
@@ -89,19 +92,33 @@ def is_a_stem(repo: Repo, name: str) -> bool:
 
 
 def contents(repo: Repo, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-    """Kept for the next search, unless the repository is so large that they would fill the memory."""
-    read = _content if len(repo.files) > LARGE else _kept_content
-    return ((path, read(repo, path)) for path in paths)
+    """The first that are read are kept for the next search. A long recording or fixture counts as empty."""
+    kept = _kept(repo)
+    for path in paths:
+        if (content := kept.contents.get(path)) is None:
+            content = _content(repo, path)
+            if len(content) <= kept.room:
+                kept.contents[path] = content
+                kept.room -= len(content)
+        yield path, content
+
+
+class _Kept:
+    def __init__(self) -> None:
+        self.contents: dict[str, bytes] = {}
+        self.room = _MOST_KEPT_BYTES
 
 
 @fact
-def _kept_content(repo: Repo, path: str) -> bytes:
-    return _content(repo, path)
+def _kept(_: Repo) -> _Kept:
+    return _Kept()
 
 
 def _content(repo: Repo, path: str) -> bytes:
     try:
-        return repo.read_bytes(path)
+        is_long = repo.size(path) > _LONGEST_FIXTURE
+        is_a_fixture = is_long and is_foreign(path) and extension(path) not in AUTHORED_EXTENSIONS
+        return b"" if is_a_fixture else repo.read_bytes(path)
     except Unreadable:
         return b""
 
@@ -161,7 +178,7 @@ def not_spelt_so(names: Set[str], files: Iterable[tuple[str, bytes]]) -> set[str
     return wanted
 
 
-def may_be_built(content: bytes, names: Set[str]) -> set[str]:
+def may_be_built(names: Set[str], files: Iterable[tuple[str, bytes]]) -> set[str]:
     """Those of which a string holds a start or an end, as `f"on_{event}"` and `prefix="APP_"` do."""
     pieces: dict[str, set[str]] = {}
     for name in names:
@@ -175,8 +192,14 @@ def may_be_built(content: bytes, names: Set[str]) -> set[str]:
             # Many a string ends in a word such as "Service".
             for piece in starts + ends * (len(words_of(end)) > 1 or end[0] == "_"):
                 pieces.setdefault(piece, set()).add(name)
-    found = (piece for batch in _batches(pieces) for piece in Needles(batch).found_in(content))
-    return {name for piece in found for name in pieces[piece]}
+    return {name for piece in held_by(pieces.keys(), files) for name in pieces[piece]}
+
+
+def held_by(texts: Set[str], files: Iterable[tuple[str, bytes]]) -> set[str]:
+    """Those that any file has, if only as part of a word."""
+    searches = [Needles(batch) for batch in _batches(texts)]
+    read = (content for _, content in (files if searches else ()))
+    return {text for content in read for needles in searches for text in needles.found_in(content)}
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

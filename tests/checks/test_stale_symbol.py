@@ -1,12 +1,13 @@
 """Names from code in the text, against the code and its history."""
 
+import tracemalloc
 from itertools import product
 
 import pytest
 
 from ctxaudit import Config, audit
 from ctxaudit.claims.symbols import absent
-from tests.support import commit, findings_of
+from tests.support import commit, findings_of, repo_with
 
 CODE = {
     "shop/orders.py": "class OrderBook: ...\nclass PriceList: ...\ndef find_order(): ...\n"
@@ -328,3 +329,24 @@ def test_a_filter_may_name_the_start_of_a_test(tmp_path, later, count):
     commit(tmp_path, {"AGENTS.md": text, "tests/test_a.py": "def test_rounds_half(): ...\n"})
     commit(tmp_path, {"tests/test_a.py": f"def {later}(): ...\n"})
     assert len(audit(tmp_path, Config(select=("stale-symbol",))).findings) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "size", "count"),
+    [("testdata/run.json", 1_000, 0), ("testdata/run.json", 200_000, 1), ("vendor/money.py", 200_000, 0)],
+)
+def test_a_name_is_looked_for_in_vendored_code_and_short_fixtures(tmp_path, path, size, count):
+    files = CODE | {"AGENTS.md": PLACED[0], path: "round_cents" + " " * size}
+    assert len(findings_of("stale-symbol", tmp_path, files)) == count
+
+
+def test_the_code_is_searched_without_being_held_in_memory(tmp_path):
+    sources = {f"shop/table{n}.py": "0," * 250_000 for n in range(80)}
+    repo = repo_with(tmp_path, CODE | sources | {"AGENTS.md": PLACED[0]})
+    tracemalloc.start()
+    try:
+        assert audit(repo, Config(select=("stale-symbol",))).findings
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < sum(map(len, sources.values())) * 0.6

@@ -129,3 +129,10 @@ def test_no_program_named_in_git_config_is_run(tmp_path):
     assert new_name(root, "src/cart.py") == "shop/cart.py"
     assert history.removal_from(WorkTree(root), "Makefile", lambda text: "seed" in text)
     assert not (tmp_path / "ran").exists()
+
+
+def test_past_a_number_of_bytes_the_longest_versions_are_left_out(tmp_path):
+    files = {"long.py": "a" * 90, "short.py": "b" * 30, "copy.py": "b" * 30, "middling.py": "c" * 60}
+    at = commit(tmp_path, files)
+    texts = history.texts_at(WorkTree(tmp_path), [(at, path) for path in files], most_bytes=100)
+    assert [path for _, path in texts] == ["short.py", "copy.py", "middling.py"]

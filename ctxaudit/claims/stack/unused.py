@@ -173,14 +173,14 @@ def _is_in_code(repo: Repo, subject: Technology, is_likely_gone: bool) -> bool:
     )
     ours = (path for path in code_files(repo) if not is_foreign(path))
     needles = Needles(_traces(subject), any_case=True)
-    holders = [(path, text) for path, text in contents(repo, ours) if needles.found_in(text)]
+    holders = [path for path, text in contents(repo, ours) if needles.found_in(text)]
     if any(
         extension(path) in _IMPORTING
         and not (is_likely_gone and is_side_folder(parent(path)))
         and imported.search(_without_rivals(subject, text.decode("latin-1")).encode("latin-1"))
-        for path, text in holders
+        for path, text in contents(repo, holders)
     ):
         return True
-    searched = (pair for pair in holders if not is_likely_gone or extension(pair[0]) in _SCRIPTS)
+    searched = contents(repo, (it for it in holders if not is_likely_gone or extension(it) in _SCRIPTS))
     names = {folded(trace.rpartition("/")[2]) for trace in _traces(subject)} - {b"core", b"client"}
     return any(not seen.is_a_comment for seen in sightings(names, searched).values())

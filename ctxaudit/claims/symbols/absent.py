@@ -1,6 +1,6 @@
 """The names that context files mention and the code lacks, found in one pass over it."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from ctxaudit.toolchain.identifiers import (
     contents,
     defined_in,
     folded,
+    held_by,
     is_a_stem,
     is_code,
     may_be_built,
@@ -52,12 +53,13 @@ def absences(facts: Facts) -> list[Absence]:
     classes = {it.name for symbols in named.values() for it in symbols if it.is_a_class}
     scopes = {file.scope for (file, _), symbols in named.items() if symbols}
     lacks = _lacking(facts, names - others, classes, scopes)
+    filters = {it.name for symbols in named.values() for it in symbols if it.name in lacks and it.is_a_filter}
+    in_longer_names = held_by(filters, _own_code(facts))
     return [
         Absence(file, document, symbol, lacks[symbol.name])
         for (file, document), symbols in named.items()
         for symbol in [it for it in symbols if it.name in lacks][:_MOST_IN_A_FILE]
-        if may_be_meant(document, symbol)
-        and not (symbol.is_a_filter and symbol.name.encode() in _own_code(facts))
+        if may_be_meant(document, symbol) and not (symbol.is_a_filter and symbol.name in in_longer_names)
     ]
 
 
@@ -112,7 +114,7 @@ def files_named(repo: Repo, block: Block, scope: str) -> list[str]:
 
 def built(facts: Facts, names: Set[str]) -> set[str]:
     """Those that the project's code may put together at run time."""
-    return may_be_built(_own_code(facts), names) if names else set()
+    return may_be_built(names, _own_code(facts))
 
 
 def _lost_from_their_files(repo: Repo, documents: Sequence[tuple[ContextFile, Document]]) -> Named:
@@ -135,7 +137,5 @@ def _lost_from_their_files(repo: Repo, documents: Sequence[tuple[ContextFile, Do
     return named
 
 
-@fact
-def _own_code(facts: Facts) -> bytes:
-    paths = filterfalse(is_foreign, searched_files(facts))
-    return b"\n".join(content for _, content in contents(facts.repo, paths))
+def _own_code(facts: Facts) -> Iterator[tuple[str, bytes]]:
+    yield from contents(facts.repo, filterfalse(is_foreign, searched_files(facts)))

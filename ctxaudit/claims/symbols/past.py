@@ -13,7 +13,7 @@ from ctxaudit.repo.ignore import is_foreign
 from ctxaudit.repo.paths import is_hidden
 from ctxaudit.toolchain.identifiers import defined_in, folded, is_code, sightings
 
-_MOST_FILES, _MOST_FILES_IN_ALL = 150, 360
+_MOST_FILES, _MOST_FILES_IN_ALL, _MOST_BYTES = 150, 360, 12 << 20
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 
 
@@ -42,7 +42,7 @@ def pasts(repo: Repo, absences: Sequence[Absence]) -> dict[Absence, Past]:
     most = min(_MOST_FILES, _MOST_FILES_IN_ALL // (len(changed) or 1))
     places = [(at, path) for at in by_commit for path in _likeliest(repo, changed[at], by_commit[at], most)]
     files = defaultdict(list)
-    for (commit, path), text in history.texts_at(repo, places).items():
+    for (commit, path), text in history.texts_at(repo, places, _MOST_BYTES).items():
         files[commit].append((path, text.encode()))
     held = (pair for commit in files for pair in _held(commit, by_commit[commit], files[commit]))
     return dict(sorted(held, key=lambda pair: (pair[1].is_defined, pair[1].commit)))
