@@ -51,6 +51,7 @@ def cases_in(repo: WorkTree, sheet: Record, further: Verdicts) -> Iterator[Case]
         verdict = verdicts.get((path, line), "no" if path in labelled else None)
         if verdict and name not in foreign:
             signs = [*evidence.signs_in_text(repo, it), *evidence.signs_in_code(facts, it)]
+            signs += evidence.signs_in_proofs(it, sure)
             is_open = name not in excused and evidence.may_be_weighed(repo, it) and evidence.shown(facts, it)
             outcome = True if it in sure else None if is_open else False
             yield Case(sheet["repo"], path, line, name, signs, verdict, outcome)

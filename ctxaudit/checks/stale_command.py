@@ -20,6 +20,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import is_a_changelog
 from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.paths import join, parent
+from ctxaudit.toolchain.tasks.suggesting import folder_of
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -47,6 +48,7 @@ def _finding(repo: Repo, parsed: Document, stale: Stale) -> Finding:
         problem = (
             "the file does not exist" if command == f"`{absent.name}`" else f"there is no `{absent.name}`"
         )
+        problem += f" in {folder}/" if (folder := folder_of(absent)) else ""
     elif absent.kind == "tool":
         note = problem = f"only the extra `{next(iter(absent.others))}` installs `{absent.name}`"
     elif absent.kind == "package":

@@ -44,6 +44,7 @@ def is_placeholder(name: str) -> bool:
         has_slot(name)
         or bool(_SHAPE.search(name))
         or any(part.partition(".")[0] in _TELLING_NAMES for part in name.lower().split("/"))
+        or any(part.isupper() and part.lower() in _KINDS for part in name.split("/")[1:])
         or not _TELLING_WORDS.isdisjoint(map(str.lower, _WORD.findall(name)))
     )
 

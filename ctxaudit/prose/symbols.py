@@ -41,7 +41,7 @@ _DECLARED = re.compile(
     r" ++(?:\([^()]*+\) ++)?(?=(\w++))"
 )
 _EXPANDED = re.compile(r"\$\{?([A-Z_]++)")
-_FROM_A_PACKAGE = re.compile(r"""import (?:type )?\{([^{}]*+)\} from ["']@?\w""")
+_FROM_A_PACKAGE = re.compile(r"""import (?:type )?((?:\w++,? )?(?:\{[^{}]*+\} )?)from ["']@?\w""")
 _LOCAL_IMPORT = re.compile(
     r"""import (?:type )?\{(?P<names>[^{}]*+)\} from ["'](?:[@~]/|(?=\.))(?P<path>[\w./-]++)"""
     r"|from (?P<dotted>\w[\w.]*+) import (?P<listed>[\w, ]++)"

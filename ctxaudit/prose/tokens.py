@@ -49,6 +49,7 @@ _CHARACTERS_PER_WORD = 2
 _LOOSE_SIGNS = ",;():."
 # A stop or a colon is loose only after a word too long to be "e.g" or "vs".
 _LOOSE_SIGN = re.compile(rf"[{_LOOSE_SIGNS}](?:(?<![:.])|(?<=\w{{4}}.)(?!\S))")
+_BEFORE_A_LABEL = re.compile(r"\n(?<=[`)]\n)(?=[A-Z][A-Za-z &/-]{1,30}: )")
 Tags = frozenset[str]
 
 
@@ -84,7 +85,7 @@ class Tokenised(NamedTuple):
 
 def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
     """`language` is taken where the text itself does not show one."""
-    pieces = _PIECE.findall(_unstopped_line().sub(";", text) if "\n" in text else text)
+    pieces = _PIECE.findall(_with_stops(text) if "\n" in text else text)
     tokens, ends = list(map(_token, pieces)), list(accumulate(map(len, pieces)))
     while tokens and not tokens[-1].word:
         del tokens[-1], ends[-1]
@@ -104,6 +105,11 @@ def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
     if language != ENGLISH or not lexicon(ENGLISH).keywords.keys().isdisjoint(words):
         tokens, ends = _translated(tokens, ends, ENGLISH)
     return Tokenised(tokens, ends, language)
+
+
+def _with_stops(text: str) -> str:
+    """Each in place of a line's end, so that positions stay. This full stop needs no space after it."""
+    return _unstopped_line().sub(";", _BEFORE_A_LABEL.sub("。", text))
 
 
 @cache

@@ -237,7 +237,12 @@ def test_a_line_that_was_edited_since_may_follow_the_name_to_another_project(tmp
 
 
 @pytest.mark.parametrize(
-    "sample", ["const tallyUp = () => 1;\ntallyUp();", 'import { tallyUp } from "sums";']
+    "sample",
+    [
+        "const tallyUp = () => 1;\ntallyUp();",
+        'import { tallyUp } from "sums";',
+        'import tallyUp from "sums";',
+    ],
 )
 def test_a_sample_may_make_or_import_its_own_names(tmp_path, sample):
     commit(tmp_path, {"AGENTS.md": f"```ts\n{sample}\n```\n", "a.ts": "function tallyUp() {}\n"})
@@ -350,3 +355,10 @@ def test_the_code_is_searched_without_being_held_in_memory(tmp_path):
     finally:
         tracemalloc.stop()
     assert peak < sum(map(len, sources.values())) * 0.6
+
+
+def test_a_name_that_is_proven_on_one_line_is_likely_on_another(tmp_path):
+    other = "## Architecture\n\n- `post_rates_cache`: what the carriers charge\n"
+    assert not findings_of("stale-symbol", tmp_path / "a", CARRIERS | {"AGENTS.md": other})
+    both = f"Call `post_rates_cache()` from `shop/carriers.py`.\n\n{other}"
+    assert len(findings_of("stale-symbol", tmp_path / "b", CARRIERS | {"AGENTS.md": both})) == 2

@@ -365,3 +365,9 @@ def test_a_library_that_is_gone_is_one_finding_with_its_other_lines(tmp_path):
     text = "Tests are written with Jest.\n\nClear the Jest cache first.\n"
     [finding] = findings_of("stale-version", tmp_path, WEB | {"AGENTS.md": text})
     assert [it.line for it in finding.evidence if it.path == "AGENTS.md"] == [3]
+
+
+@pytest.mark.parametrize(("tool", "count"), [("vite-plus", 0), ("prettier", 1)])
+def test_a_toolchain_brings_its_parts(tmp_path, tool, count):
+    files = {"AGENTS.md": "## Stack\n\n- Formatter: Oxfmt\n"} | npm(devDependencies={tool: "1"})
+    assert len(findings_of("stale-version", tmp_path, files)) == count

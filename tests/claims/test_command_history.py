@@ -77,3 +77,18 @@ def test_levels(tmp_path, text, later, expected):
 def test_the_file_of_a_sample_is_not_the_starter_kits(tmp_path, fence):
     text = f"```{fence}\nserve()\n```\n\nThen:\n\n```sh\nbun ./main.ts\n```"
     assert after(tmp_path, text, {"main.ts": SCRIPT, **package()}, package())[1] == []
+
+
+@pytest.mark.parametrize(
+    ("files", "fixes"),
+    [
+        ({"gradlew": "", "app/android/gradlew": ""}, ["Did you mean `../gradlew`?"]),
+        ({"server/gradlew": ""}, []),
+        ({}, []),
+    ],
+)
+def test_a_wrapper_must_be_in_the_folder_that_the_command_enters(tmp_path, files, fixes):
+    text = "```sh\ncd server && ./gradlew test\n```\n"
+    found = findings_of("stale-command", tmp_path, files | {"AGENTS.md": text, "server/build.gradle": ""})
+    assert [it.fix for it in found] == fixes
+    assert all(it.message.endswith("in server/") for it in found)

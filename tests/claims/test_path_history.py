@@ -336,3 +336,11 @@ def test_a_former_namesake_is_not_what_the_text_means(tmp_path, path, text, gone
     git(tmp_path, "rm", gone)
     commit(tmp_path)
     assert not audit(tmp_path, Config(select=("stale-path",))).findings
+
+
+@pytest.mark.parametrize(("held", "count"), [("data/clean/.gitkeep", 0), ("data/clean/prices.csv", 1)])
+def test_a_folder_that_was_only_kept_empty_is_for_a_program_to_fill(tmp_path, held, count):
+    commit(tmp_path, FILES | {"AGENTS.md": "The tables are in `data/clean/`.\n", held: ""})
+    git(tmp_path, "rm", "-q", held)
+    commit(tmp_path)
+    assert len(findings_of("stale-path", tmp_path, {})) == count

@@ -1,5 +1,6 @@
 """The commands that a document presents as running here, and that cannot."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
@@ -30,6 +31,7 @@ from ctxaudit.toolchain.tasks.suggesting import suggestion_for
 _COMMON_WORDS = words(
     "build check clean commit coverage dev e2e fix format install lint pre start test type typecheck"
 )
+_REPOSITORY = re.compile(r"https://git(?:hub|lab)\.com/[\w.-]+/[\w.-]+/?")
 _SAMPLE_LANGUAGES = words("js jsx ts tsx javascript typescript py python ruby php go")
 
 
@@ -79,6 +81,8 @@ def _is_asserted(repo: Repo, document: Document, mention: Mention, absent: Absen
     """With no help from history, whether the text says that this very command runs here."""
     if absent.is_doubtful or is_placeholder_argument(absent.name) or names_its_kind(absent.name):
         return False
+    if _follows_another_project(document, mention):
+        return False
     may_be_absent = _may_appear if absent.kind == "file" else _is_generic
     if _lists_alternatives(repo, mention, absent) or may_be_absent(repo, document, mention, absent):
         return False
@@ -86,6 +90,13 @@ def _is_asserted(repo: Repo, document: Document, mention: Mention, absent: Absen
         return not is_in_doubt(*place_of(document, mention))
     names_its_package = absent.kind == "script" and (mention.pinned or absent.selected)
     return status == "example" and bool(names_its_package or suggestion_for(repo, absent))
+
+
+def _follows_another_project(document: Document, mention: Mention) -> bool:
+    """As in "start [the viewer](https://github.com/acme/viewer) with `pnpm dev`"."""
+    links = (link for link in mention.block.links if _REPOSITORY.fullmatch(link.target))
+    sentence = "".join(clause.text for clause in place_of(document, mention)[0].sentence)
+    return any(link.label in sentence.partition(mention.text)[0] for link in links)
 
 
 def _is_a_pattern(mention: Mention, absent: Absent) -> bool:
@@ -129,7 +140,7 @@ def _runs_a_sample(mention: Mention, absent: Absent) -> bool:
 def _may_appear(repo: Repo, document: Document, mention: Mention, absent: Absent) -> bool:
     """Whether a missing file is output, is made by the reader, or lies under a folder left unsaid."""
     written = absent.name.removeprefix("./")
-    if is_named_like_output(repo, absent.path) or lies_deeper(repo, absent):
+    if is_named_like_output(repo, absent.path) or (lies_deeper(repo, absent) and not mention.pinned):
         return True
     named = (other for other in path_mentions(document) if f"/{written}".endswith(f"/{other.path}"))
     return is_made_by_a_command(document, written) or any(

@@ -12,13 +12,14 @@ from ctxaudit.claims.provenance import OWN_ROLES
 from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, leads_to_another, path_mentions
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.prose.status import hints_at_a_removal, is_conditional, is_in_doubt, is_indefinite
-from ctxaudit.repo import history, patterns
+from ctxaudit.repo import Repo, history, patterns
 from ctxaudit.repo.file_names import CODE_ROOTS, is_a_note, is_in_every_project, surely_names_one_file
 from ctxaudit.repo.ignore import is_ignored, is_own
 from ctxaudit.repo.paths import basename, is_within, join
 from ctxaudit.toolchain.layout import lookup
 from ctxaudit.toolchain.layout.untracked import is_named_like_output
 
+_KEEPERS = (".gitkeep", ".keep")
 _MODULE_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".py")
 
 
@@ -85,7 +86,8 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     """What it shows that git once held the path."""
     repo, document, mention = view.repo, view.document, absent.mention
     status, place = status_of(document, mention), place_of(document, mention)
-    if status == "gone" or removal.recurs or history.is_left_out(repo, removal):
+    is_transient = removal.recurs or _was_kept_empty(repo, removal.path)
+    if status == "gone" or is_transient or history.is_left_out(repo, removal):
         return "harmless"
     is_exact, is_source = _is_as_written(view, absent, removal.path), surely_names_one_file(mention.path)
     is_lone = "/" not in mention.path
@@ -131,6 +133,16 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
 def _was_real_when_written(view: Viewpoint, mention: PathMention, removal: history.Removal) -> bool:
     first = commit_that_wrote(view.repo, view.document, mention.line)
     return bool(first and history.had(view.repo, first, removal.path))
+
+
+def _was_kept_empty(repo: Repo, folder: str) -> bool:
+    """Such a folder was there for a program to fill, which may now make it for itself."""
+    former = history.former_paths(repo)
+    kept = [path for name in _KEEPERS for path in former.get(name, ()) if is_within(path, folder)]
+    if not kept or folder.partition("/")[0] in CODE_ROOTS:
+        return False
+    inside = (path for paths in former.values() for path in paths if is_within(path, folder))
+    return all(any(is_within(keeper, path) for keeper in kept) for path in inside)
 
 
 def _may_be_absent(view: Viewpoint, mention: PathMention) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.lists import words
+from ctxaudit.claims.paths.mentions import place_of
 from ctxaudit.claims.paths.peers import is_entry, listed_in
 from ctxaudit.claims.paths.viewpoint import Viewpoint
 from ctxaudit.prose.paths import PathMention
@@ -86,9 +87,8 @@ def has_another_reading(view: Viewpoint, absent: Absent) -> bool:
         return True
     if mention.form == "link":
         return False
-    # A file that a command is given mostly stands for "any test", and a `cd` may have left the repository.
-    is_any_file = mention.form == "input" and mention.is_file and not successor(repo, place)
-    if is_any_file or (mention.entered and is_loose):
+    # A `cd` may have left the repository.
+    if _stands_for_any_file(view, absent) or (mention.entered and is_loose):
         return True
     if lookup.is_compiled_name(repo, mention.tail):
         return True
@@ -107,6 +107,18 @@ def has_another_reading(view: Viewpoint, absent: Absent) -> bool:
     return tie != "rooted" and (
         lookup.abbreviates(repo, path, mention.is_folder) or _is_given_in_full(view, path)
     )
+
+
+def _stands_for_any_file(view: Viewpoint, absent: Absent) -> bool:
+    """One that a command is given mostly does, unless the text says what this one is for."""
+    mention = absent.mention
+    if mention.form != "input" or not mention.is_file or successor(view.repo, absent.place):
+        return False
+    clause, _ = place_of(view.document, mention)
+    said = [each for it in (clause, *clause.lead_ins[:1]) for each in it.sentence]
+    is_described = any(word.isalpha() for it in clause.sentence for word in it.words)
+    is_meant = view.is_standing and absent.tie == "rooted" and is_described
+    return not is_meant or any(it.has("singling") for it in said)
 
 
 def _is_shaped_like_something_else(mention: PathMention, is_loose: bool) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ctxaudit.claims.paths.mentions import is_made_by_a_command, place_of, status_of
-from ctxaudit.claims.paths.peers import has_a_real_path, neighbours_of
+from ctxaudit.claims.paths.peers import has_a_real_path, is_in_a_real_series, neighbours_of
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, paths_in, stands_for_any
@@ -98,6 +98,8 @@ def _is_only_called_an_example(view: Viewpoint, absent: Absent, clause: Clause) 
         return (
             clause.text.strip(" .:") == mention.block.text[slice(*mention.span)] and clause.governor is clause
         )
+    if absent.tie == "rooted" and is_in_a_real_series(view.repo, view.document, mention):
+        return True
     is_inherited = clause.governor.block is not mention.block
     is_placed = absent.tie == "listed" or (absent.tie == "rooted" and is_inherited)
     return is_placed and neighbours_of(view.repo, view.document, mention).is_mostly_real

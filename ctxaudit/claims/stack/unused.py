@@ -24,6 +24,7 @@ from ctxaudit.toolchain.stack.technologies import Technology, spelling, technolo
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
 _SCRIPTS = ("", "sh", "bash", "ps1", "mk", "just", "nix")
+_IN_VITE_PLUS = ("vite", "vitest", "oxlint", "oxfmt", "tsdown", "rolldown")
 _IMPORTING = AUTHORED_EXTENSIONS | {"html"}
 _PLAIN_WORD = re.compile("[a-z]+|[A-Z][a-z-]+|[A-Z]+")
 _SCOPED = re.compile(r"@([\w-]++)/[\w-]++")
@@ -110,6 +111,8 @@ def _traces(subject: Technology) -> set[str]:
 def _is_set_up(repo: Repo, subject: Technology) -> bool:
     """Whether a manifest, a file's name, or a settings file at the root or of CI has it."""
     pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _traces(subject)))})(?:rc)?(?![a-z])")
+    if subject.title.lower() in _IN_VITE_PLUS and "vite-plus" in by_package(repo):
+        return True
     # A successor's settings name what it stands in for, as oxlint's do ESLint.
     theirs = tuple(rival.lower() for rival in subject.rivals)
     texts = (text for path, text in _set_up_texts(repo).items() if not path.lstrip(".").startswith(theirs))

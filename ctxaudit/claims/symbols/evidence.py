@@ -5,7 +5,7 @@ weight in weights.tsv, which benchmarks/corpus/fit_symbols.py writes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ctxaudit.base.linear import AGAINST, FOR, load
@@ -26,7 +26,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.toolchain.identifiers import LARGE, code_files, words_of
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-LEAST_CHANCE = 0.75
+LEAST_CHANCE = 0.7
 _ALIKE, _MUCH_ALIKE = 0.5, 0.65
 _NEARBY_LINES = 3
 _SEVERAL = 3
@@ -34,10 +34,11 @@ _MOST_FROM_THE_CODE = 3
 """What the signs in the code add up to, for all but a few names."""
 
 
-def likely(facts: Facts, absence: Absence) -> Evidence | None:
+def likely(facts: Facts, absence: Absence, proven: Iterable[Absence]) -> Evidence | None:
     """The code is read only for a name that it may make likely enough."""
     model = load(WEIGHTS)
-    total = model.total(dict.fromkeys(signs_in_text(facts.repo, absence), 1))
+    signs = (*signs_in_text(facts.repo, absence), *signs_in_proofs(absence, proven))
+    total = model.total(dict.fromkeys(signs, 1))
     if model.chance(total + _MOST_FROM_THE_CODE) < LEAST_CHANCE or not may_be_weighed(facts.repo, absence):
         return None
     total += model.total(dict.fromkeys(signs_in_code(facts, absence), 1))
@@ -70,6 +71,18 @@ def signs_in_text(repo: Repo, absence: Absence) -> Iterator[str]:
         f"{AGAINST}a slot": symbol.name.endswith("_NAME") or symbol.before.endswith(("$", "<")),
     }
     yield from (name for name, holds in signs.items() if holds)
+
+
+def signs_in_proofs(absence: Absence, proven: Iterable[Absence]) -> Iterator[str]:
+    """Text goes stale in patches, so a name that is proven gone speaks for those around it."""
+    symbol = absence.symbol
+    for other in (it.symbol for it in proven if it.file == absence.file and it.symbol.line != symbol.line):
+        if other.name == symbol.name:
+            yield f"{FOR}proven on another line"
+        elif other.block.section is symbol.block.section:
+            yield f"{FOR}another is proven in its section"
+        else:
+            yield f"{FOR}another is proven in its file"
 
 
 def signs_in_code(facts: Facts, absence: Absence) -> Iterator[str]:

@@ -40,7 +40,7 @@ class Stale(NamedTuple):
 def stale_symbols(facts: Facts) -> list[Stale]:
     absent = absences(facts)
     found = proven(facts, absent)
-    guessed = {it: evidence for it in absent if it not in found and (evidence := likely(facts, it))}
+    guessed = {it: evidence for it in absent if it not in found and (evidence := likely(facts, it, found))}
     found |= _unless_built(facts, guessed)
     excused = in_foreign_code(facts, {it.symbol.name for it in found})
     return [found[it] for it in absent if it in found and it.symbol.name not in excused]

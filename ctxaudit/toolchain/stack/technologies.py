@@ -47,6 +47,7 @@ _BY_JOB = {
         Electron, Tauri=tauri @tauri-apps/api
         TypeScript
         React Native=react-native
+        React Navigation=@react-navigation/native
         Expo/Expo SDK=expo
         Storybook
         Axios

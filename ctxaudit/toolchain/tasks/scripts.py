@@ -55,8 +55,11 @@ def _is_surely_a_script(repo: Repo, call: Call, written: str) -> bool:
     """As opposed to a program on PATH, a compiled one, or a path that merely stands in a code block."""
     if call.program in _INTERPRETERS and written != call.words[0]:
         return written.endswith(_SUFFIXES) and not _may_be_transpiled(repo, written)
-    if "/" not in written or call.program in _BUILD_WRAPPERS or "/bin/" in written.removeprefix("./"):
+    if "/" not in written or "/bin/" in written.removeprefix("./"):
         return False
+    if call.program in _BUILD_WRAPPERS:
+        # Some projects commit no wrapper, and have it made.
+        return bool(call.folder and repo.named(call.program))
     if written.endswith(_WINDOWS_SUFFIXES):
         # Windows ignores case, and a bare name is often a wrapper or lies on PATH.
         is_nested = "/" in written.removeprefix("./") and "/Scripts/" not in written

@@ -1,10 +1,10 @@
 """The name that a stale command meant, where exactly one is close."""
 
 from collections.abc import Sequence
-from posixpath import splitext
+from posixpath import relpath, splitext
 
 from ctxaudit.repo import Repo
-from ctxaudit.repo.paths import basename, parent
+from ctxaudit.repo.paths import basename, is_within, parent
 from ctxaudit.toolchain.tasks.model import Absent
 from ctxaudit.toolchain.tasks.subjects import name_words
 
@@ -17,12 +17,20 @@ def suggestion_for(repo: Repo, absent: Absent) -> str | None:
     file_name = basename(absent.path)
     if not absent.name.endswith(file_name):
         return None  # A module, which a path cannot replace.
-    if len(moved := repo.named(file_name)) == 1:
-        return moved[0]
+    namesakes = repo.named(file_name)
+    above = [path for path in namesakes if is_within(absent.path, parent(path))]
+    if len(moved := above or namesakes) == 1:
+        return relpath(moved[0], folder_of(absent) or ".")
     stem, suffix = splitext(file_name)
     siblings = [splitext(name) for name in repo.children(parent(absent.path))]
     close = _closest(stem, [other for other, other_suffix in siblings if other_suffix == suffix])
     return absent.name.removesuffix(file_name) + close + suffix if close else None
+
+
+def folder_of(absent: Absent) -> str:
+    """Where the command looks for its file, or "" if that is the root or cannot be told."""
+    tail = f"/{absent.name.removeprefix('./')}"
+    return absent.path.removesuffix(tail) if absent.path.endswith(tail) else ""
 
 
 def _closest(name: str, others: Sequence[str]) -> str | None:
