@@ -23,9 +23,9 @@ _HOME = (
 )
 # The accounts of images, servers and CI, which are the same for everyone, and the names used in examples.
 _NOT_PEOPLE = words("""
-    admin administrator agent app appuser circleci claude coder codespace default deploy deployer dev
-    developer docker ec2-user forge git gitpod jenkins jovyan linuxbrew node nonroot pi postgres public root
-    runner runneradmin sandbox shared site ubuntu vagrant vscode www www-data
+    admin administrator agent app appuser builder ci circleci claude coder codespace default deploy deployer
+    dev developer docker ec2-user forge git gitlab-runner gitpod jenkins jovyan linuxbrew node nonroot pi
+    postgres public root runner runneradmin sandbox shared site travis ubuntu vagrant vscode www www-data
     johndoe me test user username you yourname
 """)
 _ON_ANOTHER_MACHINE = r"\b(?:ssh|scp|rsync|docker|kubectl|systemctl)\b"

@@ -5,9 +5,11 @@ leaves a second lock file. Correct the line. Better still, leave versions to the
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from ctxaudit.base.messages import listed
+from ctxaudit.checks._roles import is_in_a_diary
 from ctxaudit.claims.provenance import OWN_ROLES, in_force, softened
 from ctxaudit.claims.stack.managers import Choice, wrong_managers
 from ctxaudit.claims.stack.unused import Unused, unused
@@ -25,9 +27,12 @@ _PLACES_SHOWN = 4
 def check(facts: Facts) -> Iterator[Finding]:
     repo = facts.repo
     for file, document in in_force(repo, facts.in_focus(*OWN_ROLES)):
-        by_line = groupby(sorted(unused(repo, file, document), key=_line), _line)
+        is_logged = partial(is_in_a_diary, repo, file)
+        gone = (it for it in unused(repo, file, document) if not is_logged(it.named.block))
+        old = (it for it in outdated(repo, file, document) if not is_logged(it.claim.named.block))
+        by_line = groupby(sorted(gone, key=_line), _line)
         for finding in (
-            *(_version(repo, stale) for stale in outdated(repo, file, document)),
+            *(_version(repo, stale) for stale in old),
             *(_manager(file.path, *wrong) for wrong in wrong_managers(repo, file, document)),
             *(_unused(repo, file.path, line, list(group)) for line, group in by_line),
         ):

@@ -1,4 +1,4 @@
-"""Whether a skill's description says when to use the skill. Any hint of an occasion counts."""
+"""Whether a skill's description says when to use the skill. Any hint of an occasion or a task counts."""
 
 import re
 

@@ -371,3 +371,19 @@ def test_a_library_that_is_gone_is_one_finding_with_its_other_lines(tmp_path):
 def test_a_toolchain_brings_its_parts(tmp_path, tool, count):
     files = {"AGENTS.md": "## Stack\n\n- Formatter: Oxfmt\n"} | npm(devDependencies={tool: "1"})
     assert len(findings_of("stale-version", tmp_path, files)) == count
+
+
+WORK_LOG = """
+## Progress log
+
+- [x] 2025-03-01: Completed the checkout page, and fixed the login bug.
+- [x] 2025-03-04: Added tests for refunds. All 42 tests passed.
+- [x] 2025-03-09: Finished phase 2, and merged the search branch.
+- [x] 2025-03-12: Fixed the flaky upload test. Next up: invoices.
+"""
+
+
+@pytest.mark.parametrize(("above", "count"), [(WORK_LOG, 0), ("## Stack\n\n", 1)])
+def test_a_diary_may_give_the_versions_of_its_day(tmp_path, above, count):
+    text = f"# Orchard\n{above}- Built with React 18\n"
+    assert len(findings_of("stale-version", tmp_path, WEB | {"AGENTS.md": text})) == count
