@@ -109,6 +109,7 @@ CASES = {
         ("Indent with 2 spaces", biome(formatter={"enabled": False}), ""),
         (NO_ANY, biome(), "cut"),
         ("No `await` in loops", flat("export default {rules: {'no-await-in-loop': 2}}"), "part"),
+        ("No extraneous classes", flat("export default {rules: {'no-extraneous-class': 2}}"), "part"),
         ("Use `await` in loops", flat("export default {rules: {'no-await-in-loop': 2}}"), ""),
         ("Use kebab file names", flat("export default {rules: {'house/file-name': 2}}"), ""),
         ("No barrel files", biome(extends=["ultracite/biome/core"]), "cut"),

@@ -13,6 +13,8 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME = r"`?([\w@][\w@/.-]*(?:::\w+)?)`?"
 _LABEL, _TAG = re.compile(rf"{_NAME}(?:: | [-–—|] )"), re.compile(rf"\({_NAME}\)\.?$")
 _COMPOUND = re.compile(r"(?<![\w`/.-])[a-z]++(?:(?:[_-][a-z]++)++|(?:[A-Z][a-z]++)++)(?![`/])")
+_ENDING = re.compile("(?:ies|(?<![aeiou])y|(?<=ss)es|(?<=x)es|(?<!s)s)$")
+"""What a singular and its plural differ in: "class" and "classes", "copy" and "copies"."""
 _BAN = "no"
 _MOST_OTHER_WORDS = 2
 
@@ -31,7 +33,7 @@ def bare_name_in(text: str, names: frozenset[str]) -> str | None:
 def gist(texts: Iterable[str], is_ban: bool) -> frozenset[str]:
     """The words that carry meaning, in the singular, and "no" for a ban."""
     words = {word.lower() for text in texts for word in _WORD.findall(text)}
-    stems = {word.removesuffix("s") for word in words - vocabulary("grammar", "banning")}
+    stems = {_ENDING.sub("", word) for word in words - vocabulary("grammar", "banning")}
     return frozenset(stems | {_BAN} if is_ban else stems)
 
 
