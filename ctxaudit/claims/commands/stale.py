@@ -79,7 +79,9 @@ def stale_commands(repo: Repo, document: Document, home: str) -> Iterator[Stale]
 
 def _is_asserted(repo: Repo, document: Document, mention: Mention, absent: Absent, status: str) -> bool:
     """With no help from history, whether the text says that this very command runs here."""
-    if absent.is_doubtful or is_placeholder_argument(absent.name) or names_its_kind(absent.name):
+    # A task may well be called `package`.
+    is_a_kind = names_its_kind(absent.name) and (absent.name != "package" or absent.kind == "package")
+    if absent.is_doubtful or is_placeholder_argument(absent.name) or is_a_kind:
         return False
     if _follows_another_project(document, mention):
         return False
