@@ -7,16 +7,19 @@ read it: `ctxaudit prune` does. Text about one folder can go into that folder's 
 
 from collections.abc import Iterator
 
-from ctxaudit.checks._roles import finding_on, start_up_texts
+from ctxaudit.checks._roles import Text, finding_on, start_up_texts
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
+from ctxaudit.moves.essentials import everyday_commands
 from ctxaudit.prose.languages import is_understood
-from ctxaudit.roles.passages import TASK, passages
+from ctxaudit.roles.passages import TASK, Passage, passages
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     for text in start_up_texts(facts):
         for passage in passages(text.roles, TASK) if is_understood(text.roles.features.document) else ():
+            if _gives_the_checks(facts, text, passage):
+                continue
             first = passage.sections[0]
             fix = "Move it behind a line that says when to read it"
             evidence = [Evidence(text.file.path, passage.line, f"takes {passage.words:,} words")]
@@ -35,3 +38,10 @@ def check(facts: Facts) -> Iterator[Finding]:
                 fix=fix,
                 evidence=evidence,
             )
+
+
+def _gives_the_checks(facts: Facts, text: Text, passage: Passage) -> bool:
+    """Every task needs the command for the tests, and those that stand with it."""
+    commands = everyday_commands(facts.repo, text.roles.features.document, text.file.scope)
+    given = {subject for subject, it in commands.items() if passage.line <= it.line <= passage.end_line}
+    return given > {"test"}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Generic, Literal, Self, TypeVar
 
 from ctxaudit.prose.lexicons import ENGLISH, word_class
@@ -168,6 +168,7 @@ class _Splitter(Generic[Kind]):
             return
         elif _awaits_its_host(opened):
             is_series = not word_class("coordinator").isdisjoint(self._words[at + 1 : at + 3])
+            is_series |= self._lists_gerunds(said, at + 1)
             link = None if is_series and not self._is_verb(at + 1) else "main"
         elif following in word_class("clause_opener"):
             link = "main"
@@ -179,6 +180,12 @@ class _Splitter(Generic[Kind]):
             self._fill(at, ",")
         if link:
             self._begin(link, ",")
+
+    def _lists_gerunds(self, said: Sequence[str], start: int) -> bool:
+        """As "before pushing, tagging a release, or deploying" does."""
+        ahead = list(takewhile(lambda word: word not in _SENTENCE_ENDS, self._words[start : start + 20]))
+        last = [following for word, following in pairwise(ahead) if word in ("and", "or")][:1]
+        return bool(last) and all(word.endswith("ing") for word in (*said[1:2], *ahead[:1], *last))
 
     def _resume_at_verb(self, at: int) -> None:
         """In "pushing without approval is forbidden", the verb belongs to the clause that was left."""

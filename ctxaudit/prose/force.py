@@ -77,6 +77,8 @@ def _is_a_moment_to_ask(clause: Clause) -> bool:
     host, later = clause.host, clause.sentence[clause.sentence.index(clause) + 1 :]
     if not host and not later and clause is clause.in_block[0] and clause.block.kind == "item":
         return any(each.is_open and each.cue in ("ask first", "confirm") for each in clause.lead_ins[:1])
+    if not host and not later and clause.mark == ":":
+        return clause.sentence[0].is_open and clause.sentence[0].cue == "ask first"
     if host and host not in later:
         last = clause.sentence[clause.sentence.index(clause) - 1]
         if last is not host and _takes_the_moment(last, host):

@@ -177,6 +177,12 @@ def stands_alone(document: Document, named: Named) -> bool:
     )
 
 
+def is_for_when_needed(document: Document, named: Named) -> bool:
+    """Whether it is only the choice for a job, should the project come to have that job."""
+    clause, _ = place_of(document, named)
+    return any(rules("stack").says(each, "when needed") for each in (*clause.sentence, *clause.lead_ins))
+
+
 def names_a_job(block: Block) -> bool:
     """Such as "formatter" or "backend"."""
     return rules("stack").says(block.text, "job")

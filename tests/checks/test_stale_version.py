@@ -387,3 +387,12 @@ WORK_LOG = """
 def test_a_diary_may_give_the_versions_of_its_day(tmp_path, above, count):
     text = f"# Orchard\n{above}- Built with React 18\n"
     assert len(findings_of("stale-version", tmp_path, WEB | {"AGENTS.md": text})) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("- Async: `tokio`", 1), ("- Async: `tokio` when needed", 0), ("For each job, use:\n\n- `tokio`", 0)],
+)
+def test_the_choice_for_a_later_need_is_no_dependency(tmp_path, text, count):
+    files = RUST | {"AGENTS.md": f"## Dependencies\n\n{text}\n"}
+    assert len(findings_of("stale-version", tmp_path, files)) == count

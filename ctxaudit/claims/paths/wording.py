@@ -7,7 +7,7 @@ from ctxaudit.claims.paths.peers import has_a_real_path, is_in_a_real_series, ne
 from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, paths_in, stands_for_any
-from ctxaudit.prose.placeholders import is_placeholder
+from ctxaudit.prose.placeholders import is_placeholder, names_its_kind
 from ctxaudit.prose.reading import Clause
 from ctxaudit.prose.status import (
     hints_at_a_removal,
@@ -27,6 +27,8 @@ def is_asserted(view: Viewpoint, absent: Absent, others: Sequence[Absent]) -> bo
     """Whether its clause says so, and no other says why it or its folder might not."""
     document, mention = view.document, absent.mention
     if is_placeholder(mention.path) or "XX" in mention.glob:
+        return False
+    if mention.form == "input" and names_its_kind(mention.path):
         return False
     status, (clause, span) = status_of(document, mention), place_of(document, mention)
     if "<" in mention.written and clause.force == "order" and mention.block.kind != "code":

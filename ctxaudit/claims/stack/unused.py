@@ -11,7 +11,14 @@ from ctxaudit.claims.provenance import describes_this_repository
 from ctxaudit.claims.stack.candidates import Candidate, candidates
 from ctxaudit.claims.stack.declared import by_package
 from ctxaudit.documents import Document
-from ctxaudit.prose.stack import WORDS_TOO, Named, is_in_a_stack_list, names_a_job, said_of
+from ctxaudit.prose.stack import (
+    WORDS_TOO,
+    Named,
+    is_for_when_needed,
+    is_in_a_stack_list,
+    names_a_job,
+    said_of,
+)
 from ctxaudit.repo import Repo
 from ctxaudit.repo.file_names import AUTHORED_EXTENSIONS, extension
 from ctxaudit.repo.ignore import is_foreign
@@ -79,7 +86,7 @@ def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has
         it.start < named.start < it.end and " " in it.text for it in named.block.spans
     ):
         return False  # A program in a command may be installed on the machine.
-    said = said_of(document, named)
+    said = set[str]() if is_for_when_needed(document, named) else said_of(document, named)
     is_an_entry = said >= {"listed", "entry"}
     if is_an_entry and is_in_a_stack_list(document, named.block):
         return True
