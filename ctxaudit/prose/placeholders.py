@@ -14,7 +14,7 @@ _THINGS = words("""
     site target task test tool worker
 """)
 # Any word of a name shows it. `myapp` is the reader's own, unlike `mysql` or `mypy`.
-_TELLING_WORDS = {name for thing in _THINGS for name in (f"my{thing}", f"{thing}name")} | words("""
+_TELLING_WORDS = {form.format(it) for it in _THINGS for form in ("my{}", "mynew{}", "{}name")} | words("""
     foo bar baz qux acme xx xxx xxxx xyz abc yyy yyyy yyyymmdd nn nnn nnnn my your some something whatever
     specific placeholder here filename dirname kebab camel pascal snake
 """)

@@ -252,7 +252,8 @@ def is_inside_code(named: Named) -> bool:
 def may_be_the_projects_floor(document: Document, named: Named) -> bool:
     """Far less than `said_of` asks. "Use `match` (Python 3.10+)" still gives a feature's."""
     clause, span = place_of(document, named)
-    is_a_features = clause.host is not None and not clause.host.tags.isdisjoint(("use", "prefer"))
+    advises = any(not each.tags.isdisjoint(("use", "prefer")) for each in clause.sentence)
+    is_a_features = clause.host is not None and (advises or named.block.kind == "heading")
     is_incidental = rules("stack").says(next(views_of(clause, span)), "incidental")
     return not (is_a_features or is_incidental or _is_of_another_time(document, named))
 
@@ -289,7 +290,7 @@ def said_of(document: Document, named: Named) -> set[str]:
     if "setting" in names or "supported" in names:
         return names & {"setting", "supported", "floor"}
     # An aside to a sentence tells what that needs: "Use `match` (Python 3.10+)".
-    is_a_gloss = clause.host is not None and clause.host.force == "order"
+    is_a_gloss = clause.host is not None and clause.host.force == "order" and clause.host.words != ["go"]
     if "prose" not in names and clause.link != "subordinate" and not is_a_gloss:
         names.add("listed")
     is_a_floor = any(rules("stack").says(tokens, "floor") for tokens in around)

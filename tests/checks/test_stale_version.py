@@ -347,7 +347,13 @@ def test_fix_writes_a_version_only_where_one_is_right(tmp_path, text, files, rep
 
 @pytest.mark.parametrize(
     ("order", "floor_then", "count"),
-    [("Run `npm ci`", ">=20", 1), ("Run `npm ci`", ">=21", 0), ("Use `toSorted`", ">=20", 0)],
+    [
+        ("Run `npm ci`", ">=20", 1),
+        ("Run `npm ci`", ">=21", 0),
+        ("Use `toSorted`", ">=20", 0),
+        ("Use `at` instead of `slice`", ">=20", 0),
+        ("## Benchmarks", ">=20", 0),
+    ],
 )
 def test_a_floor_in_brackets_counts_if_the_project_had_it_then(tmp_path, order, floor_then, count):
     commit(tmp_path, {"AGENTS.md": f"{order} (Node >= 20).\n"} | npm(engines={"node": floor_then}))
@@ -396,3 +402,8 @@ def test_a_diary_may_give_the_versions_of_its_day(tmp_path, above, count):
 def test_the_choice_for_a_later_need_is_no_dependency(tmp_path, text, count):
     files = RUST | {"AGENTS.md": f"## Dependencies\n\n{text}\n"}
     assert len(findings_of("stale-version", tmp_path, files)) == count
+
+
+def test_the_language_go_is_no_order(tmp_path):
+    text = "- Language: Go (modules enabled; `go 1.22` in `go.mod`).\n"
+    assert len(findings_of("stale-version", tmp_path, GO | {"AGENTS.md": text})) == 1

@@ -288,6 +288,7 @@ STYLELINT = {".stylelintrc.json": "{}"}
     ("rule", "files", "expected"),
     [
         ("Take colours from the theme (enforced by Stylelint)", STYLELINT, "part"),
+        ("Most conventions are enforced by Stylelint, so never restate them", STYLELINT, ""),
         ("Take colours from the theme. The linter will reject raw values", STYLELINT, "part"),
         ("Take colours from the theme (enforced by Stylelint)", {".eslintrc.json": "{}"}, ""),
         ("Take colours from the theme; Stylelint does not enforce this", STYLELINT, ""),
