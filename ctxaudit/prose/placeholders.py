@@ -27,7 +27,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # `path/to`, a capital that stands for a number, `FeatureName`, `new-page`, `test_module.py`,
 # `DATA_DIR/`, `baseDir/` or `boards/FAMILY/pins`.
 _SHAPE = re.compile(
-    r"path[/_-]to|YYYY|[A-Z]xxx|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
+    r"path[/_-]to|YYYY|TIMESTAMP|[A-Z]xxx|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
     r"|(?:^|/)(?:[nN]ew|[eE]xample)[A-Z_-]|_(?:file|module|feature|example)\.[\w.]+$|^[A-Z]+_[A-Z_]+/"
     r"|^[a-z]+(?:Path|Dir|Root|Folder)/|[a-z]/[A-Z]{4,}/[a-z]"
 )

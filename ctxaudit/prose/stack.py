@@ -58,6 +58,9 @@ WORDS_TOO = words("""
     radix rails react recoil rollup swift ty viper yup
 """)
 _REACH = 70
+_LONGEST_ENTRY = 200
+"""In a longer block, what stands in brackets explains a detail, and lists no part of the stack."""
+_CHANGE = re.compile(r"\d ?(?:→|->) ?v?\d|(?i:migra)")
 # "Vue3" and "Python3.11", but not "utf8".
 _JOINED = re.compile(r"(?<!\S)[A-Z][a-z]{2,}(?:\.js)?$")
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|←|<-|—)\s(.*)")
@@ -291,6 +294,10 @@ def said_of(document: Document, named: Named) -> set[str]:
         return names & {"setting", "supported", "floor"}
     # An aside to a sentence tells what that needs: "Use `match` (Python 3.10+)".
     is_a_gloss = clause.host is not None and clause.host.force == "order" and clause.host.words != ["go"]
+    is_a_gloss |= clause.link == "aside" and len(named.block.text) > _LONGEST_ENTRY
+    is_a_change = "→" in (clause.stop, clause.mark) and _CHANGE.search(named.block.text)
+    if is_a_change or rules("doubt").says(own, "unread"):
+        return names & {"stated"}
     if "prose" not in names and clause.link != "subordinate" and not is_a_gloss:
         names.add("listed")
     is_a_floor = any(rules("stack").says(tokens, "floor") for tokens in around)

@@ -34,6 +34,10 @@ def status_in(clause: Clause, span: tuple[int, int] | None = None) -> Status:
         )
         if (name := next(names, "present")) != "present":
             return cast(Status, name)
+    # In "`a.go` (`A`, `B`) does not exist", the names in brackets went with it.
+    is_a_list = clause.link == "aside" and len(focus) == len(clause.tokens)
+    if is_a_list and clause.host and clause.host.status == "gone":
+        return "gone"
     headers = (each for each in clause.lead_ins[:1] if each.block.kind == clause.block.kind == "row")
     if any(rules("completion").says(each, "heads what was") for each in headers):
         return "gone"

@@ -362,3 +362,17 @@ def test_a_name_that_is_proven_on_one_line_is_likely_on_another(tmp_path):
     assert not findings_of("stale-symbol", tmp_path / "a", CARRIERS | {"AGENTS.md": other})
     both = f"Call `post_rates_cache()` from `shop/carriers.py`.\n\n{other}"
     assert len(findings_of("stale-symbol", tmp_path / "b", CARRIERS | {"AGENTS.md": both})) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("`shop/refunds.py` (`RefundDesk`) handles them.", 1),
+        ("`shop/refunds.py` (`RefundDesk`, `StockChecker`) does not exist.", 0),
+        ("There is no refund field and no `RefundDesk` helper.", 0),
+    ],
+)
+def test_a_name_that_the_text_denies(tmp_path, text, count):
+    commit(tmp_path, CODE | {"AGENTS.md": f"{text}\n", "shop/old.py": REMOVED})
+    commit(tmp_path, {"shop/old.py": "pass\n"})
+    assert len(audit(tmp_path, Config(select=("stale-symbol",))).findings) == count

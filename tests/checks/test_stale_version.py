@@ -407,3 +407,18 @@ def test_the_choice_for_a_later_need_is_no_dependency(tmp_path, text, count):
 def test_the_language_go_is_no_order(tmp_path):
     text = "- Language: Go (modules enabled; `go 1.22` in `go.mod`).\n"
     assert len(findings_of("stale-version", tmp_path, GO | {"AGENTS.md": text})) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("- Actions (React 18)", 1),
+        (f"- Actions (React 18) {'are sent to the server, which checks each of them; ' * 4}", 0),
+        ("- React 17 → 18 adapters", 0),
+        ("- React 18 совместимость", 0),
+        ("- Validation: Zod v3", 1),
+        ("- Validation: Zod v3\n\nImport it from `zod/v3`.", 0),
+    ],
+)
+def test_a_version_that_is_only_spoken_of(tmp_path, text, count):
+    assert len(findings_of("stale-version", tmp_path, WEB | {"AGENTS.md": f"{text}\n"})) == count

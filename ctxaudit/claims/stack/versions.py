@@ -143,6 +143,9 @@ def _is_of_something_else(claim: Claim, against: Sequence[Declaration]) -> bool:
     declared = (re.escape(".".join(map(str, it.lowest[:2]))) for it in against if it.lowest[1:])
     rest = claim.named.block.text[: claim.named.start], claim.named.block.text[claim.named.end :]
     is_known = any(re.search(rf"(?<![\d.]){it}(?!\d)", " ".join(rest)) for it in declared)
+    # A package may ship its last interface beside the new one, as `zod/v3`.
+    subpath = f"{against[0].package}/v{number[0]}"
+    is_known |= against[0].path.endswith("package.json") and subpath in claim.document.text
     return (is_ahead and bool(claim.subject.manifests)) or is_known or is_inside_code(claim.named)
 
 
