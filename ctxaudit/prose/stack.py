@@ -60,7 +60,7 @@ WORDS_TOO = words("""
 _REACH = 70
 _LONGEST_ENTRY = 200
 """In a longer block, what stands in brackets explains a detail, and lists no part of the stack."""
-_CHANGE = re.compile(r"\d ?(?:→|->) ?v?\d|(?i:migra)")
+_CHANGE = re.compile(r"\d ?(?:→|->) ?v?\d")
 # "Vue3" and "Python3.11", but not "utf8".
 _JOINED = re.compile(r"(?<!\S)[A-Z][a-z]{2,}(?:\.js)?$")
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//|←|<-|—)\s(.*)")

@@ -415,6 +415,7 @@ def test_the_language_go_is_no_order(tmp_path):
         ("- Actions (React 18)", 1),
         (f"- Actions (React 18) {'are sent to the server, which checks each of them; ' * 4}", 0),
         ("- React 17 → 18 adapters", 0),
+        ("## Stack\n\n- Fruto de uma migração Jest → Vitest", 0),
         ("- React 18 совместимость", 0),
         ("- Validation: Zod v3", 1),
         ("- Validation: Zod v3\n\nImport it from `zod/v3`.", 0),
