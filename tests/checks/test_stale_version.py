@@ -415,7 +415,6 @@ def test_the_language_go_is_no_order(tmp_path):
         ("- Actions (React 18)", 1),
         (f"- Actions (React 18) {'are sent to the server, which checks each of them; ' * 4}", 0),
         ("- React 17 → 18 adapters", 0),
-        ("## Stack\n\n- Fruto de uma migração Jest → Vitest", 0),
         ("- React 18 совместимость", 0),
         ("- Validation: Zod v3", 1),
         ("- Validation: Zod v3\n\nImport it from `zod/v3`.", 0),
@@ -423,3 +422,11 @@ def test_the_language_go_is_no_order(tmp_path):
 )
 def test_a_version_that_is_only_spoken_of(tmp_path, text, count):
     assert len(findings_of("stale-version", tmp_path, WEB | {"AGENTS.md": f"{text}\n"})) == count
+
+
+@pytest.mark.parametrize(("words", "count"), [("Fruto de uma migração", 0), ("Testes:", 1)])
+def test_the_library_that_a_migration_left(tmp_path, words, count):
+    commit(tmp_path, {"AGENTS.md": f"{words} Jest → Vitest\n"} | npm(devDependencies={"jest": "29"}))
+    commit(tmp_path, npm(devDependencies={"vitest": "4", "zod": "4"}))
+    commit(tmp_path, {"AGENTS.md": f"Zod.\n\n{words} Jest → Vitest\n"})
+    assert len(audit(tmp_path, Config(select=("stale-version",))).findings) == count

@@ -48,7 +48,7 @@ Prefer `for...of` over index loops => FOR_OF
 Max nesting depth 3 => NESTING=3
 Never pass `shell=True` => SHELL_TRUE
 Line length: 100 => LINE_LENGTH=100
-Global variables: do not use them, and no unused imports => UNUSED_IMPORTS
+No global variables: do not use global variables => IDIOM=no-globals
 Use PascalCase for classes and camelCase for class properties => CLASS_NAMES=pascal
 Use snake_case for function arguments and PascalCase for classes => CLASS_NAMES=pascal
 Use UPPER_CASE for enum members and PascalCase for types => TYPE_NAMES=pascal
