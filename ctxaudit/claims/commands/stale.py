@@ -96,7 +96,9 @@ def _is_asserted(repo: Repo, document: Document, mention: Mention, absent: Absen
 
 def _follows_another_project(document: Document, mention: Mention) -> bool:
     """As in "start [the viewer](https://github.com/acme/viewer) with `pnpm dev`"."""
-    links = (link for link in mention.block.links if _REPOSITORY.fullmatch(link.target))
+    links = [link for link in mention.block.links if _REPOSITORY.fullmatch(link.target)]
+    if not links:
+        return False
     sentence = "".join(clause.text for clause in place_of(document, mention)[0].sentence)
     return any(link.label in sentence.partition(mention.text)[0] for link in links)
 

@@ -114,11 +114,12 @@ def _stands_for_any_file(view: Viewpoint, absent: Absent) -> bool:
     mention = absent.mention
     if mention.form != "input" or not mention.is_file or successor(view.repo, absent.place):
         return False
+    if not view.is_standing or absent.tie != "rooted":
+        return True
     clause, _ = place_of(view.document, mention)
     said = [each for it in (clause, *clause.lead_ins[:1]) for each in it.sentence]
     is_described = any(word.isalpha() for it in clause.sentence for word in it.words)
-    is_meant = view.is_standing and absent.tie == "rooted" and is_described
-    return not is_meant or any(it.has("singling") for it in said)
+    return not is_described or any(it.has("singling") for it in said)
 
 
 def _is_shaped_like_something_else(mention: PathMention, is_loose: bool) -> bool:

@@ -117,9 +117,9 @@ def _traces(subject: Technology) -> set[str]:
 @fact
 def _is_set_up(repo: Repo, subject: Technology) -> bool:
     """Whether a manifest, a file's name, or a settings file at the root or of CI has it."""
-    pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _traces(subject)))})(?:rc)?(?![a-z])")
     if subject.title.lower() in _IN_VITE_PLUS and "vite-plus" in by_package(repo):
         return True
+    pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _traces(subject)))})(?:rc)?(?![a-z])")
     # A successor's settings name what it stands in for, as oxlint's do ESLint.
     theirs = tuple(rival.lower() for rival in subject.rivals)
     texts = (text for path, text in _set_up_texts(repo).items() if not path.lstrip(".").startswith(theirs))

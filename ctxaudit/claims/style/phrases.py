@@ -70,10 +70,11 @@ class Phrase(Stance):
 
     def _is_for_a_part(self) -> bool:
         """ "camelCase for class properties" says nothing of the names of classes."""
+        if self.topic not in NAMES or self.places.stop - 1 in self._match.named.get("value", ()):
+            return False
         last, *following = self.passage.tokens[self.places.stop - 1 : self.places.stop + 1]
-        is_a_kind = self.topic in NAMES and self.places.stop - 1 not in self._match.named.get("value", ())
         is_compound = any(vocabulary("part") & token.tags for token in following)
-        return is_a_kind and is_compound and "<s>" not in last.tags
+        return is_compound and "<s>" not in last.tags
 
     def _meant(self) -> Value | None:
         meant: Value | None = self._row.get("banned" if self.is_rejected else "wanted")
