@@ -39,9 +39,18 @@ def biome(**values):
     return {"biome.json": json.dumps(values)}
 
 
+def node_next(**options):
+    compiler = {"compilerOptions": {"module": "nodenext", **options}}
+    return {"package.json": '{"type": "module"}', "tsconfig.json": json.dumps(compiler)}
+
+
 NO_ANY = "Never use `any`"
 CASES = {
     "python": [
+        ("Use f-strings", project("[tool.ruff.lint]\nselect = ['UP']"), "part"),
+        ("Imports go at the top of the file", project("[tool.ruff.lint]\nselect = ['PLC']"), "part"),
+        ("Black, line length 88, flake8", hook("black"), "part"),
+        ("Black, line length 88, flake8", hook("black") | {".flake8": ""}, "cut"),
         ("Lines are at most 100 characters", project("[tool.black]\nline-length = 120"), "conflict"),
         ("No commented-out code", project("[tool.ruff.lint]\nselect = ['ERA']"), "cut"),
         ("No commented-out code", project("[tool.ruff.lint]\nselect = ['E']"), ""),
@@ -81,6 +90,19 @@ CASES = {
         ("Indent with 4 spaces", {".editorconfig": "[*.py]\nindent_size = 4"}, "part"),
     ],
     "typescript": [
+        ("Write `.js` extensions in imports", node_next(), "cut"),
+        ("Write `.js` extensions in imports", node_next(allowImportingTsExtensions=True), "part"),
+        ("Write `.ts` extensions in imports", node_next(allowImportingTsExtensions=True), "part"),
+        ("Explicit file extensions in imports", node_next(allowImportingTsExtensions=True), "cut"),
+        ("ES5 trailing commas", {".prettierrc": "trailingComma: es5"}, "cut"),
+        ("ES5 trailing commas", {".prettierrc": "trailingComma: all"}, "part"),
+        ("Trailing commas everywhere", {".prettierrc": "trailingComma: es5"}, "part"),
+        ("Strict TypeScript with explicit types", node_next(strict=True), "part"),
+        ("Explicit types and strict TypeScript", node_next(strict=True), "part"),
+        ("No unused imports", node_next(noUnusedLocals=True), "cut"),
+        ("No unnecessary React imports", node_next(noUnusedLocals=True), "part"),
+        ("`;`", {".prettierrc": "semi: true"}, ""),
+        ("Blade: indent by 2 spaces", {".prettierrc": "tabWidth: 2"}, ""),
         ("Single quotes, tabs for indentation", {".prettierrc": "singleQuote: true"}, "conflict part"),
         ("Use single quotes", {".prettierrc": "{}", ".prettierignore": "src"}, ""),
         ("Use single quotes", {"prettier.config.js": "export default { ...require('house') }"}, ""),
@@ -154,6 +176,12 @@ CASES = {
         ),
     ],
     "go": [
+        ("Always handle errors", {".golangci.yml": "version: '2'"}, "part"),
+        (
+            "Always handle errors",
+            {".golangci.yml": "version: '2'\nlinters: {settings: {errcheck: {check-blank: true}}}"},
+            "cut",
+        ),
         (
             "Never use `fmt.Print`",
             {".golangci.yml": "linters: {enable: [forbidigo], settings: {forbidigo: {forbid: [fmt.Print]}}}"},
@@ -161,7 +189,6 @@ CASES = {
         ),
         ("Indent with tabs", {"Makefile": "fmt:\n\tgofmt -w ."}, "cut"),
         ("No unused imports", {"go.mod": "module shop"}, "cut"),
-        ("Always check errors", {".golangci.yml": "version: '2'"}, "cut"),
         ("Always check errors", {".golangci.yml": "linters: {disable: [errcheck]}"}, ""),
     ],
     "rust": [

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.style.cues import cues_in
-from ctxaudit.claims.style.extent import is_absolute, says_no_more
+from ctxaudit.claims.style.extent import goes_further, is_absolute, says_no_more
 from ctxaudit.claims.style.passages import Passage, Tokens, passages_of
 from ctxaudit.claims.style.phrases import Cue, Phrase, matched
 from ctxaudit.claims.style.relevance import is_a_rule
@@ -18,6 +18,7 @@ from ctxaudit.claims.style.vocabulary import (
     names_a_tool,
     other_words,
     says,
+    tools_in,
     vocabulary,
 )
 from ctxaudit.documents import Block, Document
@@ -45,6 +46,10 @@ class Demand(NamedTuple):
     """Whether it is only the name of a lint rule, which the rest of its line puts into words."""
     is_cued: bool = False
     """Whether only a few of its words were recognised, so that it may ask for more than its topic."""
+    variants: frozenset[str] = frozenset()
+    """The forms of its value that it names, such as the extension that imports must have."""
+    goes_further: bool = False
+    """Whether its words ask for more than any lint rule on its topic."""
 
     @property
     def meaning(self) -> str:
@@ -58,6 +63,8 @@ class StyleRule(NamedTuple):
     demands: Sequence[Demand]
     says_no_more: bool
     """Whether its lines hold these demands and nothing else, and nothing hangs from them."""
+    tools: frozenset[str] = frozenset()
+    """The tools that such lines name."""
 
 
 def rules_in(
@@ -102,7 +109,8 @@ def rules_in(
     if not demands or any(says(each, "no rules label") for each in around.labels):
         return ()
     if is_bare or (block.kind != "paragraph" and demands[0].line == block.line):
-        return [StyleRule(block.line, block.end_line, demands, is_bare)]
+        tools = frozenset(name for each in around.passages if is_bare for name in tools_in(each.tokens))
+        return [StyleRule(block.line, block.end_line, demands, is_bare, tools)]
     by_line = groupby(sorted(demands, key=lambda demand: demand.line), lambda demand: demand.line)
     return [StyleRule(line, line, list(group), False) for line, group in by_line]
 
@@ -154,6 +162,8 @@ def _demand(around: Surroundings, phrase: Phrase, topic: Topic, accepted: Sequen
         languages=languages,
         folders=(*folders_in(passage.tokens), *names),
         is_absolute=topic in CHOICES and not is_for_others_too and is_absolute(around, phrase),
+        variants=phrase.variants,
+        goes_further=goes_further(around.rest, phrase),
     )
 
 

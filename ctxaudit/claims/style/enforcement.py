@@ -42,8 +42,7 @@ def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | No
     for sample in backing:
         found = [setting for setting in sample if setting]
         if 2 * len(found) > len(sample):
-            is_whole = all(setting and setting.strength != "partly" for each in backing for setting in each)
-            is_whole = is_whole and not demand.is_cued
+            is_whole = all(setting and _is_whole(demand, setting) for each in backing for setting in each)
             return Enforcement("enforced" if is_whole else "partly enforced", min(found, key=_weakness))
     if demand.is_absolute and (against := _contradiction(repo, covered, demand)):
         return Enforcement("contradicted", against)
@@ -62,7 +61,7 @@ def holds_in_every_file(repo: Repo, reach: Reach, demand: Demand) -> bool:
 def _holds_in(repo: Repo, language: str, paths: Sequence[str], demand: Demand) -> bool:
     def backs(tool: str, path: str) -> bool:
         found = (each for each in settings_of(repo, tool, path) if each.topic is demand.topic)
-        return any(each.strength != "partly" and _agrees(demand, each) for each in found)
+        return any(_is_whole(demand, each) and _agrees(demand, each) for each in found)
 
     # The tool that answers for one file is asked first about the next.
     tools = sorted(tools_for(language), key=lambda tool: not backs(tool, paths[0]))
@@ -178,6 +177,11 @@ def _agrees(demand: Demand, setting: Setting) -> bool:
     if demand.topic is Topic.INDENT and demand.value == "space":
         return setting.value != "tab"
     return setting.value == demand.value
+
+
+def _is_whole(demand: Demand, setting: Setting) -> bool:
+    may_ask_more = demand.is_cued or demand.goes_further
+    return setting.strength != "partly" and not may_ask_more and demand.variants <= {setting.variant}
 
 
 def _contradicts(demand: Demand, setting: Setting) -> bool:

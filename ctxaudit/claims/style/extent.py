@@ -1,7 +1,7 @@
 """How far a style rule goes: whether it can be contradicted, and whether its line says anything else."""
 
 from collections.abc import Sequence
-from itertools import dropwhile, pairwise, takewhile
+from itertools import dropwhile, groupby, pairwise, takewhile
 
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.style.passages import is_read_whole
@@ -20,7 +20,7 @@ def says_no_more(around: Surroundings, accepted: Sequence[Phrase]) -> bool:
     if around.command_starts or not is_read_whole(document, block):
         return False
     rest = Remainder([*accepted, *(each for each in around.phrases if each.topic is Topic.CREDITED_TOOL)])
-    if any(_is_joined_to_more(rest, phrase) for phrase in accepted):
+    if any(_is_joined_to_more(rest, phrase) or _has_a_rule_beside(rest, phrase) for phrase in accepted):
         return False
     for passage in around.passages:
         if says(passage.tokens, "wider"):
@@ -45,6 +45,23 @@ def _is_joined_to_more(rest: Remainder, phrase: Phrase) -> bool:
     places = takewhile(lambda at: passage.tokens[at].word not in vocabulary("preposition"), following)
     joined = list(dropwhile(lambda at: passage.tokens[at].word not in vocabulary("joining"), places))
     return bool(other_words(rest.tokens(passage, joined), "grammar"))
+
+
+def goes_further(rest: Remainder, phrase: Phrase) -> bool:
+    """Whether its own item asks for more than its topic, though in idle words."""
+    item = phrase.passage.tokens[phrase.item.start : phrase.item.stop]
+    return says(item, "wider") or _has_a_rule_beside(rest, phrase)
+
+
+def _has_a_rule_beside(rest: Remainder, phrase: Phrase) -> bool:
+    """Idle words make a rule where they stand apart from the phrase: "strict mode with explicit types"."""
+    passage = phrase.passage
+    runs = groupby(phrase.item, lambda at: passage.tokens[at].word in vocabulary("adding"))
+    parts = (list(run) for is_a_joint, run in runs if not is_a_joint)
+    apart = (part for part in parts if len(rest.tokens(passage, part)) == len(part))
+    return any(
+        vocabulary("ruled") & token.tags for part in apart for token in rest.unexplained(passage, part)
+    )
 
 
 @fact

@@ -20,6 +20,7 @@ from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import blocks_above, possible_rules
 from ctxaudit.prose.signposts import is_list_of_pointers
 from ctxaudit.repo import Repo
+from ctxaudit.toolchain.linters.presence import configured, is_known
 from ctxaudit.toolchain.linters.sources import Reach
 from ctxaudit.toolchain.linters.topics import ANY_LINTER, CITATIONS, Topic
 
@@ -44,8 +45,19 @@ def judged_rules(facts: Facts) -> Sequence[JudgedRule]:
         ):
             reach = reach_of(file, document)
             for rule in _rules_in(facts.repo, reach, document, file.role not in STANDING_ROLES):
-                found.append(JudgedRule(file, document, reach, rule, _outcomes(facts.repo, reach, rule)))
+                outcomes = _outcomes(facts.repo, reach, rule)
+                is_bare = rule.says_no_more and not _asks_for_a_tool(facts.repo, reach, rule, outcomes)
+                found.append(JudgedRule(file, document, reach, rule._replace(says_no_more=is_bare), outcomes))
     return found
+
+
+def _asks_for_a_tool(
+    repo: Repo, reach: Reach, rule: StyleRule, outcomes: Sequence[tuple[Demand, Enforcement]]
+) -> bool:
+    """A tool that is set up nowhere gets used only because the line names it."""
+    enforcing = {found.setting.tool.lower() for _, found in outcomes}
+    others = rule.tools - enforcing if outcomes else ()
+    return any(is_known(name) and not configured(repo, reach.folder, name) for name in others)
 
 
 def reach_of(file: ContextFile, document: Document) -> Reach:

@@ -18,6 +18,7 @@ MOST_PHRASES = 24
 """In one block. Each is weighed against the others."""
 _NUMBER = re.compile(r"(?<![\d.])\d{1,4}(?![\d.])")
 _NAME = re.compile(r"[\w@][\w@/.-]*(?::{1,2}[\w.-]+)*")
+_WORD = re.compile(r"[a-z0-9]+")
 _LIMITS = CEILINGS | {Topic.LINE_LENGTH}
 _CAPITALISED = (Topic.CLASS_NAMES, Topic.TYPE_NAMES, Topic.FUNCTION_NAMES)
 _ANY_NUMBER = (1, 9999)
@@ -67,6 +68,13 @@ class Phrase(Stance):
             )
         least, most = self._row.get("range", _ANY_NUMBER)
         return int(number[0]) if least <= int(number[0]) <= most else None
+
+    @lazy
+    def variants(self) -> frozenset[str]:
+        """The forms of its value that its passage names."""
+        known: dict[str, str] = self._row.get("variants", {})
+        said = (word for token in self.passage.tokens for word in _WORD.findall(token.text.lower()))
+        return frozenset(known[word] for word in said if word in known) if known else frozenset()
 
     def _is_for_a_part(self) -> bool:
         """ "camelCase for class properties" says nothing of the names of classes."""

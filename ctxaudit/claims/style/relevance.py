@@ -27,6 +27,8 @@ def is_a_rule(around: Surroundings, phrase: Phrase) -> bool:
     clause = phrase.clause
     if phrase.value is None or clause.sentence[-1].stop == "?" or phrase.is_said_to_be("waived"):
         return False
+    if not any(map(str.isalnum, around.block.text)):
+        return False  # A sign by itself is an entry in a list of signs.
     if (clause.force == "permission" and not phrase.is_rejected) or _explains_a_command(around, phrase):
         return False
     if phrase.topic in (Topic.STRICT_TYPES, Topic.NAMED_RULE, Topic.IDIOM) and _is_in_an_inventory(

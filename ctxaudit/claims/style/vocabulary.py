@@ -37,8 +37,14 @@ def may_say(document: Document, block: Block, name: str) -> bool:
     return name in possible_rules(document, block, rules("style-context"))
 
 
+def tools_in(tokens: Tokens) -> Iterator[str]:
+    return (
+        tokens[it.start].text.lower() for it in rules("style-scope").find(tokens) if "tool" in it.rule.data
+    )
+
+
 def names_a_tool(tokens: Tokens) -> bool:
-    return any("tool" in match.rule.data for match in rules("style-scope").find(tokens))
+    return any(tools_in(tokens))
 
 
 def languages_in(tokens: Tokens, *, by_tools: bool = True) -> tuple[str, ...]:

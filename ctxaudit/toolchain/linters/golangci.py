@@ -102,9 +102,9 @@ def _configured(repo: Repo, path: str, config: str) -> Iterator[Setting]:
         if name in gofmt.FORMATTERS:
             yield from gofmt.formatted_by(name, origin)
         if name in _LINTERS:
-            yield from enforced(
-                (_LINTERS[name],), _TOOL, origin, "partly" if name == "errorlint" else "checks"
-            )
+            passes_blanks = name == "errcheck" and options.get("check-blank").value is not True
+            is_partial = passes_blanks or name == "errorlint"
+            yield from enforced((_LINTERS[name],), _TOOL, origin, "partly" if is_partial else "checks")
         yield from enforced(((T.NAMED_RULE, name),), _TOOL, origin, "partly")
         yield from options.choice(T.IDIOM, "locale", None, {"US": "us-english", "UK": "uk-english"}, "partly")
         if name == "nolintlint" and dig(own, name, "require-explanation") is True:

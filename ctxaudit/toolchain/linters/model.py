@@ -40,6 +40,8 @@ class Setting(NamedTuple):
     tool: str
     origin: Origin
     strength: Strength = "checks"
+    variant: str = ""
+    """The one form of its value that it lets pass, where the value has several: "es5" for trailing commas."""
 
 
 class Options:
@@ -78,7 +80,7 @@ class Options:
         """The setting that the option's value stands for, if `meanings` has one."""
         value, origin = self.get(name, default)
         if isinstance(value, str | bool) and value in meanings:
-            yield Setting(topic, meanings[value], self.tool, origin, strength)
+            yield Setting(topic, meanings[value], self.tool, origin, strength, variant=str(value))
 
     def indent(
         self, style: str, tabs: object, width: str, default: int | None, strength: Strength

@@ -51,6 +51,10 @@ _BUILD_FILES = ("build.gradle", "build.gradle.kts", "pom.xml", "build.sbt", "Dir
 _BUILD_PLUGINS = ("checkstyle", "csharpier", "detekt", "ktlint", "pmd", "scalafix", "spotless", "stylecop")
 
 
+def is_known(name: str) -> bool:
+    return name in map(str.lower, (*_LINTERS, *_OTHERS))
+
+
 @fact
 def configured(repo: Repo, folder: str, name: str) -> Setting | None:
     """The tool of this name, or any linter for `ANY_LINTER`, if it is set up for the folder."""

@@ -17,10 +17,9 @@ from ctxaudit.toolchain.linters.topics import Topic as T
 _MESSAGES: dict[str, tuple[Meaning, ...]] = {
     "bare-except exceptions W0702": (T.BARE_EXCEPT,),
     "broad-exception-caught broad-except exceptions W0718 W0703": (T.BROAD_EXCEPT,),
-    "consider-using-f-string refactoring C0209": (T.INTERPOLATION,),
     "dangerous-default-value basic W0102": (T.MUTABLE_DEFAULTS,),
     "eval-used basic W0123": (T.EVAL,),
-    "import-outside-toplevel imports C0415": (T.INLINE_IMPORTS, T.IMPORTS_FIRST),
+    "import-outside-toplevel imports C0415": (T.INLINE_IMPORTS,),
     "logging-fstring-interpolation logging W1203": (T.LOGGED_F_STRINGS,),
     "missing-function-docstring missing-docstring basic C0116 C0111": (T.DOCSTRINGS,),
     "raise-missing-from exceptions W0707": (T.RAISE_FROM,),
@@ -29,6 +28,10 @@ _MESSAGES: dict[str, tuple[Meaning, ...]] = {
     "unused-variable variables W0612": (T.UNUSED_VARIABLES,),
     "wildcard-import imports W0401": (T.WILDCARD_IMPORTS,),
     "wrong-import-order imports C0411": (T.IMPORT_ORDER,),
+}
+_PARTIAL_MESSAGES: dict[str, tuple[Meaning, ...]] = {
+    "consider-using-f-string refactoring C0209": (T.INTERPOLATION,),
+    "import-outside-toplevel imports C0415": (T.IMPORTS_FIRST,),
 }
 _OWN_FILES = ("pylintrc", "pylintrc.toml", ".pylintrc", ".pylintrc.toml")
 _SHARED_FILES = ("pyproject.toml", "setup.cfg", "tox.ini")
@@ -54,9 +57,10 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     add_flags(options, found, "max-line-length")
     configured = {name: option.value for name, option in options.given.items()}
     switches = [switch for values in (configured, *flags) for switch in _switches(values)]
-    for names, meanings in _MESSAGES.items():
-        if _is_on(switches, names):
-            yield from enforced(meanings, "Pylint", options.home._replace(note=f"{names.split()[0]} is on"))
+    for names in filter(lambda names: _is_on(switches, names), _MESSAGES | _PARTIAL_MESSAGES):
+        origin = options.home._replace(note=f"{names.split()[0]} is on")
+        yield from enforced(_MESSAGES.get(names, ()), "Pylint", origin)
+        yield from enforced(_PARTIAL_MESSAGES.get(names, ()), "Pylint", origin, "partly")
     if _is_on(switches, "line-too-long format C0301"):
         yield from options.number(T.LINE_LENGTH, "max-line-length", 100)
         yield from options.always({T.STYLE_GUIDE: "pep8"}, "partly")

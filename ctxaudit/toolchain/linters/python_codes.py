@@ -27,7 +27,7 @@ CODES: dict[str, tuple[Meaning, ...]] = {
     "N802": ((T.FUNCTION_NAMES, "snake"),),
     "N806": ((T.VARIABLE_NAMES, "snake"),),
     "N999": ((T.FILE_NAMES, "snake"),),
-    "PLC0415": (T.INLINE_IMPORTS, T.IMPORTS_FIRST),
+    "PLC0415": (T.INLINE_IMPORTS,),
     "PTH118": (T.PATHLIB,),
     "RET505": (T.ELSE_AFTER_RETURN,),
     "S101": (T.ASSERT,),
@@ -38,7 +38,7 @@ CODES: dict[str, tuple[Meaning, ...]] = {
     "T201": (T.PRINT,),
     "UP006": (T.BUILTIN_GENERICS,),
     "UP007": (T.UNION_SYNTAX,),
-    "UP032": (T.INTERPOLATION,),
+    "UP032": (),
     "W291": (T.TRAILING_SPACE,),
     "W292": (T.FINAL_NEWLINE,),
 }
@@ -49,5 +49,7 @@ PARTIAL_CODES: dict[str, tuple[Meaning, ...]] = {
     **dict.fromkeys(("F541", "ICN001", "TC001", "TC002", "TRY400", "UP035"), ()),
     "E501": ((T.STYLE_GUIDE, "pep8"),),
     "E701": ((T.STYLE_GUIDE, "pep8"),),
+    "PLC0415": (T.IMPORTS_FIRST,),  # An import may still follow other code in the module.
+    "UP032": (T.INTERPOLATION,),  # Not in place of `+`.
     "PLR2004": (T.MAGIC_NUMBERS,),  # In comparisons only.
 }

@@ -14,5 +14,8 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     for run in runs(repo, path, "pyupgrade"):
         for flag in run.flags():
             minor = as_number(flag.removeprefix("py3").removesuffix("-plus")) or 0
-            topics = (topic for topic, first in _FROM_MINOR_VERSION.items() if minor >= first)
-            yield from (Setting(topic, True, "pyupgrade", run.origin, "formats") for topic in topics)
+            for topic in (topic for topic, first in _FROM_MINOR_VERSION.items() if minor >= first):
+                # It leaves strings that are joined with `+`.
+                yield Setting(
+                    topic, True, "pyupgrade", run.origin, "partly" if topic is T.INTERPOLATION else "formats"
+                )

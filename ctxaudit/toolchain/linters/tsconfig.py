@@ -43,6 +43,7 @@ _CHECKING_OPTIONS = (
     "force",
     "checkJs",
 )
+_ALLOWING_TS = ("allowImportingTsExtensions", "rewriteRelativeImportExtensions")
 _UNDER_STRICT = {"noImplicitAny": T.IMPLICIT_ANY, "strictNullChecks": T.NULL_CHECKS}
 _STRICT_FAMILY = ("strict", "noImplicitAny", "noImplicitThis", "useUnknownInCatchVariables", "alwaysStrict")
 _FIRST_STRICT_RELEASE = 6
@@ -63,7 +64,9 @@ def settings(repo: Repo, path: str) -> Iterator[Setting]:
     is_module = dig(load_json(repo, files.nearest(repo, path, "package.json") or ""), "type") == "module"
     module, origin = _options(repo, project).get("module")
     if is_module and str(module).lower() in ("node16", "node18", "node20", "nodenext"):
-        yield Setting(T.IMPORT_EXTENSIONS, True, "TypeScript", origin)
+        # Where `.ts` is allowed, `.js` passes as well.
+        takes_both = any(_options(repo, project).get(name).value is True for name in _ALLOWING_TS)
+        yield Setting(T.IMPORT_EXTENSIONS, True, "TypeScript", origin, variant="" if takes_both else "js")
         if str(module).lower() != "node16":
             yield Setting(T.JSON_IMPORTS, True, "TypeScript", origin)
 
