@@ -5,9 +5,10 @@ agents read, or that applies more widely, and delete the other.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ctxaudit.claims.paraphrases import paraphrases
-from ctxaudit.claims.repeats import Place, Repetition, repetitions
+from ctxaudit.claims.repeats import Place, Repetition, repetitions, wording
 from ctxaudit.documents.structure import block_lines, line_ranges
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
@@ -15,6 +16,7 @@ from ctxaudit.findings import Evidence, Finding
 _PLACES_SHOWN = 3
 _COPIED_FILE_PARTS = 4
 """With this many parts from one other file, the file is a copy, and one finding says so."""
+_MOSTLY = 0.6
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -22,12 +24,25 @@ def check(facts: Facts) -> Iterator[Finding]:
     for repetition in repetitions(facts):
         source = next(iter(repetition.originals.values())).file.path
         by_files.setdefault((repetition.document.path, source), []).append(repetition)
+    scopes = {file.path: file.scope for file in facts.files}
     for (path, source), parts in by_files.items():
-        if path != source and len(parts) >= _COPIED_FILE_PARTS:
-            yield _finding(sorted(parts, key=lambda part: part.section.line), source)
+        in_order = sorted(parts, key=lambda part: part.section.line)
+        if scopes[path] != scopes[source] and _is_an_edition(parts):
+            fix = "Delete the file or link to the original. If it ships with the product, `exclude` it."
+            yield replace(_finding(in_order, source), fix=fix, cuts=())
+        elif path != source and len(parts) >= _COPIED_FILE_PARTS:
+            yield _finding(in_order, source)
         else:
             yield from (_finding([part], source) for part in parts)
     yield from (_in_other_words(copy, original) for copy, original in paraphrases(facts))
+
+
+def _is_an_edition(parts: Sequence[Repetition]) -> bool:
+    """Whether the file is mostly the other, as a shipped or archived one is. Cuts would gut it."""
+    copy, original = parts[0].document, next(iter(parts[0].originals.values())).document
+    said = set(map(wording, original.blocks))
+    shared = [block for block in copy.blocks if wording(block) in said]
+    return copy.blocks[0] in shared and len(shared) >= _MOSTLY * len(copy.blocks)
 
 
 def _in_other_words(copy: Place, original: Place) -> Finding:

@@ -28,6 +28,13 @@ def rule_lines(parsed: Document) -> frozenset[int]:
     return frozenset(n for rule in rules_in(parsed) for n in range(rule.line, rule.end_line + 1))
 
 
+def security_bans(parsed: Document) -> list[int]:
+    """Whatever is banned under a heading on security, though it names no action that a setting knows."""
+    sections = (it for it in parsed.sections if it.level > 1 and "security" in themes_of_heading(parsed, it))
+    blocks = (block for section in sections for block in section.blocks if block.kind != "row")
+    return [it.line for it in blocks if any(clause.cue == "ban" for clause in clauses_of(parsed, it)[:1])]
+
+
 def tagged_lines(parsed: Document) -> list[int]:
     """Such as `<important>` with a rule on the next line. Whoever wrote that picked the rule out."""
     return [

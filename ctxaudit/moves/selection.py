@@ -94,11 +94,20 @@ def is_numbered(section: Section) -> bool:
     return any(word.rstrip(".:)").isdigit() for word in section.title.split()[:2])
 
 
+def is_a_step(section: Section) -> bool:
+    """A numbered subsection. Numbered main sections are only chapters."""
+    return section.level > 2 and is_numbered(section)
+
+
 def main_section(document: Document, section: Section) -> Section:
-    """The widest that holds this one, short of the title and of any that spans most of the file."""
+    """The widest that holds this one, short of the title and of any that spans most of the file.
+
+    A step is never one.
+    """
     above = section.lineage()[:0:-1]
     is_narrow = (2 * (it.end_line - it.line) < len(document.lines) for it in above)
-    return next((it for it in compress(above, is_narrow) if not is_opening(document, it)), section)
+    main = next((it for it in compress(above, is_narrow) if not is_opening(document, it)), section)
+    return main.parent if is_a_step(main) and main.parent and main.parent.level > 1 else main
 
 
 @fact

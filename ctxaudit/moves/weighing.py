@@ -17,7 +17,7 @@ from ctxaudit.moves import essentials
 from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.holds import CHECK_OF_ROLE, Hold, holds_in, is_switched_off
 from ctxaudit.moves.ownership import fixed_ranges, has_one_subject
-from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section, own_lines
+from ctxaudit.moves.selection import Selection, is_a_step, is_opening, main_section, own_lines
 from ctxaudit.moves.stakes import Stakes
 from ctxaudit.moves.units import lines_of, passage_around, units_of
 from ctxaudit.prose.languages import is_understood
@@ -88,7 +88,7 @@ class Scales:
             for child in section.children:
                 keeping = keeping.plus(best[child, False])
                 moving = moving and moving.plus(best[child, not is_opening(self.document, section)])
-            parting = _BROKEN_SERIES * (is_numbered(section) and section.level > 2)
+            parting = _BROKEN_SERIES * is_a_step(section)
             picking = _PICKING * (main_section(self.document, section) is not section)
             for parent_moves in (False, True):
                 options = [keeping._replace(gain=keeping.gain - parent_moves * (_GAP + parting))]
@@ -136,7 +136,9 @@ class Scales:
         if "everyday commands" not in found.values() and (block := asks_for_a_check(self.document)):
             found[block.line] = "the check to run"
         found |= dict.fromkeys(essentials.tagged_lines(self.document), "tagged instructions")
-        return found | dict.fromkeys(essentials.rule_lines(self.document), "security rules")
+        found |= {it.line: "stressed rules" for it in self.document.blocks if self._stakes.insists_on(it)}
+        rules = (*essentials.rule_lines(self.document), *essentials.security_bans(self.document))
+        return found | dict.fromkeys(rules, "security rules")
 
     @fact
     def _may_move(self, section: Section) -> bool:

@@ -5,8 +5,11 @@ import re
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import sentences_of, tokens_of
+from ctxaudit.prose.reading import language_of, sentences_of, tokens_of
+from ctxaudit.prose.tokens import tokenise
 
+_REACH = 60
+_QUOTES = "\"'“”„«»「」*_ "
 _SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|CRITICAL|IMPORTANT|REQUIRED|MANDATORY)\b|⚠")
 
 
@@ -29,6 +32,12 @@ def cites_a_number(document: Document, block: Block) -> bool:
     return "number" in _references(document, block)
 
 
+def names_a_section(document: Document, before: str, after: str) -> bool:
+    """Whether the words on each side of a phrase present it as a section's title: see "Setup" below."""
+    text = f"{before[-_REACH:].rstrip(_QUOTES)} `§` {after[:_REACH].lstrip(_QUOTES)}"
+    return rules("cross-references").says(tokenise(text, language_of(document)).tokens, "section")
+
+
 def speaks_of_its_file(document: Document, block: Block) -> bool:
     return "itself" in _references(document, block)
 
@@ -43,10 +52,16 @@ def is_a_warning(document: Document, block: Block) -> bool:
 
 
 def is_stressed(document: Document, block: Block) -> bool:
-    """By a label such as "Important:", or by capitals."""
-    return not _references(document, block).isdisjoint(("stress", "warning")) or bool(
-        _SHOUTED.search(block.text)
-    )
+    return has_a_stressing_label(document, block) or is_shouted(block.text)
+
+
+def has_a_stressing_label(document: Document, block: Block) -> bool:
+    """Such as "Important:"."""
+    return not _references(document, block).isdisjoint(("stress", "warning"))
+
+
+def is_shouted(text: str) -> bool:
+    return bool(_SHOUTED.search(text))
 
 
 @fact

@@ -22,7 +22,7 @@ from ctxaudit.moves.choice import judged_contexts
 from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.homes import can_hold, documents_folder, link
 from ctxaudit.moves.ownership import has_one_subject, why_not_ours
-from ctxaudit.moves.selection import Branch, Selection, is_opening, main_section
+from ctxaudit.moves.selection import Branch, Selection, is_a_step, is_opening, main_section
 from ctxaudit.moves.stakes import OCCASIONS
 from ctxaudit.prose.limits import limits_in
 from ctxaudit.prose.signposts import OTHER_TOPIC, short_title, topic_of
@@ -138,7 +138,10 @@ def _group(facts: Facts, part: Part, sizes: Counter[Section]) -> _Group:
     least = _OWN_DOCUMENT * (3 if is_tour else 1)
     if name and part.role != "diary" and (is_specific or (not topic and size >= least)):
         return _Group(home, name, None)
-    if not topic or (topic in _VAGUE_TOPICS and (part.role, topic) != ("overview", "architecture")):
+    is_vague = not topic or (topic in _VAGUE_TOPICS and (part.role, topic) != ("overview", "architecture"))
+    if part.branch.top is not main and any(map(is_a_step, part.branch.top.lineage())):
+        topic = topic or OTHER_TOPIC  # The steps of one series stay together, whatever each is about.
+    elif is_vague:
         topic = _topic(document, part.branch.top) or topic
     topic = topic or ("architecture" if is_tour else _TOPIC_OF_ROLE.get(part.role, OTHER_TOPIC))
     return _Group(home, topic, topic)

@@ -9,6 +9,8 @@ from ctxaudit.moves.holds import ends_in_an_open_fence
 from ctxaudit.moves.homes import link
 from ctxaudit.moves.ownership import has_one_subject
 from ctxaudit.moves.selection import Selection, is_numbered, is_opening, main_section
+from ctxaudit.moves.stakes import OCCASIONS
+from ctxaudit.prose.cross_references import is_shouted
 from ctxaudit.prose.limits import limits_in
 from ctxaudit.prose.signposts import OTHER_TOPIC, Wording, is_list_of_pointers, short_title, topic_of
 from ctxaudit.prune.destinations import WIDE_TOPICS, Destination, Part, title_of
@@ -64,7 +66,7 @@ def _when(source: Document, title: str, path: str) -> str:
 
 
 def _few(titles: list[str]) -> list[str]:
-    return [title for title in titles if limits_in(title)][:_TITLES_SHOWN]
+    return [title for title in titles if limits_in(title) or is_shouted(title)][:_TITLES_SHOWN]
 
 
 def add_pointers(page: Page, source: Document, pointers: Sequence[str]) -> None:
@@ -123,6 +125,9 @@ def _worth_naming(parts: Sequence[Part], topic: str | None) -> Iterator[Section]
             yield from children if top is main and children else [top]
         elif not is_implied:
             yield top
+        # Nobody would look for the steps of a release under "Testing".
+        others = (it for it in part.branch.sections if topic_of(document, it.title) not in (topic, None))
+        yield from (it for it in others if is_implied and topic_of(document, it.title) in OCCASIONS)
 
 
 def _is_a_subject(document: Document, section: Section) -> bool:

@@ -11,6 +11,8 @@ from ctxaudit.documents import Document, document
 from ctxaudit.documents.links import anchor_meant, anchors, definitions, with_targets
 from ctxaudit.moves.homes import relative
 from ctxaudit.moves.units import lines_of
+from ctxaudit.prose.cross_references import names_a_section
+from ctxaudit.prose.signposts import short_title
 from ctxaudit.prune.pages import Line, Page
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import escapes, join, parent
@@ -33,7 +35,29 @@ def relink(repo: Repo, pages: Sequence[Page]) -> None:
         for at, line in enumerate(page.lines):
             if line.source and line.number not in _code_lines(line.source):
                 change = partial(_target, repo, places, line.source.path, page.path)
-                page.lines[at] = line._replace(text=with_targets(line.text, change))
+                text = _with_titles_linked(places, page, line)
+                page.lines[at] = line._replace(text=with_targets(text, change))
+
+
+def _with_titles_linked(places: _Places, page: Page, line: Line) -> str:
+    """Where "see Setup below" is parted from that section, the title becomes a link to it."""
+    source, text = line.source, line.text
+    assert source
+    for title, anchor in _titles(source).items() if "](" not in text and text[:1] != "#" else ():
+        before, found, after = text.partition(title)
+        is_whole = found and not (before[-1:].isalnum() or after[:1].isalnum() or before.count("`") % 2)
+        home = places.get((source.path, anchors(source)[anchor])) if is_whole else None
+        if home and home[0] != page.path and names_a_section(source, before, after):
+            return f"{before}[{title}](#{anchor}){after}"
+    return text
+
+
+@fact
+def _titles(source: Document) -> dict[str, str]:
+    """Each with its anchor, longest first."""
+    by_line = {line: anchor for anchor, line in anchors(source).items()}
+    titles = {short_title(it.title): by_line[it.line] for it in source.sections if it.line in by_line}
+    return dict(sorted(((it, anchor) for it, anchor in titles.items() if it), key=lambda it: -len(it[0])))
 
 
 @fact

@@ -11,7 +11,7 @@ from ctxaudit.documents.structure import COLONS, line_ranges
 from ctxaudit.facts import Facts
 from ctxaudit.moves import essentials
 from ctxaudit.moves.homes import link
-from ctxaudit.moves.selection import Selection
+from ctxaudit.moves.selection import Selection, is_a_step
 from ctxaudit.moves.units import lines_of, units_of
 from ctxaudit.prose.cross_references import points_ahead
 from ctxaudit.prose.signposts import OTHER_TOPIC, Wording, short_title
@@ -108,13 +108,16 @@ class Rewriting:
         page = self.pages[source.path] = Page(
             source.path, _unnumbered(source, without(source, removed), removed), source.path
         )
+        signposts = {}
         for section, home in homes.items():
             if section in source.sections and (
                 section in anchored or self._stays_in_part(selection, section, removed)
             ):
-                _insert_after(page, section, Wording(source).see(link(source.path, home.path)))
-            elif section in empty and (above := _announcing(section, removed)) and above not in homes:
-                _insert_after(page, above, Wording(source).see(link(source.path, home.path)))
+                signposts[section] = home
+            elif section in empty and (above := _left_incomplete(section, removed)):
+                signposts.setdefault(above, home)
+        for section, home in signposts.items():
+            _insert_after(page, section, Wording(source).see(link(source.path, home.path)))
         self._carry_over(source, page)
         listed = [pointers.pointer_to(it, source) for it in self._new_to(source, homes)]
         for block, path in imports.items():
@@ -298,9 +301,12 @@ def _skill_header(destination: Destination, source: Document) -> list[Line]:
     return [Line(text) for text in lines]
 
 
-def _announcing(section: Section, removed: set[int]) -> Section | None:
-    """The section above, if its last words stay, and lead in to this one."""
+def _left_incomplete(section: Section, removed: set[int]) -> Section | None:
+    """The section above, if it stays with a gap in its steps, or with last words that lead in to this one."""
     above = section.parent
+    steps = filter(is_a_step, above.children if above and is_a_step(section) else ())
+    if any(it.line not in removed for it in steps):
+        return above
     last = above.blocks[-1] if above and above.blocks and above.children[0] is section else None
     return above if last and last.line not in removed and last.text.endswith(COLONS) else None
 

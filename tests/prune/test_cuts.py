@@ -193,3 +193,16 @@ def test_a_missing_command_is_added_to_both_of_two_equal_files(tmp_path):
     pruned = Pruned(tmp_path, files, Config(select=("missing-command",)))
     assert "cd web && npm test" in pruned["AGENTS.md"]
     assert pruned["CLAUDE.md"] == pruned["AGENTS.md"]
+
+
+def test_a_shipped_copy_in_a_subfolder_is_left_whole(tmp_path):
+    text = f"{OPENING}\n{RULES}"
+    pruned = Pruned(tmp_path, {"AGENTS.md": text, "src/help/AGENTS.md": text})
+    assert not pruned.plan.changes
+    assert [finding.path for finding in pruned.plan.left] == ["src/help/AGENTS.md"]
+
+
+def test_a_subfolders_own_file_loses_what_the_root_says(tmp_path):
+    own = "# Mail\n\nSends the receipts.\n"
+    pruned = Pruned(tmp_path, {"AGENTS.md": f"{OPENING}\n{RULES}", "src/mail/AGENTS.md": f"{own}\n{RULES}"})
+    assert pruned["src/mail/AGENTS.md"] == own

@@ -53,3 +53,17 @@ def test_a_table_of_contents_loses_the_entries_that_moved(tmp_path):
 def test_a_link_that_leaves_out_an_icons_hyphen_follows_its_heading(tmp_path):
     text = f"{OPENING}\nSee [the steps](#releasing) first.\n\n{RELEASES.replace('## ', '## 🚀 ')}"
     assert "[the steps](docs/agents/releases.md#-releasing)" in Pruned(tmp_path, text)["AGENTS.md"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('see "Releasing" below', f'see "[Releasing]({HOME}#releasing)" below'),
+        ("read the _Releasing_ section", f"read the _[Releasing]({HOME}#releasing)_ section"),
+        ("ask Releasing for a date", None),
+        ("see `Releasing` below", None),
+    ],
+)
+def test_a_title_that_is_parted_from_its_section_becomes_a_link(tmp_path, before, after):
+    pruned = Pruned(tmp_path, f"{OPENING}\n{RULES}- Always tag first, and {before}.\n\n{RELEASES}")
+    assert f"- Always tag first, and {after or before}.\n" in pruned["AGENTS.md"]

@@ -447,3 +447,33 @@ def test_a_patch_that_would_save_a_trifle_is_not_offered(tmp_path):
 def test_the_sample_loses_its_release_procedure():
     sample = Path(__file__).parents[2] / "samples/bloated"
     assert "docs/agents/releases.md" in prune(audit(sample)).created
+
+
+@pytest.mark.parametrize(
+    ("title", "rule", "stays"),
+    [
+        ("Security notes", "Never echo a search phrase back unescaped.", True),
+        ("Zone notes", "NEVER round a zone up.", True),
+        ("Zone notes", "Important: always round a zone down.", True),
+        ("Zone notes", "Never round a zone up.", False),
+    ],
+)
+def test_what_stays_however_low_the_target(tmp_path, title, rule, stays):
+    section = RATES.replace("Shipping rates", title)
+    pruned = Pruned(tmp_path, f"{OPENING}\n{section}\n- {rule}\n", target=Target(1, True))
+    assert (rule in pruned["AGENTS.md"], ROWS in pruned["AGENTS.md"]) == (stays, False)
+
+
+def test_numbered_steps_go_to_one_document_and_leave_a_link_at_the_gap(tmp_path):
+    steps = [("Branch setup", ROWS), ("Testing", ROWS), ("Checks", "Run `make test`.\n"), ("Deploying", ROWS)]
+    text = "".join(f"### {n}. {title}\n\n{body}\n" for n, (title, body) in enumerate(steps, 1))
+    files = {"AGENTS.md": f"{OPENING}\n## Zone pattern\n\n{text}{RULES * 30}", "Makefile": "test:\n"}
+    pruned = Pruned(tmp_path, files, target=Target(10, True))
+    homes = {move.to for move in pruned.plan.moves if move.title[0].isdigit()}
+    assert len(homes) == 1
+    assert f"## Zone pattern\n\nSee [{Path(*homes).name}]({homes.pop()}).\n\n### 3." in pruned["AGENTS.md"]
+
+
+def test_a_pointer_names_an_occasion_that_its_topic_hides(tmp_path):
+    text = f"{OPENING}\n## Build and test\n\nNever force-push.\n\n#{RELEASES}\n{RULES * 40}"
+    assert "(including Releasing)" in Pruned(tmp_path, text, target=Target(10, True))["AGENTS.md"]
