@@ -77,3 +77,25 @@ def test_the_skill_s_commands_run(cli, tmp_path, monkeypatch):
     commit(tmp_path, {**SHOP, "AGENTS.md": "Run `pnpm test` before you finish.\n"})
     monkeypatch.chdir(tmp_path)
     assert len(commands) > 4 and {cli(*words.split()).code for words in commands} == {0}
+
+
+def test_each_main_language_gets_its_command(cli, tmp_path):
+    composer = {"composer.json": json_text({"scripts": {"test": "phpunit"}}), "app/Cart.php": ""}
+    write_files(tmp_path, {**SHOP, **composer})
+    assert "- Test: `pnpm test && composer test`" in cli("init", tmp_path).out
+    write_files(tmp_path, {"Makefile": "test:\n\techo all\n", "package.json": "{}"})
+    assert "- Test: `make test`" in cli("init", tmp_path).out
+
+
+def test_a_small_part_gives_no_command_and_that_is_said(cli, tmp_path):
+    widget = {"widget/package.json": json_text({"scripts": SCRIPTS}), "widget/a.js": ""}
+    write_files(tmp_path, {**widget, **{f"src/M{n}.hs": "" for n in range(20)}})
+    result = cli("init", tmp_path)
+    assert "Commands" not in result.out and "the file has none" in result.err
+
+
+def test_a_target_that_git_ignores_is_named(cli, tmp_path):
+    commit(tmp_path, {**SHOP, ".gitignore": ".claude/\nAGENTS.md\n"})
+    assert "AGENTS.md is git-ignored, so" in cli("init", tmp_path).err
+    assert "SKILL.md is git-ignored" in cli("skill", tmp_path, "--agent", "claude-code", "--write").err
+    assert "git-ignored" not in cli("skill", tmp_path, "--agent", "codex", "--write").err

@@ -28,6 +28,7 @@ from ctxaudit.toolchain.tasks.preparing import full_setup, may_take_more_than_an
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS, Subject
 from ctxaudit.toolchain.tasks.suites import files_with_tests
+from ctxaudit.toolchain.tasks.whole import made_whole
 
 _SOURCES = {"ci": "CI runs", "task": "defines", "script": "is run as", "convention": "implies"}
 _SLIVER, _BESIDE_A_PROJECT = 0.25, 0.5
@@ -54,8 +55,12 @@ def check(facts: Facts) -> Iterator[Finding]:
             continue
         if any(forbids(source, part.call) for source in standing for part in real.parts):
             continue
-        if not any(is_given_behind_a_pointer(repo, source, subject) for source in standing):
-            yield _finding(root, real)
+        if any(is_given_behind_a_pointer(repo, source, subject) for source in standing):
+            continue
+        whole = made_whole(repo, real)
+        is_allowed = not any(forbids(source, part.call) for source in standing for part in whole.parts)
+        if f"`{whole.line}`" not in root.text:
+            yield _finding(root, whole if is_allowed else real)
 
 
 def _tests_with_no_command(facts: Facts, root: Document) -> Iterator[Finding]:

@@ -15,13 +15,15 @@ from ctxaudit.agents.definition import SHARED_FILE
 from ctxaudit.base.errors import CtxauditError
 from ctxaudit.base.messages import listed
 from ctxaudit.cli.options import name_what_is_unread
+from ctxaudit.cli.skill import warn_of_ignored
 from ctxaudit.config import load_config
 from ctxaudit.facts import Facts
 from ctxaudit.output.terminal import visible, warn
 from ctxaudit.repo import edits
 from ctxaudit.repo.opening import open_repository
+from ctxaudit.repo.paths import join
 from ctxaudit.repo.worktree import WorkTree
-from ctxaudit.starter import first_files
+from ctxaudit.starter import first_commands, first_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +51,9 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         edits.write(project, new)
         print(f"Created {listed(new)}. Add only what you see an agent get wrong.")
+    if not first_commands(project):
+        warn("No task, CI job or manifest shows a command, so the file has none. Add how to build and test.")
+    warn_of_ignored(repo, (join(folder, path) for path in new))
     for path in (path for path in taken if path != SHARED_FILE):
         warn(f"{path} is left as it is. Add `{files[path].strip()}` to it, or its agent misses the new file.")
     return 0

@@ -8,12 +8,15 @@ examples:
 """
 
 import argparse
+from collections.abc import Iterable
 
 from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.registry import AGENT_NAMES, USUAL_AGENTS
 from ctxaudit.cli import patching
 from ctxaudit.config import load_config
-from ctxaudit.repo import edits
+from ctxaudit.output.terminal import warn
+from ctxaudit.repo import Repo, edits
+from ctxaudit.repo.ignore import is_ignored
 from ctxaudit.repo.opening import open_repository
 from ctxaudit.starter.skill import skill_files
 
@@ -31,4 +34,10 @@ def run(arguments: argparse.Namespace) -> int:
     changes = {path: text for path, text in wanted.items() if repo.text(path) != text.decode()}
     summary = '# Ask your agent to "tidy the agent instructions".\n' if changes else "# It is installed.\n"
     patching.deliver(arguments, repo, changes, summary, {"files": list(wanted)})
+    warn_of_ignored(repo, wanted)
     return 0
+
+
+def warn_of_ignored(repo: Repo, paths: Iterable[str]) -> None:
+    for path in (path for path in paths if repo.is_git and path not in repo.files and is_ignored(repo, path)):
+        warn(f"{path} is git-ignored, so no other clone gets it. To share it, add it with `git add --force`.")

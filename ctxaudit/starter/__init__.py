@@ -1,23 +1,28 @@
 """`ctxaudit init`: a short first AGENTS.md, from what the repository shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ctxaudit.agents.definition import SHARED_FILE
 from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.loading import reads
 from ctxaudit.agents.registry import agent_named
 from ctxaudit.base.lists import grouped
+from ctxaudit.base.memo import fact
 from ctxaudit.base.messages import listed
 from ctxaudit.config import Config
 from ctxaudit.repo import Repo
 from ctxaudit.repo.overlay import Overlay
 from ctxaudit.starter.guides import guides
 from ctxaudit.starter.purpose import name_and_purpose
+from ctxaudit.toolchain.tasks.candidates import Candidate
+from ctxaudit.toolchain.tasks.code_shares import holds_little_code, share_of_code
 from ctxaudit.toolchain.tasks.preparing import full_setup
-from ctxaudit.toolchain.tasks.real import real_command
+from ctxaudit.toolchain.tasks.real import RealCommand, real_command
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS
+from ctxaudit.toolchain.tasks.whole import made_whole
 
 _LONGEST_REPEAT = 100
+_SLIVER = 0.1
 _PACKAGING = ("python -m build", "python3 -m build")
 """Only a release needs it, and no setup installs it."""
 
@@ -32,15 +37,28 @@ def first_files(repo: Repo, config: Config) -> dict[str, str]:
     return files
 
 
+@fact
+def first_commands(repo: Repo) -> Sequence[RealCommand]:
+    found = (full_setup(repo) if subject == "setup" else real_command(repo, subject) for subject in SUBJECTS)
+    whole = (made_whole(repo, real) for real in found if real and not real.line.startswith(_PACKAGING))
+    usable = (real for real in whole if not all(_is_for_a_sliver(repo, it) for it in real.parts))
+    return [same[0] for same in grouped(usable, lambda real: real.line)]
+
+
+def _is_for_a_sliver(repo: Repo, part: Candidate) -> bool:
+    """It would pass for the whole project's command."""
+    is_a_guess = part.source == "convention" and part.subject != "setup"
+    return holds_little_code(repo, part.call.folder) or (
+        is_a_guess and 0 < share_of_code(repo, part.call) < _SLIVER
+    )
+
+
 def _parts(repo: Repo) -> Iterator[str]:
     name, purpose = name_and_purpose(repo)
     yield f"# {name}"
     if purpose:
         yield purpose
-    found = (full_setup(repo) if subject == "setup" else real_command(repo, subject) for subject in SUBJECTS)
-    usable = (real for real in found if real and not real.line.startswith(_PACKAGING))
-    commands = [same[0] for same in grouped(usable, lambda real: real.line)]
-    if commands:
+    if commands := first_commands(repo):
         yield "## Commands"
         yield "\n".join(real.list_item for real in commands)
     if checks := [f"`{real.line}`" for real in commands if real.subject in CHECKS]:

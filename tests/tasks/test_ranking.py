@@ -22,6 +22,22 @@ ASSETS = {
 }
 RUBY = {"Gemfile": "", ".rubocop.yml": "", **{f"app/{n}.rb": "" for n in range(8)}}
 GRADLE = {"gradlew": "", "src/A.java": ""}
+HOOKED = {"pyproject.toml": "[tool.ruff]\nfix = true\n[tool.mypy]\nstrict = true", "uv.lock": "[[package]]"}
+RUST = {"Cargo.toml": "", "src/lib.rs": "#[test]"}
+DOTNET = {"Shop.slnx": "", **{f"{n}.Tests/{n}.Tests.csproj": "<Project Sdk='x'/>" for n in "AB"}}
+PHP = {"composer.json": json_text({"require-dev": {"phpunit/phpunit": "*"}}), "phpunit.xml": "", "a.php": ""}
+PRESETS = {
+    "CMakePresets.json": json_text(
+        {
+            "buildPresets": [{"name": "quick", "configurePreset": "dev"}],
+            "testPresets": [{"name": "all", "configurePreset": "dev"}],
+        }
+    )
+}
+
+
+def cmake(text):
+    return {"CMakeLists.txt": f"project(shop C)\n{text}\n", "a.c": ""}
 
 
 @pytest.mark.parametrize(
@@ -41,6 +57,38 @@ GRADLE = {"gradlew": "", "src/A.java": ""}
         (GRADLE | ci("./gradlew build -x test"), "build", "./gradlew build -x test"),
         ({"Makefile": "run-setup:\n\tshop setup --example\n"}, "setup", None),
         ({"pom.xml": "", "mvnw": ""}, "build", "./mvnw package"),
+        ({"setup.sh": ""} | ci("bash -n setup.sh"), "setup", None),
+        ({"test.sh": ""} | ci("bash test.sh -n 4"), "test", "bash test.sh -n 4"),
+        ({"Makefile": "install:\n\tcp shop /usr/bin\n"} | ci("make install"), "setup", None),
+        ({"Makefile": "install:\n\tuv sync\n"} | ci("make install"), "setup", "make install"),
+        (PYTHON | ci("pytest --collect-only"), "test", "pytest"),
+        (PYTHON | {"uv.lock": ""} | ci("./uv sync"), "setup", "uv sync"),
+        (PYTHON | {"uv.lock": ""} | ci("poetry run pytest"), "test", "uv run pytest"),
+        (PYTHON | ci(".venv/bin/ruff check --fix src"), "lint", "ruff check src"),
+        (HOOKED, "lint", "uvx ruff check ."),
+        (HOOKED, "typecheck", None),
+        ({"pyproject.toml": "[tool.mypy]\nfiles = ['src']"}, "typecheck", "mypy"),
+        (ASSETS | {"package-lock.json": ""} | ci("bun run test"), "test", "npm test"),
+        (RUST | ci("cargo test --doc"), "test", "cargo test"),
+        (RUST | ci("cargo build --target x86_64-unknown-linux-gnu"), "build", "cargo build"),
+        (DOTNET | ci("dotnet test A.Tests/A.Tests.csproj"), "test", "dotnet test"),
+        (DOTNET | {"Whole.sln": "A, B"}, "build", "dotnet build Whole.sln"),
+        (DOTNET | {"Old/Old.csproj": "<Project ToolsVersion='4.0'/>"}, "build", None),
+        (PHP, "test", "vendor/bin/phpunit"),
+        (cmake(""), "build", "cmake -B build && cmake --build build"),
+        (cmake(""), "test", None),
+        (cmake("include($ENV{IDF_PATH}/project.cmake)"), "build", None),
+        (cmake("") | ci("python3 run.py linux"), "build", None),
+        (
+            cmake('option(SHOP_TESTS "Tests" OFF)\nenable_testing()\nadd_test(NAME t COMMAND t)'),
+            "test",
+            "cmake -B build -DSHOP_TESTS=ON && cmake --build build && ctest --test-dir build",
+        ),
+        (
+            PRESETS | ci("ctest --preset all"),
+            "test",
+            "cmake --preset dev && cmake --build --preset quick && ctest --preset all",
+        ),
         (ci("xcodebuild clean -scheme Shop"), "build", None),
     ],
 )

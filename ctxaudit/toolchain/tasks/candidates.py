@@ -1,7 +1,7 @@
 """Every command that the repository shows for a subject: in CI, as a task, as a script, or by convention."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
 from ctxaudit.base.lists import phrases, words
@@ -10,6 +10,7 @@ from ctxaudit.documents import shell
 from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
 from ctxaudit.repo.paths import basename, is_within, join, parent
+from ctxaudit.toolchain.stack.managers import FAMILIES
 from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.code_shares import holds_much_code, minor_programs
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder, projects
@@ -56,16 +57,20 @@ _NEEDLESS = frozenset(
 )
 _IDLE_OPTIONS = words("""
     --version -version --help --list -list --list-sessions -showsdks -downloadPlatform
-    -resolvePackageDependencies --exit-zero
+    -downloadComponent -resolvePackageDependencies --exit-zero --init --collect-only --no-run --dry-run
 """)
 """With one of these, a tool builds nothing and cannot fail a check."""
+_IDLE_LETTERS = {"nox": "-l", "tox": "-l", **dict.fromkeys(("bash", "sh", "zsh", "make", "just"), "-n")}
 _SELECTING_OPTIONS = {
-    "cargo": ("-p", "--package", "--exclude"),
+    "cargo": ("-p", "--package", "--exclude", "--doc"),
+    "ruff": ("--select",),
     "npm": ("-w", "--workspace"),
     "pnpm": ("-F", "--filter"),
     "mise": ("--cd", "-C"),
     "pre-commit": ("--hook-stage",),
 }
+_SYSTEMS = ("-linux-", "-apple-", "-windows-")
+_ONE_PART = (".py", ".js", ".ts", ".csproj", ".fsproj")
 _PRIVATE = ("_", ".")
 """Runners hide a task with such a name, because it is a part of another."""
 _MAX_MEMBERS = 30
@@ -122,12 +127,23 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
     call = candidate.call
     if not can_be_pasted(f"{call.folder} {candidate.text}") or not repo.is_dir(call.folder):
         return False
-    lists = launched(call).program in ("nox", "tox") and "-l" in call.words
-    if lists or not _IDLE_OPTIONS.isdisjoint(call.words):
+    if _is_idle(launched(call)) or _is_made_in_ci(repo, call):
         return False
     if candidate.subject == "test" and candidate.source != "ci" and not _may_have_tests(repo, call):
         return False
     return not first_absent(repo, call) and not any(_leaves_a_mark(step.call) for step in follow(repo, call))
+
+
+def _is_idle(call: Call) -> bool:
+    leading = takewhile(lambda word: word.startswith("-"), call.words[1:])
+    own = call.words if call.program in ("nox", "tox") else leading
+    return _IDLE_LETTERS.get(call.program) in own or not _IDLE_OPTIONS.isdisjoint(call.words)
+
+
+def _is_made_in_ci(repo: Repo, call: Call) -> bool:
+    """As `./tool` is, which an earlier step built or downloaded."""
+    name = call.words[0].removeprefix("./")
+    return name != call.words[0] and "/" not in name and not repo.exists(join(call.folder, name))
 
 
 def _may_have_tests(repo: Repo, call: Call) -> bool:
@@ -157,7 +173,7 @@ def _from_step(repo: Repo, step: Step, subject: Subject) -> Iterator[Candidate]:
                 call if call.words[0] == text.partition(" ")[0] else _call(text, call.folder),
                 step.path,
                 line,
-                is_main and not _selects_a_part(call),
+                is_main and not _selects_a_part(call) and not _uses_another_manager(repo, call),
                 variables,
                 needs,
             )
@@ -202,7 +218,10 @@ def _purposes(repo: Repo, call: Call) -> Sequence[tuple[Subject, bool]]:
 
 def _purposes_of_task(repo: Repo, name: str, call: Call) -> list[tuple[Subject, bool]]:
     subject = subject_of_name(name)
-    if subject in CHECKS and not _UPKEEP.isdisjoint(name_words(name)):
+    if subject in (*CHECKS, None) and not _UPKEEP.isdisjoint(name_words(name)):
+        return []
+    # `make install` most often installs the product.
+    if "install" in name_words(name) and not any(installs_the_project(it.call) for it in follow(repo, call)):
         return []
     # A task named for "types" as often generates them, or tests a module of that name.
     if subject and not (subject == "typecheck" and _may_be_about_types(name)):
@@ -226,9 +245,18 @@ def _may_be_about_types(name: str) -> bool:
 
 
 def _selects_a_part(call: Call) -> bool:
-    """Whether options hold it to some members of a workspace, or to hooks that no commit runs."""
+    """Whether options hold it to some members or rules, or to hooks that no commit runs."""
     options = {word.partition("=")[0] for word in call.words}
     return not options.isdisjoint(_SELECTING_OPTIONS.get(launched(call).program, ()))
+
+
+def _uses_another_manager(repo: Repo, call: Call) -> bool:
+    """CI may try the project under several, and the setup installs with the one whose lock file is there."""
+    for family in FAMILIES.values():
+        locked = {name for name, files in family.items() if repo.first_file(call.folder, *files)}
+        if family.get(call.program) and locked:
+            return call.program not in locked
+    return False
 
 
 def _is_for_one_package(call: Call) -> bool:
@@ -237,9 +265,10 @@ def _is_for_one_package(call: Call) -> bool:
 
 
 def _is_partial(call: Call) -> bool:
-    """Whether it is a side tool, or is narrowed to one file or part."""
+    """Whether it is a side tool, or is narrowed to one file, part or system."""
     tool, *rest = tool_words(call)
-    narrowed = any(word.endswith((".py", ".js", ".ts")) or "::" in word or "only" in word for word in rest)
+    narrowed = any(word.endswith(_ONE_PART) or "::" in word or "only" in word for word in rest)
+    narrowed |= tool == "cargo" and any(system in word for word in rest for system in _SYSTEMS)
     return tool in _SIDE_TOOLS or "format" in rest[:1] or (narrowed and "--config" not in rest)
 
 

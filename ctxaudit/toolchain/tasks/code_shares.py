@@ -20,11 +20,11 @@ _ECOSYSTEMS = (
     (words("rs"), words("cargo")),
     (words("go"), words("go golangci-lint gotestsum")),
     (words("java kt"), words("gradle gradlew mvn mvnw")),
-    (words("php"), words("composer php phpunit pest phpstan pint")),
+    (words("php"), words("composer php phpunit pest phpstan psalm pint")),
     (words("ex"), words("mix")),
     (words("swift"), words("swift xcodebuild swiftlint")),
     (words("dart"), words("dart flutter")),
-    (words("c cpp"), words("cmake ctest ninja")),
+    (words("c cc cpp"), words("cmake ctest ninja")),
     (words("cs"), words("dotnet")),
     (words("clj erl hs jl lua ml scala zig"), words("")),
 )
@@ -46,8 +46,14 @@ def holds_little_code(repo: Repo, folder: str, share: float = _MINOR_SHARE) -> b
 
 def share_of_code(repo: Repo, call: Call) -> float:
     """That of the files in its folder and, where its program tells, in its language."""
-    suffixes = next((each for each, programs in _ECOSYSTEMS if call.program in programs), _SOURCE_SUFFIXES)
-    return _count(repo, call.folder, suffixes) / max(len(_source_files(repo)), 1)
+    return _count(repo, call.folder, languages_of(call) or _SOURCE_SUFFIXES) / max(
+        len(_source_files(repo)), 1
+    )
+
+
+def languages_of(call: Call) -> frozenset[str]:
+    """The file suffixes that its program works on. None for a program that serves any language."""
+    return next((suffixes for suffixes, programs in _ECOSYSTEMS if call.program in programs), frozenset())
 
 
 @fact

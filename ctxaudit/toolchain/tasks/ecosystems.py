@@ -29,6 +29,7 @@ _MANIFESTS = {
     "CMakeLists.txt": "cmake",
     "deno.json": "deno",
 }
+SOLUTIONS = (".sln", ".slnx")
 _SIDE_FOLDERS = words("""
     doc docs documentation website site example examples demo demos sample template templates test tests e2e
     benchmark benchmarks bench scripts tools archive legacy old playground skills infra
@@ -49,9 +50,10 @@ class Project(NamedTuple):
 def projects(repo: Repo) -> Sequence[Project]:
     """The outermost project of each ecosystem in each part of the tree, the root's first."""
     found: list[Project] = []
-    paths = [path for path in repo.named(*_MANIFESTS) if path.count("/") <= _MAX_DEPTH]
+    named = repo.named(*_MANIFESTS) + list(repo.with_suffix(*SOLUTIONS))
+    paths = [path for path in named if path.count("/") <= _MAX_DEPTH]
     for path in sorted(paths, key=lambda path: path.count("/")):
-        project = Project(_MANIFESTS[basename(path)], path)
+        project = Project(_MANIFESTS.get(basename(path), "dotnet"), path)
         if not is_side_folder(project.folder) and not any(_includes(repo, outer, project) for outer in found):
             found.append(project)
     return found

@@ -7,7 +7,8 @@ from ctxaudit.base.credentials import mask
 from ctxaudit.base.lists import words
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import join
-from ctxaudit.toolchain.tasks.arguments import is_literal, parse
+from ctxaudit.toolchain.tasks import cmake
+from ctxaudit.toolchain.tasks.arguments import parse
 from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.extras import extra_needed_by, is_locked_by_uv
 from ctxaudit.toolchain.tasks.model import Call, Step
@@ -19,18 +20,18 @@ _NOISE_WORDS = words("""
     colors version telemetry cache registry image options timeout pythonunbuffered pythondontwritebytecode
     token upload snapshot snapshots insta percy chromatic argos coveralls buildkite datadog dd sentry sonar
     nightly report reporter reports junit otel log logs debug verbose backtrace shard retries sccache ccache
-    lang language lc
+    lang language lc term actions nologo simplecov jobs retry
 """)
 _SETTING_WORDS = words("database db url uri dsn host settings profile test testing pythonpath")
 _OTHER_JOB_WORDS = words("""
     cibw command cmd deploy publish release docs pypi npm sonar slack webhook docker download mirror
 """)
 _CI_OPTION = re.compile(
-    r" (?:--(?:(?:out|output|error)-format|console|cov-report|cov-config|cov-fail-under|junit-?xml|reporters?"
-    r"|shard|durations)[ =][^\s'\"]+"
+    r" (?:--(?:(?:out|output|error|message)-format|console|cov-report|cov-config|cov-fail-under"
+    r"|junit-?xml|reporters?|shard|durations)[ =][^\s'\"]+"
     r"|--(?:cov|coverage[\w-]*|cov-branch|whitelist|colors?)(?:=[^\s'\"]+)?"
     r"|(?:-f|--format)[ =]github\S*|-o log_\S+|-coverprofile[ =]\S+|-covermode[ =]\w+|--profile ci"
-    r"|--(?:prefer-offline|show-diff-on-failure)|--logger (?:\"[^\"]*\"|\S+)"
+    r"|--(?:(?:prefer-)?offline|no-sync|allow-dirty|fix|show-diff-on-failure)|--logger (?:\"[^\"]*\"|\S+)"
     r"|--(?:ci|verbose|no-audit|no-fund|no-progress|no-interaction|no-daemon|no-error-summary|stacktrace)|-vv*"
     r"|--(?:no-restore|no-build|machine)|--(?:collect|results-directory)[ :](?:\"[^\"]*\"|\S+)"
     r"|\+nightly\S*|-Z ?[\w=-]+)(?!\S)"
@@ -70,14 +71,16 @@ def environment_of(step: Step) -> tuple[tuple[tuple[str, str], ...], tuple[str, 
 
 def without_ci_options(text: str) -> str:
     """The command without the options that only shape CI's reports, or skip what its earlier steps did."""
-    line = re.sub(r"^timeout \d+[smh]? ", "", " ".join(text.replace("\\\n", " ").split()))
+    line = re.sub(
+        r"^(?:timeout (?:--\S+ )*\d+[smh]? |\.?venv/bin/)", "", " ".join(text.replace("\\\n", " ").split())
+    )
     return _CI_OPTION.sub("", line).removesuffix(" --")
 
 
 def self_contained(repo: Repo, call: Call, text: str) -> str:
     """The command with what CI did in earlier steps: entering the environment, or configuring the build."""
-    if call.program in ("ctest", "cmake") and "--preset" not in text:
-        return _with_cmake_steps(repo, call, text)
+    if call.program in ("ctest", "cmake"):
+        return cmake.with_earlier_steps(repo, call, text)
     if call.program == "ninja" and (folder := parse(call.words[1:], ("-C",)).value("-C")):
         is_mesons = repo.is_file(join(call.folder, "meson.build"))
         return f"{'meson setup' if is_mesons else 'cmake -G Ninja -B'} {shlex.quote(folder)} && {text}"
@@ -94,16 +97,3 @@ def _is_in_uv(repo: Repo, call: Call) -> bool:
     manifest = repo.text(join(call.folder, "pyproject.toml")) or ""
     is_declared = f'"{tool_words(call)[0]}' in manifest
     return is_declared and any("uv sync" in step.script for step in ci_steps(repo))
-
-
-def _with_cmake_steps(repo: Repo, call: Call, text: str) -> str:
-    scripts = " ".join(step.script for step in ci_steps(repo))
-    switches = dict.fromkeys(
-        re.findall(r"-D\w*TEST\w*=(?:ON|1)\b", scripts) if call.program == "ctest" else ()
-    )
-    build = " ".join(["cmake -B build", *switches, "&& cmake --build build"])
-    if call.program == "ctest":
-        return f"{build} && ctest --test-dir build"
-    # CI's own way to configure may carry options that the build needs.
-    folder = parse(call.words[1:], ("-B",)).value("-B")
-    return f"{text} && cmake --build {folder}" if is_literal(folder) else build

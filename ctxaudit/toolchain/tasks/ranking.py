@@ -14,6 +14,7 @@ from ctxaudit.toolchain.tasks.suites import files_with_tests
 
 _SPECIAL_KINDS = words("""
     e2e integration acceptance playwright cypress browser smoke live slow stress fuzz perf bench benches
+    benchmark benchmarks evals doctests
     compat conformance example examples samples wasm security prof profile profiling
 """)
 _LEAVING_OUT = words("not ignore skip exclude x")
@@ -57,6 +58,8 @@ def _is_special(candidate: Candidate) -> bool:
 def _runs_few_tests(repo: Repo, candidate: Candidate) -> bool:
     call = candidate.call
     places = [join(call.folder, word.removesuffix("...")) for word in call.words[1:] if "/" in word]
-    tests = files_with_tests(repo) if places and candidate.subject == "test" else ()
+    if not places or candidate.subject != "test":
+        return False
+    tests = repo.with_suffix("_test.go") if call.program == "go" else files_with_tests(repo)
     run = [path for path in tests if any(is_within(path, place) for place in places)]
     return bool(run) and len(run) < _LESSER * sum(is_within(path, call.folder) for path in tests)
