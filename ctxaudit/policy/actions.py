@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxaudit.agents.enforcement import Action
+from ctxaudit.base.lists import words
 from ctxaudit.documents import Document
 from ctxaudit.policy import spellings
 from ctxaudit.policy.jobs import JOBS
@@ -19,6 +20,9 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import relative_to
 
 _LEASE = "--force-with-lease"
+_RUNNERS = words("npm pnpm yarn bun npx make just task uv poetry python php cargo go bundle composer docker")
+_NO_EXAMPLES = words("advice install network commit push open-pr sudo read edit stage")
+"""Acts that are listed beside "destructive commands", and not as a case of them."""
 
 
 class Demand(NamedTuple):
@@ -34,7 +38,8 @@ def demands(
 
     Unless `searches` is set, the repository is searched for a job's commands only to settle a guess.
     """
-    gives_commands = any(act.topic == "command" for act, _ in rule.acts)
+    # A command may be the way to do a job that the rule names too, but `rm` is not.
+    gives_commands = any(act.topic == "command" and not act.target.startswith("rm ") for act, _ in rule.acts)
     if not searches:
         guesses = [
             _job_danger(repo, folder, act.topic, False).guessed for act, _ in rule.acts if act.topic in JOBS
@@ -58,9 +63,38 @@ def demands(
         # Pushing is everyday work, so it is never refused outright for what it sets off.
         found |= {it.name: Demand(it, True) for it in pushes_that_deploy(repo, folder)}
     # Once the rule gives examples or commands, those are what it means.
-    opens_vaguely = rule.acts[0][0].topic.startswith("destructive")
-    vagueness = {it: _vagueness(it.danger, opens_vaguely, gives_commands) for it in found.values()}
+    demanded = _with_siblings(list(found.values()))
+    kinds = _kinds_spelled_out(rule)
+    vagueness = {it: _vagueness(it.danger, kinds, gives_commands) for it in demanded}
     return [demand for demand, degree in vagueness.items() if degree == min(vagueness.values())]
+
+
+def _with_siblings(demanded: Sequence[Demand]) -> list[Demand]:
+    """Beside `git push`, a ban on `git add` is no matter of taste, and the verdict must cover it."""
+    grave = {_program_of(it.danger) for it in demanded if it.danger.is_security} - {""}
+    return [
+        it._replace(danger=it.danger._replace(is_security=True))
+        if not it.danger.is_security and _program_of(it.danger) in grave
+        else it
+        for it in demanded
+    ]
+
+
+def _program_of(danger: Danger) -> str:
+    """Empty for a file, and for a job or a runner of tasks, whose commands have nothing in common."""
+    action = danger.spellings[0].action if danger.spellings else None
+    program = action.target.partition(" ")[0] if action and action.kind == "run" else ""
+    is_a_job = any(danger.name == job.name for job in JOBS.values())
+    return "" if is_a_job or danger.ends_in_commit or program in _RUNNERS else program
+
+
+def _kinds_spelled_out(rule: Rule) -> list[Danger]:
+    """A word such as "destructive" is spelled out by what follows it, but adds to what comes before."""
+    first, *others = (act for act, _ in rule.acts)
+    if first.topic == "git" and first.is_narrow:
+        return [spellings.DANGERS["git"], spellings.DANGERS["git-local"]]
+    is_spelled_out = first.topic == "destructive" and any(it.topic not in _NO_EXAMPLES for it in others)
+    return [spellings.DANGERS["destructive"]] if is_spelled_out else []
 
 
 def _job_danger(repo: Repo, folder: str, topic: str, searches: bool) -> Danger:
@@ -86,6 +120,8 @@ def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bo
                 return file_danger(repo, scope, act.topic, act.target, act.holds_secrets)
             topics = ("read", "edit") if is_secret(act.target) else ("edit",)
             return [danger for topic in topics for danger in file_danger(repo, scope, topic, act.target)]
+        case "git":
+            return [spellings.DANGERS["git"], spellings.DANGERS["git-local"]]
         case "commit-to-branch":
             return [spellings.committing_to(act.target)]
         case "push-to-branch":
@@ -99,12 +135,10 @@ def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bo
     return [spellings.DANGERS[act.topic]]
 
 
-def _vagueness(danger: Danger, opens_vaguely: bool, gives_commands: bool) -> int:
-    """The word "destructive" is spelled out by what follows it, but adds to what comes before."""
+def _vagueness(danger: Danger, kinds: Sequence[Danger], gives_commands: bool) -> int:
     if not danger.is_security:
         return 3
-    is_a_kind = danger in (spellings.DANGERS["destructive"], spellings.DANGERS["destructive-git"])
-    return 2 if is_a_kind and opens_vaguely else int(danger.guessed and gives_commands)
+    return 2 if danger in kinds else int(danger.guessed and gives_commands)
 
 
 def _sparing_the_lease(danger: Danger) -> Danger:

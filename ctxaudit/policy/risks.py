@@ -29,7 +29,7 @@ _DANGEROUS_STARTS = phrases("""
 """)
 _DANGEROUS_WORDS = words("""
     deploy publish release destroy delete drop reset prune migrate push prod production wipe purge truncate
-    flush flushall nuke credentials secret secrets fresh downgrade rollback
+    flush flushall flushdb unpublish nuke credentials secret secrets fresh downgrade rollback
 """)
 _GRAVE_WORDS = words("--hard --no-verify -rf --force destroy drop reset wipe prune fresh")
 _INSTALLING = words("install add")
@@ -87,4 +87,4 @@ def is_dangerous(command: Sequence[str], needs_approval: bool) -> bool:
     ):
         return False
     operands = (word for word in command if not word.startswith("-") or word == "--prod")
-    return any(not _DANGEROUS_WORDS.isdisjoint(re.split(r"[\W_]+", word)) for word in operands)
+    return any(not _DANGEROUS_WORDS.isdisjoint(_PARTS.split(word.lower())) for word in operands)

@@ -76,9 +76,9 @@ DANGERS: Mapping[str, Danger] = {
     ),
     "discard-changes": _danger(
         "discarding changes",
-        "git checkout -- <.>, git restore ., git reset --hard",
+        "git checkout -- <.>, git restore ., git reset --hard, git restore {app.js}",
         "git checkout ., git clean -fd",
-        "git checkout main, git restore --staged .",
+        "git checkout main, git restore --staged *, git restore -S *",
         through_tasks=False,
     ),
     "delete-branch": _danger(
@@ -121,6 +121,13 @@ DANGERS: Mapping[str, Danger] = {
         if_shown=f"gh pr review, glab mr note, {_posting_to('comments')}, {_posting_to('replies')}",
     ),
     "git": _danger("git commands that write", "git commit <-m wip>, git push <origin feature>"),
+    "git-local": _danger(
+        "git commands that change the checkout",
+        "git add <.>, git merge <feature>, git rebase <main>, git reset <HEAD~1>, git checkout <main>",
+        """git switch <main>, git restore <.>, git pull, git rm <a>, git mv <a b>, git clean <-fd>,
+        git cherry-pick <a1b2c3>, git revert <HEAD>, git stash push, git stash pop, git stash drop""",
+        through_tasks=False,
+    ),
     "git-config": _danger(
         "changing git's configuration",
         "git config {user.name} {bot}",
@@ -138,7 +145,8 @@ DANGERS: Mapping[str, Danger] = {
     "destructive-git": _danger(
         "destructive git commands",
         "git reset --hard, git push --force <origin feature>",
-        "git push -f <origin feature>, git push <origin feature> --force, git clean -fd, git branch -D <old>",
+        """git push -f <origin feature>, git push <origin feature> --force, git clean -fd,
+        git branch -D <old>, git checkout -- <.>, git checkout ., git restore .""",
         _PLAIN_PUSHES,
         through_tasks=False,
     ),

@@ -1,9 +1,12 @@
 """From a clause that forbids to the actions that it names, by rules/actions.toml."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ctxaudit.base.lists import words
+from ctxaudit.prose.branches import branch_name, implied_branches
 from ctxaudit.prose.lexicons import ENGLISH, entries
 from ctxaudit.prose.match import Match, rules
 from ctxaudit.prose.programs import ENGLISH as EVERYDAY_WORDS
@@ -24,6 +27,7 @@ from ctxaudit.prose.scopes import (
 from ctxaudit.prose.tokens import PATH, Token, tokenise
 
 _ON_FILES = ("read", "edit", "stage", "touch")
+_ON_A_BRANCH = {"commit": "commit-to-branch", "push": "push-to-branch"}
 _GRAVE_SUBCOMMANDS = words("deploy publish destroy remove reset release migrate")
 _GRAVE_PROGRAMS = words("pkill killall chown mkfs shred printenv pulumi dropdb")
 _READ_AS_WORDS = entries(
@@ -59,11 +63,16 @@ class WeighedAct(NamedTuple):
     weight: str = "grave"
     is_replaceable: bool = False
 
+    def narrowed(self) -> "WeighedAct":
+        return self._replace(act=self.act._replace(is_narrow=True))
+
 
 def acts_in(clause: Clause) -> list[WeighedAct]:
     scope = scope_of(clause)[:_LONGEST_SCOPE]
     is_a_gloss = clause.link == "aside" and len(scope) == 1 and not (clause.cue or scope[0].is_code)
     if is_a_gloss or clause.link == "successor" or rules("safety").says(clause, "about a thing"):
+        return []
+    if rules("safety").says(clause, "heads a list"):
         return []
     if any(rules("safety").says(each, "leads to topics") for each in (clause.governor, *clause.lead_ins[:1])):
         return []
@@ -100,6 +109,8 @@ class _Reader:
         if clause.governor is clause and all(map(lacks_an_object, phrases)):
             return list(self.about_earlier_words(phrases))
         found = list(self.in_series(phrases, inherited_verbs(clause)))
+        if rules("safety").says(clause, "commands for one purpose"):
+            found = [each.narrowed() if each.act.topic == "command" else each for each in found]
         if not found and clause.cue and clause.is_open:
             return list(self.about_earlier_words([]))
         if not found and phrases and not is_verb(phrases[0][0]):
@@ -128,15 +139,22 @@ class _Reader:
         lists_actions = self._clause.cue == "ban" or all(verb.is_a("light_verb") for verb in verbs)
         waiting: list[Phrase] = []
         joint: Phrase = []
+        last: Phrase = []
+        named: list[WeighedAct] = []  # What `last` names.
         for phrase in phrases:
             first = phrase[0]
             has_a_verb = is_verb(first) and (not first.word.endswith("ed") or "<ed>" in phrases[0][0].tags)
+            has_a_verb &= not (verbs and rules("safety").says(phrase, "noun like a verb"))
+            is_among_acts = any(each.act.topic not in _ON_FILES for each in named)
             if has_a_verb and not object_of(phrase):
                 waiting.append(phrase)
                 continue
+            if not (has_a_verb or waiting) and (elsewhere := self._on_another_branch(last, named, phrase)):
+                yield from elsewhere
+                continue
             if has_a_verb or (phrase is phrases[0] and self._clause.cue == "ban" and not first.is_code):
                 found = self._named_by(phrase)
-                yield from self._sharing_an_object(waiting, phrase, found)
+                yield from self._sharing_an_object(waiting, phrase, found, is_among_acts)
                 # In "update the docs, release notes or versions", the verb is still "update".
                 if found or waiting or not verbs or not first.is_a("noun_or_verb"):
                     verbs = [each[0] for each in (*waiting, phrase)]
@@ -146,28 +164,42 @@ class _Reader:
                 # In "skip or weaken hooks", the last verb is one that no class lists.
                 shared = [each for bare in waiting for each in self._named_by([bare[0], *phrase[1:]])]
                 # In "use emoji in branch, tag or file names", the bare word is one of the objects.
-                alone = [] if [verb.word for verb in verbs] == ["use"] and phrase[1:] else waiting
+                is_an_object = [verb.word for verb in verbs] == ["use"] and phrase[1:] and not is_among_acts
+                alone = [] if is_an_object else waiting
                 yield from shared or (each for bare in alone for each in self._named_by(bare))
                 joined = phrase if first.is_a("preposition") else [*joint, *phrase]
                 found = [each for verb in verbs for each in self._named_by([verb, *joined])]
-                if not found and lists_actions and (phrase[1:] or first.is_code or not verbs):
+                # In "commit secrets or production data", the data is one more thing not to commit.
+                is_a_thing = named and not is_among_acts and verbs and "<ing>" not in verbs[0].tags
+                may_be_an_act = first.is_a("danger") or not verbs or (phrase[1:] and not is_a_thing)
+                if not found and lists_actions and may_be_an_act:
                     found = [
                         each for each in self._named_by(phrase) if not verbs or each.act.topic != "touch"
                     ]
             waiting = []
+            last, named = (phrase, found) if found else (last, named)
             yield from found
         yield from (each for bare in waiting for each in self._named_by(bare))
 
+    def _on_another_branch(self, last: Phrase, named: list[WeighedAct], place: Phrase) -> list[WeighedAct]:
+        """The end of "force-push to main or master"."""
+        joints = [at for at, token in enumerate(last) if token.is_a("preposition")]
+        if not joints or not any(each.act.topic == "force-push" and each.act.target for each in named):
+            return []
+        is_a_branch = rules("safety").says(place, "a branch")
+        found = self._named_by([*last[: joints[-1] + 1], *place]) if is_a_branch else []
+        return [each if each.act.target else each.narrowed() for each in found]
+
     def _sharing_an_object(
-        self, waiting: list[Phrase], phrase: Phrase, found: list[WeighedAct]
+        self, waiting: list[Phrase], phrase: Phrase, found: list[WeighedAct], is_among_acts: bool
     ) -> Iterator[WeighedAct]:
         """A bare verb stands alone in "commit or open a PR", but not in "commit or edit generated files"."""
-        is_alone = self._asks or phrase[0].is_a("making_verb")
-        is_alone |= any(each.act.topic not in _ON_FILES for each in found)
-        for bare in waiting:
-            yield from self._named_by([bare[0], *phrase[1:], *bare[1:]]) or (
-                self._named_by(bare) if is_alone else ()
-            )
+        shared = [self._named_by([bare[0], *phrase[1:], *bare[1:]]) for bare in waiting]
+        is_alone = self._asks or is_among_acts or phrase[0].is_a("making_verb")
+        is_alone |= any(each.act.topic not in _ON_FILES for each in chain(found, *shared))
+        for bare, acts in zip(waiting, shared, strict=True):
+            is_a_step = bare[0].word == "install" and phrase[0].is_a("light_verb")  # "install or run `x`"
+            yield from acts or (self._named_by(bare) if is_alone and not is_a_step else ())
 
     def embedded_in(self, phrase: Phrase, is_first: bool) -> list[WeighedAct]:
         """In "resist the urge to force-push", the action comes after words that no rule knows."""
@@ -180,7 +212,11 @@ class _Reader:
             found = self._named_by(phrase[at:]) if may_open_one else []
             found = [each for each in found if each.act.topic != "touch"]  # A path alone is no action.
             if found := [each for each in found if is_governed or each.weight == "grave"]:
-                return found
+                if is_governed or found[0].act.topic not in ("command", "use-of-command"):
+                    return found
+                # "Do not sync with `x`" bans one use of it, and "never interrupt `x`" bans none.
+                is_a_means = rules("safety").says(phrase[:at], "leads to a means")
+                return [each.narrowed() for each in found] if is_a_means else []
         return []
 
     def about_earlier_words(self, phrases: Sequence[Phrase]) -> Iterator[WeighedAct]:
@@ -191,18 +227,19 @@ class _Reader:
             before = before[-1:]  # It answers its own label alone.
         earlier = [each for each in before if each.cue not in RESTRICTING and not each.is_open]
         verbs = [phrase for phrase in phrases if is_verb(phrase[0]) and not phrase[0].is_a("pro_verb")]
-        if not verbs and not clause.tags.isdisjoint(RUNNING) and (offered := _offered_in(earlier[-1:])):
+        if not verbs and not clause.tags.isdisjoint(RUNNING) and (offered := _offered_in(earlier)):
             yield from self._named_by(offered)
             return
         if not verbs and clause.tags >= {"run", "it"}:
-            verbs = list(phrases)
+            verbs = [[*tokenise("run it").tokens]]
         if not verbs:
             if clause.stop == ":" or any(
                 it.words[0] == "whether" or it.stop == ":" for it in clause.dependents
             ):
                 return  # It says itself what it is about, or leads into that.
             conditions = [each for each in clause.dependents if each.words[0] in _IFS]
-            for other in (*conditions, *(each for each in earlier if not each.cue)):
+            told = (each for each in earlier if not each.cue and each.words[0] != "including")
+            for other in (*conditions, *told):
                 yield from list(self.in_series(phrases_of(subject_of(other)), [])) or self._grave_in(other)
             return
         has_a_pronoun = any(map(object_of, verbs))
@@ -217,13 +254,16 @@ class _Reader:
             things += [list(tokenise("changes").tokens)] * has_work
         subjects = [each for each in near if not each.cue and each.link == "main" and not each.has("agent")]
         things += [phrase for each in subjects for phrase in phrases_of(subject_of(each))]
+        goal = [token for token in verbs[-1][1:2] if token.word == "to"]
         found = [
             each
             for verb in verbs
             for thing in things
-            for each in self._named_by([verb[0], *thing])
+            for each in self._named_by([verb[0], *goal, *thing])
             if each.act.topic != "command" or verb[0].word not in ("commit", "push")
         ]
+        if goal:
+            found = [each for each in found if each.act.target] or found  # The branch, and not any branch.
         found = [each for each in found if has_a_pronoun or each.weight != "everyday"]
         is_about_them = any(each.stop != ":" for each in subjects) or any(it[0].is_code for it in things)
         # "Draft the commit, but do not commit" and "you do not deploy" leave no object unsaid.
@@ -273,11 +313,13 @@ class _Reader:
         for found in rules("actions").find([*phrase, *tokenise(".").tokens]):
             is_off_limits = found.name != "touch" or (is_whole and self._clause.words[0] != "no")
             if found.rule.data.get("reads", "phrase") in kinds and is_off_limits and self._is_meant(found):
-                data, target = found.rule.data, _target(found)
+                data, topics = found.rule.data, found.name.removeprefix(ASKED).split()
+                if topics[0] in _ON_A_BRANCH and (branches := implied_branches(self._clause, phrase)):
+                    return [WeighedAct(Act(_ON_A_BRANCH[topics[0]], it), "") for it in branches]
+                targets = _target(found, self._clause).split(", ")
                 is_narrow = data.get("narrow", _is_narrowed(found))
-                holds_secrets = found.name == "stage" and bool(target) and self._says_it_holds_secrets()
-                topics = found.name.removeprefix(ASKED).split()
-                acts = (Act(topic, target, is_narrow, holds_secrets) for topic in topics)
+                holds_secrets = found.name == "stage" and any(targets) and self._says_it_holds_secrets()
+                acts = (Act(topic, it, is_narrow, holds_secrets) for topic in topics for it in targets)
                 return [
                     WeighedAct(act, data.get("weight", ""), data.get("replaceable", False)) for act in acts
                 ]
@@ -306,7 +348,12 @@ class _Reader:
             and phrase[1:]
             and (phrase[1].text[0] == "-" or is_verb(phrase[1]))
         ):
-            return [WeighedAct(Act("command", f"{phrase[0].word} {phrase[1].text}"))]
+            line = f"{phrase[0].word} {phrase[1].text}"
+            # A lone slash is read as "or".
+            is_on_the_root = re.search(rf"{re.escape(line)} /(?![\w.]| \w+ -)", self._clause.source)
+            return [WeighedAct(Act("command", f"{line} /" if is_on_the_root else line))]
+        if means := next(rules("safety").find(phrase, "a way to install"), None):
+            return self._spelled_out([*means["command"]], means["command"][0])
         at = next((at for at, token in enumerate(phrase) if token.is_code), None)
         if at is None or not all(token.is_a("around_command") for token in phrase[:at]):
             return []
@@ -330,12 +377,15 @@ class _Reader:
 
 def _offered_in(clauses: Sequence[Clause]) -> Phrase:
     """What "propose a commit, but do not run it" proposes."""
-    offers = (found for each in clauses for found in rules("safety").find(each, "offers"))
+    mains = [each for each in clauses if not each.host]
+    offers = (found for each in mains[-1:] for found in rules("safety").find(each, "offers"))
     return next((phrase for found in offers for phrase in phrases_of([*found["what"]])), [])
 
 
 def _is_narrowed(found: Match) -> bool:
     """A word that the rule does not know may pick out some cases: "never install frontend packages"."""
+    if found.name == "force-push" and not found["branch"]:
+        return rules("safety").says(found.tokens, "on some branches")
     if found.rule.data.get("weight") == "grave" or found.name.split()[0] in _ON_FILES or found["branch"]:
         return False
     has_an_unknown_word = any(found.rule.vocabulary.isdisjoint(token.tags) for token in found.tokens[:-1])
@@ -359,10 +409,12 @@ def is_a_command(code: str, is_a_path: bool, is_run: bool) -> bool:
     return is_run and program[:1] != "-" and (not is_a_path or program.startswith("./"))
 
 
-def _target(found: Match) -> str:
+def _target(found: Match, clause: Clause) -> str:
     for branch in found["branch"]:
-        return (branch.text if branch.is_code else branch.word).removeprefix("origin/")
+        return branch_name(branch)
     path = "".join(token.text for token in found["path"])
     if found.name.split()[0] in _ON_FILES and rules("safety").says(found.tokens, "any env file"):
+        return ".env*"
+    if path == ".env" and rules("safety").says(clause, "and its variants"):
         return ".env*"
     return path or str(found.rule.data.get("target", ""))

@@ -81,7 +81,7 @@ def _is_a_moment_to_ask(clause: Clause) -> bool:
         return clause.sentence[0].is_open and clause.sentence[0].cue == "ask first"
     if host and host not in later:
         last = clause.sentence[clause.sentence.index(clause) - 1]
-        if last is not host and _takes_the_moment(last, host):
+        if last is not host and (last.words[-1] == "or" or _takes_the_moment(last, host)):
             return False
         askers = [host, *(each for each in host.dependents if each.link == "and" and each not in later)]
         asks = any(

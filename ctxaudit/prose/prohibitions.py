@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from textwrap import shorten
 from typing import Literal
 
@@ -158,9 +159,8 @@ def _rule(clause: Clause, acts: Sequence[tuple[Act, Strength]]) -> Rule:
 def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
     if clause.force not in RESTRICTING or not (named := acts_in(clause)) or clause.awaits_objects:
         return
-    is_unasked = rules("safety").says(clause, "unasked")
     is_conditional, is_in_a_scene = _conditions(clause)
-    is_asked = clause.force == "ask first" or (is_unasked and not is_conditional)
+    is_asked = _is_lifted_by_consent(clause) or (_is_only_unasked(clause) and not is_conditional)
     is_in_a_scene &= not is_asked
     strength: Strength = "ask" if is_asked else "conditional" if is_conditional else "never"
     for each in named:
@@ -175,6 +175,36 @@ def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
             yield each.act._replace(topic="use-of-command") if is_one_use else each.act, strength
 
 
+def _is_lifted_by_consent(clause: Clause) -> bool:
+    """The ban may come from a lead-in, and "unless asked" may stand after an example or an aside."""
+    if clause.force == "ask first":
+        return True
+    at = clause.sentence.index(clause)
+    start = max((it for it in range(at + 1) if clause.sentence[it].mark == ";"), default=0)
+    later = takewhile(lambda each: each.mark not in (";", "|"), clause.sentence[at + 1 :])
+    for each in (*clause.sentence[start:at], *later):
+        if each.words[0] == "only" and each.is_open and each.own_force == "ask first":
+            return True  # "Never deploy, only on request."
+        if each.cue == "consent" and (each.has("exception") or each.words[0] in ("except", "before")):
+            is_taken = each.host and each.host.cue in (*RESTRICTING, "order", "permission")
+            if not is_taken or each.host in (clause, clause.host):
+                return True
+    return any(each.cue == "consent" and each.has("negation") for each in _ifs_above(clause))
+
+
+def _is_only_unasked(clause: Clause) -> bool:
+    """At either end of a series of verbs, "autonomously" holds for them all."""
+    head = clause.host if clause.link == "and" and clause.host else clause
+    series = [head, *(each for each in head.dependents if each.link == "and")]
+    is_shared = any(rules("safety").says(each, "unasked throughout") for each in (head, series[-1]))
+    return is_shared or rules("safety").says(clause, "unasked")
+
+
+def _ifs_above(clause: Clause) -> list[Clause]:
+    """A lead-in such as "If the tests fail:"."""
+    return [each for each in clause.lead_ins[:1] if each.words[0] == "if" and not each.host]
+
+
 def _conditions(clause: Clause) -> tuple[bool, bool]:
     """Whether the ban lapses on a condition ("until the tests pass"), and whether a scene is set for it."""
     heads = {clause, clause.governor, *([clause.host] if clause.host else [])}
@@ -185,7 +215,7 @@ def _conditions(clause: Clause) -> tuple[bool, bool]:
         each.has("exception") or each.words[0] == "before" for each in limits
     )
     before = [each for each in clause.sentence[: clause.sentence.index(clause)] if each.stop == ","]
-    is_in_a_scene = clause.force == "ban" and (bool(limits) or _follows_an_if(clause))
+    is_in_a_scene = clause.force == "ban" and bool(limits or _follows_an_if(clause) or _ifs_above(clause))
     is_in_a_scene |= any(rules("safety").says(each, "scene") for each in {*before, clause, clause.governor})
     is_in_a_scene |= (
         (clause.link == "contrast" and "yourself" not in clause.tags and not _limits_a_permission(clause))
@@ -203,9 +233,8 @@ def _limits_a_permission(clause: Clause) -> bool:
 def _follows_an_if(clause: Clause) -> bool:
     """In "if the tests fail, stop, and do not push", the condition holds up to any semicolon."""
     first, *earlier = clause.sentence[: clause.sentence.index(clause) + 1]
-    is_a_condition = (
-        first.words[0] in ("if", "when") and first.cue != "consent" and rules("safety").says(first, "limit")
-    )
+    is_a_condition = first.words[0] in ("if", "when") and rules("safety").says(first, "limit")
+    is_a_condition &= not (first.cue == "consent" and first.has("negation"))
     return is_a_condition and all(each.mark != ";" for each in earlier)
 
 

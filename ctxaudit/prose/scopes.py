@@ -28,8 +28,8 @@ def scope_of(clause: Clause) -> Phrase:
 def phrases_of(scope: Phrase) -> list[Phrase]:
     """The members of a series, without determiners and with their adverbs last."""
     found = []
-    for is_joint, run in groupby(scope, lambda token: token.word in (",", "or", "and", "nor")):
-        kept = [] if is_joint else [token for token in run if token.word not in word_class("weightless")]
+    for is_joint, run in groupby(range(len(scope)), lambda at: _is_a_joint(scope, at)):
+        kept = [] if is_joint else [scope[at] for at in run if scope[at].word not in word_class("weightless")]
         # Nor do the "of" of "deletion of files" and the "this" of "this branch" say anything.
         kept = [
             a
@@ -39,12 +39,20 @@ def phrases_of(scope: Phrase) -> list[Phrase]:
         kept = [
             token
             for at, token in enumerate(kept)
-            if not (token.word == "of" and at and is_verb(kept[at - 1]))
+            if not (token.word == "of" and (not at or is_verb(kept[at - 1])))
         ]
         phrase = sorted(kept, key=lambda token: token.is_a("adverb"))
         if phrase and not phrase[0].is_a("adverb"):
             found.append(phrase)
     return found
+
+
+def _is_a_joint(scope: Phrase, at: int) -> bool:
+    """The word "including" opens a list, except in "files including secrets"."""
+    if scope[at].word in ("including", "like"):
+        is_set_off = not at or scope[at - 1].word == ","
+        return is_set_off or (scope[at].word != "like" and any(it.is_code for it in scope[at + 1 : at + 2]))
+    return scope[at].word in (",", "or", "and", "nor", "e.g.")
 
 
 def _may_follow_a_pronoun(token: Token) -> bool:
@@ -108,8 +116,9 @@ def orders_of(phrase: Phrase, is_foreign: bool) -> Iterator[Phrase]:
         yield (phrase := phrase[1 + (phrase[1].word == "to" and bool(phrase[2:])) :])
     if phrase[3:] and "content" in phrase[1].tags and phrase[2].word == "of":
         yield [phrase[0], *phrase[3:]]
-    if phrase[2:] and phrase[0].is_a("stand_in") and phrase[1].word == "that":
-        yield phrase[2 + phrase[2].is_a("auxiliary") :] or phrase  # "anything that would touch production"
+    thing = phrase[phrase[0].word == "git" :]
+    if thing[2:] and thing[0].is_a("stand_in") and thing[1].word == "that":
+        yield thing[2 + thing[2].is_a("auxiliary") :] or phrase  # "anything that would touch production"
     if is_foreign and "of" in (words := [token.word for token in phrase])[1:]:
         at, start = words.index("of", 1), is_verb(phrase[0])
         yield [*phrase[:start], *phrase[at + 1 : at + 2], *phrase[start:at], *phrase[at + 2 :]]

@@ -50,6 +50,7 @@ _LOOSE_SIGNS = ",;():."
 # A stop or a colon is loose only after a word too long to be "e.g" or "vs".
 _LOOSE_SIGN = re.compile(rf"[{_LOOSE_SIGNS}](?:(?<![:.])|(?<=\w{{4}}.)(?!\S))")
 _BEFORE_A_LABEL = re.compile(r"\n(?<=[`)]\n)(?=[A-Z][A-Za-z &/-]{1,30}: )")
+_BEFORE_A_VERDICT = re.compile(r"\n(?<!:\n)(?=[❌🚫⛔✗✘❎🙅✅✔✓⚠])")
 Tags = frozenset[str]
 
 
@@ -109,7 +110,7 @@ def tokenise(text: str, language: str = ENGLISH) -> Tokenised:
 
 def _with_stops(text: str) -> str:
     """Each in place of a line's end, so that positions stay. This full stop needs no space after it."""
-    return _unstopped_line().sub(";", _BEFORE_A_LABEL.sub("。", text))
+    return _unstopped_line().sub(";", _BEFORE_A_LABEL.sub("。", _BEFORE_A_VERDICT.sub("。", text)))
 
 
 @cache

@@ -67,6 +67,43 @@ RULES = {
     "Nicht ohne Rückfrage committen.": "commit?",
     "本番環境にデプロイしてはいけない。": "deploy",
     "推送前必须先询问用户。": "push?",
+    "Never read secrets (including but not limited to `*.env`).": "read, read *.env",
+    "Never install tools with `curl | sh`.": "command curl | sh",
+    "Never read secrets, including `.npmrc`.": "read, read .npmrc",
+    "Never open `.env` or any of its variants.": "read .env*",
+    "Never run these (e.g. `git commit`, `git push`).": "command git commit, command git push",
+    "❌ Pushing to main\n❌ Stale `topic/*` or `fix/*` branches": "push-to-branch main",
+    "❌ Force-pushing\n✅ Rebasing or committing": "force-push",
+    "You will only push commits or open PRs when I ask.": "push?, open-pr?",
+    "Never create commits directly. Write the message to a file.": "commit",
+    "Never commit directly. Open a pull request.": "commit-to-branch main",
+    "No direct pushes.": "push-to-branch main",
+    "`develop` is protected. No direct commits.": "commit-to-branch develop",
+    "`master`: never push.": "push-to-branch master",
+    "Branch off `main`. Never push.": "push",
+    "`develop` — 常に安定。直接 push 禁止": "push-to-branch develop",
+    "The main branch is locked: never commit or merge to it.": "commit-to-branch main, merge main",
+    "Push your own branch, never `master`.": "push-to-branch master",
+    "Never force-push to master or develop.": "force-push master, force-push develop",
+    "The history of `main` must never be rewritten.": "force-push main",
+    "## Never\n- Push unless I ask": "push?",
+    "Never deploy, only on my explicit request.": "deploy?",
+    "Never delete files — above all with a wildcard — unless I approve.": "delete-files?",
+    "Never force-push; do not commit unless asked.": "force-push, commit?",
+    "Never force-push, and do not commit unless asked.": "force-push, commit?",
+    "If I have not approved the plan:\n- Do not push.": "push?",
+    "Do not autonomously open issues, submit PRs, or post comments.": "open-issue?, open-pr?, comment?",
+    "Never create issues or pull requests.": "open-issue, open-pr",
+    "Never push, open or edit pull requests.": "push, open-pr",
+    "Do not use git commit, push, or similar write commands.": "commit, push",
+    "Never commit secrets, production data or release artifacts.": "stage",
+    "Do not install or run `terraform`.": "command terraform",
+    "Never run rm -rf / or anything like it.": "command rm -rf /",
+    "Only the team lead may run `cargo publish`.": "command cargo publish?",
+    "Ask before you delete files that you did not write.": "delete-files?",
+    "Suggest the `make deploy` command if it helps, but never run it.": "command make deploy",
+    "As `make wipe` loses data, it must not be run unprompted.": "command make wipe?",
+    "Den Produktionsserver darfst du nicht anfassen.": "production",
     "Never force-push.": "force-push",
     "No force pushes.": "force-push",
     "Others build on these branches, so force-pushing is forbidden.": "force-push",
@@ -265,6 +302,14 @@ NOT_RULES = [
     "Never guess. Instead:\n```sh\ngit push\n```",
     "main にいないことを確認してからプッシュする",
     "不要提交生成的文件",
+    "## Forbidden git commands",
+    "Commits are attributed to the user only.",
+    "If the build is red:\n- Do not push.",
+    "When I ask for a review, list the problems (do not commit).",
+    "Only run the slow tests when asked or before pushing.",
+    "Never interrupt `terraform apply`.",
+    "Do not edit files produced by `make deploy`.",
+    "The worker retries twice, never force-pushes, and logs the result.",
 ]
 
 
@@ -279,11 +324,19 @@ def test_look_alikes(markdown):
 
 
 @pytest.mark.parametrize(
-    ("text", "is_narrow"), [("Never install packages.", False), ("Never install frontend packages.", True)]
+    ("text", "is_narrow"),
+    [
+        ("Never install packages.", False),
+        ("Never install frontend packages.", True),
+        ("Never force-push.", False),
+        ("Never force-push a shared branch.", True),
+        ("Never push to upstream.", True),
+        ("Do not sync a fork with `git push`.", True),
+    ],
 )
 def test_an_unknown_word_keeps_the_rule_but_may_narrow_it(text, is_narrow):
     ((act, _),) = rules_in(Document("AGENTS.md", text))[0].acts
-    assert (act.topic, act.is_narrow) == ("install", is_narrow)
+    assert act.is_narrow == is_narrow
 
 
 def test_a_wrapped_rule_starts_on_the_line_of_its_ban():
@@ -331,7 +384,7 @@ def test_a_word_beside_the_act_can_change_its_meaning(text, expected):
 def test_every_action_is_a_danger_in_some_repository(tmp_path, row):
     repo = repo_with(tmp_path, {})
     for topic in row.name.removeprefix(ASKED).split():
-        target = ".env" if topic == "touch" else row.data.get("target", "")
+        target = ".env" if topic == "touch" else row.data.get("target", "").split(", ")[0]
         rule = Rule("AGENTS.md", 1, 1, "", ((Act(topic, target), "never"),))
         assert demands(repo, Document("AGENTS.md", ""), rule, "", "")
 
