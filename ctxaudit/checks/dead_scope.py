@@ -69,7 +69,8 @@ def _may_match(repo: Repo, folder: str, glob: str) -> bool:
         return True
     stem = join(folder, _fixed_part(glob))
     # Beside files of its kind, it may be there to stop the first one from being put in the wrong place.
-    if stem != folder and repo.is_dir(stem) and _places(repo, re.escape(f"{stem}/"), f"**/{basename(glob)}"):
+    kind = basename(glob)
+    if stem != folder and kind.strip("*") and _places(repo, re.escape(f"{stem}/"), f"**/{kind}"):
         return True
     example = join(folder, re.sub(r"\{([^,}]*)[^}]*\}", r"\1", glob).replace("*", "x"))
     return is_untracked_by_design(repo, example, [""]) or is_named_like_output(repo, example)

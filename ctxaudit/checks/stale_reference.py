@@ -6,7 +6,13 @@ The agent looks for it, fails, and goes on without what it held. Use the present
 from collections.abc import Iterator
 
 from ctxaudit.claims.provenance import provenance, softened
-from ctxaudit.claims.references import Broken, manual_only_skills, missing_by_name, missing_sections
+from ctxaudit.claims.references import (
+    Broken,
+    manual_only_skills,
+    missing_by_name,
+    missing_sections,
+    missing_titles,
+)
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Finding
 
@@ -14,6 +20,7 @@ _SEARCHES = {
     missing_by_name: "Name the one that took its place, or remove the reference.",
     manual_only_skills: "Point to its SKILL.md instead, have the user start it, or drop that setting.",
     missing_sections: "Link to the heading's present name, or remove the link.",
+    missing_titles: "Give the heading's present name, or remove the reference.",
 }
 
 

@@ -1,8 +1,9 @@
 """The skills, subagents and sections that a text refers to, held against those that there are."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from ctxaudit.agents.headers import disables_model_invocation, header_of
@@ -12,6 +13,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.claims.proof import written_before
 from ctxaudit.documents import Block, Document, Span, document
 from ctxaudit.findings import Evidence
+from ctxaudit.prose.cross_references import sections_cited
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.reading import blocks_above, clause_at
@@ -38,26 +40,18 @@ class Broken(NamedTuple):
 
 def missing_by_name(repo: Repo, parsed: Document) -> Iterator[Broken]:
     """A name may be a built-in's, a plugin's or the user's own, so it takes history or the text's word."""
-    for block in parsed.blocks:
-        speaks_of_them = block.spans and (
-            "kill" in block.text or "agent" in block.text or not block.text.isascii()
-        )
+    for block in (it for it in parsed.blocks if it.spans):
+        speaks_of_them = "kill" in block.text or "agent" in block.text or not block.text.isascii()
         for span in block.spans:
-            name = _NAME.fullmatch(span.text) if speaks_of_them or span.text[:1] in "/$" else None
+            may_be_listed = span.start == 0 and _names_a_folder(parsed)
+            is_command = span.text[:1] in "/$"
+            name = _NAME.fullmatch(span.text) if speaks_of_them or is_command or may_be_listed else None
             if not name or name[1] in _defined(repo) or is_placeholder(name[1]):
                 continue
-            # Reading the sentence costs more than asking whether anything could show the name to be ours.
-            if name[1] not in _formerly_defined(repo) and (span.start or not _names_a_folder(parsed)):
-                continue
-            is_command = span.text[0] in "/$"
-            if not is_command and not _says(parsed, block, span, "named"):
-                continue
-            clause = clause_at(parsed, block, span.start)
-            if clause.status != "present" or clause.force in ("ban", "example"):
-                continue
-            if broken := _removed(repo, parsed, span, name[1]) or _not_in_its_folder(
-                repo, parsed, block, span
-            ):
+            is_named = is_command or (speaks_of_them and _says(parsed, block, span, "named"))
+            broken = _removed(repo, parsed, span, name[1]) if is_named else None
+            broken = broken or _not_in_its_folder(repo, parsed, block, span, is_named)
+            if broken and _is_meant(parsed, block, span.start):
                 yield broken
 
 
@@ -99,6 +93,18 @@ def missing_sections(repo: Repo, parsed: Document) -> Iterator[Broken]:
             yield Broken(link.line, link.target, "leads to a section that is not there", evidence)
 
 
+def missing_titles(repo: Repo, parsed: Document) -> Iterator[Broken]:
+    """A title may be cut short, or be a label's, so it is missing only if the file has its words nowhere."""
+    for block in parsed.blocks:
+        for title in sections_cited(parsed, block):
+            places = (document(repo, join(folder, title.path)) for folder in (parent(parsed.path), ""))
+            target = next(filter(None, places), None) if title.path else parsed
+            is_missing = target and _essence(target.text).count(_essence(title.text)) <= (target is parsed)
+            if target and is_missing and _is_meant(parsed, block, max(block.text.find(title.text), 0)):
+                evidence = Evidence(target.path, None, "has no such heading")
+                yield Broken(title.line, title.text, "names a section that is not there", evidence)
+
+
 @fact
 def _names_a_folder(parsed: Document) -> bool:
     return any(f"{folder}/" in parsed.text for folder in AGENT_FOLDERS)
@@ -124,19 +130,40 @@ def _removed(repo: Repo, parsed: Document, span: Span, name: str) -> Broken | No
     )
 
 
-def _not_in_its_folder(repo: Repo, parsed: Document, block: Block, span: Span) -> Broken | None:
-    """It heads an item of a list that is said to be this repository's, and whose other items are."""
-    if span.start or block.kind not in ("item", "row"):
+def _not_in_its_folder(
+    repo: Repo, parsed: Document, block: Block, span: Span, is_named: bool
+) -> Broken | None:
+    """Its sentence calls it this repository's, or it stands in a list that is, and whose other items are."""
+    if is_named and _defined(repo) and _says(parsed, block, span, "own"):
+        evidence = Evidence(parsed.path, span.line, "calls it the project's own")
+        return Broken(span.line, span.text, "is not defined in this repository", evidence)
+    if not _names_a_folder(parsed) or (span.start and not is_named):
         return None
-    folders = (re.search(_OWN_FOLDER, above.text) for above in blocks_above(parsed, block))
-    folder = next(filter(None, folders), None)
-    siblings = [
-        it for it in block.section.blocks if it.parent is block.parent and it.spans and it is not block
-    ]
+    if is_named and (folder := _folder_in(repo, [block])) and _says(parsed, block, span, "placed"):
+        return Broken(
+            span.line, span.text, f"is not in {folder}", Evidence(folder, None, "has no such entry")
+        )
+    if block.kind not in ("item", "row"):
+        return None
+    # A slash command beside the project's skills may be built in.
+    introduction = block.section.blocks[:1] if is_named and span.text[0] not in "/$" else []
+    folder = _folder_in(repo, [*blocks_above(parsed, block), *introduction])
+    alike = (it for it in block.section.blocks if (it.parent, it.kind) == (block.parent, block.kind))
+    siblings = [it for it in alike if it.spans and it is not block]
     real = sum(it.spans[0].text.lstrip("/$") in _defined(repo) for it in siblings)
-    if not folder or not real or 2 * real < len(siblings) or not repo.is_dir(folder[0]):
+    if not folder or not real or 2 * real < len(siblings):
         return None
-    return Broken(span.line, span.text, f"is not in {folder[0]}", Evidence(folder[0], None, "has the others"))
+    return Broken(span.line, span.text, f"is not in {folder}", Evidence(folder, None, "has the others"))
+
+
+def _folder_in(repo: Repo, blocks: Iterable[Block]) -> str | None:
+    named = (found[0] for block in blocks if (found := re.search(_OWN_FOLDER, block.text)))
+    return next(filter(repo.is_dir, named), None)
+
+
+def _is_meant(parsed: Document, block: Block, offset: int) -> bool:
+    clause = clause_at(parsed, block, offset)
+    return clause.status == "present" and clause.force not in ("ban", "example")
 
 
 def _name_of(path: str) -> str | None:
@@ -181,4 +208,4 @@ def _anchors(parsed: Document) -> frozenset[str]:
 
 def _essence(anchor: str) -> str:
     """Renderers differ in what they make of punctuation, and an agent finds the heading either way."""
-    return "".join(filter(str.isalnum, anchor.lower()))
+    return "".join(filter(str.isalnum, normalize("NFKD", anchor.lower())))

@@ -1,16 +1,31 @@
 """Text whose meaning rests on what stands around it: the line before, a list below, or its folder."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
+from ctxaudit.documents.structure import block_lines
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import language_of, sentences_of, tokens_of
 from ctxaudit.prose.tokens import tokenise
 
 _REACH = 60
 _QUOTES = "\"'“”„«»「」*_ "
+_MAY_CITE = re.compile(r"ection|hapter|bove|elow|bschnitt|[^\0-\x7f—’“”→]")
+_DOCUMENT = re.compile(r"(?<![\w./:-])[\w./-]+\.md\b")
+_SET_OFF = re.compile(
+    r'["“„«「]([^"“”»」`]{3,60})["”“»」]|(?<![\w*])\*\*?([^*`]{3,60})\*|(?<!\w)_([^_`]{3,60})_'
+)
 _SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|CRITICAL|IMPORTANT|REQUIRED|MANDATORY)\b|⚠")
+
+
+class Title(NamedTuple):
+    text: str
+    line: int
+    path: str
+    """Of its document, as written. Empty for this one."""
 
 
 def leans_back(document: Document, block: Block) -> bool:
@@ -34,8 +49,28 @@ def cites_a_number(document: Document, block: Block) -> bool:
 
 def names_a_section(document: Document, before: str, after: str) -> bool:
     """Whether the words on each side of a phrase present it as a section's title: see "Setup" below."""
+    return "section" in _said_around(document, before, after)
+
+
+def _said_around(document: Document, before: str, after: str) -> set[str]:
     text = f"{before[-_REACH:].rstrip(_QUOTES)} `§` {after[:_REACH].lstrip(_QUOTES)}"
-    return rules("cross-references").says(tokenise(text, language_of(document)).tokens, "section")
+    return rules("cross-references").names(tokenise(text, language_of(document)).tokens)
+
+
+def sections_cited(document: Document, block: Block) -> Iterator[Title]:
+    """Those that the reader is sent to, by a title in quotes or emphasis."""
+    if block.kind in ("code", "html", "heading") or not _MAY_CITE.search(block.text):
+        return
+    for number in block_lines(block):
+        line = document.lines[number - 1]
+        for found in _SET_OFF.finditer(line):
+            title, before, after = found[found.lastindex or 0], line[: found.start()], line[found.end() :]
+            is_a_title = title[0].isalnum() and not title[0].islower() and not before.count("`") % 2
+            if is_a_title and {"section", "to be read"} <= _said_around(document, before, after):
+                is_here = rules("cross-references").says(after[:_REACH], "in this file")
+                files = {*_DOCUMENT.findall(f"{before[-_REACH:]} {after[:_REACH]}")}
+                if is_here or len(files) == 1:
+                    yield Title(title.rstrip(".,"), number, "" if is_here else files.pop())
 
 
 def speaks_of_its_file(document: Document, block: Block) -> bool:

@@ -9,6 +9,7 @@ from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
 from ctxaudit.base.scanning import lines_with
 from ctxaudit.documents import Block, Document, Section
+from ctxaudit.prose.lexicons import word_class
 from ctxaudit.prose.match import Source, rules
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
 from ctxaudit.prose.reading import Clause, clause_at, read
@@ -32,7 +33,8 @@ _BEFORE = re.compile(
 _EDITION = re.compile(r"[Ee]dition[ :=`\"]{1,4}(?:Rust )?(20[12]\d)\b|\b(20[12]\d) [Ee]dition")
 _TARGET_FRAMEWORK = re.compile(r"(?<![\w./-])net([5-9]|1\d)\.0(?![\w/]|\.\w)")
 _RELEASE = re.compile(
-    r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: is)?[ :|`]+v?", re.IGNORECASE
+    r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: of [\w-]+)?(?: is)?[ :|`]+v?",
+    re.IGNORECASE,
 )
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion\b(?:[^.;,\d`]|`[^`]*+`)*?[ (]`?v?$")
 _PACKAGE = re.compile(r"@(?<![\w/]@)[a-z][\w-]++/[a-z][\w-]++(?![/*]|\.\w)", re.ASCII)
@@ -47,11 +49,12 @@ _QUALIFIES = re.compile(r"[`+]*(?:['’-]\w| (?!(?:and|or|with|for|to|is|on|in|a
 _AFTER_A_VERSION = re.compile(r"(?:(?<=\d)|(?<=\d\+)|(?<=\.x))`? ([A-Za-z]{4,}|API)\b")
 # After a version, these go on with the sentence, or name the project or a part of it.
 _NOT_MODIFIED = words("""
-    with using plus from across throughout because since only must should runs uses installed required needed
-    pinned configured enabled based strict minimum toolchain runtime edition application project monorepo
-    workspace frontend backend storefront site website server service library package module framework
-    features conventions patterns idioms practices database avec pour para como
+    using plus across throughout because since only must should runs uses installed required needed pinned
+    configured enabled based strict minimum toolchain runtime edition application project monorepo workspace
+    frontend backend storefront site website server service library package module framework features
+    conventions patterns idioms practices database avec pour para como
 """)
+_SAYS_WHAT_IT_IS = re.compile(r"^(?:This|It|[A-Z]\w+) (?:\w+ )?is an? $")
 _IN_A_NAME = re.compile(r"[\w.@-]$|[a-z.~]/$", re.ASCII)
 WORDS_TOO = words("""
     black bootstrap dart devise electron expo express gin go karma lexical mocha next node passport phoenix
@@ -239,7 +242,9 @@ def _is_a_modifier(named: Named) -> bool:
         return False  # Nothing is named after a patch release.
     after = _AFTER_A_VERSION.match(named.block.text, named.end)
     is_possessive = named.block.text.startswith(("'s", "’s"), named.end)
-    return is_possessive or bool(after and after[1].lower() not in _NOT_MODIFIED)
+    if is_possessive or not after or _SAYS_WHAT_IT_IS.search(named.block.text, 0, named.start):
+        return is_possessive
+    return after[1].lower() not in _NOT_MODIFIED and after[1].lower() not in word_class("preposition")
 
 
 def is_in_brackets(named: Named) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
-from ctxaudit.documents import Block, Document
+from ctxaudit.documents import Block, Document, Section
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.placeholders import is_placeholder
 from ctxaudit.prose.programs import PLAIN_LANGUAGES, SHELL_LANGUAGES
@@ -112,7 +112,8 @@ def symbols_of(document: Document) -> list[Symbol]:
 
 
 def stands_for_any(name: str) -> bool:
-    return is_placeholder(name) or bool(_PATTERN.search(name))
+    """`NewStore` is how Go names a constructor."""
+    return is_placeholder(re.sub("^New(?=[A-Z])", "", name)) or bool(_PATTERN.search(name))
 
 
 def may_be_meant(document: Document, symbol: Symbol) -> bool:
@@ -139,9 +140,8 @@ def is_plain(document: Document, symbol: Symbol) -> bool:
 def is_taken_for_granted(document: Document, symbol: Symbol) -> bool:
     """A recipe, a naming rule and most orders may name what is yet to be made."""
     clause, said = place_of(document, symbol)[0], said_of(document, symbol)
-    return (
-        not is_in_a_recipe(clause) and "pattern" not in said and (clause.force != "order" or "used" in said)
-    )
+    is_needed = clause.force != "order" or not said.isdisjoint(("used", "own"))
+    return is_needed and not is_in_a_recipe(clause) and "pattern" not in said
 
 
 def may_be_made_up(document: Document, symbol: Symbol) -> bool:
@@ -159,7 +159,7 @@ def signs_in_wording(document: Document, symbol: Symbol) -> Iterator[str]:
     clause, span = place_of(document, symbol)
     titles = [section.title for section in symbol.block.section.lineage()]
     yield from (f"form: {symbol.form}", f"block: {symbol.block.kind}")
-    yield from (f"said: {it}" for it in said_of(document, symbol) - {"a tool", "of another time"})
+    yield from (f"said: {it}" for it in said_of(document, symbol) - {"a tool", "of another time", "own"})
     yield from {f"heading: {it}" for title in titles[-2:] for it in rules("symbol-headings").names(title)}
     signs = {
         "not present": presented_as(clause, span) != "present",
@@ -193,6 +193,20 @@ def series_of(document: Document, symbol: Symbol) -> list[str]:
     """The other names in a list of inline code such as "`a`, `b` and `c`"."""
     series = next((it for it in _series(document, symbol.block) if symbol.name in it), [])
     return [name for name in series if name != symbol.name]
+
+
+def entries_beside(document: Document, symbol: Symbol) -> list[str]:
+    """If it heads an item or a row, the names that head the others of its list or table."""
+    block = symbol.block
+    heads = _heads(document, block.section, block.parent) if block.kind in ("item", "row") else {}
+    return [name for other, name in heads.items() if other is not block] if symbol.start == 0 else []
+
+
+@fact
+def _heads(_: Document, section: Section, holder: Block | None) -> dict[Block, str]:
+    """An entry that opens with no name has an empty one."""
+    entries = (it for it in section.blocks if it.parent is holder and it.kind in ("item", "row"))
+    return {it: next((one.name for one in in_spans(it) if one.start == 0), "") for it in entries}
 
 
 @fact

@@ -5,6 +5,11 @@ import pytest
 from tests.support import findings_of
 
 CONFLICTS = [
+    ("Never push to `main`.", "When you are done, push directly to `main`."),
+    ("Using `--no-verify` is forbidden.", "Commit with `git commit --no-verify`."),
+    ("Build only with `make all`.", "Build only with `cargo build`."),
+    ("Run the tests with `make check`, and no other way.", "Run the tests with `pytest`."),
+    ("Abre los pull requests contra la rama `develop`.", "Los pull requests deben ir contra la rama `main`."),
     ("- Runtime: Node 20", "- Node 22"),
     ("Always use pnpm.", "Install with `npm install`."),
     ("Package manager: yarn", "Use pnpm for all dependencies."),
@@ -35,6 +40,8 @@ CONFLICTS = [
     ("Never amend commits.", "Always amend commits instead of making new ones."),
 ]
 AGREEMENTS = [
+    ("Never run `git add .`.", "Use `git add <file>` not `git add .`"),
+    ("Run the tests only with a database up.", "Run the tests with `pytest`."),
     ("We use Java 21.", "- Bytecode target: Java 11"),
     ("Never commit these files:\n\n- state", "Always commit these files:\n\n- locks"),
     ("Never run `make deploy`.", "Verify `make deploy` is blocked."),

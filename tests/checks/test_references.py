@@ -1,5 +1,7 @@
 """What the pages of the checks cannot show: history, and one check's effect on another."""
 
+import pytest
+
 from ctxaudit import Config, audit
 from ctxaudit.checks import CHECK_NAMES
 from ctxaudit.checks._groups import GROUPS
@@ -50,3 +52,34 @@ def test_every_check_is_in_one_group_which_selects_it(tmp_path):
     commit(tmp_path, {"CLAUDE.md": "@gone.md\n\nWork in `/Users/jordan/shop`.\n"})
     assert [f.rule for f in audit(tmp_path, Config(select=("stale",))).findings] == ["machine-path"]
     assert "machine-path" not in [f.rule for f in audit(tmp_path, Config(ignore=("stale",))).findings]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Load this repo's `ledger` skill first.", 1),
+        ("Run the project skill `/ledger`.", 1),
+        ("Use the skill `ledger` from `.claude/skills`.", 1),
+        ("Skills in `.claude/skills/`:\n\n- `refund` for returns\n- `ledger` for books", 1),
+        ("Ours are in `.claude/skills/`.\n\n- Use the `refund` skill.\n- Use the `ledger` skill.", 1),
+        ("Ours are in `.claude/skills/`.\n\n- Run `/refund` first.\n- Run `/simplify` last.", 0),
+        ("Use the `ledger` skill.", 0),
+        ('Read the "Tagging" section of `docs/release.md`.', 1),
+        ('Read the "Crème brûlée" section of docs/release.md.', 0),
+        ('Read the "Tagging" section of the wiki.', 0),
+        ('List it in `docs/release.md` under a "Tagging" section.', 0),
+        ("See **Short title** below.\n\n## Short title, and more", 0),
+    ],
+)
+def test_what_the_text_names_as_ours(tmp_path, text, count):
+    files = {
+        "CLAUDE.md": text,
+        ".claude/skills/refund/SKILL.md": SKILL,
+        "docs/release.md": "# Creme brulee\n",
+    }
+    assert len(findings_of("stale-reference", tmp_path, files)) == count
+
+
+def test_a_folder_above_dead_ones_does_not_keep_their_scope_alive(tmp_path):
+    files = {".claude/rules/a.md": '---\npaths: "apps/{till,kiosk}/**"\n---\nNo SQL.\n', "apps/web/a.py": ""}
+    assert len(findings_of("dead-scope", tmp_path, files)) == 1

@@ -25,19 +25,23 @@ REMOVED = (
 )
 PLACED = [
     "Call `round_cents()` from `shop/orders.py`.",
+    "Refunds go through the `RefundDesk` class.",
+    "Use `OrderBook.close_day()` at midnight.",
+    "| Variable | Meaning |\n|---|---|\n| `SHOP_PORT` | Port |\n| `SHOP_HOST` | Host |",
+    "Clean every query with our `scrub_query()` helper.",
+    "Get a handle with `NewOrderStore()` from `shop/orders.py`.",
+    "- `OrderBook`: open orders\n- `RefundDesk`: refunds",
+    "Los reembolsos se calculan en la clase `RefundDesk`.",
     "Change `retry_delay` in `shop/settings.toml` for a slow network.",
     "The models are `OrderBook`, `PriceList` and `RefundDesk`.",
 ]
 ONLY_WITH_HISTORY = [
     "`RefundDesk` handles refunds.",
-    "Refunds go through the `RefundDesk` class.",
     "Stock is checked via `StockChecker`.",
     "Always use the `round_cents()` helper.",
     "Call `round_cents()` before you store an amount.",
-    "Use `OrderBook.close_day()` at midnight.",
     "Set `SHOP_DEBUG=1` to see the queries.",
     "The server reads `SHOP_TOKEN` from the environment.",
-    "| Variable | Meaning |\n|---|---|\n| `SHOP_PORT` | Port |\n| `SHOP_HOST` | Host |",
     "```sh\nSHOP_PORT=80\nSHOP_HOST=localhost\n```",
     "The config key `retry_delay` sets the wait.",
     "Look orders up via `find_order()` or `find_refund()`.",
@@ -49,6 +53,9 @@ ONLY_WITH_HISTORY = [
     "退款由 `RefundDesk` 类处理。",
 ]
 SOUND = [
+    "Our code uses `useSyncStore` for state.",
+    "- `OrderBook`: open orders\n- `useSyncStore`: state\n- `usePortal`: dialogs\n- `PageView`: lists",
+    "Use `PORT.to_bytes()` for the header.",
     "## Naming\n\n- Services: `RefundService`",
     "## Renamed in 2.0\n\n`OrderBook.close_day()` is `close()`.",
     "`OrderBook` holds open orders.",
@@ -376,3 +383,9 @@ def test_a_name_that_the_text_denies(tmp_path, text, count):
     commit(tmp_path, CODE | {"AGENTS.md": f"{text}\n", "shop/old.py": REMOVED})
     commit(tmp_path, {"shop/old.py": "pass\n"})
     assert len(audit(tmp_path, Config(select=("stale-symbol",))).findings) == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("Shopfront", 1), ("Orchard", 0)])
+def test_a_name_with_the_projects_own_prefix(tmp_path, title, count):
+    files = {"AGENTS.md": f"# {title}\n\nThe wait comes from `SHOP_RETRY_LIMIT`.\n", **CODE}
+    assert len(findings_of("stale-symbol", tmp_path, files)) == count

@@ -57,6 +57,10 @@ MAVEN = {
 }
 
 STALE = [
+    ("This is a Rails 6.1 monolith.", RUBY),
+    ("We pin Node 20 through nvm.", NVM),
+    ("The handlers are written for Rails 7.", RUBY),
+    ("The current release of Orchard is v1.2.1.", {"package.json": '{"version": "3.0.0"}'}),
     ("- **iOS 15+**", {"App/Project.swift": 'deploymentTargets: .iOS("18.0"),\n'}),
     ("The Node.js version is managed by [fnm](https://fnm.example) (currently v22.1.0).", NVM),
     ("Match the Node.js version in `.nvmrc` (`v22.1.0`).", NVM),

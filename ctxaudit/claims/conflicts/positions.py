@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ctxaudit.agents.inventory import ContextFile
 from ctxaudit.claims.commands.wording import command_status, place_of
-from ctxaudit.claims.conflicts.shortlist import negating_an_echo, sharing_a_rule
+from ctxaudit.claims.conflicts.shortlist import banning_a_repeated_command, negating_an_echo, sharing_a_rule
 from ctxaudit.claims.stack.managers import Choice, commands_with, rules_on_managers
 from ctxaudit.claims.stack.versions import Claim, claims_in, declarations_for
 from ctxaudit.claims.style.demands import rules_in
@@ -47,7 +47,7 @@ def rulings(
         sharing_a_rule(documents, "style", _STYLE_CHOICES),
         sharing_a_rule(documents, "answers"),
     )
-    banning = set(negating_an_echo(documents))
+    banning = {*negating_an_echo(documents), *banning_a_repeated_command(documents)}
     versions = {(it.subject, it.versions[0]) for pair in group for it in claims_in(repo, *pair)}
     disputed = {
         subject for subject, count in Counter(subject for subject, _ in versions).items() if count > 1
@@ -90,7 +90,7 @@ def _orders(document: Document, block: Block) -> Iterator[tuple[str, int]]:
     for mention in mentions_in(document, block):
         clause, _ = place_of(document, mention)
         # "Check that `make deploy` is blocked" only speaks of the command.
-        is_an_order = clause.force == "order" and not clause.has("auxiliary")
+        is_an_order = clause.force == "order" and not (clause.has("auxiliary") or clause.has("negation"))
         is_ordered = is_an_order or (block.kind == "code" and clause.force == "statement")
         if is_ordered and command_status(document, mention) == "present" and is_unconditional(clause):
             words = mention.command.words

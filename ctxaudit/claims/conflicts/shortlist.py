@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from functools import cache
-from itertools import filterfalse
 
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.lexicons import ENGLISH, word_class
@@ -17,7 +16,7 @@ _NEGATED = re.compile(
     r"[Nn](?:ever|EVER|(?<=[otdOTD] .)(?:ot|OT)|(?<=[otdOTD].)['’][tT])\** ((?:`[^`\n]*+`|[^.;:!,(—`\n|])++)"
 )
 _MOST_WORDS = 10
-_COMMAND = re.compile(r"(?:\w+ )?`((?=[^`]*(?: |--))[^`]*+)`")
+_LONGEST_BAN = 160
 
 
 def sharing_a_rule(documents: Sequence[Document], file: str, names: Set[str] | None = None) -> set[Block]:
@@ -37,19 +36,28 @@ def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
     negated = Counter(it for it in _NEGATED.findall(text) if it.count(" ") < _MOST_WORDS)
     gist = b" %s " % _gist(text) if negated else b""
     echoed = [words for words, times in negated.items() if gist.count(b" %s " % _gist(words)) > times]
-    commands = Counter(found[1] for found in map(_COMMAND.match, negated.elements()) if found)
-    repeated = [command for command, times in commands.items() if text.count(command) > times]
     for document in documents:
         if language_of(document) != ENGLISH:
             yield from document.blocks
-        elif wanted := [it for it in (*echoed, *repeated) if it in document.text]:
+        elif wanted := [it for it in echoed if it in document.text]:
             starts = [it.replace("*", "").strip() for it in wanted]
             with_one = (block for block in document.blocks if any(map(block.text.__contains__, starts)))
             yield from (block for block in with_one if _NEGATED.search(block.text))
 
 
+def banning_a_repeated_command(documents: Sequence[Document]) -> Iterator[Block]:
+    """Those that may ban a command or an option which stands elsewhere too."""
+    text = "\n".join(document.text for document in documents)
+    for document in documents:
+        for block, cues in blocks_with(document, rules("force")).items():
+            if "ban" in cues and len(block.text) <= _LONGEST_BAN:
+                commands = (it.text for it in block.spans if " " in it.text or it.text.startswith("--"))
+                yield from [block] * any(text.count(command) > 1 for command in commands)
+
+
 def _gist(text: str) -> bytes:
-    return b" ".join(filterfalse(_idle_words().__contains__, raw_words(text)))
+    idle = _idle_words()
+    return b" ".join([word for word in raw_words(text) if word not in idle and word[-2:] != b"ly"])
 
 
 @cache

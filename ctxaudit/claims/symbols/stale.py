@@ -11,7 +11,12 @@ from ctxaudit.claims.provenance import OWN_ROLES
 from ctxaudit.claims.symbols.absent import Absence, absences, built, files_named, in_foreign_code
 from ctxaudit.claims.symbols.evidence import likely
 from ctxaudit.claims.symbols.kin import definitions
-from ctxaudit.claims.symbols.others import is_beside_a_library, is_named_after_a_package, points_outside
+from ctxaudit.claims.symbols.others import (
+    is_beside_a_library,
+    is_named_after_a_package,
+    points_outside,
+)
+from ctxaudit.claims.symbols.ownership import claimed_as_own
 from ctxaudit.claims.symbols.past import former_files, pasts
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence
@@ -81,15 +86,14 @@ def _is_plain(repo: Repo, absence: Absence) -> bool:
 def _placed(facts: Facts, absent: Sequence[Absence]) -> Iterator[tuple[Absence, Evidence]]:
     """Those that the text places in the code, though history does not show them there."""
     repo = facts.repo
-    series = {it: series_of(it.document, it.symbol) for it in absent if _is_a_claim(repo, it)}
-    own = definitions(facts) if any(names[_FEWEST_PEERS - 1 :] for names in series.values()) else {}
     for it in absent:
-        evidence = _imported(repo, it)
-        if it in series:
-            evidence = _buried(repo, it) if it.trace else _beside_a_file(repo, it)
-            peers = [name for name in series[it] if name in own]
-            if not evidence and not it.trace and len(peers) >= max(_FEWEST_PEERS, len(series[it]) / 2):
-                evidence = Evidence(own[peers[0]], None, f"defines `{peers[0]}`, which is listed with it")
+        if not _is_a_claim(repo, it):
+            evidence = _imported(repo, it)
+        elif it.trace:
+            evidence = None if it.symbol.owner else _buried(repo, it)
+        else:
+            evidence = None if it.symbol.owner else _beside_a_file(repo, it) or _in_a_series(facts, it)
+            evidence = evidence or claimed_as_own(facts, it)
         if evidence:
             yield it, evidence
 
@@ -98,7 +102,7 @@ def _is_a_claim(repo: Repo, absence: Absence) -> bool:
     """Rules, skills and guides may teach a library."""
     file, document, symbol, _ = absence
     is_a_guide = file.role == "rule" or (file.role == "import" and file.path.startswith("docs/"))
-    is_alone = symbol.form == "span" and not symbol.owner and not symbol.after.startswith(".")
+    is_alone = symbol.form == "span" and not symbol.after.startswith(".")
     return (
         file.role in OWN_ROLES
         and not is_a_guide
@@ -126,6 +130,15 @@ def _beside_a_file(repo: Repo, absence: Absence) -> Evidence | None:
         if any(f"/{path}".endswith(f"/{text}") for text in written):
             return Evidence(path, None, f"lacks `{symbol.name}`, as all other code does")
     return None
+
+
+def _in_a_series(facts: Facts, absence: Absence) -> Evidence | None:
+    series = series_of(absence.document, absence.symbol)
+    own = definitions(facts) if len(series) >= _FEWEST_PEERS else {}
+    peers = [name for name in series if name in own]
+    if len(peers) < max(_FEWEST_PEERS, len(series) / 2):
+        return None
+    return Evidence(own[peers[0]], None, f"defines `{peers[0]}`, which is listed with it")
 
 
 def _imported(repo: Repo, absence: Absence) -> Evidence | None:
