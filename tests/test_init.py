@@ -89,6 +89,8 @@ def test_each_main_language_gets_its_command(cli, tmp_path):
 
 def test_a_small_part_gives_no_command_and_that_is_said(cli, tmp_path):
     widget = {"widget/package.json": json_text({"scripts": SCRIPTS}), "widget/a.js": ""}
+    workflow = "on: push\njobs:\n  a:\n    steps:\n      - run: bash test_links.sh\n"
+    widget |= {".github/workflows/ci.yml": workflow, "test_links.sh": ""}
     write_files(tmp_path, {**widget, **{f"src/M{n}.hs": "" for n in range(20)}})
     result = cli("init", tmp_path)
     assert "Commands" not in result.out and "the file has none" in result.err

@@ -16,8 +16,10 @@ from ctxaudit.starter.guides import guides
 from ctxaudit.starter.purpose import name_and_purpose
 from ctxaudit.toolchain.tasks.candidates import Candidate
 from ctxaudit.toolchain.tasks.code_shares import holds_little_code, share_of_code
+from ctxaudit.toolchain.tasks.launchers import launched
 from ctxaudit.toolchain.tasks.preparing import full_setup
 from ctxaudit.toolchain.tasks.real import RealCommand, real_command
+from ctxaudit.toolchain.tasks.scripts import script_path
 from ctxaudit.toolchain.tasks.subjects import CHECKS, SUBJECTS
 from ctxaudit.toolchain.tasks.whole import made_whole
 
@@ -47,6 +49,8 @@ def first_commands(repo: Repo) -> Sequence[RealCommand]:
 
 def _is_for_a_sliver(repo: Repo, part: Candidate) -> bool:
     """It would pass for the whole project's command."""
+    if part.source == "ci" and not part.is_main and script_path(launched(part.call)):
+        return True  # A script with one narrow job, such as `test_release_notes.py`.
     is_a_guess = part.source == "convention" and part.subject != "setup"
     return holds_little_code(repo, part.call.folder) or (
         is_a_guess and 0 < share_of_code(repo, part.call) < _SLIVER

@@ -192,6 +192,8 @@ CASES = {
         ("Always check errors", {".golangci.yml": "linters: {disable: [errcheck]}"}, ""),
     ],
     "rust": [
+        ("`#![forbid(unsafe_code)]`", {"Cargo.toml": "[lints.rust]\nunsafe_code = 'warn'"}, "part"),
+        ("`#![forbid(unsafe_code)]`", {"Cargo.toml": ""}, ""),
         (
             "Never use `std::env::var`",
             {"Cargo.toml": "", "clippy.toml": "disallowed-methods = ['std::env::var']"},
@@ -203,6 +205,11 @@ CASES = {
         ("No unsafe code", {"Cargo.toml": "", "src/lib.rs": "#![forbid(unsafe_code)]"}, "cut"),
     ],
     "ruby": [
+        (
+            "No trailing whitespace",
+            {".rubocop.yml": "inherit_gem: {rubocop-rails-omakase: rubocop.yml}"},
+            "part",
+        ),
         ("Use single quotes", {".rubocop.yml": "AllCops: {NewCops: enable}"}, "cut"),
         ("Use double quotes", {".rubocop.yml": "inherit_gem: {house: base.yml}"}, ""),
     ],

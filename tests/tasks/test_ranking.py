@@ -23,6 +23,7 @@ ASSETS = {
 RUBY = {"Gemfile": "", ".rubocop.yml": "", **{f"app/{n}.rb": "" for n in range(8)}}
 GRADLE = {"gradlew": "", "src/A.java": ""}
 HOOKED = {"pyproject.toml": "[tool.ruff]\nfix = true\n[tool.mypy]\nstrict = true", "uv.lock": "[[package]]"}
+GO = {"go.mod": "", "cart/a_test.go": ""}
 RUST = {"Cargo.toml": "", "src/lib.rs": "#[test]"}
 DOTNET = {"Shop.slnx": "", **{f"{n}.Tests/{n}.Tests.csproj": "<Project Sdk='x'/>" for n in "AB"}}
 PHP = {"composer.json": json_text({"require-dev": {"phpunit/phpunit": "*"}}), "phpunit.xml": "", "a.php": ""}
@@ -72,8 +73,15 @@ def cmake(text):
         (RUST | ci("cargo test --doc"), "test", "cargo test"),
         (RUST | ci("cargo build --target x86_64-unknown-linux-gnu"), "build", "cargo build"),
         (DOTNET | ci("dotnet test A.Tests/A.Tests.csproj"), "test", "dotnet test"),
-        (DOTNET | {"Whole.sln": "A, B"}, "build", "dotnet build Whole.sln"),
+        (DOTNET | {"Shop.Samples.sln": ""}, "build", "dotnet build Shop.slnx"),
         (DOTNET | {"Old/Old.csproj": "<Project ToolsVersion='4.0'/>"}, "build", None),
+        ({"core/Cargo.toml": "", "core/a.rs": ""} | ci("cargo build"), "build", "cd core && cargo build"),
+        (ci("xargs shellcheck", "swiftlint version"), "lint", None),
+        (GO | ci("GOOS=plan9 go build ./..."), "build", "go build ./..."),
+        (GO | ci("go test ."), "test", "go test ./..."),
+        (GO | {"scripts/coverage.sh": ""}, "test", "go test ./..."),
+        (PHP | ci("phpunit --coverage-clover out.xml"), "test", "phpunit"),
+        (PHP | {"e2e/setup.sh": ""} | ci("bash e2e/setup.sh"), "setup", "composer install"),
         (PHP, "test", "vendor/bin/phpunit"),
         (cmake(""), "build", "cmake -B build && cmake --build build"),
         (cmake(""), "test", None),

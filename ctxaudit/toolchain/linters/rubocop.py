@@ -39,12 +39,14 @@ _PLAIN = words("""
 _COPS = (*_LIMITS, *_STYLES, *sorted(_PLAIN))
 _BY_LAST_NAME = {cop.partition("/")[2]: cop for cop in _COPS}
 _RENAMED = {"Naming/PredicateName": "Naming/PredicatePrefix"}
-_OMAKASE = {
+_OMAKASE: dict[str, Any] = {
+    "Layout/TrailingEmptyLines": {"Enabled": True},
+    "Layout/TrailingWhitespace": {"Enabled": True},
     "Style/StringLiterals": {
         "Enabled": True,
         "EnforcedStyle": "double_quotes",
         "Include": ["app/**/*", "config/**/*", "lib/**/*", "test/**/*"],
-    }
+    },
 }
 Layers = list[tuple[str, dict[str, Any]]]
 

@@ -11,9 +11,10 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.data import line_of
 from ctxaudit.repo.paths import basename, is_within, join, parent
 from ctxaudit.toolchain.stack.managers import FAMILIES
+from ctxaudit.toolchain.tasks.arguments import nearest_file
 from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.code_shares import holds_much_code, minor_programs
-from ctxaudit.toolchain.tasks.ecosystems import is_side_folder, projects
+from ctxaudit.toolchain.tasks.ecosystems import DOTNET_PROJECTS, is_side_folder, projects
 from ctxaudit.toolchain.tasks.following import calls_in, first_absent, follow, resolve, tasks_in
 from ctxaudit.toolchain.tasks.guesses import usual_commands
 from ctxaudit.toolchain.tasks.launchers import launched
@@ -57,7 +58,7 @@ _NEEDLESS = frozenset(
 )
 _IDLE_OPTIONS = words("""
     --version -version --help --list -list --list-sessions -showsdks -downloadPlatform
-    -downloadComponent -resolvePackageDependencies --exit-zero --init --collect-only --no-run --dry-run
+    -downloadComponent -resolvePackageDependencies --exit-zero --init --collect-only --no-run
 """)
 """With one of these, a tool builds nothing and cannot fail a check."""
 _IDLE_LETTERS = {"nox": "-l", "tox": "-l", **dict.fromkeys(("bash", "sh", "zsh", "make", "just"), "-n")}
@@ -70,7 +71,7 @@ _SELECTING_OPTIONS = {
     "pre-commit": ("--hook-stage",),
 }
 _SYSTEMS = ("-linux-", "-apple-", "-windows-")
-_ONE_PART = (".py", ".js", ".ts", ".csproj", ".fsproj")
+_ONE_PART = (".py", ".js", ".ts")
 _PRIVATE = ("_", ".")
 """Runners hide a task with such a name, because it is a part of another."""
 _MAX_MEMBERS = 30
@@ -127,7 +128,9 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
     call = candidate.call
     if not can_be_pasted(f"{call.folder} {candidate.text}") or not repo.is_dir(call.folder):
         return False
-    if _is_idle(launched(call)) or _is_made_in_ci(repo, call):
+    if _is_idle(launched(call)) or _needs_earlier_steps(repo, call):
+        return False
+    if "--dry-run" in call.words and candidate.subject != "lint":
         return False
     if candidate.subject == "test" and candidate.source != "ci" and not _may_have_tests(repo, call):
         return False
@@ -137,11 +140,16 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
 def _is_idle(call: Call) -> bool:
     leading = takewhile(lambda word: word.startswith("-"), call.words[1:])
     own = call.words if call.program in ("nox", "tox") else leading
-    return _IDLE_LETTERS.get(call.program) in own or not _IDLE_OPTIONS.isdisjoint(call.words)
+    is_a_query = call.words[1:] == ("version",)
+    return is_a_query or _IDLE_LETTERS.get(call.program) in own or not _IDLE_OPTIONS.isdisjoint(call.words)
 
 
-def _is_made_in_ci(repo: Repo, call: Call) -> bool:
-    """As `./tool` is, which an earlier step built or downloaded."""
+def _needs_earlier_steps(repo: Repo, call: Call) -> bool:
+    """For its input, its folder, or its program: a `./tool` that CI built or downloaded."""
+    if call.program == "cargo" and "--manifest-path" not in " ".join(call.words):
+        return bool(repo.named("Cargo.toml")) and not nearest_file(repo, call.folder, ("Cargo.toml",))
+    if call.program == "xargs":
+        return True
     name = call.words[0].removeprefix("./")
     return name != call.words[0] and "/" not in name and not repo.exists(join(call.folder, name))
 
@@ -173,7 +181,7 @@ def _from_step(repo: Repo, step: Step, subject: Subject) -> Iterator[Candidate]:
                 call if call.words[0] == text.partition(" ")[0] else _call(text, call.folder),
                 step.path,
                 line,
-                is_main and not _selects_a_part(call) and not _uses_another_manager(repo, call),
+                is_main and not _is_a_variant(repo, call, text),
                 variables,
                 needs,
             )
@@ -250,6 +258,24 @@ def _selects_a_part(call: Call) -> bool:
     return not options.isdisjoint(_SELECTING_OPTIONS.get(launched(call).program, ()))
 
 
+def _is_a_variant(repo: Repo, call: Call, text: str) -> bool:
+    is_for_a_system = text.startswith("GOOS=")
+    return (
+        is_for_a_system
+        or _selects_a_part(call)
+        or _names_one_project(repo, call)
+        or _uses_another_manager(repo, call)
+    )
+
+
+def _names_one_project(repo: Repo, call: Call) -> bool:
+    """Of a .NET solution. Its only test project is all of its tests."""
+    if not any(word.endswith(DOTNET_PROJECTS) for word in call.words):
+        return False
+    suites = [name for name in repo.names_with(*DOTNET_PROJECTS) if "test" in name.lower()]
+    return "test" not in call.words or len(suites) > 1
+
+
 def _uses_another_manager(repo: Repo, call: Call) -> bool:
     """CI may try the project under several, and the setup installs with the one whose lock file is there."""
     for family in FAMILIES.values():
@@ -268,6 +294,12 @@ def _is_partial(call: Call) -> bool:
     """Whether it is a side tool, or is narrowed to one file, part or system."""
     tool, *rest = tool_words(call)
     narrowed = any(word.endswith(_ONE_PART) or "::" in word or "only" in word for word in rest)
+    narrowed |= (
+        tool == "go"
+        and rest[:1] in (["test"], ["vet"])
+        and rest[-1][:1] == "."
+        and "..." not in "".join(rest)
+    )
     narrowed |= tool == "cargo" and any(system in word for word in rest for system in _SYSTEMS)
     return tool in _SIDE_TOOLS or "format" in rest[:1] or (narrowed and "--config" not in rest)
 
@@ -313,7 +345,7 @@ def _from_scripts(repo: Repo, subject: Subject) -> Iterator[Candidate]:
         words = [word for word in name_words(stem) if word != "run"]
         if len(words) == 1 and (subject != "setup" or _sets_up(repo, path)):
             text = f"./{path}" if repo.is_executable(path) else f"bash {path}"
-            yield Candidate(subject, "script", text, _call(text, ""), path, 1)
+            yield Candidate(subject, "script", text, _call(text, ""), path, 1, words != ["coverage"])
 
 
 def _sets_up(repo: Repo, script: str) -> bool:

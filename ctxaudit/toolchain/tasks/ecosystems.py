@@ -30,6 +30,7 @@ _MANIFESTS = {
     "deno.json": "deno",
 }
 SOLUTIONS = (".sln", ".slnx")
+DOTNET_PROJECTS = (".csproj", ".fsproj")
 _SIDE_FOLDERS = words("""
     doc docs documentation website site example examples demo demos sample template templates test tests e2e
     benchmark benchmarks bench scripts tools archive legacy old playground skills infra

@@ -9,7 +9,7 @@ from ctxaudit.repo.data import load_json, load_toml, table
 from ctxaudit.repo.paths import basename, is_within, join
 from ctxaudit.toolchain.tasks import cmake
 from ctxaudit.toolchain.tasks.ci import ci_steps
-from ctxaudit.toolchain.tasks.ecosystems import SOLUTIONS, Project, projects
+from ctxaudit.toolchain.tasks.ecosystems import DOTNET_PROJECTS, SOLUTIONS, Project, projects
 from ctxaudit.toolchain.tasks.runners import node
 from ctxaudit.toolchain.tasks.subjects import Subject
 
@@ -25,7 +25,6 @@ _GUESSES: dict[str, dict[Subject, str]] = {
 }
 _PYTHON_MANAGERS = {"uv.lock": ("uv sync", "uv run "), "poetry.lock": ("poetry install", "poetry run ")}
 _PHP_RUNNERS = (("pestphp/pest", "vendor/bin/pest"), ("phpunit/phpunit", "vendor/bin/phpunit"))
-_DOTNET_PROJECTS = (".csproj", ".fsproj")
 _MOST_READ = 5
 _TEST_SUFFIXES = {"go": "_test.go", "swift": "Tests.swift", "elixir": "_test.exs", "maven": "Test.java"}
 
@@ -56,15 +55,13 @@ def _commands(repo: Repo, project: Project) -> Iterator[tuple[Subject, str]]:
 
 def _dotnet_commands(repo: Repo, project: Project) -> Iterator[tuple[Subject, str]]:
     """`dotnet` builds only projects that name an SDK, and must be told which file of several."""
-    members = [path for path in repo.with_suffix(*_DOTNET_PROJECTS) if is_within(path, project.folder)]
+    members = [path for path in repo.with_suffix(*DOTNET_PROJECTS) if is_within(path, project.folder)]
     if not members or not all("Sdk" in (repo.text(path) or "") for path in members[:_MOST_READ]):
         return
-    rivals = [
-        name for name in repo.children(project.folder) if name.endswith((*SOLUTIONS, *_DOTNET_PROJECTS))
-    ]
+    rivals = [name for name in repo.children(project.folder) if name.endswith((*SOLUTIONS, *DOTNET_PROJECTS))]
     solutions = (name for name in rivals if name.endswith(SOLUTIONS))
-    fullest = max(solutions, key=lambda name: len(repo.text(join(project.folder, name)) or ""), default="")
-    operand = f" {shlex.quote(fullest)}" if rivals[1:] else ""
+    # A longer name marks a variant: Shop.Samples.sln.
+    operand = f" {shlex.quote(min(solutions, key=len, default=''))}" if rivals[1:] else ""
     yield "build", f"dotnet build{operand}"
     if any("test" in basename(path).lower() for path in members):
         yield "test", f"dotnet test{operand}"

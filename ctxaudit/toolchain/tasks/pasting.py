@@ -28,7 +28,7 @@ _OTHER_JOB_WORDS = words("""
 """)
 _CI_OPTION = re.compile(
     r" (?:--(?:(?:out|output|error|message)-format|console|cov-report|cov-config|cov-fail-under"
-    r"|junit-?xml|reporters?|shard|durations)[ =][^\s'\"]+"
+    r"|coverage-(?:clover|cobertura|html|xml)|log-junit|junit-?xml|reporters?|shard|durations)[ =][^\s'\"]+"
     r"|--(?:cov|coverage[\w-]*|cov-branch|whitelist|colors?)(?:=[^\s'\"]+)?"
     r"|(?:-f|--format)[ =]github\S*|-o log_\S+|-coverprofile[ =]\S+|-covermode[ =]\w+|--profile ci"
     r"|--(?:(?:prefer-)?offline|no-sync|allow-dirty|fix|show-diff-on-failure)|--logger (?:\"[^\"]*\"|\S+)"

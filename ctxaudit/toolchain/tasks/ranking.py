@@ -9,12 +9,13 @@ from ctxaudit.repo.paths import is_within, join
 from ctxaudit.toolchain.tasks.candidates import Candidate, Source
 from ctxaudit.toolchain.tasks.code_shares import share_of_code
 from ctxaudit.toolchain.tasks.following import follow
+from ctxaudit.toolchain.tasks.scripts import script_path
 from ctxaudit.toolchain.tasks.subjects import name_words, subjects_of_tool
 from ctxaudit.toolchain.tasks.suites import files_with_tests
 
 _SPECIAL_KINDS = words("""
     e2e integration acceptance playwright cypress browser smoke live slow stress fuzz perf bench benches
-    benchmark benchmarks evals doctests
+    benchmark benchmarks evals doctests helm
     compat conformance example examples samples wasm security prof profile profiling
 """)
 _LEAVING_OUT = words("not ignore skip exclude x")
@@ -52,7 +53,10 @@ def _for_some_tests(repo: Repo, found: Sequence[Candidate]) -> list[Candidate]:
 def _is_special(candidate: Candidate) -> bool:
     said = set(name_words(candidate.text))
     named = {*name_words(candidate.path), *(said if _LEAVING_OUT.isdisjoint(said) else ())}
-    return candidate.subject != "setup" and not _SPECIAL_KINDS.isdisjoint(named)
+    if candidate.subject == "setup":
+        # Any job may show the install, but a suite's own script prepares only that suite.
+        named = set(name_words(script_path(candidate.call) or ""))
+    return not _SPECIAL_KINDS.isdisjoint(named)
 
 
 def _runs_few_tests(repo: Repo, candidate: Candidate) -> bool:

@@ -5,8 +5,7 @@ from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import is_within
 from ctxaudit.toolchain.tasks.candidates import Candidate, candidates
 from ctxaudit.toolchain.tasks.code_shares import languages_of, share_of_code
-from ctxaudit.toolchain.tasks.following import follow, resolve
-from ctxaudit.toolchain.tasks.model import Task
+from ctxaudit.toolchain.tasks.following import follow
 from ctxaudit.toolchain.tasks.pasting import self_contained
 from ctxaudit.toolchain.tasks.ranking import best_first
 from ctxaudit.toolchain.tasks.real import RealCommand
@@ -28,11 +27,9 @@ def made_whole(repo: Repo, real: RealCommand) -> RealCommand:
 
 
 def _covers(repo: Repo, part: Candidate, other: Candidate) -> bool:
-    """A task of a runner for any language, such as make, speaks for all of its folder."""
+    """A program for any language, such as make, speaks for all of its folder."""
     call = part.call
     if not is_within(other.call.folder, call.folder):
         return False
-    if not languages_of(call):
-        return any(isinstance(found, Task) for found in resolve(repo, call))
     reached = (call, *(step.call for step in follow(repo, call)))
-    return languages_of(other.call) in map(languages_of, reached)
+    return not languages_of(call) or languages_of(other.call) in map(languages_of, reached)
