@@ -143,7 +143,7 @@ def test_what_remains_of_a_copied_file_is_not_new(since):
     ]
     copies = {"AGENTS.md": "".join(parts), "src/AGENTS.md": "".join(parts)}
     new, rest = since(copies, {"src/AGENTS.md": "".join(parts[:2])})
-    assert (new, rest["old"]) == ([], 2)
+    assert (new, rest["old"]) == ([], 1)
 
 
 def test_a_subject_that_loses_its_commands_is_listed_once(since):
