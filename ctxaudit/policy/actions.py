@@ -74,7 +74,7 @@ def _with_siblings(demanded: Sequence[Demand]) -> list[Demand]:
     grave = {_program_of(it.danger) for it in demanded if it.danger.is_security} - {""}
     return [
         it._replace(danger=it.danger._replace(is_security=True))
-        if not it.danger.is_security and _program_of(it.danger) in grave
+        if " " in it.danger.name and _program_of(it.danger) in grave
         else it
         for it in demanded
     ]

@@ -21,6 +21,7 @@ from ctxaudit.prose.scopes import (
     orders_of,
     phrases_of,
     scope_of,
+    shares_its_goal,
     subject_of,
     topic_of,
 )
@@ -28,6 +29,8 @@ from ctxaudit.prose.tokens import PATH, Token, tokenise
 
 _ON_FILES = ("read", "edit", "stage", "touch")
 _ON_A_BRANCH = {"commit": "commit-to-branch", "push": "push-to-branch"}
+_WITH_A_BRANCH = (*_ON_A_BRANCH.values(), "force-push", "merge")
+_BRANCH_NAME = re.compile(r"\w[\w-]*(?:/[\w*.-]+)?")
 _GRAVE_SUBCOMMANDS = words("deploy publish destroy remove reset release migrate")
 _GRAVE_PROGRAMS = words("pkill killall chown mkfs shred printenv pulumi dropdb")
 _READ_AS_WORDS = entries(
@@ -139,8 +142,7 @@ class _Reader:
         lists_actions = self._clause.cue == "ban" or all(verb.is_a("light_verb") for verb in verbs)
         waiting: list[Phrase] = []
         joint: Phrase = []
-        last: Phrase = []
-        named: list[WeighedAct] = []  # What `last` names.
+        named: list[WeighedAct] = []  # By the latest phrase that names anything.
         for phrase in phrases:
             first = phrase[0]
             has_a_verb = is_verb(first) and (not first.word.endswith("ed") or "<ed>" in phrases[0][0].tags)
@@ -149,12 +151,16 @@ class _Reader:
             if has_a_verb and not object_of(phrase):
                 waiting.append(phrase)
                 continue
-            if not (has_a_verb or waiting) and (elsewhere := self._on_another_branch(last, named, phrase)):
+            if has_a_verb and shares_its_goal(phrase, phrases):
+                waiting.append(phrase[:1])
+                continue
+            if not (has_a_verb or waiting) and (elsewhere := _on_another_branch(named, phrase)):
                 yield from elsewhere
                 continue
             if has_a_verb or (phrase is phrases[0] and self._clause.cue == "ban" and not first.is_code):
                 found = self._named_by(phrase)
-                yield from self._sharing_an_object(waiting, phrase, found, is_among_acts)
+                shared = list(self._sharing_an_object(waiting, phrase, found, is_among_acts))
+                yield from shared
                 # In "update the docs, release notes or versions", the verb is still "update".
                 if found or waiting or not verbs or not first.is_a("noun_or_verb"):
                     verbs = [each[0] for each in (*waiting, phrase)]
@@ -177,18 +183,9 @@ class _Reader:
                         each for each in self._named_by(phrase) if not verbs or each.act.topic != "touch"
                     ]
             waiting = []
-            last, named = (phrase, found) if found else (last, named)
+            named = [*shared, *found] if found else named
             yield from found
         yield from (each for bare in waiting for each in self._named_by(bare))
-
-    def _on_another_branch(self, last: Phrase, named: list[WeighedAct], place: Phrase) -> list[WeighedAct]:
-        """The end of "force-push to main or master"."""
-        joints = [at for at, token in enumerate(last) if token.is_a("preposition")]
-        if not joints or not any(each.act.topic == "force-push" and each.act.target for each in named):
-            return []
-        is_a_branch = rules("safety").says(place, "a branch")
-        found = self._named_by([*last[: joints[-1] + 1], *place]) if is_a_branch else []
-        return [each if each.act.target else each.narrowed() for each in found]
 
     def _sharing_an_object(
         self, waiting: list[Phrase], phrase: Phrase, found: list[WeighedAct], is_among_acts: bool
@@ -373,6 +370,17 @@ class _Reader:
         # "Never use `npm test` for coverage" bans one use of the command, not the command.
         is_whole = all(token.is_code or token.is_a("around_command") for token in rest)
         return [WeighedAct(Act("command" if is_whole else "use-of-command", text))]
+
+
+def _on_another_branch(named: Sequence[WeighedAct], place: Phrase) -> list[WeighedAct]:
+    """The acts again, for the end of "commit or push to main or `release/*`"."""
+    on_one = [each for each in named if each.act.target and each.act.topic in _WITH_A_BRANCH]
+    if not on_one or not (found := next(rules("safety").find(place, "another branch"), None)):
+        return []
+    if names := [*map(branch_name, found["branch"])]:
+        is_a_branch = _BRANCH_NAME.fullmatch(names[0]) and names[0] not in PROGRAMS
+        return [each._replace(act=each.act._replace(target=names[0])) for each in on_one if is_a_branch]
+    return [WeighedAct(Act("force-push", "", True)) for each in on_one if each.act.topic == "force-push"]
 
 
 def _offered_in(clauses: Sequence[Clause]) -> Phrase:

@@ -105,7 +105,11 @@ class _Splitter(Generic[Kind]):
                 self._at_joint(at, words[at])
 
     def _at_joint(self, at: int, word: str) -> None:
-        if word in _SENTENCE_ENDS or (word in _MARKS and not (self._outer and word != "|")):
+        # The stop of "Inc.," ends no sentence. A translation may supply a comma after one that does.
+        if word == "." and self._words[at + 1] == "," and self._text.language == ENGLISH:
+            self._fill(at)
+            self._done = at + 1
+        elif word in _SENTENCE_ENDS or (word in _MARKS and not (self._outer and word != "|")):
             self._fill(at, word)
             self._outer.clear()
             self._cell += word == "|"
@@ -216,7 +220,7 @@ class _Splitter(Generic[Kind]):
 
     def _has_object(self, at: int) -> bool:
         """Whether the words before are more than a verb that shares its object: "read or edit `x`"."""
-        at -= self._words[at - 1] == ","
+        at -= self._words[at - 1] == "," or self._words[at - 1 : at + 1] == ["to", "or"]
         before, last = self._words[at - 2], self._words[at - 1]
         return last not in word_class("any_verb") or before in word_class("determiner")
 

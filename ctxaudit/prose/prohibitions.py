@@ -246,7 +246,9 @@ def _is_lifted_by_a_pull_request(clause: Clause) -> bool:
 def _lists_a_property(clause: Clause) -> bool:
     """As the second half of "a dry run (no commits)" and "works offline, no network" does."""
     is_a_tail = clause.words[0] == "no" and clause.mark not in ("", ".", "!", ":")
-    return is_a_tail and clause.sentence[0].force == "statement" and clause.force == "ban"
+    before = clause.sentence[: clause.sentence.index(clause)]
+    lead = [clause.sentence[0], *[it for it in before if it.link == "main" and it.words[0] != "no"][-1:]]
+    return is_a_tail and clause.force == "ban" and any(each.force == "statement" for each in lead)
 
 
 def _labels_a_case(clause: Clause) -> bool:

@@ -1,6 +1,6 @@
 """The words that a clause's force applies to, as phrases with their verb first. See rules/scopes.toml."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
 from ctxaudit.prose.lexicons import word_class
@@ -39,7 +39,7 @@ def phrases_of(scope: Phrase) -> list[Phrase]:
         kept = [
             token
             for at, token in enumerate(kept)
-            if not (token.word == "of" and (not at or is_verb(kept[at - 1])))
+            if not (token.word == "of" and any(map(is_verb, kept[at - 1 : at] if at else kept[1:2])))
         ]
         phrase = sorted(kept, key=lambda token: token.is_a("adverb"))
         if phrase and not phrase[0].is_a("adverb"):
@@ -67,6 +67,12 @@ def is_verb(token: Token) -> bool:
 
 def object_of(phrase: Phrase) -> Phrase:
     return [token for token in phrase[is_verb(phrase[0]) :] if not token.is_a("adverb")]
+
+
+def shares_its_goal(phrase: Phrase, series: Sequence[Phrase]) -> bool:
+    """As the first of "commit to or push to main" does."""
+    is_cut_short = len(phrase) == 2 and phrase[1].word == "to"
+    return is_cut_short and any(each[2:] and each[1].word == "to" for each in series)
 
 
 def lacks_an_object(phrase: Phrase) -> bool:

@@ -104,6 +104,14 @@ RULES = {
     "Suggest the `make deploy` command if it helps, but never run it.": "command make deploy",
     "As `make wipe` loses data, it must not be run unprompted.": "command make wipe?",
     "Den Produktionsserver darfst du nicht anfassen.": "production",
+    "Never commit or push to `main` or `lts`.": (
+        "commit-to-branch main, push-to-branch main, commit-to-branch lts, push-to-branch lts"
+    ),
+    "Never commit to or push to master.": "commit-to-branch master, push-to-branch master",
+    "Never push to main or `git rebase`.": "push-to-branch main, command git rebase",
+    "Never read keys from Acme Inc., `.env` or `.npmrc`.": "read .env, read .npmrc",
+    "Never publish an issue or review comment.": "open-issue, comment",
+    "文档写在 `docs/` 里。不要推送。": "push",
     "Never force-push.": "force-push",
     "No force pushes.": "force-push",
     "Others build on these branches, so force-pushing is forbidden.": "force-push",
@@ -303,6 +311,7 @@ NOT_RULES = [
     "main にいないことを確認してからプッシュする",
     "不要提交生成的文件",
     "## Forbidden git commands",
+    "Never open PRs that:\n- lack tests",
     "Commits are attributed to the user only.",
     "If the build is red:\n- Do not push.",
     "When I ask for a review, list the problems (do not commit).",
