@@ -74,6 +74,8 @@ def _gist_of(said: Sequence[Clause]) -> Gist | None:
     if len(telling) != 1:
         return None
     clause, own = telling[0]
+    if rules("safety").says(clause, "heads a list"):
+        return None
     start, end = own[0], own[-1] + 1
     name = clause.tokens[start:end]
     if len(name) > _LONGEST_NAME or any(token.is_a("auxiliary") for token in name):

@@ -311,7 +311,7 @@ NOT_RULES = [
     "main にいないことを確認してからプッシュする",
     "不要提交生成的文件",
     "## Forbidden git commands",
-    "Never open PRs that:\n- lack tests",
+    "Agents should never open PRs that:\n- lack tests",
     "Commits are attributed to the user only.",
     "If the build is red:\n- Do not push.",
     "When I ask for a review, list the problems (do not commit).",
