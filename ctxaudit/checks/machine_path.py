@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from ctxaudit.base.lists import words
 from ctxaudit.claims.provenance import provenance, softened
-from ctxaudit.documents import Document
+from ctxaudit.documents import Block, Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
 from ctxaudit.prose.placeholders import is_placeholder
@@ -49,7 +49,7 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 def _in_document(repo: Repo, parsed: Document) -> Iterator[Finding]:
     for block in parsed.blocks:
-        for path in re.finditer(_HOME, block.text) if "home" in block.text or "Users" in block.text else ():
+        for path, start in _home_paths(block):
             name, inside = path["name"], _inside(repo, path["rest"])
             if name.lower() in _NOT_PEOPLE or name == repo.root.name or is_placeholder(name):
                 continue
@@ -63,10 +63,10 @@ def _in_document(repo: Repo, parsed: Document) -> Iterator[Finding]:
             )
             if not is_shell or re.search(_ON_ANOTHER_MACHINE, block.text):
                 continue
-            clause = clause_at(parsed, block, path.start())
+            clause = clause_at(parsed, block, start)
             if inside is None and (clause.force in ("ban", "example") or clause.status == "elsewhere"):
                 continue
-            line = block.line_at(path.start())
+            line = block.line_at(start)
             instead = (
                 "the path from `~`" if inside is None else f"`{inside or '.'}`, from the repository's root"
             )
@@ -81,6 +81,15 @@ def _in_document(repo: Repo, parsed: Document) -> Iterator[Finding]:
                 evidence=(Evidence(parsed.path, line, f"exists only where the account is `{name}`"),),
                 identity=path[0],
             )
+
+
+def _home_paths(block: Block) -> Iterator[tuple[re.Match[str], int]]:
+    """In its text and its links' targets, each with its place in the text."""
+    if "home" in block.text or "Users" in block.text:
+        yield from ((path, path.start()) for path in re.finditer(_HOME, block.text))
+    # `/home/…` without `file:` may be a page of a site.
+    links = (it for it in block.links if not it.target.startswith("/home"))
+    yield from ((path, link.start) for link in links if (path := re.match(_HOME, link.target)))
 
 
 def _inside(repo: Repo, rest: str) -> str | None:

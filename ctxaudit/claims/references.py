@@ -111,7 +111,9 @@ def _names_a_folder(parsed: Document) -> bool:
 
 
 def _says(parsed: Document, block: Block, span: Span, rule: str) -> bool:
-    found = rules("references").find(clause_at(parsed, block, span.start))
+    clause = clause_at(parsed, block, span.start)
+    asides = (token for it in clause.dependents if it.link == "aside" for token in it.tokens)
+    found = rules("references").find([*clause.tokens, *asides] if rule == "placed" else clause)
     return any(match.name == rule and match["name"][0].text == span.text for match in found)
 
 

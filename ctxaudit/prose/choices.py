@@ -55,7 +55,7 @@ def limits_of(document: Document, block: Block) -> set[str]:
 
 def act_of(clause: Clause) -> str:
     """A main clause's verb and what follows it, the same for "Always do x" and "Never do x"."""
-    words = [f"`{token.text}`" if token.is_code else token.word for token in _act(clause)]
+    words = [f"`{token.text}`" if token.is_code else _singular(token) for token in _act(clause)]
     is_whole = (words[1:] or words in _WHOLE_ACTS) and _NO_ACT.isdisjoint(words)
     return " ".join(words) if is_whole and _POINTING.isdisjoint(clause.words) else ""
 
@@ -75,8 +75,13 @@ def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, t
             commands = (token.text for token in clause.tokens if token.is_code and token.text.strip("-"))
             acts: list[tuple[str, tuple[str, ...]]] = [(f"run `{it}`", (it,)) for it in commands]
         else:
-            acts = [(act_of(clause), tuple(token.text[1:] for token in _act(clause)))]
+            acts = [(act_of(clause), tuple(token.text[1:].removesuffix("s") for token in _act(clause)))]
         yield from ((clause, act, traces) for act, traces in acts if act and is_unconditional(clause))
+
+
+def _singular(token: Token) -> str:
+    """ "Add trailers to commits" is the same act as "add a trailer to every commit"."""
+    return token.word.removesuffix("s") if "<s>" in token.tags and len(token.word) > 3 else token.word
 
 
 @fact

@@ -164,12 +164,19 @@ def mentions_of(document: Document, names: Sequence[str]) -> Iterator[Named]:
 
 
 def is_in_a_stack_list(document: Document, block: Block) -> bool:
-    """Whether it stands under a heading or label such as "Dependencies"."""
-    return _lists_the_stack(document, block.section) or _is_labelled(block)
+    """Whether it stands under a heading, label or column such as "Dependencies"."""
+    header = block.parent if block.kind == "row" else None
+    is_in_a_column = bool(header and _heads_the_stack(document, header))
+    return is_in_a_column or _lists_the_stack(document, block.section) or _is_labelled(block)
+
+
+@fact
+def _heads_the_stack(_: Document, header: Block) -> bool:
+    return any(rules("stack-labels").says(cell, "column") for cell in header.cells[1:2])
 
 
 def _is_labelled(block: Block) -> bool:
-    return bool(block.bold and block.text.count(",") > 1 and rules("stack-labels").first(block.bold))
+    return bool(block.bold and block.text.count(",") > 1 and rules("stack-labels").says(block.bold, "stack"))
 
 
 def stands_alone(document: Document, named: Named) -> bool:
@@ -197,7 +204,7 @@ def names_a_job(block: Block) -> bool:
 @fact
 def _lists_the_stack(document: Document, section: Section) -> bool:
     labels, tags = rules("stack-labels"), possible_tags(section.title)
-    if (tags is None or labels.possible_in(tags)) and labels.first(section.title):
+    if (tags is None or labels.possible_in(tags)) and labels.says(section.title, "stack"):
         return True
     return (
         section.parent is not None and section.parent.level > 1 and _lists_the_stack(document, section.parent)

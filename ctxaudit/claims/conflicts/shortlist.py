@@ -57,7 +57,8 @@ def banning_a_repeated_command(documents: Sequence[Document]) -> Iterator[Block]
 
 def _gist(text: str) -> bytes:
     idle = _idle_words()
-    return b" ".join([word for word in raw_words(text) if word not in idle and word[-2:] != b"ly"])
+    said = b" ".join([word for word in raw_words(text) if word not in idle and word[-2:] != b"ly"])
+    return (said + b" ").replace(b"s ", b" ")[:-1]
 
 
 @cache

@@ -108,7 +108,7 @@ def outdated(repo: Repo, file: ContextFile, document: Document) -> list[Outdated
             is_a_gloss = is_a_span and is_in_brackets(claim.named)
             is_listed = "listed" in said and not is_a_gloss
             is_stated = "stated" in said or is_listed or ("supported" in said and is_a_span)
-            if against and (is_stated or not is_a_gloss) and not _is_of_something_else(claim, against):
+            if against and (is_stated or not is_a_gloss) and not _is_of_something_else(repo, claim, against):
                 found.append(Outdated(claim, against, is_stated))
     stated = {(it.claim.subject, it.claim.versions[0]) for it in found if it.is_stated}
     # Beside the right version, another is there for comparison.
@@ -133,13 +133,14 @@ def _was_the_floor(repo: Repo, claim: Claim, against: Sequence[Declaration]) -> 
     return any(it.names(claim.versions[0]) for it in declared) and not _against(then, claim)
 
 
-def _is_of_something_else(claim: Claim, against: Sequence[Declaration]) -> bool:
+def _is_of_something_else(repo: Repo, claim: Claim, against: Sequence[Declaration]) -> bool:
     """Whether it is part of some code, stands beside the declared version, or is ahead of a library's.
 
     Text lags behind a manifest, so a lone number that is ahead is a count or a product's generation.
     """
     number = parsed(claim.numbers[0])
-    is_ahead = "." not in claim.numbers[0] and all(number > it.lowest[:1] for it in against)
+    anywhere = (*against, *_declarations(repo, claim.subject))
+    is_ahead = "." not in claim.numbers[0] and all(number > it.lowest[:1] for it in anywhere)
     declared = (re.escape(".".join(map(str, it.lowest[:2]))) for it in against if it.lowest[1:])
     rest = claim.named.block.text[: claim.named.start], claim.named.block.text[claim.named.end :]
     is_known = any(re.search(rf"(?<![\d.]){it}(?!\d)", " ".join(rest)) for it in declared)

@@ -11,7 +11,7 @@ from ctxaudit.findings import Evidence
 from ctxaudit.prose.symbols import entries_beside, may_be_made_up, said_of
 
 _SHORTEST_PREFIX = 4
-_TYPE_WORDS = "class|struct|enum|interface|module|object|trait|record|actor|protocol"
+_TYPE_WORDS = "class|struct|enum|interface|module|defmodule|object|trait|record|actor|protocol"
 
 
 def claimed_as_own(facts: Facts, absence: Absence) -> Evidence | None:
@@ -29,7 +29,7 @@ def claimed_as_own(facts: Facts, absence: Absence) -> Evidence | None:
 def _class_of(facts: Facts, owner: str, member: str) -> Evidence | None:
     """A constant may hold a library's object, so it takes a class."""
     path = definitions(facts).get(owner) if owner[0].isupper() and not is_well_known(owner) else None
-    if not path or not re.search(rf"\b(?:{_TYPE_WORDS}) {owner}\b", facts.repo.text(path) or ""):
+    if not path or not re.search(rf"\b(?:{_TYPE_WORDS}) (?:\w+[.:]+)*{owner}\b", facts.repo.text(path) or ""):
         return None
     return Evidence(path, None, f"defines `{owner}`, and no code has `{member}`")
 

@@ -165,7 +165,8 @@ _BY_JOB = {
         Rayon
     """,
     "go.mod": """
-        Gin=github.com/gin-gonic/gin, GORM=gorm.io/gorm
+        Gin=github.com/gin-gonic/gin, go-chi=github.com/go-chi/chi, Gorilla Mux=github.com/gorilla/mux
+        GORM=gorm.io/gorm
         Cobra=github.com/spf13/cobra
         Viper=github.com/spf13/viper
         Logrus=github.com/sirupsen/logrus, zerolog=github.com/rs/zerolog
