@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Span, shell
+from ctxaudit.prose.lexicons import word_class
 from ctxaudit.prose.programs import (
     CONNECTIVES,
     ENGLISH,
@@ -27,6 +28,9 @@ _HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?(\w+)")
 _COMMENT = re.compile(r"\s(?:#|//\s|[—–→←]|-\s|->\s)")
 _QUOTED = re.compile(r'(?<!\w)["“]([\w./][^"“”`\n]{1,200})["”]')
 _AMID_WIDE_SCRIPT = re.compile(r"(?<=[\u3040-\ud7af]) ?([a-z][\w.-]*+(?: [\w./:=-]++){1,8})", re.ASCII)
+_TOLD_TO_RUN = re.compile(
+    r"\b[Rr]un ((?:make|(?:npm|pnpm|yarn|bun) run) (?P<task>[a-z][\w:-]*+))(?!\.\w|[/=])"
+)
 _IN_A_COMMAND = frozenset(" \t/\\(")
 _PROMPTS = ("$ ", "> ", "% ")
 _SCRIPT_PREFIXES = ("./", "../", ".\\", "bin/", "script/", "vendor/bin/", ".venv/bin/", "venv/bin/")
@@ -116,8 +120,13 @@ def _in_code(block: Block, is_shell: bool) -> Iterator[Mention]:
 
 
 def _in_bare_text(block: Block) -> Iterator[Mention]:
-    """Lines such as "npm test" or "Tests: make check", which no backticks mark."""
+    """Lines such as "npm test", "Tests: make check" or "then run make all", which no backticks mark."""
     for line, written in block.numbered_lines():
+        for found in _TOLD_TO_RUN.finditer(written) if "un " in written else ():
+            if not any(
+                found["task"] in word_class(it) for it in ("common", "filler", "adverb", "subordinator")
+            ):
+                yield from _parse(found[1], line, line, block, None)
         text = written.rpartition(": ")[2].strip()
         if (first := text.partition(" ")[0]).isalpha() and first not in PROGRAMS:
             continue

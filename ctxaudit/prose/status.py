@@ -19,6 +19,7 @@ Status = Literal["present", "gone", "planned", "elsewhere", "hypothetical"]
 _JOINTS = (",", "and", "or", "nor")
 _PRONOUNS = ("it", "they", "this", "these", "both", "which", "that")
 _NEIGHBOURS = 4
+_RUN: tuple[list[str], ...] = ([], ["run"], ["ran"])
 
 
 def status_in(clause: Clause, span: tuple[int, int] | None = None) -> Status:
@@ -41,7 +42,11 @@ def status_in(clause: Clause, span: tuple[int, int] | None = None) -> Status:
     headers = (each for each in clause.lead_ins[:1] if each.block.kind == clause.block.kind == "row")
     if any(rules("completion").says(each, "heads what was") for each in headers):
         return "gone"
-    if focus and clause.block.task:
+    # "[ ] `make check` passes" is a box to tick on every change, and no plan.
+    is_a_check = (
+        bool(focus) and " " in clause.tokens[focus.start].text and clause.words[: focus.start] in _RUN
+    )
+    if focus and clause.block.task and not is_a_check:
         return "planned"
     # A document's title is about all of it, and says nothing of one thing.
     titles = (section.title for section in clause.block.section.lineage() if section.level > 1)

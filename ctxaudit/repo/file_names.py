@@ -34,7 +34,7 @@ _CONFIG_NAMES = words(
     .flake8 .pylintrc .pre-commit-config.yaml .golangci.yml .golangci.yaml .rubocop.yml .clang-format
     .gitlab-ci.yml .editorconfig phpstan.neon phpunit.xml .swiftlint.yml renovate.json codecov.yml
     .tool-versions .ruby-version .node-version .swiftformat .swift-format .clang-tidy .dockerignore
-    .rspec .stylelintrc .babelrc phpstan.neon.dist phpunit.xml.dist
+    .rspec .stylelintrc .babelrc phpstan.neon.dist phpunit.xml.dist CODEOWNERS
     """
 )
 _CONFIG_SCRIPT = re.compile(r"[a-z]+\.config\.[cm]?[jt]s")
@@ -48,7 +48,7 @@ CODE_ROOTS = words(
 USUAL_FOLDERS = CODE_ROOTS | words(
     """
     .github .circleci .husky api backend client config configs db deploy doc docker frontend infra lib
-    migrations prisma public server spec specs tools utils web
+    examples locales migrations ops prisma public server spec specs testdata tools types utils web
     """
 )
 

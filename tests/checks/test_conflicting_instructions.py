@@ -5,6 +5,9 @@ import pytest
 from tests.support import findings_of
 
 CONFLICTS = [
+    ("Do not add `Signed-off-by` trailers to commits.", "Add a `Signed-off-by` trailer to every commit."),
+    ("Dependencies are managed with uv, and only uv.", "Manage dependencies with Poetry."),
+    ("Verwende ausschließlich pnpm als Paketmanager.", "Installiere die Abhängigkeiten mit `npm install`."),
     ("Never push to `main`.", "When you are done, push directly to `main`."),
     ("Using `--no-verify` is forbidden.", "Commit with `git commit --no-verify`."),
     ("Build only with `make all`.", "Build only with `cargo build`."),

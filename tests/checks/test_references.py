@@ -83,3 +83,8 @@ def test_what_the_text_names_as_ours(tmp_path, text, count):
 def test_a_folder_above_dead_ones_does_not_keep_their_scope_alive(tmp_path):
     files = {".claude/rules/a.md": '---\npaths: "apps/{till,kiosk}/**"\n---\nNo SQL.\n', "apps/web/a.py": ""}
     assert len(findings_of("dead-scope", tmp_path, files)) == 1
+
+
+@pytest.mark.parametrize(("target", "count"), [("file:///Users/mira/plans", 1), ("/home/mira/plans", 0)])
+def test_a_home_folder_in_a_link(tmp_path, target, count):
+    assert len(findings_of("machine-path", tmp_path, {"AGENTS.md": f"Read [the plans]({target})."})) == count

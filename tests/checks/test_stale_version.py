@@ -57,6 +57,8 @@ MAVEN = {
 }
 
 STALE = [
+    ("| Job | Library |\n|---|---|\n| Storage | Prisma |", WEB),
+    ("Write code for Node 18, which is what we run.", NVM),
     ("This is a Rails 6.1 monolith.", RUBY),
     ("We pin Node 20 through nvm.", NVM),
     ("The handlers are written for Rails 7.", RUBY),
