@@ -8,7 +8,7 @@ from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document, Section
 from ctxaudit.moves.folders import folder_of
 from ctxaudit.moves.selection import is_opening
-from ctxaudit.prose.cross_references import has_a_stressing_label, is_stressed
+from ctxaudit.prose.cross_references import has_a_stressing_label, is_a_standing_duty, is_stressed
 from ctxaudit.prose.signposts import short_title, topic_of
 from ctxaudit.prose.themes import themes_of_heading
 from ctxaudit.repo import Repo
@@ -65,9 +65,11 @@ class Stakes:
         return is_prose and self._declares_rules(section) and self._roles.of_section(section) != "overview"
 
     def insists_on(self, block: Block) -> bool:
-        """Whether it is a stressed ban, or a rule under a label such as "Important:", for every task."""
-        if block.kind not in ("paragraph", "item") or not is_stressed(self._document, block):
+        """Whether it is a duty of every session, a stressed ban, or a rule labelled "Important:"."""
+        if block.kind not in ("paragraph", "item"):
             return False
+        if not is_stressed(self._document, block):
+            return is_a_standing_duty(self._document, block)
         is_a_ban = "force:ban" in self._roles.features.observed(block)
         is_labelled = self.is_a_rule(block) and has_a_stressing_label(self._document, block)
         return (is_a_ban or is_labelled) and not self._occasion(block.section)

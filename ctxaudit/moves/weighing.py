@@ -20,6 +20,7 @@ from ctxaudit.moves.ownership import fixed_ranges, has_one_subject
 from ctxaudit.moves.selection import Selection, is_a_step, is_opening, main_section, own_lines
 from ctxaudit.moves.stakes import Stakes
 from ctxaudit.moves.units import lines_of, passage_around, units_of
+from ctxaudit.prose.cross_references import is_a_standing_duty
 from ctxaudit.prose.languages import is_understood
 from ctxaudit.prose.purposes import asks_for_a_check
 from ctxaudit.prose.signposts import is_list_of_pointers, topic_of
@@ -152,6 +153,9 @@ class Scales:
             return False
         if is_opening(self.document, section):
             return size > _LONG_OPENING
+        above = (it.heading for it in section.lineage() if not is_opening(self.document, it))
+        if any(it and is_a_standing_duty(self.document, it) for it in above):
+            return False
         check = CHECK_OF_ROLE.get(self.roles.of_section(section))
         if check and is_switched_off(self._facts, check, self.document, section.line):
             return False

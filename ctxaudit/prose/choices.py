@@ -1,15 +1,17 @@
 """The questions that a document settles with one value, and the acts that it flatly orders or bans."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
-from ctxaudit.prose.match import rules
-from ctxaudit.prose.reading import Clause, clauses_of, possible_rules
+from ctxaudit.prose.lexicons import data_file, entries, word_class
+from ctxaudit.prose.match import Match, PatternRule, rules
+from ctxaudit.prose.reading import Clause, clauses_of
 from ctxaudit.prose.tokens import Token
 
-_LONGEST_FLAT_BAN = 9
+_LONGEST_FLAT_BAN = 12
 _NO_ACT = frozenset(("it", "them", "not"))
 """These leave open what is done, as the label "Do/Don't" does."""
 _POINTING = frozenset(("this", "these", "those", "following", "here"))
@@ -21,6 +23,7 @@ class Answer(NamedTuple):
     subject: str
     value: str
     clause: Clause
+    parts: tuple[str, ...]
 
 
 def answers_in(document: Document, block: Block) -> Iterator[Answer]:
@@ -28,9 +31,29 @@ def answers_in(document: Document, block: Block) -> Iterator[Answer]:
         label = _label_of(clause)
         for tokens in (clause.tokens, [*label, *clause.tokens]) if label else (clause.tokens,):
             for found in rules("answers").find(tokens):
-                if clause.force in ("order", "statement") and is_unconditional(clause):
+                parts = _parts_beside(found)
+                if parts is not None and clause.force in ("order", "statement") and is_unconditional(clause):
                     subject = " ".join(token.word for token in found["subject"])
-                    yield Answer(found.name, subject, found["value"][0].text, clause)
+                    yield Answer(found.name, subject, found["value"][0].text, clause, parts)
+
+
+def _parts_beside(found: Match) -> tuple[str, ...] | None:
+    """The parts of the project that it is for. None if it has any other word that its rule does not know."""
+    value = found["value"][0]
+    rest = [
+        it
+        for it in found.tokens
+        if it is not value and (it.is_code or _known(found.rule).isdisjoint(it.tags))
+    ]
+    parts = parts_named(" ".join(it.word for it in rest))
+    return tuple(sorted(parts)) if all(it.word in parts for it in rest) else None
+
+
+@cache
+def _known(rule: PatternRule) -> frozenset[str]:
+    listed = entries(data_file("rules", "answers")["classes"]["frame"] + "," + rule.data["words"])
+    named = (word_class(it[1:]) if it[0] == "@" else {it} for it in listed)
+    return rule.vocabulary.union(",", *named)
 
 
 def is_unconditional(clause: Clause) -> bool:
@@ -53,29 +76,36 @@ def limits_of(document: Document, block: Block) -> set[str]:
     return {each["value"][0].text.lower() for each in found}
 
 
-def act_of(clause: Clause) -> str:
+def acts_ordered(clause: Clause) -> Iterator[str]:
+    """An order for every occasion, as in "edit it in every change", is also one with no occasion named."""
+    yield _act_of(clause, _act(clause))
+    for found in rules("choices").find(clause, "for all"):
+        yield _act_of(clause, [it for it in _act(clause) if it not in found["all"]])
+
+
+def _act_of(clause: Clause, act: Sequence[Token]) -> str:
     """A main clause's verb and what follows it, the same for "Always do x" and "Never do x"."""
-    words = [f"`{token.text}`" if token.is_code else _singular(token) for token in _act(clause)]
+    words = [f"`{token.text}`" if token.is_code else _singular(token) for token in act]
     is_whole = (words[1:] or words in _WHOLE_ACTS) and _NO_ACT.isdisjoint(words)
     return " ".join(words) if is_whole and _POINTING.isdisjoint(clause.words) else ""
 
 
 def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, tuple[str, ...]]]:
     """Each act that is banned with no condition, and the texts that any order of the same act has."""
-    if block.kind == "heading" or "ban" not in possible_rules(document, block, rules("force")):
-        return
-    for clause in clauses_of(document, block):
-        if (
-            len(clause.tokens) > _LONGEST_FLAT_BAN
-            or clause.cue != "ban"
-            or any(each.link != "contrast" for each in clause.dependents)
-        ):
+    for clause in clauses_of(document, block) if block.kind != "heading" else ():
+        is_flat = len(clause.tokens) <= _LONGEST_FLAT_BAN and all(
+            it.link == "contrast" for it in clause.dependents
+        )
+        if not is_flat or not (clause.force == "ban" or clause.link == "contrast"):
             continue
-        if rules("choices").says(clause, "outright"):
-            commands = (token.text for token in clause.tokens if token.is_code and token.text.strip("-"))
+        spelt = next(rules("choices").find(clause, "spelt"), None)
+        if spelt or rules("choices").says(clause, "outright"):
+            written = (token.text for token in clause.tokens if token.is_code and token.text.strip("-"))
+            commands = entries(spelt.rule.data["commands"]) if spelt else written
             acts: list[tuple[str, tuple[str, ...]]] = [(f"run `{it}`", (it,)) for it in commands]
         else:
-            acts = [(act_of(clause), tuple(token.text[1:].removesuffix("s") for token in _act(clause)))]
+            act = _act(clause) if clause.cue == "ban" else []
+            acts = [(_act_of(clause, act), tuple(token.text[1:].removesuffix("s") for token in act))]
         yield from ((clause, act, traces) for act, traces in acts if act and is_unconditional(clause))
 
 

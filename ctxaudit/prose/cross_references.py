@@ -82,6 +82,10 @@ def is_a_preamble(document: Document, block: Block) -> bool:
     return "preamble" in _references(document, block) and len(sentences_of(document, block)) == 1
 
 
+def is_a_standing_duty(document: Document, block: Block) -> bool:
+    return "duty" in _references(document, block)
+
+
 def is_a_warning(document: Document, block: Block) -> bool:
     return "warning" in _references(document, block)
 

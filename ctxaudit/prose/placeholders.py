@@ -29,7 +29,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SHAPE = re.compile(
     r"path[/_-]to|YYYY|TIMESTAMP|[A-Z]xxx|(?<![A-Z])[NX](?![A-Za-z])|[a-z](?:Name|[_-]name)s?(?:[./]|$)"
     r"|(?:^|/)(?:[nN]ew|[eE]xample)[A-Z_-]|_(?:file|module|feature|example)\.[\w.]+$|^[A-Z]+_[A-Z_]+/"
-    r"|^[a-z]+(?:Path|Dir|Root|Folder)/|[a-z]/[A-Z]{4,}/[a-z]"
+    r"|^[a-z]+(?:Path|Dir|Root|Folder)/|[a-z]/[A-Z]{4,}/[a-z]|\d\.x\b"
 )
 
 

@@ -33,6 +33,7 @@ _BEFORE = re.compile(
 _EDITION = re.compile(r"[Ee]dition[ :=`\"]{1,4}(?:Rust )?(20[12]\d)\b|\b(20[12]\d) [Ee]dition")
 _TARGET_FRAMEWORK = re.compile(r"(?<![\w./-])net([5-9]|1\d)\.0(?![\w/]|\.\w)")
 _RELEASE = re.compile(
+    r"(this (?:crate|package|gem|project|library) is (?:currently |now )?at v?)|"
     r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: of [\w-]+)?(?: is)?[ :|`]+v?",
     re.IGNORECASE,
 )
@@ -118,7 +119,7 @@ def versions_in(block: Block) -> Iterator[Versioned]:
 def is_own_release(named: Named, number: str) -> bool:
     """A bare "Version: 1.0.0" is as often the document's own."""
     found = number.count(".") > 1 and _RELEASE.fullmatch(named.block.text[: named.end].removesuffix(number))
-    return bool(found and (found[1] or not number.endswith(".0.0")))
+    return bool(found and (found[1] or found[2] or not number.endswith(".0.0")))
 
 
 def packages_in(document: Document) -> Iterator[Named]:

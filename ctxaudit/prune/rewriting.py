@@ -116,7 +116,11 @@ class Rewriting:
                 signposts[section] = home
             elif section in empty and (above := _left_incomplete(section, removed)):
                 signposts.setdefault(above, home)
-        for section, home in signposts.items():
+        # Subsections that went to one document share a link, after the last of them.
+        shared = {
+            (it.parent if it.level > 2 and it not in anchored else it, signposts[it]): it for it in signposts
+        }
+        for (_, home), section in shared.items():
             _insert_after(page, section, Wording(source).see(link(source.path, home.path)))
         self._carry_over(source, page)
         listed = [pointers.pointer_to(it, source) for it in self._new_to(source, homes)]

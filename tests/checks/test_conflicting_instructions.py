@@ -5,6 +5,20 @@ import pytest
 from tests.support import findings_of
 
 CONFLICTS = [
+    (
+        "| Setting | Value |\n|---|---|\n| Base branch | `trunk` |",
+        "The base branch for all work is `master`.",
+    ),
+    ("Create feature branches from `dev`.", "Feature branches are always cut from `main`."),
+    ("Build with `mvn package`, never with `./gradlew build`.", "Run `./gradlew build` first."),
+    ("Use `cargo nextest run` instead of `cargo test`.", "Run the suite with `cargo test`."),
+    ("Never edit `NEWS.md`.", "Edit `NEWS.md` in every pull request."),
+    ("Do not add a sign-off line to commits.", "Add a sign-off line to every commit."),
+    ("Never commit.", "Always commit your changes."),
+    ("Do not force-push, ever.", "Run `git push --force`."),
+    ("## Forbidden\n\n- `git commit --no-verify`", "## Work\n\nCommit with `git commit --no-verify`."),
+    ("Format Python code only with `black .`.", "Format Python code only with `ruff format .`."),
+    ("禁止执行 `git push`。", "必须执行 `git push`。"),
     ("Do not add `Signed-off-by` trailers to commits.", "Add a `Signed-off-by` trailer to every commit."),
     ("Dependencies are managed with uv, and only uv.", "Manage dependencies with Poetry."),
     ("Verwende ausschließlich pnpm als Paketmanager.", "Installiere die Abhängigkeiten mit `npm install`."),
@@ -43,6 +57,12 @@ CONFLICTS = [
     ("Never amend commits.", "Always amend commits instead of making new ones."),
 ]
 AGREEMENTS = [
+    ("Never force-push.", "Run `git push --force-with-lease`."),
+    ("Run the Python tests with `pytest`.", "Run the Rust tests with `cargo test`."),
+    ("Run the tests with `pytest`.", "Run the slow tests with `make soak`."),
+    ("PRs target `develop`.", "Security PRs target `main`."),
+    ("Branch from `develop`.", "Work on `next`."),
+    ("Never edit `NEWS.md`.", "Edit `NEWS.md` in a release."),
     ("Never run `git add .`.", "Use `git add <file>` not `git add .`"),
     ("Run the tests only with a database up.", "Run the tests with `pytest`."),
     ("We use Java 21.", "- Bytecode target: Java 11"),
@@ -97,7 +117,7 @@ def found(root, files):
 @pytest.mark.parametrize(("one", "other"), CONFLICTS)
 def test_reported_with_both_lines(tmp_path, one, other):
     (finding,) = found(tmp_path, {"AGENTS.md": f"# Orchard\n\n{one}\n\n## Workflow\n\n{other}\n"})
-    assert [each.line for each in finding.evidence] == [3, finding.line]
+    assert [each.line for each in finding.evidence] == [3 + one.count("\n"), finding.line]
 
 
 @pytest.mark.parametrize(("one", "other"), AGREEMENTS)

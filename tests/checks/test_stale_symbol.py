@@ -389,3 +389,10 @@ def test_a_name_that_the_text_denies(tmp_path, text, count):
 def test_a_name_with_the_projects_own_prefix(tmp_path, title, count):
     files = {"AGENTS.md": f"# {title}\n\nThe wait comes from `SHOP_RETRY_LIMIT`.\n", **CODE}
     assert len(findings_of("stale-symbol", tmp_path, files)) == count
+
+
+def test_a_skill_gets_no_error_since_it_may_teach_a_library(tmp_path):
+    skill = "---\nname: desk\n---\n\nSee `shop/orders.py`.\n\n`RefundDesk` handles refunds.\n"
+    commit(tmp_path, {".claude/skills/desk/SKILL.md": skill, "shop/desk.py": REMOVED, **CODE})
+    commit(tmp_path, {"shop/desk.py": "pass\n"})
+    assert [it.severity for it in audit(tmp_path, Config(select=("stale-symbol",))).findings] == ["warning"]

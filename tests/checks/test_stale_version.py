@@ -57,6 +57,8 @@ MAVEN = {
 }
 
 STALE = [
+    ("The crate is on Rust edition 2018.", RUST),
+    ("This package is currently at v1.2.1.", {"package.json": '{"version": "3.0.0"}'}),
     ("| Job | Library |\n|---|---|\n| Storage | Prisma |", WEB),
     ("Write code for Node 18, which is what we run.", NVM),
     ("This is a Rails 6.1 monolith.", RUBY),

@@ -1,7 +1,7 @@
 """The audit finds nothing in a pruned repository that it did not find before."""
 
 from ctxaudit import Config, audit
-from tests.prune.support import OPENING, RATES, RELEASES, RULES, Pruned
+from tests.prune.support import NAMES, OPENING, RATES, RELEASES, RULES, Pruned
 from tests.support import findings_of
 
 
@@ -36,3 +36,13 @@ def test_text_that_only_one_twin_moved_is_no_difference(tmp_path):
         "CLAUDE.md": f"{rules}\n{RELEASES}",
     }
     assert not findings_of("diverged-copy", tmp_path, files)
+
+
+def test_a_stale_entry_is_still_found_once_its_tree_has_moved(tmp_path):
+    drawn = "".join(
+        f"├── {name}/   # Handles the {name} stage of each order, and logs it\n" for name in NAMES
+    )
+    text = f"{OPENING}\n## Project structure\n\n```\nsrc/\n{drawn}└── ledger.ts   # Keeps the books\n```\n"
+    pruned = Pruned(tmp_path, text, move=True)
+    found = [audit(repo, Config(select=("stale-path",))).findings for repo in (pruned.before, pruned.after)]
+    assert [[it.path for it in each] for each in found] == [["AGENTS.md"], ["docs/agents/architecture.md"]]

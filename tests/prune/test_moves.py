@@ -455,6 +455,7 @@ def test_the_sample_loses_its_release_procedure():
         ("Security notes", "Never echo a search phrase back unescaped.", True),
         ("Zone notes", "NEVER round a zone up.", True),
         ("Zone notes", "Important: always round a zone down.", True),
+        ("Zone notes", "At session start: read the board.", True),
         ("Zone notes", "Never round a zone up.", False),
     ],
 )
@@ -477,3 +478,8 @@ def test_numbered_steps_go_to_one_document_and_leave_a_link_at_the_gap(tmp_path)
 def test_a_pointer_names_an_occasion_that_its_topic_hides(tmp_path):
     text = f"{OPENING}\n## Build and test\n\nNever force-push.\n\n#{RELEASES}\n{RULES * 40}"
     assert "(including Releasing)" in Pruned(tmp_path, text, target=Target(10, True))["AGENTS.md"]
+
+
+def test_the_agents_own_duties_do_not_move(tmp_path):
+    text = f"{OPENING}\n{RATES.replace('Shipping rates', 'Your role')}"
+    assert not Pruned(tmp_path, text, target=Target(1, True)).plan.moves

@@ -11,7 +11,7 @@ from ctxaudit.claims.stack.managers import Choice, commands_with, rules_on_manag
 from ctxaudit.claims.stack.versions import Claim, claims_in, declarations_for
 from ctxaudit.claims.style.demands import rules_in
 from ctxaudit.documents import Block, Document
-from ctxaudit.prose.choices import act_of, answers_in, flat_bans, is_unconditional
+from ctxaudit.prose.choices import acts_ordered, answers_in, flat_bans, is_unconditional
 from ctxaudit.prose.commands import mentions_in
 from ctxaudit.prose.reading import clauses_of
 from ctxaudit.prose.stack import is_in_a_stack_list, said_of
@@ -86,7 +86,7 @@ def uses(repo: Repo, document: Document, ruled: Sequence[Position]) -> Iterator[
 def _orders(document: Document, block: Block) -> Iterator[tuple[str, int]]:
     for clause in clauses_of(document, block):
         if clause.force == "order" and is_unconditional(clause):
-            yield act_of(clause), clause.line
+            yield from ((act, clause.line) for act in acts_ordered(clause))
     for mention in mentions_in(document, block):
         clause, _ = place_of(document, mention)
         # "Check that `make deploy` is blocked" only speaks of the command.
@@ -134,7 +134,7 @@ def _on_style(repo: Repo, document: Document, block: Block) -> Iterator[Position
 
 
 def _on_branches_and_tasks(document: Document, block: Block) -> Iterator[Position]:
-    for question, subject, value, clause in answers_in(document, block):
+    for question, subject, value, clause, parts in answers_in(document, block):
         named = f"the {subject_of_name(subject) or subject} {question}" if subject else question
         if not subject or any(it.text == value for it in mentions_in(document, block)):
-            yield Position(named, value.removeprefix("origin/"), "only", block, clause.line)
+            yield Position(named, value.removeprefix("origin/"), "only", block, clause.line, parts)

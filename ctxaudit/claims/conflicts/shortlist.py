@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache
 
 from ctxaudit.documents import Block, Document
+from ctxaudit.prose.acts_by_words import may_restrict
 from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import blocks_with, language_of
@@ -34,8 +35,8 @@ def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
     """Those in which the words after a negation stand elsewhere too, with none before them."""
     text = "\n".join(document.text for document in documents)
     negated = Counter(it for it in _NEGATED.findall(text) if it.count(" ") < _MOST_WORDS)
-    gist = b" %s " % _gist(text) if negated else b""
-    echoed = [words for words, times in negated.items() if gist.count(b" %s " % _gist(words)) > times]
+    gist = _gist(text) if negated else b""
+    echoed = [words for words, times in negated.items() if gist.count(_gist(words)) > times]
     for document in documents:
         if language_of(document) != ENGLISH:
             yield from document.blocks
@@ -48,17 +49,23 @@ def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
 def banning_a_repeated_command(documents: Sequence[Document]) -> Iterator[Block]:
     """Those that may ban a command or an option which stands elsewhere too."""
     text = "\n".join(document.text for document in documents)
+    has_a_forced_push = "push --force" in text or "push -f" in text
     for document in documents:
-        for block, cues in blocks_with(document, rules("force")).items():
-            if "ban" in cues and len(block.text) <= _LONGEST_BAN:
-                commands = (it.text for it in block.spans if " " in it.text or it.text.startswith("--"))
-                yield from [block] * any(text.count(command) > 1 for command in commands)
+        for block in (it for it in document.blocks if it.kind != "code" and len(it.text) <= _LONGEST_BAN):
+            commands = (it.text for it in block.spans if " " in it.text or it.text.startswith("--"))
+            is_spelt = has_a_forced_push and "orce" in block.text
+            may_ban = (is_spelt or any(commands)) and (
+                may_restrict(document, block) or "instead" in block.text
+            )
+            if may_ban and (is_spelt or any(text.count(it.text) > 1 for it in block.spans)):
+                yield block
 
 
 def _gist(text: str) -> bytes:
+    """Each word in the singular, between spaces of its own."""
     idle = _idle_words()
-    said = b" ".join([word for word in raw_words(text) if word not in idle and word[-2:] != b"ly"])
-    return (said + b" ").replace(b"s ", b" ")[:-1]
+    said = b"  ".join([word for word in raw_words(text) if word not in idle and word[-2:] != b"ly"])
+    return (b" %s " % said).replace(b"s ", b" ")
 
 
 @cache

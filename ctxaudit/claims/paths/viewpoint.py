@@ -25,7 +25,7 @@ class Viewpoint:
         self.home = parent(file.path)
         nearest_first = (self.home, *reversed(lineage(file.scope)), *reversed(lineage(self.home)))
         self.bases = list(dict.fromkeys(nearest_first))
-        self.is_standing = file.role in ("instructions", "import")
+        self.is_standing = file.role in ("instructions", "import", "document")
 
     def places(self, mention: PathMention) -> list[str]:
         """The path as read from each of the file's folders, and from one that a `cd` has selected."""

@@ -30,6 +30,7 @@ LEAST_CHANCE = 0.7
 _ALIKE, _MUCH_ALIKE = 0.5, 0.65
 _NEARBY_LINES = 3
 _SEVERAL = 3
+_WEIGHED = ("instructions", "document")
 _MOST_FROM_THE_CODE = 3
 """What the signs in the code add up to, for all but a few names."""
 
@@ -48,7 +49,7 @@ def likely(facts: Facts, absence: Absence, proven: Iterable[Absence]) -> Evidenc
 def may_be_weighed(repo: Repo, absence: Absence) -> bool:
     """Samples, recipes, rules and skills make up names that are just like the project's."""
     file, document, symbol, _ = absence
-    if len(code_files(repo)) > LARGE or symbol.form == "sample" or file.role != "instructions":
+    if len(code_files(repo)) > LARGE or symbol.form == "sample" or file.role not in _WEIGHED:
         return False
     is_anothers = points_outside(repo, symbol.block) or is_a_dependencys_setting(repo, symbol)
     return not is_anothers and not may_be_made_up(document, symbol)
@@ -58,7 +59,11 @@ def signs_in_text(repo: Repo, absence: Absence) -> Iterator[str]:
     """Those that take no further pass over the code."""
     file, document, symbol, trace = absence
     yield from signs_in_wording(document, symbol)
-    yield from (f"role: {file.role}", f"case: {case_of(symbol.name)}")
+    # What `prune` moved out of the instructions is judged as it was there.
+    yield from (
+        f"role: {'instructions' if file.role in _WEIGHED else file.role}",
+        f"case: {case_of(symbol.name)}",
+    )
     signs = {
         f"{FOR}three words": len(words_of(symbol.name)) > 2,
         f"{FOR}beside a file": bool(files_named(repo, symbol.block, file.scope)),

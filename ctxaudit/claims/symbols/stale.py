@@ -71,11 +71,12 @@ def _outlived(repo: Repo, absent: Sequence[Absence]) -> Iterator[Stale]:
     Such a name is at home in a sample, whether or not the project still has a use for it.
     """
     for absence, past in pasts(repo, absent).items():
-        _, document, symbol, _ = absence
+        file, document, symbol, _ = absence
         if past.is_defined or (symbol.form not in ("sample", "expression") and _is_plain(repo, absence)):
             had = "defined" if past.is_defined else "used"
             note = f"{had} `{symbol.name}` at {past.commit[:7]}, and no file does now"
             is_grave = past.is_defined and symbol.form == "span" and not symbol.name.isupper()
+            is_grave &= file.role in OWN_ROLES  # A skill may teach a library that has the name too.
             yield Stale(absence, Evidence(past.path, None, note), is_grave and is_plain(document, symbol))
 
 
