@@ -16,11 +16,11 @@ from ctxaudit.base.messages import listed
 from ctxaudit.documents import document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding
-from ctxaudit.prose.requests import is_disclaimed, quoted_requests
+from ctxaudit.prose.requests import is_disclaimed, occasion_of, quoted_requests
 from ctxaudit.prose.tokens import word_count
 
 _WHOLE = ""
-"""Stands for a whole description among the phrases."""
+"""Stands for a whole description, or its whole occasion, among the phrases."""
 _FEWEST_WORDS_OF_A_DESCRIPTION = 5
 
 
@@ -42,9 +42,10 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _contested(skills: Sequence[Listed]) -> dict[tuple[Listed, ...], list[str]]:
     """Each group of skills, with the phrases that all of them claim. One word alone is only a topic."""
     quoting: dict[str, list[tuple[Listed, int]]] = defaultdict(list)
-    described_as = defaultdict(list)
+    described_as: dict[object, list[Listed]] = defaultdict(list)
     for skill in skills:
-        described_as[skill.description.lower()].append(skill)
+        if word_count(skill.description) >= _FEWEST_WORDS_OF_A_DESCRIPTION:
+            described_as[occasion_of(skill.description) or skill.description.lower()].append(skill)
         for phrase, place in quoted_requests(skill.description).items():
             quoting[phrase].append((skill, place))
     groups = defaultdict(list)
@@ -53,8 +54,8 @@ def _contested(skills: Sequence[Listed]) -> dict[tuple[Listed, ...], list[str]]:
             groups[tuple(it for it, place in quotes if not is_disclaimed(it.description, place))].append(
                 phrase
             )
-    for description, twins in described_as.items():
-        if len(twins) > 1 and word_count(description) >= _FEWEST_WORDS_OF_A_DESCRIPTION:
+    for twins in described_as.values():
+        if len(twins) > 1:
             groups[tuple(twins)].append(_WHOLE)
     return groups
 
@@ -75,7 +76,7 @@ def _finding(facts: Facts, rivals: Sequence[Listed], phrases: Sequence[str]) -> 
     lines = [
         line_of(parsed, "description") if (parsed := document(facts.repo, it.path)) else 1 for it in rivals
     ]
-    claim = "have the same description"
+    claim = "are described as for the same occasion"
     if _WHOLE not in phrases:
         claim = "each claim " + listed((f'"{phrase}"' for phrase in phrases), most=3)
     return Finding(

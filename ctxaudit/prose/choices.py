@@ -96,7 +96,9 @@ def flat_bans(document: Document, block: Block) -> Iterator[tuple[Clause, str, t
         is_flat = len(clause.tokens) <= _LONGEST_FLAT_BAN and all(
             it.link == "contrast" for it in clause.dependents
         )
-        if not is_flat or not (clause.force == "ban" or clause.link == "contrast"):
+        # An aside has its host's ban only in part, as in "never skip `a` (or `b`)".
+        is_a_ban = clause.link == "contrast" or (clause.force == "ban" and (clause.cue or not clause.host))
+        if not (is_flat and is_a_ban):
             continue
         spelt = next(rules("choices").find(clause, "spelt"), None)
         if spelt or rules("choices").says(clause, "outright"):

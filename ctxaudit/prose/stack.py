@@ -34,7 +34,8 @@ _EDITION = re.compile(r"[Ee]dition[ :=`\"]{1,4}(?:Rust )?(20[12]\d)\b|\b(20[12]\
 _TARGET_FRAMEWORK = re.compile(r"(?<![\w./-])net([5-9]|1\d)\.0(?![\w/]|\.\w)")
 _RELEASE = re.compile(
     r"(this (?:crate|package|gem|project|library) is (?:currently |now )?at v?)|"
-    r"(?:the )?((?:current|latest|project|package|app) )*(?:version|release)(?: of [\w-]+)?(?: is)?[ :|`]+v?",
+    r"(?:the )?((?:current|latest|project|package|app) )*"
+    r"(?:version|release)(?: of (?:this )?[\w-]+)?(?: is)?[ :|`]+v?",
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"([A-Z][\w.]*+) [vV]ersion\b(?:[^.;,\d`]|`[^`]*+`)*?[ (]`?v?$")
@@ -55,7 +56,7 @@ _NOT_MODIFIED = words("""
     frontend backend storefront site website server service library package module framework features
     conventions patterns idioms practices database avec pour para como
 """)
-_SAYS_WHAT_IT_IS = re.compile(r"^(?:This|It|[A-Z]\w+) (?:\w+ )?is an? $")
+_SAYS_WHAT_IT_IS = re.compile(r"^(?:[A-Z]\w+ (?:\w+ )?is an?|An?) $")
 _IN_A_NAME = re.compile(r"[\w.@-]$|[a-z.~]/$", re.ASCII)
 WORDS_TOO = words("""
     black bootstrap dart devise electron expo express gin go karma lexical mocha next node passport phoenix

@@ -159,7 +159,9 @@ def signs_in_wording(document: Document, symbol: Symbol) -> Iterator[str]:
     clause, span = place_of(document, symbol)
     titles = [section.title for section in symbol.block.section.lineage()]
     yield from (f"form: {symbol.form}", f"block: {symbol.block.kind}")
-    yield from (f"said: {it}" for it in said_of(document, symbol) - {"a tool", "of another time", "own"})
+    yield from (
+        f"said: {it}" for it in said_of(document, symbol) - {"a tool", "of another time", "own", "placed"}
+    )
     yield from {f"heading: {it}" for title in titles[-2:] for it in rules("symbol-headings").names(title)}
     signs = {
         "not present": presented_as(clause, span) != "present",

@@ -5,6 +5,10 @@ import pytest
 from tests.support import findings_of
 
 CONFLICTS = [
+    ("Agents may not run `terraform apply`.", "Run `terraform apply` yourself."),
+    ("Never call `pytest` directly.", "- Test: `pytest`"),
+    ("Never use `git commit --amend`.", "Fold fixes in with `git commit --amend`."),
+    ("Stick to npm.", "Install everything through pnpm."),
     (
         "| Setting | Value |\n|---|---|\n| Base branch | `trunk` |",
         "The base branch for all work is `master`.",
@@ -57,6 +61,9 @@ CONFLICTS = [
     ("Never amend commits.", "Always amend commits instead of making new ones."),
 ]
 AGREEMENTS = [
+    ("Do not skip `make lint` (or `make check`).", "Run `make check` first."),
+    ("Use `make run` instead of `./bin/shop`.", "Build the `./bin/shop` program."),
+    ("Never run `make deploy`.", "It fails with `make deploy`."),
     ("Never force-push.", "Run `git push --force-with-lease`."),
     ("Run the Python tests with `pytest`.", "Run the Rust tests with `cargo test`."),
     ("Run the tests with `pytest`.", "Run the slow tests with `make soak`."),

@@ -88,3 +88,14 @@ def test_a_folder_above_dead_ones_does_not_keep_their_scope_alive(tmp_path):
 @pytest.mark.parametrize(("target", "count"), [("file:///Users/mira/plans", 1), ("/home/mira/plans", 0)])
 def test_a_home_folder_in_a_link(tmp_path, target, count):
     assert len(findings_of("machine-path", tmp_path, {"AGENTS.md": f"Read [the plans]({target})."})) == count
+
+
+@pytest.mark.parametrize(("other", "count"), [("Repairs a red Python build.", 1), ("Mends a Rust build.", 0)])
+def test_skills_for_one_occasion_overlap_unless_they_name_different_things(tmp_path, other, count):
+    occasions = ("Use when a build or a deploy fails.", "Use when a deploy or a build fails.")
+    texts = zip(("Mends a Python build.", other), occasions, strict=True)
+    files = {
+        f".claude/skills/s{n}/SKILL.md": f"---\ndescription: {' '.join(it)}\n---\nRead the log.\n"
+        for n, it in enumerate(texts)
+    }
+    assert len(findings_of("skill-overlap", tmp_path, files)) == count

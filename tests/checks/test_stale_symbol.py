@@ -396,3 +396,9 @@ def test_a_skill_gets_no_error_since_it_may_teach_a_library(tmp_path):
     commit(tmp_path, {".claude/skills/desk/SKILL.md": skill, "shop/desk.py": REMOVED, **CODE})
     commit(tmp_path, {"shop/desk.py": "pass\n"})
     assert [it.severity for it in audit(tmp_path, Config(select=("stale-symbol",))).findings] == ["warning"]
+
+
+@pytest.mark.parametrize(("words", "count"), [("defined in", 1), ("as shown in", 0)])
+def test_a_rule_counts_where_it_says_which_file_defines_the_name(tmp_path, words, count):
+    files = {".claude/rules/a.md": f"Tests take the `seeded_till` fixture {words} `tests/test_orders.py`.\n"}
+    assert len(findings_of("stale-symbol", tmp_path, files | CODE)) == count

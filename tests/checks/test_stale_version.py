@@ -57,6 +57,8 @@ MAVEN = {
 }
 
 STALE = [
+    ("A Rails 6.1 monolith for rotas.", RUBY),
+    ("Written for Node 18.", NVM),
     ("The crate is on Rust edition 2018.", RUST),
     ("This package is currently at v1.2.1.", {"package.json": '{"version": "3.0.0"}'}),
     ("| Job | Library |\n|---|---|\n| Storage | Prisma |", WEB),

@@ -13,7 +13,8 @@ from ctxaudit.claims.style.demands import rules_in
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.choices import acts_ordered, answers_in, flat_bans, is_unconditional
 from ctxaudit.prose.commands import mentions_in
-from ctxaudit.prose.reading import clauses_of
+from ctxaudit.prose.match import rules
+from ctxaudit.prose.reading import Clause, clauses_of
 from ctxaudit.prose.stack import is_in_a_stack_list, said_of
 from ctxaudit.repo import Repo
 from ctxaudit.toolchain.stack.managers import FAMILY_OF
@@ -90,13 +91,22 @@ def _orders(document: Document, block: Block) -> Iterator[tuple[str, int]]:
     for mention in mentions_in(document, block):
         clause, _ = place_of(document, mention)
         # "Check that `make deploy` is blocked" only speaks of the command.
-        is_an_order = clause.force == "order" and not (clause.has("auxiliary") or clause.has("negation"))
-        is_ordered = is_an_order or (block.kind == "code" and clause.force == "statement")
+        is_an_order = clause.force == "order" and (
+            block.kind == "code" or rules("choices").says(clause, "runs")
+        )
+        is_ordered = is_an_order or (clause.force == "statement" and _is_given(clause))
         if is_ordered and command_status(document, mention) == "present" and is_unconditional(clause):
             words = mention.command.words
             starts = (" ".join(words[:size]) for size in range(2, min(len(words), 5)))
             parts = {mention.command.text, *starts, *(word for word in words if word.startswith("--"))}
             yield from ((f"run `{part}`", mention.line) for part in parts)
+
+
+def _is_given(clause: Clause) -> bool:
+    """In a code block, after a label such as "Test:", or in an order with a verb that no lexicon has."""
+    is_labelled = len(clause.sentence) == 2 and clause.mark == ":" and clause.sentence[0].force != "ban"
+    said = rules("choices").names(clause)
+    return clause.block.kind == "code" or "means" in said or (is_labelled and len(clause.tokens) == 1)
 
 
 def _on_manager(choice: Choice) -> Position:

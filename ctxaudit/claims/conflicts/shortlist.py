@@ -9,6 +9,7 @@ from ctxaudit.documents import Block, Document
 from ctxaudit.prose.acts_by_words import may_restrict
 from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.match import rules
+from ctxaudit.prose.programs import STANDALONE
 from ctxaudit.prose.reading import blocks_with, language_of
 from ctxaudit.prose.tokens import raw_words
 
@@ -52,7 +53,11 @@ def banning_a_repeated_command(documents: Sequence[Document]) -> Iterator[Block]
     has_a_forced_push = "push --force" in text or "push -f" in text
     for document in documents:
         for block in (it for it in document.blocks if it.kind != "code" and len(it.text) <= _LONGEST_BAN):
-            commands = (it.text for it in block.spans if " " in it.text or it.text.startswith("--"))
+            commands = (
+                it.text
+                for it in block.spans
+                if " " in it.text or it.text.startswith("--") or it.text in STANDALONE
+            )
             is_spelt = has_a_forced_push and "orce" in block.text
             may_ban = (is_spelt or any(commands)) and (
                 may_restrict(document, block) or "instead" in block.text

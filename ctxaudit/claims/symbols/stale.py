@@ -24,8 +24,10 @@ from ctxaudit.prose.status import is_in_a_recipe
 from ctxaudit.prose.symbols import (
     is_plain,
     is_taken_for_granted,
+    may_be_made_up,
     module_of,
     place_of,
+    said_of,
     series_of,
     tells_of_a_removal,
 )
@@ -89,7 +91,8 @@ def _placed(facts: Facts, absent: Sequence[Absence]) -> Iterator[tuple[Absence, 
     repo = facts.repo
     for it in absent:
         if not _is_a_claim(repo, it):
-            evidence = _imported(repo, it)
+            is_placed = it.symbol.form == "span" and not it.trace and _is_placed(it)
+            evidence = _beside_a_file(repo, it) if is_placed else _imported(repo, it)
         elif it.trace:
             evidence = None if it.symbol.owner else _buried(repo, it)
         else:
@@ -97,6 +100,12 @@ def _placed(facts: Facts, absent: Sequence[Absence]) -> Iterator[tuple[Absence, 
             evidence = evidence or claimed_as_own(facts, it)
         if evidence:
             yield it, evidence
+
+
+def _is_placed(absence: Absence) -> bool:
+    """Even a rule or a skill means the project's own name where it says which file defines it."""
+    _, document, symbol, _ = absence
+    return not symbol.owner and "placed" in said_of(document, symbol) and not may_be_made_up(document, symbol)
 
 
 def _is_a_claim(repo: Repo, absence: Absence) -> bool:
