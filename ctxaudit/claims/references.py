@@ -16,7 +16,7 @@ from ctxaudit.findings import Evidence
 from ctxaudit.prose.cross_references import sections_cited
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.placeholders import is_placeholder
-from ctxaudit.prose.reading import blocks_above, clause_at
+from ctxaudit.prose.reading import blocks_above, clause_at, possible_rules
 from ctxaudit.repo import Repo, history
 from ctxaudit.repo.paths import basename, is_hidden, join, parent
 
@@ -47,6 +47,12 @@ def missing_by_name(repo: Repo, parsed: Document) -> Iterator[Broken]:
             is_command = span.text[:1] in "/$"
             name = _NAME.fullmatch(span.text) if speaks_of_them or is_command or may_be_listed else None
             if not name or name[1] in _defined(repo) or is_placeholder(name[1]):
+                continue
+            # Reading the sentence costs more than asking whether anything could show the name to be ours.
+            may_be_ours = _names_a_folder(parsed) or "own" in possible_rules(
+                parsed, block, rules("references")
+            )
+            if not may_be_ours and name[1] not in _formerly_defined(repo):
                 continue
             is_named = is_command or (speaks_of_them and _says(parsed, block, span, "named"))
             broken = _removed(repo, parsed, span, name[1]) if is_named else None

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from ctxaudit.base.memo import fact
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.structure import block_lines
+from ctxaudit.prose.lexicons import ENGLISH
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import language_of, sentences_of, tokens_of
 from ctxaudit.prose.tokens import tokenise
 
-_REACH = 60
+_REACH, _NEAR = 60, 30
+_SENT_THERE = {"section", "to be read"}
 _QUOTES = "\"'“”„«»「」*_ "
-_MAY_CITE = re.compile(r"ection|hapter|bove|elow|bschnitt|[^\0-\x7f—’“”→]")
 _DOCUMENT = re.compile(r"(?<![\w./:-])[\w./-]+\.md\b")
 _SET_OFF = re.compile(
     r'["“„«「]([^"“”»」`]{3,60})["”“»」]|(?<![\w*])\*\*?([^*`]{3,60})\*|(?<!\w)_([^_`]{3,60})_'
@@ -59,18 +60,19 @@ def _said_around(document: Document, before: str, after: str) -> set[str]:
 
 def sections_cited(document: Document, block: Block) -> Iterator[Title]:
     """Those that the reader is sent to, by a title in quotes or emphasis."""
-    if block.kind in ("code", "html", "heading") or not _MAY_CITE.search(block.text):
+    text = block.text
+    may_say_where = ".md" in text or "above" in text or "below" in text or language_of(document) != ENGLISH
+    if block.kind in ("code", "html", "heading") or not may_say_where:
         return
     for number in block_lines(block):
         line = document.lines[number - 1]
         for found in _SET_OFF.finditer(line):
             title, before, after = found[found.lastindex or 0], line[: found.start()], line[found.end() :]
             is_a_title = title[0].isalnum() and not title[0].islower() and not before.count("`") % 2
-            if is_a_title and {"section", "to be read"} <= _said_around(document, before, after):
-                is_here = rules("cross-references").says(after[:_REACH], "in this file")
-                files = {*_DOCUMENT.findall(f"{before[-_REACH:]} {after[:_REACH]}")}
-                if is_here or len(files) == 1:
-                    yield Title(title.rstrip(".,"), number, "" if is_here else files.pop())
+            files = {*_DOCUMENT.findall(f"{before[-_REACH:]} {after[:_REACH]}")} if is_a_title else set()
+            is_here = is_a_title and rules("cross-references").says(after[:_NEAR], "in this file")
+            if (is_here or len(files) == 1) and _said_around(document, before, after) >= _SENT_THERE:
+                yield Title(title.rstrip(".,"), number, "" if is_here else files.pop())
 
 
 def speaks_of_its_file(document: Document, block: Block) -> bool:

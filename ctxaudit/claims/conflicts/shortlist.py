@@ -9,7 +9,7 @@ from ctxaudit.documents import Block, Document
 from ctxaudit.prose.acts_by_words import may_restrict
 from ctxaudit.prose.lexicons import ENGLISH, word_class
 from ctxaudit.prose.match import rules
-from ctxaudit.prose.programs import STANDALONE
+from ctxaudit.prose.programs import PROGRAMS, STANDALONE
 from ctxaudit.prose.reading import blocks_with, language_of
 from ctxaudit.prose.tokens import raw_words
 
@@ -40,7 +40,7 @@ def negating_an_echo(documents: Sequence[Document]) -> Iterator[Block]:
     echoed = [words for words, times in negated.items() if gist.count(_gist(words)) > times]
     for document in documents:
         if language_of(document) != ENGLISH:
-            yield from document.blocks
+            yield from (block for block in document.blocks if may_restrict(document, block))
         elif wanted := [it for it in echoed if it in document.text]:
             starts = [it.replace("*", "").strip() for it in wanted]
             with_one = (block for block in document.blocks if any(map(block.text.__contains__, starts)))
@@ -53,17 +53,16 @@ def banning_a_repeated_command(documents: Sequence[Document]) -> Iterator[Block]
     has_a_forced_push = "push --force" in text or "push -f" in text
     for document in documents:
         for block in (it for it in document.blocks if it.kind != "code" and len(it.text) <= _LONGEST_BAN):
-            commands = (
-                it.text
-                for it in block.spans
-                if " " in it.text or it.text.startswith("--") or it.text in STANDALONE
-            )
+            commands = [it.text for it in block.spans if _may_be_a_command(it.text)]
             is_spelt = has_a_forced_push and "orce" in block.text
-            may_ban = (is_spelt or any(commands)) and (
-                may_restrict(document, block) or "instead" in block.text
-            )
-            if may_ban and (is_spelt or any(text.count(it.text) > 1 for it in block.spans)):
+            may_ban = (is_spelt or commands) and ("instead" in block.text or may_restrict(document, block))
+            if may_ban and (is_spelt or any(text.count(command) > 1 for command in commands)):
                 yield block
+
+
+def _may_be_a_command(code: str) -> bool:
+    program, _, arguments = code.partition(" ")
+    return code.startswith(("--", "./")) or program in (PROGRAMS if arguments else STANDALONE)
 
 
 def _gist(text: str) -> bytes:

@@ -27,11 +27,10 @@ from ctxaudit.toolchain.identifiers import LARGE, code_files, contents, folded, 
 from ctxaudit.toolchain.stack.declarations import Declaration
 from ctxaudit.toolchain.stack.managers import LOCK_FILES
 from ctxaudit.toolchain.stack.manifests import manifests
-from ctxaudit.toolchain.stack.technologies import Technology, spelling, technology
+from ctxaudit.toolchain.stack.technologies import BROUGHT_BY, Technology, spelling, technology
 from ctxaudit.toolchain.tasks.ecosystems import is_side_folder
 
 _SCRIPTS = ("", "sh", "bash", "ps1", "mk", "just", "nix")
-_IN_VITE_PLUS = ("vite", "vitest", "oxlint", "oxfmt", "tsdown", "rolldown")
 _IMPORTING = AUTHORED_EXTENSIONS | {"html"}
 _PLAIN_WORD = re.compile("[a-z]+|[A-Z][a-z-]+|[A-Z]+")
 _SCOPED = re.compile(r"@([\w-]++)/[\w-]++")
@@ -117,7 +116,7 @@ def _traces(subject: Technology) -> set[str]:
 @fact
 def _is_set_up(repo: Repo, subject: Technology) -> bool:
     """Whether a manifest, a file's name, or a settings file at the root or of CI has it."""
-    if subject.title.lower() in _IN_VITE_PLUS and "vite-plus" in by_package(repo):
+    if BROUGHT_BY.get(subject.title.lower(), "") in by_package(repo):
         return True
     pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _traces(subject)))})(?:rc)?(?![a-z])")
     # A successor's settings name what it stands in for, as oxlint's do ESLint.

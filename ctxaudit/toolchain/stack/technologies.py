@@ -220,6 +220,8 @@ _BY_JOB = {
         PostHog
     """,
 }
+BROUGHT_BY = dict.fromkeys(("vite", "vitest", "oxlint", "oxfmt", "tsdown", "rolldown"), "vite-plus")
+"""Tools that a project has by depending on one package that bundles them."""
 _IGNORED = re.compile(r"[\s._-]+")
 
 
