@@ -61,6 +61,7 @@ def test_a_link_that_leaves_out_an_icons_hyphen_follows_its_heading(tmp_path):
         ('see "Releasing" below', f'see "[Releasing]({HOME}#releasing)" below'),
         ("read the _Releasing_ section", f"read the _[Releasing]({HOME}#releasing)_ section"),
         ("ask Releasing for a date", None),
+        ("see the Safe Releasing section", None),
         ("see `Releasing` below", None),
     ],
 )
