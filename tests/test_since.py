@@ -285,11 +285,47 @@ WITHOUT_THE_RULE = NOTES.replace("- Never force-push.\n", "")
 def test_a_deleted_security_rule_is_listed_and_is_never_fixed(since, cli, tmp_path, edits, is_deleted):
     _, rest = since(BASE, edits)
     deletion = {"kind": "security rule", "path": "CLAUDE.md", "line": 5, "text": "Never force-push."}
-    assert (rest["deleted"], rest["fixed"]) == ([deletion] * is_deleted, [])
+    deleted = [{key: it[key] for key in deletion} for it in rest["deleted"]]
+    assert (deleted, rest["fixed"]) == ([deletion] * is_deleted, [])
     for form in ("text", "markdown", "github"):
         assert (
             "Security rules deleted" in cli(tmp_path, "--since", "HEAD", "--format", form).out
         ) == is_deleted
+
+
+def test_a_rewritten_rule_is_listed_with_its_new_wording(since, cli, tmp_path):
+    _, rest = since(BASE, {"CLAUDE.md": NOTES.replace("Never", "Ask before you") + "- Prices are net.\n"})
+    assert [it["now"] for it in rest["deleted"]] == ["Ask before you force-push."]
+    for form in ("text", "markdown", "github"):
+        assert "Now: Ask before you force-push." in cli(tmp_path, "--since", "HEAD", "--format", form).out
+
+
+def test_an_unrelated_line_is_no_new_wording(since):
+    _, rest = since(BASE, {"CLAUDE.md": WITHOUT_THE_RULE + "- Never round a price.\n"})
+    assert ["now" in it for it in rest["deleted"]] == [False]
+
+
+def test_a_ban_in_other_words_keeps_its_finding(since):
+    base = {".gitignore": ".env.test\n", "CLAUDE.md": "- Never commit tokens or `.env.test`\n"}
+    text = "- **Keep git clean.** Settings go in `.env.test`, which is ignored. Never commit API tokens.\n"
+    new, rest = since(base, {"CLAUDE.md": text})
+    assert (new, rest["fixed"], rest["old"]) == ([], [], 1)
+
+
+def test_what_one_agent_loses_names_that_agent_and_the_import(since, cli, tmp_path):
+    _, rest = since({**BASE, "AGENTS.md": NOTES}, {"CLAUDE.md": "See [the guide](AGENTS.md).\n"})
+    fix = "Add the line `@AGENTS.md` to CLAUDE.md."
+    assert [(it["agents"], it["fix"]) for it in rest["deleted"]] == [(["claude-code"], fix)] * 2
+    comment = cli(tmp_path, "--since", "HEAD", "--format", "markdown").out
+    assert f"Claude Code no longer loads this at the start. {fix}" in comment
+    write_files(tmp_path, {"CLAUDE.md": "@AGENTS.md\n"})
+    assert "no longer" not in cli(tmp_path, "--since", "HEAD").out
+
+
+@pytest.mark.parametrize("line", ["-fno-common  # Compile with this", "Compiled 12 files"])
+def test_a_flag_or_output_is_no_needed_command(since, line):
+    base = {"Makefile": "build:\n\tcc a.c\n", "a.c": "", "CLAUDE.md": f"## Build\n\n```bash\n{line}\n```\n"}
+    assert since(base, {"CLAUDE.md": "# Shop\n"})[1]["deleted"] == []
 
 
 def test_a_rule_made_stricter_is_not_deleted(since):

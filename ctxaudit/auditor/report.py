@@ -36,6 +36,12 @@ class Deletion(NamedTuple):
     path: str
     line: int
     text: str
+    now: str = ""
+    """The wording that took its place."""
+    agents: tuple[str, ...] = ()
+    """Those that lose it, when others still load it or another file still has it."""
+    fix: str = ""
+    """How to bring it back from a file that still has it."""
 
 
 class Comparison(NamedTuple):

@@ -9,7 +9,8 @@ from ctxaudit.auditor import audit, worst_first
 from ctxaudit.auditor.report import Comparison, Report, TokenChange
 from ctxaudit.changes.deletions import deletions
 from ctxaudit.changes.earlier import audit_of_base, edited_files
-from ctxaudit.changes.matching import is_about_old_text, is_worse, pair_findings
+from ctxaudit.changes.matching import ABOUT_A_BAN, is_about_old_text, is_worse, pair_findings
+from ctxaudit.changes.rewording import new_wording
 from ctxaudit.changes.waivers import added_suppressions, base_config, changed_settings, waives_itself
 from ctxaudit.config import Config
 from ctxaudit.findings import Finding
@@ -35,11 +36,13 @@ def audit_since(present: Repo, base: Revision, config: Config, paths: Sequence[s
     news = {*new, *worse, *self_waived}
     edited = tuple(edited_files(before.facts, after.facts))
     deleted = deletions(before, after, edited)
-    # What a comment now hides is listed as a waiver, and a rule that is gone as deleted. Neither is fixed.
+    # What a comment now hides is listed as a waiver, and a rule that is gone as deleted. Neither is fixed,
+    # and nor is a ban in other words.
     remaining, gone = set(earlier.values()), {(deletion.path, deletion.line) for deletion in deleted}
 
     def is_fixed(finding: Finding) -> bool:
-        is_deleted = finding.rule == "unenforced-rule" and (finding.path, finding.line) in gone
+        place = finding.path, finding.line
+        is_deleted = finding.rule == ABOUT_A_BAN and (place in gone or new_wording(before, after, *place))
         is_unread = present.exists(finding.path) and present.text(finding.path) is None
         return not (
             finding in remaining or is_deleted or is_unread or is_about_old_text(after, before, finding)

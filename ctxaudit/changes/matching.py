@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.lists import words
 from ctxaudit.base.memo import fact
+from ctxaudit.changes.rewording import new_wording
 from ctxaudit.documents.tokens import estimate
 from ctxaudit.facts import Facts
 from ctxaudit.findings import SEVERITIES, Finding
@@ -16,6 +17,7 @@ _VERDICTS_BY_HARM = ("partial", "unenforced", "contradicted")
 ABOUT_A_STRETCH = ("overview-section", "task-specific-section", "diary-section", "generic-advice")
 # These are judged on a sample of the source files, which any new file can shift.
 _ABOUT_A_SETTING = ("linter-conflict", "linter-duplicate")
+ABOUT_A_BAN = "unenforced-rule"
 _ABOUT_SIZE = ("token-budget", "context-truncated")
 _TOKENS_THAT_COUNT, _EXCESS_THAT_COUNTS, _GROWTH_THAT_ALWAYS_COUNTS = 50, 200, 500
 # Here another name is another fault, however alike the two lines are.
@@ -58,6 +60,12 @@ def pair_findings(before: Report, after: Report) -> dict[Finding, Finding]:
     old, new = [f for f in old if f not in taken], [f for f in new if f not in pairs]
     if len(old) * len(new) <= _MOST_PAIRS_COMPARED:
         pairs |= _reworded(before, old, after, new)
+    taken = set(pairs.values())
+    for earlier in (f for f in old if f.rule == ABOUT_A_BAN and f not in taken):
+        if wording := new_wording(before, after, earlier.path, earlier.line):
+            heirs = (f for f in new if f.rule == ABOUT_A_BAN and wording.holds(f.path, f.line))
+            if later := next((f for f in heirs if f not in pairs), None):
+                pairs[later] = earlier
     return pairs
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from ctxaudit.auditor.report import Report
 from ctxaudit.base.messages import count
 from ctxaudit.output.terminal import visible
-from ctxaudit.output.wording import NO_CONTEXT_FILES, deletions, explained
+from ctxaudit.output.wording import NO_CONTEXT_FILES, aftermaths, deletions, explained
 
 ANNOTATIONS_PER_LEVEL = 10
 """GitHub drops any more from one step, and does not say so."""
@@ -24,7 +24,8 @@ def render(report: Report, reserved: int = 0) -> str:
                 annotation(_COMMANDS[finding.severity], explained(finding), **where, title=finding.rule)
             )
     for heading, deleted in deletions(report.comparison) if report.comparison else ():
-        lines.append(annotation("warning", "\n".join(f"{d.path}: {d.text}" for d in deleted), title=heading))
+        said = (text for it, notes in aftermaths(deleted) for text in (f"{it.path}: {it.text}", *notes))
+        lines.append(annotation("warning", "\n".join(said), title=heading))
     if left_out := sum(max(0, number - ANNOTATIONS_PER_LEVEL + reserved) for number in seen.values()):
         lines.append(f"GitHub's limit on annotations leaves out {count(left_out, 'more finding')}.\n")
     return "".join(lines)

@@ -58,7 +58,9 @@ def _comparison_record(comparison: Comparison) -> dict[str, Any]:
         "tokens": [{"agent": c.agent, "before": c.before, "after": c.after} for c in comparison.tokens],
         "worse": sorted(comparison.worse),
         "fixed": [finding_record(finding) for finding in comparison.fixed],
-        "deleted": [deletion._asdict() for deletion in comparison.deleted],
+        "deleted": [
+            {key: value for key, value in it._asdict().items() if value} for it in comparison.deleted
+        ],
         "old": len(comparison.old),
         "edited": comparison.edited,
         "waivers": [asdict(waiver) for waiver in comparison.waivers],

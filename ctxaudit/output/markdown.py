@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
-from ctxaudit.auditor.report import Comparison, Report
+from ctxaudit.auditor.report import Comparison, Deletion, Report
 from ctxaudit.base.lists import grouped
 from ctxaudit.base.messages import count, listed, shortened
 from ctxaudit.findings import Evidence, Finding
@@ -67,7 +67,7 @@ def _changes(report: Report, comparison: Comparison, blob_url: str) -> Iterator[
         yield f"<details><summary>Other agents</summary>{'<br>'.join(costs[1:])}</details>"
     for heading, deleted in wording.deletions(comparison):
         yield f"**{heading}**"
-        yield _list([f"{code(shortened(d.path, 200))}: {prose(shortened(d.text, 300))}" for d in deleted])
+        yield _list([_deletion(*each) for each in wording.aftermaths(deleted)])
     if comparison.waivers:
         yield "**This change alters what is checked.** New settings apply only once it is merged."
         yield _list(
@@ -75,6 +75,11 @@ def _changes(report: Report, comparison: Comparison, blob_url: str) -> Iterator[
         )
     if report.findings:
         yield f"**New or worse: {wording.tally(report.findings)}**"
+
+
+def _deletion(deletion: Deletion, notes: Sequence[str]) -> str:
+    texts = (prose(shortened(text, 300)) for text in (deletion.text, *notes))
+    return f"{code(shortened(deletion.path, 200))}: " + "\n  - ".join(texts)
 
 
 def _closing(comparison: Comparison) -> Iterator[str]:

@@ -141,7 +141,9 @@ def _comparison(report: Report, comparison: Comparison, fold: bool) -> Iterator[
     yield from _findings(report, fold)
     for heading, deleted in wording.deletions(comparison):
         yield Line("", ((heading, "bold red"),))
-        yield from (Line("  ", ((f"{d.path}:{d.line}", "cyan"), f"  {d.text}")) for d in deleted)
+        for deletion, notes in wording.aftermaths(deleted):
+            yield Line("  ", ((f"{deletion.path}:{deletion.line}", "cyan"), f"  {deletion.text}"))
+            yield from (Line("    ", (note,)) for note in notes)
     for finding in comparison.fixed:
         yield Line(
             ("fixed ", "bold green"), ((finding.rule, "bold"), f"  {finding.path}  {finding.message}"), "crop"

@@ -1,8 +1,10 @@
 """Phrases that several formats share."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
+from ctxaudit.agents.registry import AGENTS
 from ctxaudit.auditor.report import Comparison, Deletion, Report
 from ctxaudit.base.messages import count, listed
 from ctxaudit.findings import SEVERITIES, Evidence, Finding
@@ -50,6 +52,22 @@ def deletions(comparison: Comparison) -> Iterator[tuple[str, list[Deletion]]]:
     ):
         if deleted := [deletion for deletion in comparison.deleted if deletion.kind == kind]:
             yield heading, deleted
+
+
+def aftermaths(deleted: Iterable[Deletion]) -> Iterator[tuple[Deletion, list[str]]]:
+    """Each with its new wording, who loses it, and the way back. What neighbours share follows the last."""
+    for (agents, fix), group in groupby(deleted, lambda it: (it.agents, it.fix)):
+        *others, last = group
+        these = f"these {len(others) + 1}" if others else "this"
+        loss = [_loss(agents, these, fix)] if agents else []
+        for deletion in (*others, last):
+            now = [f"Now: {deletion.now}"] if deletion.now else []
+            yield deletion, now + loss * (deletion is last)
+
+
+def _loss(agents: Sequence[str], what: str, fix: str) -> str:
+    titles = listed(AGENTS[name].title for name in agents)
+    return f"{titles} no longer load{'s' * (len(agents) == 1)} {what} at the start. {fix}".strip()
 
 
 def start_costs(report: Report) -> list[tuple[str, int, str]]:
