@@ -14,17 +14,22 @@ from ctxaudit.agents.in_use import agents_set_up
 from ctxaudit.agents.installed import Installation, installations
 from ctxaudit.agents.registry import AGENTS, USUAL_AGENTS
 from ctxaudit.agents.skill_flaws import Flaw, flaws_in
+from ctxaudit.base.lists import words
 from ctxaudit.documents import Document
 from ctxaudit.facts import Facts
 from ctxaudit.findings import Evidence, Finding, Severity
 from ctxaudit.repo import Repo
 from ctxaudit.repo.ignore import is_template
-from ctxaudit.repo.paths import join, lineage, parent
+from ctxaudit.repo.paths import basename, is_hidden, join, lineage, parent
 
 _ONE_AGENTS_QUIRKS = ("byte-order-mark", "link", "field-type", "unusable-name", "repeated-field")
 """No departure from the specification, so worth a word only where that agent reads the skill."""
 _CUT_BY_COMMENT = re.compile(r"^description: +[^\s\"'|>#][^\n]*? (#[^\s#].*)", re.MULTILINE)
 _WORDS_THAT_MATTER = 4
+_ABOUT_THE_NAME = ("no-name", "long-name", "odd-name", "other-name")
+_NO_NAMES = words("skill skills src dist plugin agent agents").union(
+    *((name, name.partition("-")[0], agent.title.lower().replace(" ", "-")) for name, agent in AGENTS.items())
+)
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -39,7 +44,9 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _refusal(repo: Repo, document: Document, places: Sequence[Installation]) -> Finding | None:
     judges = [place for place in places if _is_known_to_read(place)] or _installers(repo, document)
     refusals = [
-        (agent, flaw) for agent, name in judges if (flaw := agent.skills.refusal(repo, name, document))
+        (agent, _with_a_sound_name(flaw, name))
+        for agent, name in judges
+        if (flaw := agent.skills.refusal(repo, name, document))
     ]
     if not places:
         refusals = [(agent, flaw) for agent, flaw in refusals if flaw.kind not in _ONE_AGENTS_QUIRKS]
@@ -104,7 +111,7 @@ def _cut_description(document: Document) -> Finding | None:
 
 
 def _departures(repo: Repo, name: str, document: Document) -> Finding | None:
-    found = flaws_in(repo, name, document, header_of(document))
+    found = (_with_a_sound_name(flaw, name) for flaw in flaws_in(repo, name, document, header_of(document)))
     flaws = [flaw for flaw in found if flaw.kind not in _ONE_AGENTS_QUIRKS]
     flaws.sort(key=lambda flaw: not flaw.replacement)
     if not flaws:
@@ -112,6 +119,17 @@ def _departures(repo: Repo, name: str, document: Document) -> Finding | None:
     message = f"This skill departs from the specification: {flaws[0].problem}"
     evidence = [Evidence(document.path, flaw.line, flaw.problem) for flaw in flaws]
     return _finding("note", document, flaws[0], message, evidence)
+
+
+def _with_a_sound_name(flaw: Flaw, path: str) -> Flaw:
+    """A folder such as `skills/claude-code/` says whom the skill is for, and is no name to give it."""
+    folder = parent(path)
+    is_borrowed = basename(folder) in _NO_NAMES and not is_hidden(folder)
+    if flaw.kind not in _ABOUT_THE_NAME or not is_borrowed:
+        return flaw
+    is_named = flaw.kind == "other-name"
+    fix = "Keep the name, and put the skill" if is_named else "Name the skill for what it does, and put it"
+    return flaw._replace(fix=f"{fix} in a folder of that name.", replacement=None)
 
 
 def _finding(

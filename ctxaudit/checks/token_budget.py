@@ -57,7 +57,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     are_few = len(skills) + sum(bool(it.context.cwd) for it in worst.values()) <= _MOST_PLANNED_ON_DEMAND
     yield from (_over_budget(facts, it, are_few or not it.context.cwd) for it in worst.values())
     yield from (_long_skill(facts, parsed, are_few) for parsed in skills)
-    start_up = {file.path: file for context in contexts for file in _committed(context)}
+    copies = [(context.agent in set_up, file) for context in contexts for file in _committed(context)]
+    start_up = {file.path: file for _, file in sorted(copies, key=lambda it: (it[0], it[1].tokens))}
     for file in start_up.values():
         if file.path not in worst and facts.concerns(file.path):
             yield from _long_file(facts, file)

@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -101,3 +102,13 @@ def test_a_pipe_does_not_hang_the_audit(tmp_path):
 def test_a_link_to_what_set_up_installs(tmp_path):
     files = {".claude/skills/a": {"symlink": "../../node_modules/a"}, ".gitignore": "node_modules/\n"}
     assert not findings_of("unreadable-file", tmp_path, files)
+
+
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md"])
+def test_what_can_move_is_counted_as_the_file_is(tmp_path, name):
+    text = "# Shop\n\n" + "\n".join(RATES.replace("Shipping", f"Carrier {n} shipping") for n in "ABCDE")
+    [finding] = findings_of("token-budget", tmp_path, {name: text})
+    held, moved = (
+        int(re.search(r"about ([\d,]+)", it)[1].replace(",", "")) for it in (finding.message, finding.fix)
+    )
+    assert 0.9 * held < moved <= held

@@ -86,3 +86,10 @@ def test_a_wrong_name_carries_its_repair(tmp_path, name, line, replacement):
     files = {".claude/skills/parcels/SKILL.md": f"---\n{name}description: Use when late.\n---\nAsk.\n"}
     (finding,) = findings_of("skill-header", tmp_path, files)
     assert (finding.line, finding.replacement) == (line, replacement)
+
+
+@pytest.mark.parametrize("folder", ["skills/codex", "skills/claude-code", "skill"])
+def test_a_skill_is_not_named_after_a_folder_that_says_nothing_of_it(tmp_path, folder):
+    text = "---\nname: refunds\ndescription: Issues refunds. Use when goods come back.\n---\n\nAsk first.\n"
+    [finding] = findings_of("skill-header", tmp_path, {f"{folder}/SKILL.md": text})
+    assert finding.fix.startswith("Keep the name") and not finding.replacement

@@ -4,6 +4,7 @@ import pytest
 
 from ctxaudit.toolchain.linters.topics import SUFFIXES
 from tests.linters.test_tools import NO_ANY, biome, hook, outcome, project
+from tests.support import findings_of
 
 
 def golangci(text):
@@ -304,3 +305,16 @@ STARS = "<module name='AvoidStarImport'/>"
 )
 def test_what_checkstyle_exempts_is_not_pruned(tmp_path, rule, files, expected):
     assert outcome(tmp_path, rule, files | {"src/main/A.java": ""}) == expected
+
+
+@pytest.mark.parametrize("title", ["till development guide", "Notes"])
+def test_a_line_that_repeats_the_configuration_beside_it_is_no_conflict(tmp_path, title):
+    files = {
+        "AGENTS.md": f"# {title}\n\n## Code style\n\n- No trailing commas\n",
+        ".prettierrc": '{"trailingComma": "none"}',
+        "packages/till/.prettierrc": "{}",
+        "packages/till/src/a.ts": "",
+    }
+    assert not findings_of("linter-conflict", tmp_path, files)
+    [finding] = findings_of("linter-duplicate", tmp_path, files)
+    assert (finding.evidence[0].path, finding.cuts) == (".prettierrc", ())

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ctxaudit.agents.definition import SHARED_FILE
+from ctxaudit.agents.registry import AGENTS
 from ctxaudit.base.memo import fact
 from ctxaudit.claims.style.cues import cues_in
 from ctxaudit.claims.style.extent import goes_further, is_absolute, says_no_more
@@ -23,12 +25,14 @@ from ctxaudit.claims.style.vocabulary import (
 )
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.structure import COLONS
+from ctxaudit.prose.reading import tokens_of
 from ctxaudit.prose.tokens import tokenise
 from ctxaudit.repo.paths import basename
 from ctxaudit.toolchain.linters.topics import CHOICES, CITATIONS, Topic, Value
 
 _LONGEST_TITLE, _LONGEST_ASIDE = 8, 4
 _GIST_SIZES = range(2, 8)
+_INSTRUCTION_FILES = {SHARED_FILE, *(name for agent in AGENTS.values() for name in agent.instruction_files)}
 
 
 class Demand(NamedTuple):
@@ -152,7 +156,7 @@ def _demand(around: Surroundings, phrase: Phrase, topic: Topic, accepted: Sequen
     passage = phrase.passage
     languages = _first_languages(around.document, _texts_around(around, phrase))
     is_for_others_too = not set(languages).issuperset(languages_in(passage.tokens))
-    titles = (token for label in around.labels if len(label) <= _LONGEST_TITLE for token in label)
+    titles = (token for label in _narrowing_labels(around) if len(label) <= _LONGEST_TITLE for token in label)
     names = (token.text if token.is_code else token.word for token in titles if token.text[0].isalnum())
     return Demand(
         topic=topic,
@@ -165,6 +169,15 @@ def _demand(around: Surroundings, phrase: Phrase, topic: Topic, accepted: Sequen
         variants=phrase.variants,
         goes_further=goes_further(around.rest, phrase),
     )
+
+
+def _narrowing_labels(around: Surroundings) -> Sequence[Tokens]:
+    """The title of a file such as AGENTS.md names the project, even if a package has that name too."""
+    document = around.document
+    titles = [section.heading for section in document.sections if section.level == 1 and section.heading]
+    if len(titles) != 1 or basename(document.path) not in _INSTRUCTION_FILES:
+        return around.labels
+    return [label for label in around.labels if label != tokens_of(document, titles[0]).tokens]
 
 
 def _cued_demand(around: Surroundings, cue: Phrase) -> Demand:

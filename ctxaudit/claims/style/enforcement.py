@@ -45,8 +45,23 @@ def enforcement_of(repo: Repo, reach: Reach, demand: Demand) -> Enforcement | No
             is_whole = all(setting and _is_whole(demand, setting) for each in backing for setting in each)
             return Enforcement("enforced" if is_whole else "partly enforced", min(found, key=_weakness))
     if demand.is_absolute and (against := _contradiction(repo, covered, demand)):
-        return Enforcement("contradicted", against)
+        home = _chosen_at_home(repo, _narrowed(repo, reach, demand), covered, demand, against)
+        return Enforcement("partly enforced", home) if home else Enforcement("contradicted", against)
     return None
+
+
+def _chosen_at_home(
+    repo: Repo, reach: Reach, covered: ByLanguage, demand: Demand, against: Setting
+) -> Setting | None:
+    """The line may repeat its own folder's configuration, which the packages below it replace."""
+    if reach.globs:
+        return None
+    probes = ((join(reach.folder, f"main{SUFFIXES[language][0]}"), language) for language in covered)
+    found = (_backing(repo, path, language, demand) for path, language in probes)
+    chosen = (it for it in found if it and it.strength != "partly" and not it.origin.is_default)
+    return next(
+        (it for it in chosen if it.tool == against.tool and it.origin.path != against.origin.path), None
+    )
 
 
 def holds_in_every_file(repo: Repo, reach: Reach, demand: Demand) -> bool:

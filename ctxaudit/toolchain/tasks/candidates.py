@@ -32,6 +32,7 @@ from ctxaudit.toolchain.tasks.subjects import (
     subjects_of_tool,
     tool_words,
 )
+from ctxaudit.toolchain.tasks.watching import run_once
 
 Source = Literal["ci", "task", "script", "convention"]
 
@@ -129,6 +130,8 @@ def _can_be_given(repo: Repo, candidate: Candidate) -> bool:
     if not can_be_pasted(f"{call.folder} {candidate.text}") or not repo.is_dir(call.folder):
         return False
     if _is_idle(launched(call)) or _needs_earlier_steps(repo, call):
+        return False
+    if candidate.subject != "setup" and not run_once(repo, call, candidate.text):
         return False
     if "--dry-run" in call.words and candidate.subject != "lint":
         return False

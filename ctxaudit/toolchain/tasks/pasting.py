@@ -13,6 +13,7 @@ from ctxaudit.toolchain.tasks.ci import ci_steps
 from ctxaudit.toolchain.tasks.extras import extra_needed_by, is_locked_by_uv
 from ctxaudit.toolchain.tasks.model import Call, Step
 from ctxaudit.toolchain.tasks.subjects import name_words, subjects_of_tool, tool_words
+from ctxaudit.toolchain.tasks.watching import run_once
 
 # Variables with one of these words tune CI or a tool, and tests run without them.
 _NOISE_WORDS = words("""
@@ -79,6 +80,7 @@ def without_ci_options(text: str) -> str:
 
 def self_contained(repo: Repo, call: Call, text: str) -> str:
     """The command with what CI did in earlier steps: entering the environment, or configuring the build."""
+    text = run_once(repo, call, text) or text
     if call.program in ("ctest", "cmake"):
         return cmake.with_earlier_steps(repo, call, text)
     if call.program == "ninja" and (folder := parse(call.words[1:], ("-C",)).value("-C")):

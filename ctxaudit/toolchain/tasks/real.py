@@ -23,6 +23,7 @@ from ctxaudit.toolchain.tasks.subjects import (
     subject_of_name,
     subjects_of_tool,
 )
+from ctxaudit.toolchain.tasks.watching import never_exits
 
 _USUAL_NAMES: dict[Subject, frozenset[str]] = {
     "setup": words("setup install"),
@@ -98,6 +99,8 @@ def _best_at_root(repo: Repo, ranked: list[Candidate]) -> tuple[Candidate, str |
     usual = [found for found in ranked if _is_usual_task(repo, found) and not _lacks(ranked[0])]
     guessable = usual or [found for found in rivals if not _obstacle(repo, found)]
     chosen = (guessable or ranked)[0]
+    if chosen.subject != "setup" and never_exits(repo, chosen.call):
+        return chosen, f"`{chosen.text}` watches for changes and never exits"
     return chosen, None if guessable else _obstacle(repo, chosen)
 
 
