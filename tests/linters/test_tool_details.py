@@ -318,3 +318,15 @@ def test_a_line_that_repeats_the_configuration_beside_it_is_no_conflict(tmp_path
     assert not findings_of("linter-conflict", tmp_path, files)
     [finding] = findings_of("linter-duplicate", tmp_path, files)
     assert (finding.evidence[0].path, finding.cuts) == (".prettierrc", ())
+
+
+@pytest.mark.parametrize("config", [".prettierrc", "biome.json"])
+@pytest.mark.parametrize("rule", ["Opening brace on the same line", "Write `f(a, b)`, not `f(a,b)`"])
+def test_what_a_formatter_does_with_no_option_is_reported_and_never_pruned(tmp_path, config, rule):
+    files = {"AGENTS.md": f"## Style\n\n- {rule}\n", config: "{}", "src/a.ts": ""}
+    assert [finding.cuts for finding in findings_of("linter-duplicate", tmp_path, files)] == [()]
+
+
+def test_a_formatter_for_the_docs_has_no_say_in_a_language_that_it_does_not_know(tmp_path):
+    files = {"AGENTS.md": "## Style\n\n- Brace on the same line\n", ".prettierrc": "{}", "lib/Till.pm": ""}
+    assert not findings_of("linter-duplicate", tmp_path, files)

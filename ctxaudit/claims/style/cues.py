@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
+from ctxaudit.claims.style.passages import Tokens
 from ctxaudit.claims.style.phrases import Cue, Phrase, matched, topics_named
 from ctxaudit.claims.style.relevance import credits_a_rule
-from ctxaudit.claims.style.surroundings import EVERYDAY, Remainder, Surroundings, lists_style_rules
+from ctxaudit.claims.style.surroundings import (
+    EVERYDAY,
+    Remainder,
+    Surroundings,
+    is_general,
+    lists_style_rules,
+)
 from ctxaudit.claims.style.vocabulary import names_a_tool, other_words, says
 from ctxaudit.documents import Block, Document
 from ctxaudit.prose.match import rules
 from ctxaudit.prose.reading import possible_rules
-from ctxaudit.toolchain.linters.topics import CITATIONS, Topic
+from ctxaudit.toolchain.linters.topics import CITATIONS, LAYOUT, PRINTED, Topic
 
 _NO_DEMANDS = ("waived", "tolerated")
 _LONGEST = 200
@@ -44,6 +51,15 @@ def _subject(phrase: Phrase) -> object:
     return phrase.value if phrase.topic in (Topic.IDIOM, Topic.ADVISED_NAME) else phrase.topic
 
 
+def _may_be_of_other_text(around: Surroundings, cue: Phrase, rest: Tokens) -> bool:
+    rivals = (phrase for phrase in around.phrases if phrase.topic is cue.topic)
+    return bool(other_words(rest, *EVERYDAY)) or any(phrase.is_said_to_be("waived") for phrase in rivals)
+
+
+def _is_layout(cue: Phrase) -> bool:
+    return cue.topic in LAYOUT or cue.value in (*PRINTED, "bracket-spacing", "bare-keys")
+
+
 def _is_a_rule(around: Surroundings, cue: Phrase) -> bool:
     passage = cue.passage
     forces = {clause.force for clause in passage.clauses if clause}
@@ -62,10 +78,15 @@ def _is_a_rule(around: Surroundings, cue: Phrase) -> bool:
     rest = Remainder([*around.phrases, cue]).unexplained(passage, passage.places)
     if says(rest, "other text") or says(rest, "task"):
         return False
+    if cue.clarity == "ambiguous" and _may_be_of_other_text(around, cue, rest):
+        return False
     others = other_words((token for token in rest if not token.is_code), *EVERYDAY)
     if around.is_among_style_rules and is_ordered:
         return others <= _MOST_WITH_BOTH_SIGNS
     describes_a_tool = names_a_tool(passage.tokens[: cue.item.start]) and not is_ordered
-    return (
-        (around.is_among_style_rules or is_ordered) and others <= _MOST_WITH_ONE_SIGN and not describes_a_tool
-    )
+    if around.is_among_style_rules or is_ordered:
+        return others <= _MOST_WITH_ONE_SIGN and not describes_a_tool
+    # A house style is often told as a fact, in a line that speaks of nothing else.
+    if others or describes_a_tool or not _is_layout(cue) or not all(map(is_general, around.above[:1])):
+        return False
+    return not any(around.rest.count(it, it.places, *EVERYDAY) for it in around.passages if it is not passage)

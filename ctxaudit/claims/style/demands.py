@@ -13,6 +13,7 @@ from ctxaudit.claims.style.passages import Passage, Tokens, passages_of
 from ctxaudit.claims.style.phrases import Cue, Phrase, matched
 from ctxaudit.claims.style.relevance import is_a_rule
 from ctxaudit.claims.style.rule_names import gist
+from ctxaudit.claims.style.samples import sampled
 from ctxaudit.claims.style.surroundings import Surroundings, lists_style_rules
 from ctxaudit.claims.style.vocabulary import (
     folders_in,
@@ -83,7 +84,7 @@ def rules_in(
 
     With `may_cite`, a block with no phrase of a topic is still read for the names of lint rules.
     `label` is such a name, under which the whole block stands, or which it gives as plain text.
-    With `may_cue`, it is also read for cues.
+    With `may_cue`, it is also read for cues and samples.
     """
     is_only_a_link = any(link.label == block.text for link in block.links)
     if block.kind not in ("paragraph", "item", "row") or is_only_a_link:
@@ -101,6 +102,7 @@ def rules_in(
     is_bare = says_no_more(around, accepted)
     if may_cue and not is_bare:
         demands += (_cued_demand(around, cue) for cue in cues_in(around, accepted))
+        demands += _sampled_demands(around, demands)
     if may_paraphrase and not is_bare and all(phrase.topic in CITATIONS for phrase in around.phrases):
         demands += _possible_rule_names(around)
     if (
@@ -184,6 +186,15 @@ def _cued_demand(around: Surroundings, cue: Phrase) -> Demand:
     demand = _demand(around, cue, cue.topic, ())
     text = _closed(cue.passage.text_of(_tidied(cue.passage, cue.item, cue.item)))
     return demand._replace(text=text, is_absolute=False, is_cued=True)
+
+
+def _sampled_demands(around: Surroundings, stated: Sequence[Demand]) -> list[Demand]:
+    said = [token for passage in around.passages for token in passage.tokens if not token.is_code]
+    return [
+        Demand(*sample, _first_languages(around.document, (said, *around.labels)), (), is_cued=True)
+        for sample in sampled(around)
+        if all((demand.topic, demand.value) != sample[:2] for demand in stated)
+    ]
 
 
 def _texts_around(around: Surroundings, phrase: Phrase) -> Iterator[Tokens]:

@@ -19,6 +19,8 @@ _MOST_FILES = 1000
 _MAIN_SHARE = 0.15
 _STRENGTH = ("formats", "checks", "partly")
 _ALWAYS_KNOWN = frozenset((Topic.CREDITED_TOOL,))
+_WITHOUT_TOOLS = (".pm", ".pl", ".hs", ".ml", ".clj", ".erl", ".jl", ".zig", ".nim", ".R")
+"""Code in languages whose tools are not read."""
 ByLanguage = Mapping[str, Sequence[str]]
 
 
@@ -142,7 +144,7 @@ def _main_languages(repo: Repo, reach: Reach, demand: Demand) -> ByLanguage:
 @fact
 def _yet_to_come(repo: Repo, reach: Reach) -> ByLanguage:
     """In a repository with tools but no code so far, the first file of each language that has a tool."""
-    if reach != Reach("") or main_sources(repo, reach):
+    if reach != Reach("") or main_sources(repo, reach) or repo.has_suffix(*_WITHOUT_TOOLS):
         return {}
     firsts = {language: join("src", f"main{suffixes[0]}") for language, suffixes in SUFFIXES.items()}
     return {
@@ -191,6 +193,8 @@ def _agrees(demand: Demand, setting: Setting) -> bool:
         return int(setting.value) <= int(demand.value)
     if demand.topic is Topic.INDENT and demand.value == "space":
         return setting.value != "tab"
+    if demand.topic is Topic.INDENT and str(demand.value).startswith("not "):
+        return setting.value != "space" and demand.value != f"not {setting.value}"
     return setting.value == demand.value
 
 

@@ -12,6 +12,7 @@ from ctxaudit.claims.style.demands import Demand, StyleRule, complaints_under, r
 from ctxaudit.claims.style.enforcement import Enforcement, enforcement_of, glanced_settings, known_to_tools
 from ctxaudit.claims.style.phrases import name_in, topics_named
 from ctxaudit.claims.style.rule_names import bare_name_in, label_of, may_spell_out
+from ctxaudit.claims.style.samples import twins_in
 from ctxaudit.claims.style.surroundings import lists_style_rules
 from ctxaudit.documents import Block, Document
 from ctxaudit.documents.structure import COLONS
@@ -96,6 +97,7 @@ def _rules_in(repo: Repo, reach: Reach, document: Document, is_a_workflow: bool)
         )
         cued = possible_cues(document, block) & sought if has_tools else set()
         may_cue = bool(cued if may_cite else cued - {Topic.ADVISED_NAME})
+        may_cue = may_cue or (Topic.QUOTES in sought and bool(twins_in(block)))
         found: Sequence[StyleRule] = ()
         if (may_cite or may_cue or label or is_worded) and not is_list_of_pointers(block.section.title):
             found = rules_in(document, block, may_cite=may_cite, may_cue=may_cue, label=label)

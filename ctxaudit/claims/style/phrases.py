@@ -115,6 +115,10 @@ class Cue(Phrase):
         sides = marked or [(range(at, at + 1), False) for at in self.own_places()]
         return meant if all(self._rejects(places, is_bad) == is_bad for places, is_bad in sides) else None
 
+    def own_places(self) -> Iterator[int]:
+        """With its value, which a pattern may know only by its shape: "100th"."""
+        return iter(sorted({*super().own_places(), *self._match.named.get("value", ())}))
+
     def _rejects(self, places: range, is_bad: bool) -> bool:
         clause = self.passage.clauses[places.start] or self.clause
         return Stance(self.passage, places, clause, is_never_wanted=is_bad).is_rejected

@@ -49,7 +49,9 @@ def names_a_tool(tokens: Tokens) -> bool:
 
 def languages_in(tokens: Tokens, *, by_tools: bool = True) -> tuple[str, ...]:
     """Those named, or else those of the tools named."""
-    rows = [match.rule.data for match in rules("style-scope").find(tokens) if "languages" in match.rule.data]
+    found = list(rules("style-scope").find(tokens))
+    compared = {at for it in found if it.name == "comparison" for at in range(it.start, it.end)}
+    rows = [it.rule.data for it in found if "languages" in it.rule.data and it.start not in compared]
     named = [row for row in rows if "tool" not in row] or (rows if by_tools else [])
     return tuple(dict.fromkeys(language for row in named for language in row["languages"].split()))
 

@@ -6,7 +6,7 @@ from typing import Any
 from ctxaudit.repo import Repo, patterns
 from ctxaudit.repo.data import dig, items, load_json, strings, table
 from ctxaudit.repo.paths import parent, relative_to
-from ctxaudit.toolchain.linters import editorconfig, files, packages
+from ctxaudit.toolchain.linters import editorconfig, files, packages, prettier
 from ctxaudit.toolchain.linters.biome_rules import (
     Layers,
     Version,
@@ -134,6 +134,8 @@ def _layout(options: Options) -> Iterator[Setting]:
     parens = {"always": "always", "asNeeded": "avoid"}
     yield from options.choice(T.ARROW_PARENS, "arrowParentheses", "always", parens, "formats")
     yield from options.choice(T.LINE_ENDINGS, "lineEnding", "lf", {"lf": "lf"}, "formats")
+    yield from options.choice(T.IDIOM, "bracketSpacing", True, {True: "bracket-spacing"}, "partly")
+    yield from prettier.habits(options, "quoteProperties", "asNeeded")
     yield from options.always({T.STYLE_GUIDE: "biome"}, "partly")
     yield from options.always(TIDY_LINES, "formats")
 

@@ -11,6 +11,7 @@ from ctxaudit.toolchain.linters import editorconfig, files, packages
 from ctxaudit.toolchain.linters.javascript import SPREAD, load_config
 from ctxaudit.toolchain.linters.model import TIDY_LINES, Option, Options, Origin, Setting
 from ctxaudit.toolchain.linters.runs import Run, runs
+from ctxaudit.toolchain.linters.topics import PRINTED
 from ctxaudit.toolchain.linters.topics import Topic as T
 
 _SCRIPT_ENDINGS = ("js", "ts", "mjs", "mts", "cjs", "cts")
@@ -85,8 +86,17 @@ def layout(options: Options, width: int) -> Iterator[Setting]:
     yield from options.choice(T.ARROW_PARENS, "arrowParens", "always", parens, "formats")
     yield from options.choice(T.LINE_ENDINGS, "endOfLine", "lf", {"lf": "lf"}, "formats")
     yield from options.choice(T.IDIOM, "bracketSpacing", True, {True: "bracket-spacing"}, "formats")
+    yield from habits(options, "quoteProps", "as-needed")
     yield from options.always({T.STYLE_GUIDE: options.tool.lower()}, "partly")
     yield from options.always(TIDY_LINES, "formats")
+
+
+def habits(options: Options, key_quotes: str, as_needed: str) -> Iterator[Setting]:
+    """Each has its exceptions, such as the empty lines in a template, so a rule on it is never pruned."""
+    yield from options.choice(T.IDIOM, key_quotes, as_needed, {as_needed: "bare-keys"}, "partly")
+    yield from options.choice(T.IDIOM, "bracketSpacing", True, {False: "tight-braces"}, "partly")
+    for name in PRINTED:
+        yield from options.always({T.IDIOM: name}, "partly")
 
 
 @fact

@@ -10,7 +10,7 @@ class Topic(Enum):
     # Layout
     LINE_LENGTH = auto()
     INDENT = auto()
-    """A number of spaces, "space" or "tab"."""
+    """A number of spaces, "space" or "tab". A text may also rule one number out: "not 4"."""
     QUOTES = auto()
     JSX_QUOTES = auto()
     SEMICOLONS = auto()
@@ -155,6 +155,13 @@ ANY_LINTER = "linter"
 NAMES = frozenset(topic for topic in Topic if topic.name.endswith("_NAMES"))
 CHOICES = frozenset((Topic.LINE_LENGTH, Topic.INDENT, Topic.QUOTES, Topic.SEMICOLONS, Topic.TRAILING_COMMAS))
 """Where another value is a contradiction."""
+LAYOUT = CHOICES | {Topic.ARROW_PARENS, Topic.LINE_ENDINGS, Topic.FINAL_NEWLINE, Topic.TRAILING_SPACE}
+PRINTED = (
+    *("same-line-braces", "one-blank-line", "unpadded-blocks", "one-statement-per-line", "no-alignment"),
+    *("operator-spacing", "comma-spacing", "keyword-spacing", "colon-spacing", "block-spacing"),
+    *("tight-brackets", "tight-calls"),
+)
+"""The idioms in which Prettier and its kin print all code, whatever their options."""
 CEILINGS = frozenset(
     (Topic.FILE_LENGTH, Topic.FUNCTION_LENGTH, Topic.COMPLEXITY, Topic.PARAMETERS, Topic.NESTING)
 )
