@@ -25,6 +25,8 @@ _TEXT_BLOCKS: dict[str, BlockKind] = {
 _INLINES, _CONTAINERS = ("Strong", "Link", "Image"), ("Item", "List", "BlockQuote")
 _DUNDER_IN_A_PATH = re.compile(rb"(?<=/)__[a-z]+__|__[a-z]+__(?:/|\.[a-z])")
 """Markdown reads `__init__.py` as bold text. An agent sees the name."""
+_STAR_IN_A_GLOB = re.compile(rb"(?<=[\w*][./_-])\*|\*(?=[._-]\w|/)")
+"""It also reads two globs, as in "a.*, (*.b)", as the ends of an emphasis."""
 _AFTER_LANGUAGE = re.compile(r" |\b[#:,{](?=\S)")
 """A fence may go on to name a file or options, as in `ts#index.ts` and `rust,ignore`."""
 _Place = dict[str, int]
@@ -68,11 +70,11 @@ class Outline:
             "Start": dict.fromkeys(_TEXT_BLOCKS, self._start_text_block)
             | dict.fromkeys(_INLINES, self._start_inline)
             | dict.fromkeys(_CONTAINERS, self._start_container)
-            | {"TableCell": self._start_cell},
+            | {"TableCell": self._start_cell, "Emphasis": self._start_emphasis},
             "End": dict.fromkeys(_TEXT_BLOCKS, self._end_text_block)
             | dict.fromkeys(_INLINES, self._end_inline)
             | dict.fromkeys(_CONTAINERS, self._end_container)
-            | {"TableCell": self._end_cell},
+            | {"TableCell": self._end_cell, "Emphasis": self._end_emphasis},
         }
         for event, place in events:
             if event.__class__ is str:
@@ -186,6 +188,17 @@ class Outline:
             self._text = f"{self._text[:start]}__{self._text[start:]}__"
         elif start == 0 and self._open:
             self._open.bold = self._text
+
+    def _start_emphasis(self, _tag: str, _detail: Any, place: _Place) -> None:
+        if self._is_between_globs(place):
+            self._write("*", {"start": place["start"], "end": place["start"] + 1})
+
+    def _end_emphasis(self, _tag: str, _detail: Any, place: _Place) -> None:
+        if self._is_between_globs(place):
+            self._write("*", place)
+
+    def _is_between_globs(self, place: _Place) -> bool:
+        return all(_STAR_IN_A_GLOB.match(self._source, at) for at in (place["start"], place["end"] - 1))
 
     def _close(self) -> None:
         if (block := self._open) is None:

@@ -19,6 +19,7 @@ from ctxaudit.prose.scopes import (
     lacks_an_object,
     object_of,
     orders_of,
+    outside_the_frame,
     phrases_of,
     scope_of,
     shares_its_goal,
@@ -33,9 +34,10 @@ _WITH_A_BRANCH = (*_ON_A_BRANCH.values(), "force-push", "merge")
 _BRANCH_NAME = re.compile(r"\w[\w-]*(?:/[\w*.-]+)?")
 _GRAVE_SUBCOMMANDS = words("deploy publish destroy remove reset release migrate")
 _GRAVE_PROGRAMS = words("pkill killall chown mkfs shred printenv pulumi dropdb")
-_READ_AS_WORDS = entries(
-    "git push, git commit, git push --force, git push -f, rm -rf, git restore, git checkout"
-)
+_READ_AS_WORDS = entries("""
+    git push, git commit, git push --force, git push -f, rm -rf, git restore, git checkout
+    cat, grep, source
+""")
 """What follows one of these may say where: "`git push --force` to main"."""
 ASKED = "asked "
 UNASKED = frozenset(("unasked", "yourself", "automatically"))
@@ -85,7 +87,19 @@ def acts_in(clause: Clause) -> list[WeighedAct]:
         # With its object left unsaid, the ban is on committing some thing, and not on all commits.
         unsaid = rules("safety").says(clause, "subject unsaid")
         return reader.by_keywords(scope) or ([] if unsaid else found)
-    return found or reader.by_keywords(scope)
+    if clause.link == "aside" and clause.governor is not clause and clause.host:
+        found = _meant_by_an_aside(clause, clause.host, found)
+    return found or reader.by_keywords(scope) or reader.pointed_back_to()
+
+
+def _meant_by_an_aside(aside: Clause, host: Clause, found: list[WeighedAct]) -> list[WeighedAct]:
+    """Beside a ban on something else, a command is where that matters, or is only spoken of."""
+    others = [each for each in found if each.act.topic not in ("command", "use-of-command")]
+    gives_cases = not aside.dependents and any(token.is_a("stand_in") for token in host.tokens)
+    if others == found or gives_cases or acts_in(host):
+        return found
+    is_a_list = not aside.dependents and rules("safety").says(aside, "only code")
+    return [*others, *(each.narrowed() for each in found if is_a_list and each not in others)]
 
 
 def acts_named_by(clause: Clause, words: Phrase, asks: bool) -> list[WeighedAct]:
@@ -136,6 +150,24 @@ class _Reader:
         said = [*topic_of(clause), *scope] if leans_back else scope
         kinds = ("clause", "translation") if self._is_foreign else ("clause",)
         return self._by_rule([token for token in said if not token.is_a("determiner")], False, kinds)
+
+    def pointed_back_to(self) -> list[WeighedAct]:
+        """A verdict that names nothing is on the act just considered: "Need to deploy? Ask me first"."""
+        clause = self._clause
+        if clause.governor is not clause or clause.cue == "no" or clause.sentence[-1].stop == ":":
+            return []
+        parts = (clause, *(each for each in clause.dependents if each.words[0] not in _IFS))
+        if any(map(outside_the_frame, parts)):
+            return []
+        conditions = [each for each in clause.dependents if each.words[0] in _IFS]
+        earlier = [each for each in clause.in_block[: clause.in_block.index(clause)] if each.link != "aside"]
+        for other in conditions or reversed(earlier[-_REACH:]):
+            if considered := next(rules("safety").find(other, "considers"), None):
+                named = self.in_series(phrases_of([*considered["verb"], *considered["what"]]), [])
+                return [each for each in named if each.act.topic not in ("use-of-command", "touch")]
+            if other.sentence is not clause.sentence and other is other.sentence[0]:
+                break
+        return []
 
     def in_series(self, phrases: Sequence[Phrase], verbs: list[Token]) -> Iterator[WeighedAct]:
         """Bare verbs share the next object ("commit or push to main"), and bare objects the last verbs."""
@@ -235,7 +267,10 @@ class _Reader:
             ):
                 return  # It says itself what it is about, or leads into that.
             conditions = [each for each in clause.dependents if each.words[0] in _IFS]
-            told = (each for each in earlier if not each.cue and each.words[0] != "including")
+            told = [each for each in earlier if not each.cue and each.words[0] != "including"]
+            if clause.force == "ask first" and conditions and not any(it.has("pronoun") for it in conditions):
+                # "If unsure, ask" says itself when to ask, whatever the sentence before was about.
+                told = [each for each in told if each.sentence is clause.sentence]
             for other in (*conditions, *told):
                 yield from list(self.in_series(phrases_of(subject_of(other)), [])) or self._grave_in(other)
             return
@@ -251,7 +286,7 @@ class _Reader:
             things += [list(tokenise("changes").tokens)] * has_work
         subjects = [each for each in near if not each.cue and each.link == "main" and not each.has("agent")]
         things += [phrase for each in subjects for phrase in phrases_of(subject_of(each))]
-        goal = [token for token in verbs[-1][1:2] if token.word == "to"]
+        goal = [token for token in verbs[-1][1:2] if token.word == "to" or verbs[-1][0].word == "look"]
         found = [
             each
             for verb in verbs
@@ -369,6 +404,7 @@ class _Reader:
             ]
         # "Never use `npm test` for coverage" bans one use of the command, not the command.
         is_whole = all(token.is_code or token.is_a("around_command") for token in rest)
+        is_whole |= rules("safety").says(rest, "a place")
         return [WeighedAct(Act("command" if is_whole else "use-of-command", text))]
 
 

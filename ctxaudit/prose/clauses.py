@@ -131,7 +131,8 @@ class _Splitter(Generic[Kind]):
         elif word in word_class("consent"):
             self._resume_after_consent(at + 1)
         elif link := self._link_at(at):
-            start = at - (at > self._done and self._words[at - 1] in ("only", "even"))
+            stressing = ("only", "even", "just") if word == "because" else ("only", "even")
+            start = at - (at > self._done and self._words[at - 1] in stressing)
             self._fill(start)
             self._begin(link, self._open.mark if not self._open.tokens else "")
 
@@ -156,6 +157,10 @@ class _Splitter(Generic[Kind]):
             return None  # In "do not wait or ask", the negation holds for both.
         if word in ("but", "so") or (following in word_class("clause_opener") and following != "no"):
             return "contrast" if following == "not" else "main"
+        if following in word_class("modal") and self._words[at + 2] in word_class("negation"):
+            said = [*self._open.words, *self._words[self._done : at]]
+            if said[:1] == ["you"]:
+                return "main"  # "You do not need it and may not read it" is two verdicts.
         return "and" if self._is_verb(at + 1) and self._has_object(at) else None
 
     def _at_comma(self, at: int) -> None:

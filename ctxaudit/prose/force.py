@@ -123,7 +123,8 @@ def _awaits_consent(clause: Clause) -> bool:
     if not conditions or clause.cue == "ban":
         return bool(conditions)
     if all(each.words[0] == "without" for each in conditions):
-        return False  # With no ban, it waives approval, however much it insists.
+        # With no ban, it waives approval, however much it insists.
+        return rules("completion").says(clause, "can not be done")
     is_a_description = _is_about_a_thing(clause) or rules("safety").says(clause, "says what a thing does")
     if not clause.cue and is_a_description and not clause.has("auxiliary"):
         return False

@@ -16,6 +16,7 @@ from ctxaudit.prose.reading import (
     tokens_of,
     words_by_block,
 )
+from ctxaudit.prose.scopes import outside_the_frame
 from ctxaudit.prose.tokens import Token
 
 _LONGEST_BLOCK = 30
@@ -51,7 +52,7 @@ def gists_in(document: Document, block: Block) -> Iterator[Gist]:
     for said in _thoughts(clauses_of(document, block) if is_english else ()):
         if block.kind == "item" and said == [*said[0].in_block[:1]]:
             above = [each for lead_in in said[0].lead_ins[:1] for each in lead_in.sentence]
-            said = [*above, *said] if not any(map(_outside_the_frame, above)) else said
+            said = [*above, *said] if not any(map(outside_the_frame, above)) else said
         found = None if any(each.cue == "permission" for each in said) else _gist_of(said)
         if found and found.clause.block is block:
             yield found
@@ -70,13 +71,16 @@ def _thoughts(clauses: Sequence[Clause]) -> list[list[Clause]]:
 
 
 def _gist_of(said: Sequence[Clause]) -> Gist | None:
-    telling = [(each, own) for each in said if (own := _outside_the_frame(each))]
+    telling = [(each, own) for each in said if (own := outside_the_frame(each))]
     if len(telling) != 1:
         return None
     clause, own = telling[0]
     if rules("safety").says(clause, "heads a list"):
         return None
+    # A word of the frame may be part of the name, as in "run migrations" and "pull requests".
     start, end = own[0], own[-1] + 1
+    start -= start > 0 and "run" in clause.tokens[start - 1].tags
+    end += clause.words[end - 1] == "pull" and end < len(clause.tokens)
     name = clause.tokens[start:end]
     if len(name) > _LONGEST_NAME or any(token.is_a("auxiliary") for token in name):
         return None
@@ -85,8 +89,3 @@ def _gist_of(said: Sequence[Clause]) -> Gist | None:
     force = next((found.name for found in rules("gist").find(words) if found.name in RESTRICTING), None)
     named = acts_named_by(clause, name, force == "ask first") if force else []
     return Gist(clause, force == "ask first", named) if named else None
-
-
-def _outside_the_frame(clause: Clause) -> list[int]:
-    inside = {at for found in rules("gist").find(clause, "frame") for at in range(found.start, found.end)}
-    return [at for at in range(len(clause.tokens)) if at not in inside]

@@ -161,6 +161,7 @@ def _acts(clause: Clause) -> Iterator[tuple[Act, Strength]]:
         return
     is_conditional, is_in_a_scene = _conditions(clause)
     is_asked = _is_lifted_by_consent(clause) or (_is_only_unasked(clause) and not is_conditional)
+    is_asked |= _is_handed_over(clause)
     is_in_a_scene &= not is_asked
     strength: Strength = "ask" if is_asked else "conditional" if is_conditional else "never"
     for each in named:
@@ -198,6 +199,13 @@ def _is_only_unasked(clause: Clause) -> bool:
     series = [head, *(each for each in head.dependents if each.link == "and")]
     is_shared = any(rules("safety").says(each, "unasked throughout") for each in (head, series[-1]))
     return is_shared or rules("safety").says(clause, "unasked")
+
+
+def _is_handed_over(clause: Clause) -> bool:
+    """As in "suggest the command rather than running it"."""
+    if clause.link != "contrast" or not clause.host or not rules("safety").says(clause.host, "hands over"):
+        return False
+    return "yourself" in clause.tags or (not _follows_an_if(clause) and clause.has("pronoun"))
 
 
 def _ifs_above(clause: Clause) -> list[Clause]:

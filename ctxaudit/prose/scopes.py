@@ -77,7 +77,7 @@ def shares_its_goal(phrase: Phrase, series: Sequence[Phrase]) -> bool:
 
 def lacks_an_object(phrase: Phrase) -> bool:
     """Whether it has none, or one that stands for earlier words: "it", "its contents"."""
-    said = object_of(phrase)
+    said = object_of(phrase)[phrase[0].word == "look" :]
     if said[1:] and said[0].word in ("its", "their", "this", "that", "these", "those"):
         return not said[1].tags.isdisjoint(("file", "content"))
     if len(said) == 2 and said[0].word in ("it", "them"):
@@ -101,6 +101,12 @@ def topic_of(clause: Clause) -> Phrase:
     before = clause.sentence[: clause.sentence.index(clause)]
     last = next((each for each in reversed(before) if each.link == "main"), None)
     return [*last.tokens] if last and last.own_force not in RESTRICTING and last.stop != ";" else []
+
+
+def outside_the_frame(clause: Clause) -> list[int]:
+    """The places of its words that speak of more than leave to act. See rules/gist.toml."""
+    inside = {at for found in rules("gist").find(clause, "frame") for at in range(found.start, found.end)}
+    return [at for at in range(len(clause.tokens)) if at not in inside]
 
 
 def inherited_verbs(clause: Clause) -> list[Token]:

@@ -218,6 +218,8 @@ def _token(piece: str) -> Token:
         return Token(word := text.lower(), text, _tags(word), len(text))
     ornaments = _ORNAMENTS.match(piece)
     text = piece[ornaments.end() if ornaments else 0 :]
+    if text[:1] == "." and text[1:2].isalpha() and piece.endswith(f"*{text}"):
+        text = f"*{text}"  # A glob's star is no ornament.
     word = text.lower().translate(_PLAIN_SIGNS)
     if word in ("-", "`", "@", "$", "~") or word.startswith("..."):
         # A hyphen only parts words, but one between spaces is a dash.

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -104,3 +105,11 @@ def test_any_text_gives_ordered_blocks_with_true_offsets(text):
 def test_underscores_in_a_bare_path_are_no_bold_text():
     (block,) = Document("a.md", "__Note__: see shop/__init__.py, __tests__/ and __this__.").blocks
     assert (block.bold, block.text) == ("Note", "Note: see shop/__init__.py, __tests__/ and this.")
+
+
+@pytest.mark.parametrize(
+    "text", ["Hide .env.*, keys (*.pem, *.key).", "Skip *.log and tmp/*.", "See src/*/a and lib/*/b."]
+)
+def test_the_stars_of_bare_globs_are_no_emphasis(text):
+    (block,) = Document("a.md", f"*Note.* *.env* is {text}").blocks
+    assert block.text == f"Note. .env is {text}"

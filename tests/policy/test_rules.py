@@ -23,6 +23,12 @@ def acts_in(markdown):
 
 
 RULES = {
+    "Never push to integration branches.": "push-to-branch main",
+    "Never read: .env.*, certificates (*.pem, *.key).": "read .env.*, read, read *.pem, read *.key",
+    "Need to reset the database? Ask.": "drop-database?",
+    "Never run destructive ActiveRecord commands.": "drop-database",
+    "Propose new dependencies rather than installing them.": "install?",
+    "Never `cat` the `.env` file.": "read .env",
     "It is never OK to skip hooks.": "skip-hooks",
     "## Never commit\n- `.env`": "stage .env",
     "Never reset the development database.": "drop-database",
@@ -430,3 +436,17 @@ def test_the_audit_reads_only_what_may_be_dangerous(text, is_read):
     parsed = Document("AGENTS.md", text)
     concern = Concern(may_be_sensitive, may_be_dangerous)
     assert may_name_an_act(parsed, parsed.blocks[0], concern) == is_read
+
+
+@pytest.mark.parametrize(
+    ("item", "expected"),
+    [
+        ("Odd words in a title (the hook then blocks, `gh pr create` or `gh issue create` alike)", []),
+        ("Command strings in a title (`gh pr create` fails, because hooks scan it)", []),
+        ("Odd words in a title (`gh pr create`)", [Act("command", "gh pr create", is_narrow=True)]),
+        ("Commands that post (`gh pr create`)", [Act("command", "gh pr create")]),
+    ],
+)
+def test_an_aside_bans_a_command_only_as_a_case_of_what_is_banned(item, expected):
+    found = rules_in(Document("AGENTS.md", f"## Forbidden\n\n- {item}"))
+    assert [act for _, act in named_acts(found)] == expected
