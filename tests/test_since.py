@@ -322,9 +322,13 @@ def test_what_one_agent_loses_names_that_agent_and_the_import(since, cli, tmp_pa
     assert "no longer" not in cli(tmp_path, "--since", "HEAD").out
 
 
-@pytest.mark.parametrize("line", ["-fno-common  # Compile with this", "Compiled 12 files"])
-def test_a_flag_or_output_is_no_needed_command(since, line):
-    base = {"Makefile": "build:\n\tcc a.c\n", "a.c": "", "CLAUDE.md": f"## Build\n\n```bash\n{line}\n```\n"}
+@pytest.mark.parametrize("line", ["-fno-common  # Compile with this", "Compiled 12 files", "make clean"])
+def test_a_heading_makes_no_needed_command_of_a_line(since, line):
+    base = {
+        "Makefile": "build:\n\tcc a.c\nclean:\n\trm a.out\n",
+        "a.c": "",
+        "CLAUDE.md": f"## Build\n\n```bash\n{line}\n```\n",
+    }
     assert since(base, {"CLAUDE.md": "# Shop\n"})[1]["deleted"] == []
 
 

@@ -14,13 +14,12 @@ from ctxaudit.claims.commands.placing import call_of
 from ctxaudit.documents import document
 from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.prose.commands import mentions
-from ctxaudit.prose.programs import PROGRAMS
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import parent
-from ctxaudit.toolchain.tasks.following import resolve
+from ctxaudit.toolchain.tasks.following import follow
 from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.toolchain.tasks.real import real_command
-from ctxaudit.toolchain.tasks.subjects import subjects_reached
+from ctxaudit.toolchain.tasks.subjects import Subject, carried, installs_the_project, subjects_reached
 
 _ALIKE = 0.6
 
@@ -114,14 +113,17 @@ def _lost_commands(old_repo: Repo, old: list[str], new_repo: Repo, new: list[str
     still_there = {mention.text for parsed in remaining for mention in mentions(parsed)}
     for parsed in filter(None, (document(old_repo, path) for path in old)):
         for mention, subjects in giving_mentions(old_repo, parsed, ""):
-            lost = {subject for subject in subjects - given if real_command(new_repo, subject)}
-            is_gone = lost and mention.text not in still_there
-            if is_gone and _is_a_command(old_repo, call_of(old_repo, mention, "")):
+            call = call_of(old_repo, mention, "")
+            lost = {it for it in subjects - given if _does(old_repo, call, it) and real_command(new_repo, it)}
+            if lost and mention.text not in still_there:
                 # One command for each subject is enough to show what went.
                 given |= lost
                 yield Deletion("command", parsed.path, mention.line, f"`{mention.text}`")
 
 
-def _is_a_command(repo: Repo, call: Call) -> bool:
-    """A heading lends its subject to any line of a code block, be that a flag or some output."""
-    return call.program in PROGRAMS or bool(resolve(repo, call) or subjects_reached(repo, call))
+def _does(repo: Repo, call: Call, subject: Subject) -> bool:
+    """A heading lends its subject to any line below it, be that a flag, some output or `make clean`."""
+    if subject == "setup" and "install" in call.words:
+        # `make install` most often installs the product.
+        return any(installs_the_project(step.call) for step in follow(repo, call))
+    return any(subject in subjects_reached(repo, each) for each in (call, *carried(call)))
