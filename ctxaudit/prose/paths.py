@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -126,6 +127,17 @@ def parts_of(written: str) -> Parts | None:
 def leads_to_another(mention: PathMention) -> bool:
     """Whether an arrow and more code follow it: an old name and its new one, or a file and its route."""
     return bool(_ARROW.match(mention.block.text, mention.span[1]))
+
+
+def is_in_a_naming_rule(document: Document, mention: PathMention) -> bool:
+    """Whether an arrow derives one name from another, as in `page.tsx` → `page.test.tsx`."""
+    pairs = pairwise(paths_in(document, mention.block)[:_MOST_COMPARED])
+    return any(
+        mention.span in (first.span, second.span)
+        and leads_to_another(first)
+        and first.path.partition(".")[0] in re.split(r"[._]", second.path)
+        for first, second in pairs
+    )
 
 
 def is_one_of_its_spellings(document: Document, mention: PathMention) -> bool:

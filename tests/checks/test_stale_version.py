@@ -316,6 +316,19 @@ def test_a_phrase_is_not_the_package_that_spells_it(tmp_path, name, count):
     assert len(audit(tmp_path, Config(select=("stale-version",))).findings) == count
 
 
+@pytest.mark.parametrize(("name", "count"), [("acme-paging-compose", 0), ("acme-camera-compose", 1)])
+def test_a_catalogue_s_alias_names_a_dependency(tmp_path, name, count):
+    names = ["ktor-client-core", "coil-compose", "okio-jvm", "timber-android"]
+    catalogue = "".join(f'{it} = {{ module = "org.acme:{it}" }}\n' for it in names)
+    catalogue += 'acme-pagingCompose = { module = "org.acme:paging-compose" }\n'
+    files = {
+        "AGENTS.md": "## Dependencies\n\n" + "".join(f"- `{it}`\n" for it in [*names, name]),
+        "build.gradle.kts": "",
+        "gradle/libs.versions.toml": "[libraries]\n" + catalogue,
+    }
+    assert len(findings_of("stale-version", tmp_path, files)) == count
+
+
 def test_a_version_that_modifies_a_noun_conflicts_with_none(tmp_path):
     files = {"AGENTS.md": "# Rails 8\n\nWe use Rails 8.\n\n## Rails 7 Layout\n", **RUBY}
     assert findings_of("conflicting-instructions", tmp_path, files) == []

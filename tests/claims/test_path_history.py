@@ -70,11 +70,20 @@ def test_a_line_that_was_only_reworded_since(tmp_path):
         "Se `src/shop/refund.ts` existir, não o modifique.",
         "Drop a `refund.ts` in the shop's folder.\n\nRetries are done in `refund.ts`.",
         "One `refund.ts` per shop.",
+        "Modules are compiled from their drafts (`refund.draft.ts` → `refund.ts`).",
+        "Put each test beside its source (`refund.ts` → `refund.test.ts`).",
         "Shops have `shops/<name>/refund.ts`.\n\nRetries are done in `refund.ts`.",
     ],
 )
 def test_a_condition_or_a_convention_is_not_stale(tmp_path, text):
     assert levels(tmp_path, text) == []
+
+
+def test_a_title_names_its_own_document(tmp_path):
+    commit(tmp_path, FILES | {"AGENTS.md": "# AGENTS.md: notes for agents\n\n" + CODE})
+    git(tmp_path, "mv", "AGENTS.md", "CLAUDE.md")
+    commit(tmp_path)
+    assert findings_of("stale-path", tmp_path, {}) == []
 
 
 def test_a_lone_name_that_several_files_bore_is_a_warning(tmp_path):

@@ -9,7 +9,13 @@ from ctxaudit.claims.paths.placing import Absent
 from ctxaudit.claims.paths.viewpoint import NEARBY, Viewpoint
 from ctxaudit.claims.proof import Weight, commit_that_wrote, named_before, tells_of_no_absence, written_before
 from ctxaudit.claims.provenance import OWN_ROLES
-from ctxaudit.prose.paths import PathMention, is_one_of_its_spellings, leads_to_another, path_mentions
+from ctxaudit.prose.paths import (
+    PathMention,
+    is_in_a_naming_rule,
+    is_one_of_its_spellings,
+    leads_to_another,
+    path_mentions,
+)
 from ctxaudit.prose.placeholders import has_slot
 from ctxaudit.prose.status import hints_at_a_removal, is_conditional, is_in_doubt, is_indefinite
 from ctxaudit.repo import Repo, history, patterns
@@ -87,7 +93,7 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     repo, document, mention = view.repo, view.document, absent.mention
     status, place = status_of(document, mention), place_of(document, mention)
     is_transient = removal.recurs or _was_kept_empty(repo, removal.path)
-    if status == "gone" or is_transient or history.is_left_out(repo, removal):
+    if status == "gone" or is_transient or _is_the_title(mention) or history.is_left_out(repo, removal):
         return "harmless"
     is_exact, is_source = _is_as_written(view, absent, removal.path), surely_names_one_file(mention.path)
     is_lone = "/" not in mention.path
@@ -130,6 +136,12 @@ def weigh(view: Viewpoint, absent: Absent, removal: history.Removal) -> Weight:
     return "unknown"
 
 
+def _is_the_title(mention: PathMention) -> bool:
+    """A title names its own document, which may since have been renamed."""
+    is_a_name = "/" not in mention.path and mention.path.endswith(".md")
+    return is_a_name and mention.line == 1 and mention.block.kind == "heading"
+
+
 def _was_real_when_written(view: Viewpoint, mention: PathMention, removal: history.Removal) -> bool:
     first = commit_that_wrote(view.repo, view.document, mention.line)
     return bool(first and history.had(view.repo, first, removal.path))
@@ -166,6 +178,8 @@ def _names_a_kind(view: Viewpoint, mention: PathMention) -> bool:
     """
     document = view.document
     if view.file.role not in OWN_ROLES and mention.path.endswith(".md"):
+        return True
+    if is_in_a_naming_rule(document, mention):
         return True
     if any(f"{mark}/{mention.path}" in document.text for mark in ">}]*"):
         return True

@@ -61,7 +61,11 @@ def unused(repo: Repo, file: ContextFile, document: Document) -> Iterator[Unused
         if (home or not repo.submodules) and _is_claimed(document, candidate, bool(rival), bool(home)):
             judged |= {subject, named}
             # Another package may bring it, as a framework does its bundler.
-            if _is_set_up(repo, subject) or (not rival and _is_locked(repo, subject)):
+            if (
+                _is_set_up(repo, subject)
+                or _is_an_alias(repo, named)
+                or (not rival and _is_locked(repo, subject))
+            ):
                 continue
             if not _is_in_code(repo, subject, bool(rival) or basis == "history"):
                 lines = {it.named.line for it in found if it.subject == subject} - {named.line}
@@ -76,6 +80,13 @@ def _home(repo: Repo, file: ContextFile, candidate: Candidate) -> str | None:
     paths = [path for path in manifests(repo) if path.endswith(candidate.subject.manifests)]
     nearest = max((path for path in paths if is_within(file.scope, parent(path))), key=len, default=None)
     return nearest or next((path for path in paths if is_within(path, file.scope)), None)
+
+
+def _is_an_alias(repo: Repo, named: Named) -> bool:
+    """A Gradle catalogue gives a library a name of the project's own, which people spell in several ways."""
+    catalogues = (repo.text(path) or "" for path in manifests(repo) if path.endswith(".versions.toml"))
+    aliases = (alias for text in catalogues for alias in re.findall(r"(?m)^([\w-]+) *= *\{", text))
+    return folded(named.name) in map(folded, aliases)
 
 
 def _is_claimed(document: Document, candidate: Candidate, has_a_rival: bool, has_a_home: bool) -> bool:
