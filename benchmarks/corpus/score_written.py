@@ -1,6 +1,6 @@
 """Score the cases and wordings in written/, which a model wrote with no sight of the code.
 
-Unlike the tests, they include what is missed today. Nothing was tuned on the last batch of each.
+Unlike the tests, they include what is missed today. A batch is unseen only at the commit that adds it.
 """
 
 import argparse
