@@ -16,10 +16,9 @@ from ctxaudit.policy.guards import Guard, guards
 from ctxaudit.prose.commands import mentions
 from ctxaudit.repo import Repo
 from ctxaudit.repo.paths import parent
-from ctxaudit.toolchain.tasks.following import follow
 from ctxaudit.toolchain.tasks.model import Call
 from ctxaudit.toolchain.tasks.real import real_command
-from ctxaudit.toolchain.tasks.subjects import Subject, carried, installs_the_project, subjects_reached
+from ctxaudit.toolchain.tasks.subjects import Subject, carried, reaches_an_install, subjects_reached
 
 _ALIKE = 0.6
 
@@ -124,6 +123,5 @@ def _lost_commands(old_repo: Repo, old: list[str], new_repo: Repo, new: list[str
 def _does(repo: Repo, call: Call, subject: Subject) -> bool:
     """A heading lends its subject to any line below it, be that a flag, some output or `make clean`."""
     if subject == "setup" and "install" in call.words:
-        # `make install` most often installs the product.
-        return any(installs_the_project(step.call) for step in follow(repo, call))
+        return reaches_an_install(repo, call)
     return any(subject in subjects_reached(repo, each) for each in (call, *carried(call)))

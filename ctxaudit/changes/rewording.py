@@ -1,6 +1,7 @@
 """The text that a change wrote in place of a rule."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ctxaudit.agents.inventory import STANDING_ROLES
@@ -53,12 +54,14 @@ def _texts(facts: Facts) -> set[str]:
 @fact
 def _words(parsed: Document, block: Block) -> set[str]:
     """Without those that any two rules share."""
-    idle = (
-        word_class("common") | word_class("auxiliary") | word_class("coordinator") | word_class("light_verb")
-    )
     tokens = tokens_of(parsed, block).tokens
     return {
         token.text if token.is_code else token.word[:_STEM]
         for token in tokens
-        if token.is_code or (token.word[:1].isalnum() and token.word not in idle)
+        if token.is_code or (token.word[:1].isalnum() and token.word not in _idle_words())
     }
+
+
+@cache
+def _idle_words() -> frozenset[str]:
+    return frozenset().union(*map(word_class, ("common", "auxiliary", "coordinator", "light_verb")))

@@ -21,6 +21,7 @@ from ctxaudit.repo.paths import relative_to
 
 _LEASE = "--force-with-lease"
 _RUNNERS = words("npm pnpm yarn bun npx make just task uv poetry python php cargo go bundle composer docker")
+_ANY_GIT_WRITE = (spellings.DANGERS["git"], spellings.DANGERS["git-local"])
 _NO_EXAMPLES = words("advice install network commit push open-pr sudo read edit stage")
 """Acts that are listed beside "destructive commands", and not as a case of them."""
 
@@ -92,7 +93,7 @@ def _kinds_spelled_out(rule: Rule) -> list[Danger]:
     """A word such as "destructive" is spelled out by what follows it, but adds to what comes before."""
     first, *others = (act for act, _ in rule.acts)
     if first.topic == "git" and first.is_narrow:
-        return [spellings.DANGERS["git"], spellings.DANGERS["git-local"]]
+        return list(_ANY_GIT_WRITE)
     is_spelled_out = first.topic == "destructive" and any(it.topic not in _NO_EXAMPLES for it in others)
     return [spellings.DANGERS["destructive"]] if is_spelled_out else []
 
@@ -121,7 +122,7 @@ def _dangers(repo: Repo, rule: Rule, act: Act, folder: str, scope: str, asks: bo
             topics = ("read", "edit") if is_secret(act.target) else ("edit",)
             return [danger for topic in topics for danger in file_danger(repo, scope, topic, act.target)]
         case "git":
-            return [spellings.DANGERS["git"], spellings.DANGERS["git-local"]]
+            return list(_ANY_GIT_WRITE)
         case "commit-to-branch":
             return [spellings.committing_to(act.target)]
         case "push-to-branch":

@@ -126,8 +126,9 @@ def _worth_naming(parts: Sequence[Part], topic: str | None) -> Iterator[Section]
         elif not is_implied:
             yield top
         # Nobody would look for the steps of a release under "Testing".
-        others = (it for it in part.branch.sections if topic_of(document, it.title) not in (topic, None))
-        yield from (it for it in others if is_implied and topic_of(document, it.title) in OCCASIONS)
+        for section in part.branch.sections if is_implied else ():
+            if (own := topic_of(document, section.title)) != topic and own in OCCASIONS:
+                yield section
 
 
 def _is_a_subject(document: Document, section: Section) -> bool:

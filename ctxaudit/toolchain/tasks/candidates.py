@@ -28,6 +28,7 @@ from ctxaudit.toolchain.tasks.subjects import (
     installs_the_project,
     is_main_name,
     name_words,
+    reaches_an_install,
     subject_of_name,
     subjects_of_tool,
     tool_words,
@@ -231,8 +232,7 @@ def _purposes_of_task(repo: Repo, name: str, call: Call) -> list[tuple[Subject, 
     subject = subject_of_name(name)
     if subject in (*CHECKS, None) and not _UPKEEP.isdisjoint(name_words(name)):
         return []
-    # `make install` most often installs the product.
-    if "install" in name_words(name) and not any(installs_the_project(it.call) for it in follow(repo, call)):
+    if "install" in name_words(name) and not reaches_an_install(repo, call):
         return []
     # A task named for "types" as often generates them, or tests a module of that name.
     if subject and not (subject == "typecheck" and _may_be_about_types(name)):

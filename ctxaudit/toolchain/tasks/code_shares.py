@@ -52,7 +52,7 @@ def share_of_code(repo: Repo, call: Call) -> float:
 
 
 def languages_of(call: Call) -> frozenset[str]:
-    """The file suffixes that its program works on. None for a program that serves any language."""
+    """The file suffixes that its program works on. Empty for a program that serves any language."""
     return next((suffixes for suffixes, programs in _ECOSYSTEMS if call.program in programs), frozenset())
 
 

@@ -118,6 +118,11 @@ def subjects_of_tool(call: Call) -> list[Subject]:
     return [subject for name in names for subject in _SUBJECTS_OF_TOOL.get(name, ())]
 
 
+def reaches_an_install(repo: Repo, call: Call) -> bool:
+    """A name is not enough, since `make install` most often installs the product."""
+    return any(installs_the_project(step.call) for step in follow(repo, call))
+
+
 def installs_the_project(call: Call) -> bool:
     """As opposed to a tool, or one more package."""
     if "setup" not in subjects_of_tool(call):
